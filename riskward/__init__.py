@@ -1,0 +1,1 @@
+"""Nightly calibrated risk tiers for checkup records, inside one DuckDB warehouse."""

@@ -1,0 +1,1 @@
+"""The settings of `riskward.toml`, one table a file."""

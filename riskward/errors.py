@@ -1,0 +1,29 @@
+"""What can go wrong that a user can put right. Each message names the cause and the fix."""
+
+
+class RiskwardError(Exception):
+    """Work that could not be done, told without a traceback."""
+
+    exit_status = 1
+
+
+class RefusedError(RiskwardError):
+    """The input or the call was refused, and nothing changed."""
+
+    exit_status = 2
+
+
+class SettingsError(RefusedError):
+    """A setting or an option is wrong."""
+
+
+class InputError(RefusedError):
+    """A file cannot be read, or could be read in more than one way."""
+
+
+class SiteError(RefusedError):
+    """The folder is not a site that this call can use."""
+
+
+class QueryError(RefusedError):
+    """A query, or the thing that it asks for, is wrong."""

@@ -1,0 +1,22 @@
+"""Something that a person should know about, in a form that any language can put into words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Severity = Literal["watch", "action"]
+
+
+@dataclass(frozen=True)
+class Alert:
+    """One cause makes one alert: the kind, the outcome and the subject are its identity."""
+
+    kind: str
+    severity: Severity
+    cause: str
+    """Its entry in the message catalogue, which says what happened and what to do."""
+    outcome: str | None = None
+    subject: str | None = None
+    """The feature or the file that it is about."""
+    facts: Mapping[str, str | int | float] = field(default_factory=dict)
+    """The figures that its message quotes. Never an id or a cell's value."""

@@ -1,0 +1,66 @@
+"""The one form of every model in service: an intercept plus one term per feature, as logits."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Tier = Literal["low", "medium", "high"]
+
+
+class Piece(NamedTuple):
+    """`constant + slope * d + curve * d**2`, where `d` is the value less the term's typical one.
+
+    It holds from `start`, inclusive, to the next piece's start. The first starts at -inf.
+    """
+
+    start: float
+    constant: float
+    slope: float
+    curve: float
+
+
+@dataclass(frozen=True)
+class NumberTerm:
+    """What a number adds to the logit. The typical value adds nothing."""
+
+    feature: str
+    pieces: tuple[Piece, ...]
+    missing: float
+    typical: float
+    importance: float
+
+
+@dataclass(frozen=True)
+class CategoryTerm:
+    """What a category adds to the logit. The typical level adds nothing; a new one is missing."""
+
+    feature: str
+    levels: Mapping[str, float]
+    missing: float
+    typical: str
+    importance: float
+
+
+Term = NumberTerm | CategoryTerm
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """The intercept is a typical record's logit. The terms' importances sum to 1."""
+
+    intercept: float
+    terms: tuple[Term, ...]
+
+
+class Bounds(NamedTuple):
+    """The range that a feature is clipped to."""
+
+    lower: float
+    upper: float
+
+
+class Cuts(NamedTuple):
+    """The risks at which the `medium` and the `high` tier start."""
+
+    medium: float
+    high: float

@@ -1,0 +1,1 @@
+"""Every schema, view and query."""
