@@ -1,0 +1,44 @@
+"""Templates to text, and charts to pictures."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import resvg_py
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from riskward.reports import palette
+from riskward.reports.charts import Chart
+from riskward.reports.words import NOT_SHOWN, Words, number, percent
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("riskward.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["palette"] = palette
+    environment.filters["number"] = lambda value: NOT_SHOWN if value is None else number(value)
+    environment.filters["percent"] = lambda share: NOT_SHOWN if share is None else percent(share)
+    return environment
+
+
+def render(template: str, words: Words, /, **context: Any) -> str:
+    """A template of `templates/`, in which `say` is the catalogue."""
+    return _environment().get_template(template).render(say=words, **context)
+
+
+def picture(chart: Chart) -> bytes:
+    """The chart's plot and ticks as a PNG, for mail. Its words stay in the HTML around it.
+
+    Only the packaged digits are used, so a server needs no fonts.
+    """
+    svg = _environment().get_template("picture.svg.j2").render(chart=chart)
+    font = files("riskward.reports").joinpath("fonts", "digits.ttf")
+    return resvg_py.svg_to_bytes(
+        svg_string=svg, zoom=2, background="white", skip_system_fonts=True, font_files=[str(font)]
+    )

@@ -1,0 +1,123 @@
+"""Everything that is said to a person, in their language.
+
+The catalogue is every `messages/*.toml`. An entry holds `en` and `zh` side by side, each a
+`str.format` template whose fields take Python's own formats and these:
+
+    {n:people}          a count of people, which a report hides when it is small
+    {share:rate}        a percentage made from such counts, and hidden with them
+    {share:percent}     any other percentage
+    {x:number}          three significant digits, or a whole number in full
+    {since:date}        a date, or its ISO text
+    {n:file|files}      the form that agrees with the number
+    {name:@tier}        the entry `tier.<name>`
+    {detail:private}    text that may quote a cell, which a report leaves out
+"""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from datetime import date
+from functools import cache
+from importlib.resources import files
+from math import floor, log10
+from string import Formatter
+from typing import Any
+
+from riskward.records.alert import Alert
+from riskward.reports.privacy import SMALLEST_SHOWN, gives_away, is_small
+
+LANGUAGES = ("en", "zh")
+NOT_SHOWN = "–"
+
+
+@cache
+def catalogue() -> dict[str, Mapping[str, str]]:
+    """Each entry under its dotted key."""
+    entries: dict[str, Mapping[str, str]] = {}
+
+    def collect(path: tuple[str, ...], table: Mapping[str, Any]) -> None:
+        if isinstance(table.get("en"), str):
+            entries[".".join(path)] = table
+        else:
+            for name, inner in table.items():
+                collect((*path, name), inner)
+
+    for file in files("riskward.reports").joinpath("messages").iterdir():
+        collect((), tomllib.loads(file.read_text(encoding="utf-8")))
+    return entries
+
+
+def percent(share: float) -> str:
+    """Whole percents, with a decimal where rounding would hide most of the figure."""
+    if 0 < abs(share) < 0.0005:
+        return "<0.1%"
+    return f"{share:.1%}" if 0 < abs(share) < 0.0995 or 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def number(value: float) -> str:
+    if value == int(value) or abs(value) >= 100:
+        return f"{value:,.0f}"
+    return f"{value:.{2 - floor(log10(abs(value)))}f}".rstrip("0").rstrip(".")
+
+
+class Words:
+    """The catalogue in one language. Discreet words are fit to leave the site folder."""
+
+    def __init__(self, language: str, *, discreet: bool = False) -> None:
+        self.language = language
+        self.discreet = discreet
+
+    def __call__(self, key: str, /, **facts: Any) -> str:
+        parts = list(Formatter().parse(catalogue()[key][self.language]))
+        counts = [facts[name] for _, name, spec, _ in parts if name and spec == "people"]
+        blurred = self.discreet and gives_away(count for count in counts if count is not None)
+        return "".join(
+            text + (self._field(facts[name], spec or "", blurred) if name else "")
+            for text, name, spec, _ in parts
+        )
+
+    def __contains__(self, key: str) -> bool:
+        return key in catalogue()
+
+    def sentences(self, *sentences: str) -> str:
+        return self("join.sentences").join(filter(None, sentences))
+
+    def listed(self, names: Sequence[str]) -> str:
+        return self("join.list").join(names)
+
+    def date(self, day: date | str) -> str:
+        day = date.fromisoformat(day) if isinstance(day, str) else day
+        month = self("date.months").split()[day.month - 1]
+        return self("date.day", year=day.year, month=month, day=day.day)
+
+    def alert(self, alert: Alert) -> tuple[str, str]:
+        """What happened, and what to do."""
+        facts = {"outcome": alert.outcome, "subject": alert.subject, **alert.facts}
+        return self(f"alert.{alert.cause}.what", **facts), self(f"alert.{alert.cause}.do", **facts)
+
+    def _field(self, value: Any, spec: str, blurred: bool) -> str:
+        if value is None or (spec == "rate" and blurred):
+            return NOT_SHOWN
+        match spec:
+            case "people" if blurred and is_small(value):
+                return self("people.few", limit=SMALLEST_SHOWN)
+            case "people" if blurred and value:
+                return self("people.at_least", count=value - value % SMALLEST_SHOWN)
+            case "people" | "number":
+                return number(value)
+            case "rate" | "percent":
+                return percent(value)
+            case "date":
+                return self.date(value)
+            case "private":
+                return self("people.private") if self.discreet else str(value)
+            case _ if spec.startswith("@"):
+                return self(f"{spec[1:]}.{value}")
+            case _ if "|" in spec:
+                return spec.split("|")[value != 1 or blurred]
+        return format(value, spec)
+
+
+def alert_message(alert: Alert, language: str) -> str:
+    """The alert in full, for the warehouse and the terminal."""
+    words = Words(language)
+    return words.sentences(*words.alert(alert))

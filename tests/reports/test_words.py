@@ -1,0 +1,69 @@
+import re
+from string import Formatter
+
+import pytest
+
+from riskward.records.alert import Alert
+from riskward.reports.words import LANGUAGES, Words, alert_message, catalogue, number, percent
+
+
+@pytest.fixture
+def hit_rate(monkeypatch):
+    what = "{subject}: {found:people} of {tested:people} {tested:test|tests} ({share:rate})."
+    monkeypatch.setitem(catalogue(), "alert.hits.what", {"en": what})
+    monkeypatch.setitem(catalogue(), "alert.hits.do", {"en": "Read {detail:private}."})
+
+    def alert(found, tested):
+        facts = {"found": found, "tested": tested, "share": found / tested, "detail": "row 7"}
+        return Alert("prevalence", "watch", "hits", subject="{pgi}", facts=facts)
+
+    return alert
+
+
+def test_the_warehouse_gets_an_alert_in_full(hit_rate):
+    assert alert_message(hit_rate(3, 48), "en") == "{pgi}: 3 of 48 tests (6.2%). Read row 7."
+
+
+@pytest.mark.parametrize(
+    ("found", "tested", "said"),
+    [
+        (12, 48, "12 of 48 tests (25%)"),
+        (0, 48, "0 of 48 tests (0%)"),
+        (3, 48, "fewer than 10 of at least 40 tests (–)"),
+        (45, 48, "at least 40 of at least 40 tests (–)"),
+        (1, 1, "fewer than 10 of fewer than 10 tests (–)"),
+    ],
+)
+def test_a_report_hides_small_counts_their_complements_and_rates(hit_rate, found, tested, said):
+    what, do = Words("en", discreet=True).alert(hit_rate(found, tested))
+    assert what == f"{{pgi}}: {said}."
+    assert "row 7" not in do
+
+
+def test_every_entry_quotes_the_same_facts_in_every_language():
+    def facts(text):
+        fields = Formatter().parse(text)
+        return {(name, spec) for _, name, spec, _ in fields if name and "|" not in spec}
+
+    for key, entry in catalogue().items():
+        assert set(entry) == set(LANGUAGES), key
+        assert facts(entry["en"]) == facts(entry["zh"]), key
+
+
+def test_every_alert_says_what_happened_and_what_to_do():
+    causes = {re.sub(r"\.\w+$", "", key) for key in catalogue() if key.startswith("alert.")}
+    assert [c for c in causes if not {f"{c}.what", f"{c}.do"} <= set(catalogue())] == []
+
+
+def test_figures_are_rounded_for_reading():
+    assert [number(x) for x in (0, 12345.6, 28.14, 0.004567, 99.99)] == [
+        "0", "12,346", "28.1", "0.00457", "100",
+    ]  # fmt: skip
+    assert [percent(x) for x in (0, 0.0001, 0.034, 0.184, 0.998, 1)] == [
+        "0%", "<0.1%", "3.4%", "18%", "99.8%", "100%",
+    ]  # fmt: skip
+
+
+def test_dates_read_naturally():
+    assert Words("en").date("2026-03-04") == "4 Mar 2026"
+    assert Words("zh").date("2026-03-04") == "2026年3月4日"
