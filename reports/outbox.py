@@ -1,0 +1,87 @@
+"""Mail waits in a folder until every recipient has it, so an outage delays it and loses nothing.
+
+A mail's progress is kept in headers of its own file, which is replaced in one step.
+"""
+
+import smtplib
+from dataclasses import dataclass
+from email.message import EmailMessage
+from email.parser import BytesParser
+from email.policy import SMTP
+from email.utils import parseaddr
+from pathlib import Path
+
+from riskward.config.email import EmailSettings
+from riskward.reports import smtp
+from riskward.reports.saving import save
+
+DELIVERED = "X-Riskward-Delivered"
+TROUBLE = "X-Riskward-Trouble"
+
+
+@dataclass(frozen=True)
+class Outbox:
+    folder: Path
+
+    def put(self, name: str, mail: EmailMessage) -> Path:
+        """A newer mail of the same name takes the place of one that still waits."""
+        return save(self.folder / f"{name}.eml", mail.as_bytes(policy=SMTP))
+
+    def waiting(self) -> list[Path]:
+        """Oldest first. Mail written while no server was set has no recipient, and only stays."""
+        return [path for path in sorted(self.folder.glob("*.eml")) if "To" in _headers(path)]
+
+    def trouble(self) -> str | None:
+        """Why mail is waiting, and the fix."""
+        troubles = (_headers(path)[TROUBLE] for path in reversed(self.waiting()))
+        return next((str(trouble) for trouble in troubles if trouble), None)
+
+    def deliver(self, settings: EmailSettings) -> str | None:
+        """Send what waits to those of today's recipients who lack it. Returns any trouble."""
+        if waiting := self.waiting():
+            try:
+                with smtp.connect(settings) as server:
+                    for path in waiting:
+                        self._send(path, server, settings)
+            except smtp.FAULTS as fault:
+                for path in self.waiting()[-1:]:
+                    self._keep(path, _read(path), smtp.explain(fault, settings))
+        return self.trouble()
+
+    def _send(self, path: Path, server: smtplib.SMTP, settings: EmailSettings) -> None:
+        mail = _read(path)
+        delivered = {str(address) for address in mail.get_all(DELIVERED, [])}
+        lacking = {parseaddr(to)[1] for to in settings.to} - delivered
+        del mail[DELIVERED], mail[TROUBLE]
+        address(mail, settings)
+        try:
+            # smtplib raises when all are refused, but only returns a partial refusal.
+            if lacking and (refused := server.send_message(mail, to_addrs=sorted(lacking))):
+                delivered |= lacking - set(refused)
+                raise smtplib.SMTPRecipientsRefused(refused)
+        except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as fault:
+            for recipient in sorted(delivered):
+                mail[DELIVERED] = recipient
+            self._keep(path, mail, smtp.explain(fault, settings))
+        else:
+            path.unlink()
+
+    def _keep(self, path: Path, mail: EmailMessage, trouble: str) -> None:
+        del mail[TROUBLE]
+        mail[TROUBLE] = " ".join(trouble.split())
+        self.put(path.stem, mail)
+
+
+def address(mail: EmailMessage, settings: EmailSettings) -> None:
+    del mail["From"], mail["To"]
+    mail["From"] = settings.sender
+    mail["To"] = ", ".join(settings.to)
+
+
+def _read(path: Path) -> EmailMessage:
+    return BytesParser(EmailMessage, policy=SMTP).parsebytes(path.read_bytes())
+
+
+def _headers(path: Path) -> EmailMessage:
+    head, _, _ = path.read_bytes().partition(b"\r\n\r\n")
+    return BytesParser(EmailMessage, policy=SMTP).parsebytes(head, headersonly=True)
