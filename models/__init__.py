@@ -1,1 +1,28 @@
-"""Fit, select, calibrate, evaluate and detect drift. Arrays in, arrays out, no I/O."""
+"""Fitting, selecting, calibrating and evaluating: arrays in, arrays out, no I/O.
+
+The scikit-learn estimators load on first use. The night fits in NumPy alone, and so never
+waits for scikit-learn's import.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "AsymmetricBagging": "estimators.bagging",
+    "CalibratedScorecard": "estimators.calibrated",
+    "NaiveBayes": "estimators.naive_bayes",
+    "PredictionRiskSelector": "estimators.prediction_risk",
+    "RiskBlend": "estimators.calibrated",
+    "SequentialSelector": "estimators.sequential",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

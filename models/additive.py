@@ -1,0 +1,124 @@
+"""A scorecard while it is being fitted: terms by column, on the encoded matrix."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from riskward.models.sample import Floats
+from riskward.records.scorecard import Bounds
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A number's term: a quadratic in `value - centre` from each start to the next."""
+
+    starts: Floats
+    """Rising, from -inf."""
+    coefficients: Floats
+    """For each piece, its constant, slope and curve."""
+    centre: float
+    missing: float
+
+    @classmethod
+    def quadratic(
+        cls, coefficients: Floats | Sequence[float], centre: float, missing: float = 0.0
+    ) -> Self:
+        """One piece for all values."""
+        return cls(np.array([-np.inf]), np.array([coefficients], dtype=float), centre, missing)
+
+    @classmethod
+    def through(cls, knots: Floats, heights: Floats, missing: float) -> Self:
+        """Straight lines between the points, and level beyond them."""
+        centre = float(knots[len(knots) // 2])
+        coefficients = np.zeros((len(knots) + 1, 3))
+        coefficients[1:-1, 1] = np.diff(heights) / np.diff(knots)
+        coefficients[1:, 0] = heights - coefficients[1:, 1] * (knots - centre)
+        coefficients[0, 0] = heights[0]
+        return cls(np.append(-np.inf, knots), coefficients, centre, missing)
+
+    def __call__(self, values: Floats) -> Floats:
+        constant, slope, curve = self._pieces_at(values).T
+        distance = values - self.centre
+        heights: Floats = constant + distance * (slope + distance * curve)
+        heights[np.isnan(values)] = self.missing
+        return heights
+
+    def _pieces_at(self, values: Floats) -> Floats:
+        if len(self.starts) == 1:
+            return self.coefficients
+        return self.coefficients.take(self.starts.searchsorted(values, "right") - 1, axis=0)
+
+    def scaled(self, factor: float, shift: float = 0.0) -> Self:
+        """This term times the factor, plus the shift."""
+        coefficients = self.coefficients * factor + [shift, 0, 0]
+        return replace(self, coefficients=coefficients, missing=self.missing * factor + shift)
+
+    def about(self, centre: float) -> Self:
+        """The same function, written around another centre."""
+        step = centre - self.centre
+        moved = self.coefficients @ [[1, 0, 0], [step, 1, 0], [step**2, 2 * step, 1]]
+        return replace(self, coefficients=moved, centre=centre)
+
+    def within(self, bounds: Bounds) -> Self:
+        """The same between the bounds, and level beyond them."""
+        inner = self.starts[(self.starts > bounds.lower) & (self.starts < bounds.upper)]
+        starts = np.concatenate([[-np.inf], np.unique([bounds.lower, *inner, bounds.upper])])
+        coefficients = np.zeros((len(starts), 3))
+        coefficients[1:-1] = self._pieces_at(starts[1:-1])
+        coefficients[[0, -1], 0] = self(np.array(bounds))
+        return replace(self, starts=starts, coefficients=coefficients)
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A category's term."""
+
+    heights: Floats
+    """By level."""
+    missing: float
+
+    def __call__(self, values: Floats) -> Floats:
+        levels = np.where(np.isnan(values), -1, values).astype(np.intp)
+        return np.append(self.heights, self.missing)[levels]
+
+    def scaled(self, factor: float, shift: float = 0.0) -> Self:
+        """This term times the factor, plus the shift."""
+        return type(self)(self.heights * factor + shift, self.missing * factor + shift)
+
+
+@dataclass(frozen=True)
+class Additive:
+    """A model whose logit is an intercept plus one term for each column that it uses."""
+
+    intercept: float
+    terms: Mapping[int, Curve | Lookup]
+
+    def logits(self, values: Floats) -> Floats:
+        """One for each row."""
+        logits = np.full(len(values), self.intercept)
+        for column, term in self.terms.items():
+            logits += term(values[:, column])
+        return logits
+
+    def scaled(self, factor: float) -> Self:
+        """With every logit multiplied by the factor."""
+        terms = {column: term.scaled(factor) for column, term in self.terms.items()}
+        return type(self)(self.intercept * factor, terms)
+
+    def shifted(self, shift: float) -> Self:
+        """With the shift added to every logit."""
+        return replace(self, intercept=self.intercept + shift)
+
+    def renumbered(self, columns: Sequence[int]) -> Self:
+        """For a wider matrix, given that this was fitted on these of its columns."""
+        return replace(self, terms={columns[index]: term for index, term in self.terms.items()})
+
+    def within(self, ranges: Mapping[int, Bounds]) -> Self:
+        """With each number's term level beyond its range."""
+        terms = {
+            column: term.within(ranges[column]) if isinstance(term, Curve) else term
+            for column, term in self.terms.items()
+        }
+        return replace(self, terms=terms)

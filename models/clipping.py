@@ -1,0 +1,32 @@
+"""Clipping inside validation folds, where it stands in for the warehouse's SQL."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from riskward.config.model import ModelSettings
+from riskward.models.sample import Floats, Sample
+from riskward.records.scorecard import Bounds
+
+
+def learn_bounds(sample: Sample, settings: ModelSettings) -> dict[int, Bounds]:
+    """By column, the quantiles of each number that has more than a few distinct values."""
+    bounds = {}
+    quantiles = np.array([settings.clip_lower, settings.clip_upper])
+    for column in np.flatnonzero(sample.levels == 0).tolist():
+        ordered = np.sort(sample.values[:, column])
+        ordered = ordered[: ordered.searchsorted(np.nan)]
+        if len(ordered) and np.count_nonzero(np.diff(ordered)) >= settings.few_values:
+            places = quantiles * (len(ordered) - 1)
+            below, above = ordered[places.astype(int)], ordered[np.ceil(places).astype(int)]
+            bounds[column] = Bounds(*(below + places % 1 * (above - below)).tolist())
+    return bounds
+
+
+def clip(values: Floats, bounds: Mapping[int, Bounds]) -> Floats:
+    """A copy within the bounds. A missing value stays missing."""
+    unbounded = Bounds(-np.inf, np.inf)
+    limits = np.array([bounds.get(column, unbounded) for column in range(values.shape[1])])
+    lower, upper = limits.reshape(-1, 2).T
+    clipped: Floats = values.clip(lower, upper)
+    return clipped

@@ -1,0 +1,1 @@
+"""The models and selectors as scikit-learn estimators."""

@@ -1,0 +1,46 @@
+"""The night's methods as estimators."""
+
+from typing import Self
+
+from numpy.typing import ArrayLike
+
+from riskward.config.model import ModelSettings
+from riskward.models.calibration import risk_of
+from riskward.models.estimators.base import Features, ScorecardClassifier
+from riskward.models.fitting import fit_calibrated
+
+
+class CalibratedScorecard(ScorecardClassifier):
+    """What a night with these settings fits: clipped, selected, and calibrated out of fold.
+
+    After `fit`, `members_` holds a blend's weights, `selected_` the features that selection
+    chose, `left_out_` those that were not used, each with the reason, and `held_out_risks_` each
+    training record's calibrated risk from the fold that did not see it.
+    """
+
+    def __init__(self, settings: ModelSettings | None = None) -> None:
+        self.settings = settings
+
+    def _settings(self) -> ModelSettings:
+        return self.settings or ModelSettings()
+
+    def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """`groups` names each record's person, who is then never on both sides of a fold."""
+        fitted = fit_calibrated(self._sample(X, y, groups=groups), self._settings())
+        names = self.encoding_.names
+        self.model_ = fitted.model
+        self.members_ = dict(fitted.members)
+        self.selected_ = [names[column] for column in fitted.selected]
+        self.left_out_ = {names[column]: reason for column, reason in fitted.left_out.items()}
+        self.held_out_risks_ = risk_of(fitted.calibration(fitted.held_out))
+        return self
+
+
+class RiskBlend(CalibratedScorecard):
+    """The default model: several additive members, weighed out of fold into one scorecard."""
+
+    def __init__(self, random_state: int = 0) -> None:
+        self.random_state = random_state
+
+    def _settings(self) -> ModelSettings:
+        return ModelSettings(method="blend", seed=self.random_state)

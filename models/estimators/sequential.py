@@ -1,0 +1,87 @@
+"""Sequential feature selection as an estimator."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.model_selection import check_cv, cross_val_score
+
+from riskward.config.model import CriterionName, Direction
+from riskward.models.criteria import Criterion, HeldOutAuc, Mahalanobis
+from riskward.models.estimators.base import Features, Selector
+from riskward.models.estimators.naive_bayes import plain_smoothing
+from riskward.models.folds import Split, assign_folds, splits
+from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.selection import select
+
+
+class SequentialSelector(Selector):
+    """Add the best feature or drop the worst, one at a time; `union` keeps what either way keeps.
+
+    Without `n_features` it keeps as many as help. The criterion is the cross-validated AUC of
+    the estimator, `NaiveBayes()` by default, or the Mahalanobis distance between the classes.
+    After `fit`, `order_` holds the chosen columns, the most needed first.
+    """
+
+    _choices: ClassVar = {"direction": get_args(Direction), "criterion": get_args(CriterionName)}
+
+    def __init__(
+        self,
+        n_features: int | None = None,
+        direction: Direction = "forward",
+        criterion: CriterionName = "auc",
+        cv: Any = 5,
+        estimator: Any = None,
+    ) -> None:
+        self.n_features = n_features
+        self.direction = direction
+        self.criterion = criterion
+        self.cv = cv
+        self.estimator = estimator
+
+    def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """`groups` names each record's person, who is then never on both sides of a fold."""
+        count = self.n_features
+        if count is not None and not (isinstance(count, int | np.integer) and count >= 1):
+            raise ValueError(f"n_features is {count!r}; give a whole number from 1, or None.")
+        sample = self._sample(X, y, groups=groups)
+        criterion = self._criterion(sample, grouped=groups is not None)
+        self.order_ = select(criterion, sample.width, self.direction, count)
+        self.support_ = np.isin(np.arange(sample.width), self.order_)
+        return self
+
+    def _criterion(self, sample: Sample, grouped: bool) -> Criterion:
+        if self.criterion == "mahalanobis":
+            return Mahalanobis(sample)
+        if grouped and isinstance(self.cv, int):
+            folds = splits(assign_folds(sample.labels, sample.persons, self.cv))
+        else:
+            splitter = check_cv(self.cv, sample.labels, classifier=True)
+            persons = sample.persons if grouped else None
+            folds = list(splitter.split(sample.values, sample.labels, persons))
+        if (smoothing := plain_smoothing(self.estimator)) is None:
+            return _Refitted(self.estimator, sample, folds, self._decoded)
+        return HeldOutAuc(sample, folds, smoothing)
+
+
+@dataclass(frozen=True)
+class _Refitted:
+    """The cross-validated AUC of any estimator, fitted anew for every subset."""
+
+    estimator: Any
+    sample: Sample
+    folds: list[Split]
+    decoded: Callable[[Floats, Flags], Features]
+
+    def neighbours(self, chosen: Flags, candidates: list[int]) -> Floats:
+        subsets = chosen ^ np.eye(len(chosen), dtype=bool)[candidates]
+        return np.array([self._auc(subset) for subset in subsets])
+
+    def _auc(self, subset: Flags) -> float:
+        X, y = self.decoded(self.sample.values, subset), self.sample.labels.astype(int)
+        aucs = cross_val_score(
+            self.estimator, X, y, cv=self.folds, scoring="roc_auc", error_score="raise"
+        )
+        return float(np.nanmean(aucs))

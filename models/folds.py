@@ -1,0 +1,37 @@
+"""Stratified folds that never put one person on both sides."""
+
+import numpy as np
+
+from riskward.models.sample import Flags, Indices
+
+Split = tuple[Indices, Indices]
+"""The rows to train on, and the rows to test on."""
+
+
+def assign_folds(labels: Flags, persons: Indices, count: int, seed: int = 0) -> Indices:
+    """For each record, its fold, from 0.
+
+    People are lined up by their positive records, then by their negative ones, then by chance,
+    and dealt out in turn, so every fold gets its share of each kind.
+    """
+    _, person = np.unique(persons, return_inverse=True)
+    records = np.bincount(person)
+    positives = np.bincount(person, labels).astype(np.int64)
+    kind = positives * (records.max() + 1) + records - positives
+    shuffled = np.random.default_rng(seed).permutation(len(records))
+    line = shuffled[np.argsort(-kind[shuffled], kind="stable")]
+    folds = np.empty(len(records), dtype=np.int64)
+    folds[line] = np.arange(len(records)) % count
+    return folds[person]
+
+
+def splits(folds: Indices) -> list[Split]:
+    """Each fold in turn held out from the rest."""
+    return [
+        (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)
+    ]
+
+
+def fewest_people(labels: Flags, persons: Indices) -> int:
+    """How many people have the rarer result: no more folds than this can each hold both."""
+    return min(len(np.unique(persons[labels])), len(np.unique(persons[~labels])))

@@ -1,0 +1,66 @@
+"""The methods that the night can serve, a file each.
+
+To add one, write a file here that defines `METHOD`, and add its name to `MethodName`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Protocol
+
+from riskward.config.model import MethodName, ModelSettings
+from riskward.models.additive import Additive
+from riskward.models.sample import Floats, Sample
+
+
+class Members(Protocol):
+    """Models fitted on the same records. Calibration weighs them and adds them up."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """One for each member, or none if there is only one."""
+
+    @property
+    def selected(self) -> tuple[int, ...]:
+        """The columns that a member selected for itself, in the order that it chose them."""
+
+    def logits(self, values: Floats) -> Floats:
+        """A row for each record and a column for each member."""
+
+    def combined(self, weights: Floats) -> Additive:
+        """The weighted sum of the members."""
+
+
+@dataclass(frozen=True)
+class Single:
+    """The only member of a method that is not a blend."""
+
+    model: Additive
+    names: tuple[str, ...] = ()
+    selected: tuple[int, ...] = ()
+
+    def logits(self, values: Floats) -> Floats:
+        """A row for each record, in one column."""
+        return self.model.logits(values)[:, None]
+
+    def combined(self, weights: Floats) -> Additive:
+        """The model times its weight."""
+        return self.model.scaled(float(weights[0]))
+
+
+@dataclass(frozen=True)
+class Method:
+    """How to fit a scorecard, and what must be done to the records first."""
+
+    fit: Callable[[Sample, ModelSettings], Members]
+    """Takes clipped records with both classes. The logits need not be calibrated."""
+    fills: bool = False
+    """It needs a value in every cell, so it leaves out features that are often missing."""
+    selects: bool = False
+    """It gets forward selection unless the settings say otherwise."""
+
+
+def method_named(name: MethodName) -> Method:
+    """The method that the settings name."""
+    method: Method = import_module(f"{__name__}.{name.replace('-', '_')}").METHOD
+    return method

@@ -1,0 +1,5 @@
+"""The default."""
+
+from riskward.models.bags import bagged_method
+
+METHOD = bagged_method("random")

@@ -1,0 +1,34 @@
+"""Features that no model should be fitted on, each with the reason."""
+
+import numpy as np
+
+from riskward.models.sample import Flags, Floats, Sample
+
+MIN_VALUES = 3
+"""In each class. With fewer, a feature's spread in that class is anyone's guess."""
+MANY_LEVELS = 20
+"""A category with more levels than this, and under two records for each, is an id of some kind."""
+
+
+def unusable(sample: Sample, max_missing: float) -> dict[int, str]:
+    """By column, why it is left out."""
+    reasons = (
+        _reason(values, sample.labels, bool(levels), max_missing)
+        for values, levels in zip(sample.values.T, sample.levels, strict=True)
+    )
+    return {column: reason for column, reason in enumerate(reasons) if reason}
+
+
+def _reason(values: Floats, labels: Flags, is_category: bool, max_missing: float) -> str | None:
+    filled = ~np.isnan(values)
+    count, positives = np.count_nonzero(filled), np.count_nonzero(filled & labels)
+    if len(values) - count > max_missing * len(values):
+        return "often missing"
+    if min(positives, count - positives) < min(MIN_VALUES, labels.sum(), (~labels).sum()):
+        return "too few values"
+    # One value beside blanks is a tick box, which does tell records apart.
+    if filled.all() and not np.ptp(values):
+        return "constant"
+    if is_category and len(np.unique(values[filled])) > max(MANY_LEVELS, count / 2):
+        return "id-like"
+    return None

@@ -1,0 +1,49 @@
+"""How good a fitted model is on records that no part of it had seen."""
+
+import numpy as np
+
+from riskward.models.auc import placements
+from riskward.models.calibration import Calibration, log_losses, risk_of
+from riskward.models.fitting import Fitted
+from riskward.models.folds import splits
+from riskward.models.sample import Floats, Sample, as_evidence
+from riskward.records.model import Validation
+
+Z_95 = 1.96
+SHARED_RECORDS = 2.0
+"""How much cross-validation can raise the AUC's variance. Each pair of records is used twice,
+once with either as the test case; with weak features the two uses err together."""
+
+
+def held_out_logits(fitted: Fitted, sample: Sample) -> Floats:
+    """Each record's logit, with even the calibration learned from the other folds only."""
+    weights = as_evidence(sample.weights, sample.labels)
+    logits = np.zeros(len(sample))
+    for train, test in splits(fitted.folds):
+        calibration = Calibration.of(fitted.held_out[train], sample.labels[train], weights[train])
+        logits[test] = calibration(fitted.held_out[test])
+    return logits
+
+
+def validate(logits: Floats, sample: Sample) -> Validation:
+    """The weighted figures of held-out logits."""
+    area, lower, upper = _auc_interval(logits, sample)
+    log_loss = np.average(log_losses(logits, sample.labels), weights=sample.weights)
+    brier = np.average((risk_of(logits) - sample.labels) ** 2, weights=sample.weights)
+    return Validation(area, lower, upper, float(log_loss), float(brier))
+
+
+def _auc_interval(logits: Floats, sample: Sample) -> tuple[float, float, float]:
+    """DeLong's variance, summed by person, in Wilson's interval, which is sound near 1."""
+    labels, weights = sample.labels, sample.weights
+    shares = weights / np.where(labels, weights @ labels, weights @ ~labels)
+    placed = placements(logits, labels, weights)
+    area = min(float((shares * placed) @ labels), 1.0)
+    _, person = np.unique(sample.persons, return_inverse=True)
+    variance = SHARED_RECORDS * float((np.bincount(person, shares * (placed - area)) ** 2).sum())
+    # As many coin tosses as would give this variance. Under separation the data show none.
+    tosses = area * (1 - area) / variance if variance > 1e-20 else 1 / float(shares @ shares)
+    doubt = Z_95**2 / tosses
+    middle = (area + doubt / 2) / (1 + doubt)
+    reach = float(np.sqrt(doubt * area * (1 - area) + doubt**2 / 4)) / (1 + doubt)
+    return area, max(min(middle - reach, area), 0.0), min(max(middle + reach, area), 1.0)
