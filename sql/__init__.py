@@ -1,1 +1,54 @@
-"""Every schema, view and query."""
+"""Every schema, view and query, as Jinja templates.
+
+A template gets names and the shape of a site from Jinja, and values from `$parameters`. Views
+cannot take parameters, so theirs go through `literal`.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+FOLDER = Path(__file__).parent
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: str | float | None) -> str:
+    if value is None:
+        return "null"
+    if isinstance(value, float):
+        # Written bare, 0.123 would be a DECIMAL, and inf a column.
+        return f"'{value!r}'::double"
+    return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else str(value)
+
+
+def templates_in(folder: str) -> list[str]:
+    """The templates of a folder, in the order of their names."""
+    return [f"{folder}/{path.stem}" for path in sorted((FOLDER / folder).glob("*.sql"))]
+
+
+def render(template: str, /, **context: Any) -> str:
+    text = (FOLDER / f"{template}.sql").read_text(encoding="utf-8")
+    if "{{" not in text and "{%" not in text:
+        return text  # Spares `status` the import of Jinja.
+    return _environment().get_template(f"{template}.sql").render(context)
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(FOLDER),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(identifier=identifier, literal=literal)
+    return environment

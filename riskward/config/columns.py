@@ -1,0 +1,132 @@
+"""How files and their columns are read."""
+
+import codecs
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from riskward.config.section import Section
+
+Kind = Literal["number", "grade", "category", "date", "private"]
+
+
+def _as_text(value: object) -> object:
+    """People write `missing = [999]` and `positive = [true]` as readily as the quoted forms."""
+    return str(value).lower() if isinstance(value, int | float) else value
+
+
+def date_order(date_format: str) -> str:
+    """The order of a format's day, month and year, such as "dmy"."""
+    return "".join(re.findall("%-?([dmy])", date_format.lower()))
+
+
+def _check_date_format(date_format: str) -> str:
+    if date_order(date_format) not in ("dmy", "mdy", "ymd"):
+        raise ValueError('write it like "%d/%m/%Y", "%m/%d/%Y" or "%y/%m/%d"')
+    return date_format
+
+
+def _check_encoding(name: str) -> str:
+    try:
+        codecs.lookup(name)
+    except LookupError:
+        raise ValueError(f'"{name}" is not an encoding; try "big5" or "cp1251"') from None
+    return name
+
+
+Cell = Annotated[str, BeforeValidator(_as_text)]
+DateFormat = Annotated[str, AfterValidator(_check_date_format)]
+Finite = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class Conversion(Section):
+    """A change of unit, for the cells that meet every condition given."""
+
+    multiply: Finite = 1
+    add: Finite = 0
+    below: Finite | None = None
+    above: Finite | None = None
+    unit: str | None = None
+    from_load: int | None = None
+    to_load: int | None = None
+
+
+class Column(Section):
+    kind: Kind | None = None
+    feature: bool | None = None
+    """Unset, a column is a feature unless it gives an outcome away."""
+    aliases: tuple[str, ...] = ()
+    date_format: DateFormat | None = None
+    decimal: Literal[".", ","] | None = None
+    missing: tuple[Cell, ...] = ()
+    range: tuple[float, float] | None = None
+    unit: str | None = None
+    convert: tuple[Conversion, ...] = ()
+    expression: str | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.range and not self.range[0] < self.range[1]:
+            raise ValueError("range is [lowest, highest]")
+        if (self.range or self.convert) and self.kind != "number":
+            raise ValueError('range and convert need kind = "number"')
+        if self.feature and self.kind in ("date", "private"):
+            raise ValueError('to be a feature, its kind must be "number", "grade" or "category"')
+        if self.expression and self.kind not in (None, "number", "category"):
+            raise ValueError('an expression gives a "number" or a "category"')
+        return self
+
+
+class RecordSettings(Section):
+    """The columns that say which checkup a row is."""
+
+    id: str | None = None
+    """One value per checkup. Without it a record is known by person and date, or by its cells."""
+    person: str | None = None
+    """The same for all of one person's checkups."""
+    date: str | None = None
+    """The day of the checkup."""
+    result_date: str | None = None
+    """The day that the result came. Without it, the night that loaded the result."""
+    result_window_days: int = Field(60, ge=0)
+    """A result that names only the person goes to their latest checkup within this many days."""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The name of the column that plays each role."""
+        roles = self.model_dump(include={"id", "person", "date", "result_date"}, exclude_none=True)
+        return dict(roles)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len({name.lower() for name in self.columns.values()}) < len(self.columns):
+            raise ValueError("id, person, date and result_date must be different columns")
+        return self
+
+
+class InputSettings(Section):
+    """How files are read."""
+
+    encodings: tuple[Annotated[str, AfterValidator(_check_encoding)], ...] = Field(
+        ("utf_8", "utf_16", "gb18030", "cp1252"), min_length=1
+    )
+    """The encodings that a text file may have."""
+    sheet: str | None = None
+    """The sheet of a workbook, or the table of a DuckDB file, where several could be meant."""
+    date_format: DateFormat | None = None
+    """Settles 03/04/2026 when no other row does: "%d/%m/%Y" or "%m/%d/%Y"."""
+    decimal: Literal[".", ","] | None = None
+    """Settles 1,234 when no other cell does: the decimal mark, "." or ","."""
+    test: str | None = None
+    """For files with one row per test: the column that names the test."""
+    value: str | None = None
+    """For files with one row per test: the column that holds its value."""
+    unit: str | None = None
+    """For files with one row per test: the column that holds its unit."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.test is None) != (self.value is None):
+            raise ValueError("test and value go together")
+        return self

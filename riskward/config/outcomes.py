@@ -1,0 +1,119 @@
+"""What counts as a positive and as a negative result."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from itertools import product
+from typing import NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from riskward.config.columns import Cell
+from riskward.config.section import Section
+from riskward.config.vocabulary import MISSING, NEGATIVE, POSITIVE, UNDECIDED, fold
+from riskward.errors import SettingsError
+
+RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
+OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
+# More distinct values than any coded result has: the column is a measurement.
+MOST_VALUES = 30
+
+
+class Span(NamedTuple):
+    """The numbers that a rule takes, both ends included."""
+
+    lowest: float
+    highest: float
+
+
+def span(rule: str) -> Span | None:
+    """None for a rule that is a word."""
+    if not (match := RULE.fullmatch(fold(rule))):
+        return None
+    number = float(match["number"])
+    return {
+        None: Span(number, number),
+        ">=": Span(number, math.inf),
+        ">": Span(math.nextafter(number, math.inf), math.inf),
+        "<=": Span(-math.inf, number),
+        "<": Span(-math.inf, math.nextafter(number, -math.inf)),
+    }[match["sign"]]
+
+
+def overlap(one: str, other: str) -> bool:
+    if (a := span(one)) and (b := span(other)):
+        return a.lowest <= b.highest and b.lowest <= a.highest
+    return fold(one) == fold(other)
+
+
+def _among(value: str, rules: Iterable[str]) -> bool:
+    return any(overlap(value, rule) for rule in rules)
+
+
+class Outcome(Section):
+    """Anything that is neither positive nor negative is no result."""
+
+    positive: tuple[Cell, ...] = Field(min_length=1)
+    """Values, or ranges such as ">=7"."""
+    negative: tuple[Cell, ...] = Field(min_length=1)
+    eligible: str | None = None
+    """A SQL condition such as "age >= 18". Other records are not scored."""
+
+    @property
+    def is_measured(self) -> bool:
+        return any((s := span(rule)) and s.lowest < s.highest for rule in self.positive)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for positive, negative in product(self.positive, self.negative):
+            if overlap(positive, negative):
+                raise ValueError(f'positive "{positive}" and negative "{negative}" overlap')
+        return self
+
+
+class Spec(NamedTuple):
+    """An `--outcome`: `COL`, `COL=VALUE`, `COL=A|B` or `COL>=NUMBER`."""
+
+    column: str
+    rule: str
+
+    @classmethod
+    def parse(cls, text: str, headers: Collection[str] = ()) -> Self:
+        """A header may itself hold `=` or `>`, so the longest that fits is the column."""
+        text = text.replace("≥", ">=").replace("≤", "<=") if text not in headers else text
+        folded = {fold(header) for header in headers}
+        ends = [*(found.start() for found in re.finditer("[<>=]", text)), len(text)]
+        end = next((end for end in reversed(ends) if fold(text[:end]) in folded), ends[0])
+        return cls(text[:end].strip(), text[end:].strip())
+
+    def outcome(self, values: Collection[str]) -> Outcome:
+        """The rule in full, given the distinct values that the column holds."""
+        if self.rule.startswith(("<", ">")):
+            if not (match := RULE.fullmatch(self.rule)):
+                raise SettingsError(f"--outcome needs a number, as in '{self.column}>=7'.")
+            sign, cut = match["sign"], match["number"]
+            return Outcome(positive=(sign + cut,), negative=(OPPOSITE[sign] + cut,))
+        seen = sorted({fold(value) for value in values} - {*MISSING, *UNDECIDED})
+        named = [value.strip() for value in self.rule.lstrip("=").split("|") if value.strip()]
+        rest = [value for value in seen if not _among(value, named or POSITIVE)]
+        for positive, negative in [(POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)][: 1 + bool(named)]:
+            if all(_among(value, positive) for value in named) and _is_yes_no(seen, rest, negative):
+                return Outcome(positive=positive, negative=negative)
+        if not named or len(rest) == len(seen) or not 0 < len(rest) <= MOST_VALUES:
+            raise SettingsError(self._advice(seen))
+        return Outcome(positive=tuple(named), negative=tuple(rest))
+
+    def _advice(self, seen: list[str]) -> str:
+        holds = ", ".join(seen[:8]) + (", ..." if len(seen) > 8 else "") or "no results"
+        return (
+            f"--outcome '{self.column}{self.rule}' does not split the column into positives and "
+            f"negatives: it holds {holds}.\nName the positive values ('{self.column}=A|B') or a "
+            f"cut ('{self.column}>=7'), and give a file that has both kinds of result."
+        )
+
+
+def _is_yes_no(seen: list[str], rest: list[str], negative: Collection[str]) -> bool:
+    """Whether the column speaks in the usual words, bar the odd remark or code."""
+    numbers = [value for value in seen if span(value)]
+    has_negatives = any(_among(value, negative) for value in rest)
+    return not rest or (has_negatives and len(numbers) <= MOST_VALUES // 3)

@@ -1,0 +1,126 @@
+"""All the settings of a site, and how a mistake in them is told."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from riskward.config.columns import Column, InputSettings, RecordSettings
+from riskward.config.email import EmailSettings
+from riskward.config.model import ModelSettings, TierSettings
+from riskward.config.outcomes import Outcome
+from riskward.config.schedule import ScheduleSettings
+from riskward.config.section import Section
+from riskward.config.vocabulary import fold
+from riskward.config.worklist import Actions
+from riskward.errors import SettingsError, SiteError
+
+
+class Settings(Section):
+    """The settings of a riskward site. A line that is commented out shows the default."""
+
+    language: Literal["en", "zh"] = "en"
+    """Of reports, mail, alerts and worklists: "en" or "zh"."""
+    result_days: int = Field(30, ge=0)
+    """A record without a result is pending for this many days, then untested."""
+    worklist_days: int = Field(90, ge=0)
+    """The worklist reaches this many days back from the newest checkup."""
+    recent_positive_days: int = Field(365, ge=0)
+    """A person who was positive within this many days is left off the worklist."""
+    worklist_columns: tuple[str, ...] = ()
+    """Columns to show on the worklist. A private one, such as a name, is published only here."""
+
+    records: RecordSettings = Field(default_factory=RecordSettings)
+    outcomes: dict[str, Outcome] = Field(min_length=1)
+    input: InputSettings = Field(default_factory=InputSettings)
+    columns: dict[str, Column] = {}
+    """A kind is "number", "grade" (-, ±, +, ++), "category", "date" or "private" (not published).
+    Beside it: feature = false, aliases = ["Hb"], missing = ["999"], range = [20, 250],
+    convert = [{ below = 25, multiply = 10 }], date_format = "%d/%m/%Y".
+    A new feature: ratio = { expression = "pgi / pgii" }. A change applies to all loaded records.
+    """
+    model: ModelSettings = Field(default_factory=ModelSettings)
+    tiers: TierSettings = Field(default_factory=TierSettings)
+    actions: Actions = Field(default_factory=Actions)
+    schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
+    email: EmailSettings | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        aliases = [alias for column in self.columns.values() for alias in column.aliases]
+        for names in ([*self.columns, *aliases], [*self.outcomes, *self.records.columns.values()]):
+            folded = [fold(name) for name in names]
+            if twice := [name for name in names if folded.count(fold(name)) > 1]:
+                raise ValueError(f'the column "{twice[0]}" is named twice; keep one')
+        return self
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        raise SiteError(
+            f"{path.parent} is not a site: it has no {path.name}.\n"
+            "Go to a site's folder, pass --site DIR, or make one with `riskward init`."
+        ) from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(
+            f"{path.name} is not valid TOML: {error}.\nCorrect that line. Text, and any name with "
+            'spaces or Chinese in it, goes in "straight quotes".'
+        ) from None
+    return check_settings(table, path.name)
+
+
+def check_settings(table: Mapping[str, Any], source: str) -> Settings:
+    try:
+        return Settings.model_validate(table)
+    except ValidationError as error:
+        # A list with a bad item is also reported as too short, which would only confuse.
+        mistakes = sorted(error.errors(), key=lambda mistake: mistake["type"] != "extra_forbidden")
+        raise SettingsError(f"{source}: {_explain(mistakes[0])}") from None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    names = {fold(each): each for each in known}
+    if near := get_close_matches(fold(name), names, n=1):
+        return f'Did you mean "{names[near[0]]}"?'
+    shown = list(names.values())
+    return f"Choose from: {', '.join(shown[:20])}{', ...' if len(shown) > 20 else '.'}"
+
+
+def section_in(annotation: Any) -> type[Section] | None:
+    """The table that a field holds, alone, optional or in a collection."""
+    for candidate in (annotation, *get_args(annotation)):
+        if get_origin(candidate) is None and Section in getattr(candidate, "__mro__", ()):
+            found: type[Section] = candidate
+            return found
+    return None
+
+
+def _explain(mistake: ErrorDetails) -> str:
+    path = [part for part in mistake["loc"] if isinstance(part, str)]
+    place = ".".join(path)
+    if mistake["type"] == "missing":
+        return f"{place} is missing. Add it."
+    if mistake["type"] != "extra_forbidden":
+        problem = mistake["msg"].removeprefix("Value error, ").rstrip(".")
+        return f"{place}: {problem}." if place else f"{problem}."
+    section: type[Section] = Settings
+    for part in path[:-1]:
+        if part in section.model_fields:
+            section = section_in(section.model_fields[part].annotation) or section
+    homes = {
+        f"under [{name}]": inner
+        for name, field in Settings.model_fields.items()
+        if (inner := section_in(field.annotation))
+    }
+    for home, inner in {"above the first [table]": Settings, **homes}.items():
+        if path[-1] in inner.model_fields:
+            return f"{place} is in the wrong place. Move it {home}."
+    return f"{place} is not a setting. {did_you_mean(path[-1], section.model_fields)}"

@@ -1,0 +1,31 @@
+"""The words that exports use for a result, and for the lack of one."""
+
+import unicodedata
+
+POSITIVE = ("1", "true", "yes", "positive", "+", "阳性", "是")
+NEGATIVE = ("0", "false", "no", "negative", "-", "阴性", "否")
+
+# How programs spell an empty cell. These are blanks, where the next are worth a row of issues.
+BLANK = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N")
+MISSING = (
+    *("?", "??", "???", ".", "/", "--", "---", "—", "na", "n/a", "n.a.", "nan", "null", "#n/a"),
+    *("missing", "pending", "not done", "not tested", "not available", "not performed", "tbd"),
+    *("awaited", "awaiting", "cancelled", "canceled", "refused", "declined"),
+    *("未查", "弃查", "未做", "未检", "未测", "拒查", "弃检", "待查", "待出", "待回报"),
+)
+# A test was done, and settled nothing.
+UNDECIDED = (
+    *("equivocal", "indeterminate", "inconclusive", "borderline", "invalid", "unknown"),
+    *("±", "+-", "+/-", "可疑", "不确定", "灰区", "临界", "无效", "未知", "不详"),
+)
+GRADES = {
+    **dict.fromkeys(("-", "neg", "negative", "阴性"), 0.0),
+    **dict.fromkeys(("±", "+-", "+/-", "trace", "弱阳性"), 0.5),
+    **dict.fromkeys(("pos", "positive", "阳性"), 1.0),
+    **{spelling: float(n) for n in (1, 2, 3, 4) for spelling in ("+" * n, f"{n}+")},
+}
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: width, spacing and letter case do not count."""
+    return " ".join(unicodedata.normalize("NFKC", name).split()).lower()

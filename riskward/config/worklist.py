@@ -1,0 +1,11 @@
+"""What the worklist tells the clinic to do."""
+
+from riskward.config.section import Section
+
+
+class Actions(Section):
+    """What the worklist says to do in each tier. Unset, the usual words of the site's language."""
+
+    high: str | None = None
+    medium: str | None = None
+    low: str | None = None

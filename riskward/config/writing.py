@@ -1,0 +1,68 @@
+"""The `riskward.toml` that `init` writes: what was chosen, with every default as a comment."""
+
+from collections.abc import Iterator, Mapping
+from datetime import time
+from typing import Any
+
+import tomlkit
+
+from riskward.config.section import Section
+from riskward.config.settings import Settings, section_in
+
+
+def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
+    """`notes` says why a column is set as it is."""
+    lines = [*_comment(Settings.__doc__), "", *_values(Settings, settings)]
+    for name, field in Settings.model_fields.items():
+        if not (section := section_in(field.annotation)):
+            continue
+        if name == "outcomes":
+            for column, outcome in settings.outcomes.items():
+                heading = f"[outcomes.{_key(column)}]"
+                lines += ["", *_comment(section.__doc__), heading, *_values(section, outcome)]
+        elif name == "columns":
+            lines += ["", *_comment(field.description), "[columns]"]
+            for column, chosen in settings.columns.items():
+                note = f"  # {notes[column]}" if column in notes else ""
+                lines.append(_line(column, chosen.model_dump(exclude_defaults=True)) + note)
+        else:
+            table = getattr(settings, name)
+            is_used = table is not None and table.model_dump(exclude_defaults=True)
+            heading = f"[{name}]" if is_used else f"# [{name}]"
+            lines += ["", *_comment(section.__doc__), heading, *_values(section, table)]
+    return "\n".join(lines) + "\n"
+
+
+def _values(section: type[Section], table: Section | None) -> Iterator[str]:
+    section.model_rebuild()
+    chosen = table.model_dump(exclude_defaults=True) if table else {}
+    for name, field in section.model_fields.items():
+        if section_in(field.annotation):
+            continue
+        shown = field.examples[0] if field.examples else field.default
+        if name in chosen:
+            line = _line(name, chosen[name])
+        else:
+            is_blank = shown is None or (field.is_required() and not field.examples)
+            line = "# " + (f"{name} = ..." if is_blank else _line(name, shown))
+        yield from _comment(field.description)
+        yield line
+
+
+def _comment(text: str | None) -> list[str]:
+    """Prose has two marks, so that removing one from a whole table leaves valid settings."""
+    return [f"## {line.strip()}".rstrip() for line in (text or "").strip().splitlines()]
+
+
+def _key(name: str) -> str:
+    return tomlkit.key(name).as_string()
+
+
+def _line(name: str, value: Any) -> str:
+    if isinstance(value, dict):
+        inline = tomlkit.inline_table()
+        inline.update(value)
+        value = inline
+    elif isinstance(value, time):
+        value = f"{value:%H:%M}"
+    return f"{_key(name)} = {tomlkit.item(value).as_string()}"
