@@ -89,7 +89,8 @@ class Encoded(BaseEstimator):
         """These columns as input for another estimator: a frame if there are categories."""
         if self.encoding_.categories:
             return self.encoding_.decode(values)[:, np.flatnonzero(columns)]
-        return values.compress(columns, axis=1)
+        numbers: Floats = values[:, columns]
+        return numbers
 
 
 def _numbered(groups: ArrayLike) -> NDArray[np.intp]:
@@ -151,6 +152,6 @@ class Selector(SelectorMixin, Encoded):
         if isinstance(X, pl.DataFrame):
             columns = self.get_support(indices=True)
             validate_data(self, X, reset=False, skip_check_array=True)
-            return X[:, columns]
+            return X.select(pl.nth(columns.tolist()))
         chosen: Features = super().transform(X)
         return chosen
