@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from math import ceil, floor, isfinite, log10
 
 from riskward.reports.words import number
@@ -50,3 +51,7 @@ def step_axis(labels: Sequence[str], title: str = "") -> Axis:
     stride = ceil(len(labels) / (MOST_STEPS - 1)) or 1
     ticks = [(index, labels[index]) for index in range(len(labels) - 1, -1, -stride)]
     return Axis(-0.5, max(len(labels), 1) - 0.5, ticks[::-1], title)
+
+
+def month_axis(periods: Iterable[date]) -> Axis:
+    return step_axis([f"{period:%Y-%m}" for period in periods])

@@ -1,12 +1,14 @@
 """What a chart shows. `templates/charts.html.j2` draws it, for pages and for mail alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from datetime import date
 from itertools import groupby
 from math import isfinite
 from typing import ClassVar
 
-from riskward.reports.axes import Axis
+from riskward.records.figures import Estimate
+from riskward.reports.axes import Axis, month_axis
 from riskward.reports.palette import BLUE, GREY
 
 Values = Sequence[float | None]
@@ -79,6 +81,20 @@ def histogram(edges: Sequence[float], heights: Values, *, label: str, colour: st
     return Bars(centres, heights, width=width, label=label, colour=colour, opacity=0.55)
 
 
+def stacked(columns: Sequence[Sequence[float]], layers: Mapping[str, str]) -> list[Bars]:
+    """A column at each step, of one layer for each label and colour, from the bottom up."""
+    return [
+        Bars(
+            range(len(columns)),
+            [column[layer] for column in columns],
+            [sum(column[:layer]) for column in columns],
+            label=label,
+            colour=colour,
+        )
+        for layer, (label, colour) in enumerate(layers.items())
+    ]
+
+
 def guide(xs: Sequence[float], ys: Values, label: str = "") -> Line:
     """A line to compare with, such as the diagonal or last year's level."""
     return Line(xs, ys, label=label, colour=GREY, dashed=True)
@@ -90,7 +106,7 @@ class Chart:
 
     x: Axis
     y: Axis
-    marks: Sequence[Line | Points | Bars]
+    marks: Sequence[Series | Bars]
     alt: str
     height: int = 200
     title: str = ""
@@ -117,6 +133,39 @@ class Ranking:
     rows: Sequence[Row]
     bars: bool = False
     reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A drawing, under the one sentence that it proves."""
+
+    takeaway: str
+    drawing: Chart | Ranking | Sequence[Chart]
+    note: str = ""
+
+
+def with_intervals(estimates: Sequence[Estimate | None]) -> tuple[Values, Values, Values]:
+    """The values, lower bounds and upper bounds, as a `Series` takes them."""
+    values, lower, upper = (
+        [each[part] if each else None for each in estimates] for part in range(3)
+    )
+    return values, lower, upper
+
+
+def trend(
+    periods: Sequence[date],
+    estimates: Sequence[Estimate | None],
+    y: Axis,
+    alt: str,
+    level: float | None,
+    level_label: str,
+) -> Chart:
+    """An estimate for each month, beside the level that it should keep."""
+    x, steps = month_axis(periods), range(len(periods))
+    values, lower, upper = with_intervals(estimates)
+    marks = [Line(steps, values), Points(steps, values, lower, upper)]
+    guides = [] if level is None else [guide([x.low, x.high], [level, level], level_label)]
+    return Chart(x, y, [*guides, *marks], alt)
 
 
 def _runs(*columns: Values) -> list[list[tuple[float, ...]]]:

@@ -12,8 +12,8 @@ from email.utils import parseaddr
 from pathlib import Path
 
 from riskward.config.email import EmailSettings
+from riskward.config.folder import SHARED_FOLDER, replacing
 from riskward.reports import smtp
-from riskward.reports.saving import save
 
 DELIVERED = "X-Riskward-Delivered"
 TROUBLE = "X-Riskward-Trouble"
@@ -23,9 +23,11 @@ TROUBLE = "X-Riskward-Trouble"
 class Outbox:
     folder: Path
 
-    def put(self, name: str, mail: EmailMessage) -> Path:
+    def put(self, name: str, mail: EmailMessage) -> None:
         """A newer mail of the same name takes the place of one that still waits."""
-        return save(self.folder / f"{name}.eml", mail.as_bytes(policy=SMTP))
+        self.folder.mkdir(SHARED_FOLDER, exist_ok=True)
+        with replacing(self.folder / f"{name}.eml") as draft:
+            draft.write_bytes(mail.as_bytes(policy=SMTP))
 
     def waiting(self) -> list[Path]:
         """Oldest first. Mail written while no server was set has no recipient, and only stays."""

@@ -8,6 +8,7 @@ The catalogue is every `messages/*.toml`. An entry holds `en` and `zh` side by s
     {share:percent}     any other percentage
     {x:number}          three significant digits, or a whole number in full
     {since:date}        a date, or its ISO text
+    {period:month}      the month of a date
     {n:file|files}      the form that agrees with the number
     {name:@tier}        the entry `tier.<name>`
     {detail:private}    text that may quote a cell, which a report leaves out
@@ -23,7 +24,7 @@ from string import Formatter
 from typing import Any
 
 from riskward.records.alert import Alert
-from riskward.reports.privacy import SMALLEST_SHOWN, gives_away, is_small
+from riskward.reports.privacy import SMALLEST_SHOWN, Rounded, gives_away, is_small
 
 LANGUAGES = ("en", "zh")
 NOT_SHOWN = "–"
@@ -54,6 +55,8 @@ def percent(share: float) -> str:
 
 
 def number(value: float) -> str:
+    if isinstance(value, Rounded):
+        return f"<{SMALLEST_SHOWN}" if is_small(value) else f"≈{value:,}"
     if value == int(value) or abs(value) >= 100:
         return f"{value:,.0f}"
     return f"{value:.{2 - floor(log10(abs(value)))}f}".rstrip("0").rstrip(".")
@@ -81,13 +84,17 @@ class Words:
     def sentences(self, *sentences: str) -> str:
         return self("join.sentences").join(filter(None, sentences))
 
+    def phrase(self, english: str) -> str:
+        """One of the warehouse's fixed phrases, such as a reason, translated if it can be."""
+        return self(f"phrase.{english}") if f"phrase.{english}" in self else english
+
     def listed(self, names: Sequence[str]) -> str:
         return self("join.list").join(names)
 
-    def date(self, day: date | str) -> str:
+    def date(self, day: date | str, precision: str = "day") -> str:
         day = date.fromisoformat(day) if isinstance(day, str) else day
         month = self("date.months").split()[day.month - 1]
-        return self("date.day", year=day.year, month=month, day=day.day)
+        return self(f"date.{precision}", year=day.year, month=month, day=day.day)
 
     def alert(self, alert: Alert) -> tuple[str, str]:
         """What happened, and what to do."""
@@ -108,6 +115,8 @@ class Words:
                 return percent(value)
             case "date":
                 return self.date(value)
+            case "month":
+                return self.date(value, "month")
             case "private":
                 return self("people.private") if self.discreet else str(value)
             case _ if spec.startswith("@"):

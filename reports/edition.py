@@ -1,0 +1,78 @@
+"""A night's report as a page, and as a mail that carries the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import localtime, make_msgid
+
+from riskward.records.report import NightReport
+from riskward.reports.charts import Chart
+from riskward.reports.disclosure import screen
+from riskward.reports.rendering import picture, render
+from riskward.reports.sheet import Sheet, lay_out
+from riskward.reports.verdict import Verdict, judge
+from riskward.reports.words import Words
+
+# Gmail cuts a mail off at 102 KB. The attached page has every outcome and every finding.
+MOST_MAILED = 6
+PICTURES = ("curve", "prevalence")
+# Without a domain, make_msgid asks DNS for this machine's name, which is slow and tells it.
+DOMAIN = "riskward.invalid"
+
+
+@dataclass(frozen=True)
+class Edition:
+    say: Words
+    site: str
+    night: date
+    verdict: Verdict
+    sheets: Sequence[Sheet] = ()
+    report: NightReport | None = None
+    """None when the night failed."""
+
+    @classmethod
+    def of(cls, report: NightReport, language: str) -> "Edition":
+        say, report = Words(language, discreet=True), screen(report)
+        sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
+        return cls(say, report.site, report.night, judge(report, say), sheets, report)
+
+    @property
+    def name(self) -> str:
+        return f"{self.night}" if self.report else f"{self.night}-failed"
+
+    @property
+    def subject(self) -> str:
+        return self.verdict.subject(self.say, self.site, self.night)
+
+    def page(self) -> str:
+        return render("night.html.j2", self.say, edition=self)
+
+    def mail(self, page: str) -> EmailMessage:
+        # Not every relay passes 8-bit text.
+        mail = EmailMessage(SMTP.clone(cte_type="7bit"))
+        mail["Subject"] = self.subject
+        mail["Date"] = localtime()
+        mail["Message-ID"] = make_msgid(domain=DOMAIN)
+        mail["Auto-Submitted"] = "auto-generated"
+
+        context = {"edition": self, "most": MOST_MAILED, "domain": DOMAIN}
+        mail.set_content(render("mail.txt.j2", self.say, **context))
+        mail.add_alternative(render("mail.html.j2", self.say, **context), subtype="html")
+        *_, html = mail.iter_parts()
+        for index, sheet in enumerate(self.sheets[:MOST_MAILED]):
+            for name in PICTURES:
+                if (figure := sheet.figures[name]) and isinstance(figure.drawing, Chart):
+                    cid = f"<{name}-{index}@{DOMAIN}>"
+                    html.add_related(
+                        picture(figure.drawing),
+                        "image",
+                        "png",
+                        cid=cid,
+                        filename=f"{name}-{index}.png",
+                        disposition="inline",
+                    )
+        if self.report:
+            mail.add_attachment(page, subtype="html", filename=f"riskward-{self.name}.html")
+        return mail

@@ -1,0 +1,53 @@
+"""Why a night failed, in words that may leave the site.
+
+An error's own text can quote a cell or an id, and no filter could be trusted to find them all.
+So none of it is used: the cause is told from the error's type and the place where it arose.
+"""
+
+import errno
+import os
+from pathlib import Path
+from traceback import walk_tb
+
+from riskward.errors import InputError, SettingsError, SiteError
+from riskward.reports.verdict import Finding, Verdict
+from riskward.reports.words import Words
+
+
+def failure_verdict(error: BaseException, say: Words) -> Verdict:
+    cause = _cause(error)
+    kind = type(error).__name__
+    if isinstance(error, OSError) and error.errno:
+        kind = f"{kind}: {os.strerror(error.errno)}"
+    what = say.sentences(
+        say(f"failure.{cause}.what"), say("failure.where", kind=kind, place=_place(error))
+    )
+    finding = Finding("failed", what, say(f"failure.{cause}.do"))
+    action = say(f"failure.{cause}.action")
+    return Verdict("failed", say("failure.headline"), action, [finding], say("failure.lede"))
+
+
+def _cause(error: BaseException) -> str:
+    # DuckDB's errors carry no number, and only the warehouse may import their types.
+    if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT)):
+        return "disk"
+    if "Memory" in type(error).__name__:
+        return "memory"
+    causes = {
+        PermissionError: "permission",
+        TimeoutError: "time",
+        SettingsError: "settings",
+        InputError: "input",
+        SiteError: "site",
+    }
+    return next((cause for kind, cause in causes.items() if isinstance(error, kind)), "unexpected")
+
+
+def _place(error: BaseException) -> str:
+    """The innermost job that it passed through, which names the step of the night."""
+    jobs = [
+        f"{Path(frame.f_code.co_filename).stem}.{frame.f_code.co_name}"
+        for frame, _ in walk_tb(error.__traceback__)
+        if frame.f_globals.get("__package__") == "riskward.jobs"
+    ]
+    return jobs[-1] if jobs else "run"

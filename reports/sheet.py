@@ -1,0 +1,94 @@
+"""One outcome's part of a report: the same verdict and figures for the page and the mail."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from riskward.records.report import NightReport, OutcomeReport
+from riskward.reports import balance_figures, calibration_figures, feature_figures, tier_figures
+from riskward.reports.charts import Figure
+from riskward.reports.model_card import describe
+from riskward.reports.subgroup_figures import subgroups
+from riskward.reports.verdict import Verdict, judge
+from riskward.reports.words import Words
+
+
+@dataclass(frozen=True)
+class TierRow:
+    tier: str
+    action: str
+    to_test: int
+    scored: int
+    hit_rate: float | None
+    pooled_with: str
+    """The tiers that the hit rate stands for, if more than this one."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    outcome: OutcomeReport
+    verdict: Verdict
+    changes: str
+    tiers: Sequence[TierRow]
+    figures: Mapping[str, Figure | None]
+    """None where there is too little to show."""
+    subgroups: Sequence[Figure]
+    card: Mapping[str, str]
+
+
+def lay_out(report: NightReport, outcome: OutcomeReport, say: Words) -> Sheet:
+    quality, model = outcome.quality, outcome.model
+    figures = {
+        "curve": calibration_figures.curve(quality, say),
+        "drift": calibration_figures.drift(outcome.calibration, say),
+        "auc": calibration_figures.ranking_power(outcome.calibration, model, say),
+        "totals": balance_figures.totals(outcome.totals, say),
+        "months": balance_figures.by_month(outcome.balance, say),
+        "prevalence": balance_figures.prevalence(outcome.balance, model, say),
+        "hits": tier_figures.hit_rates(quality, say),
+        "shares": tier_figures.shares(outcome.tier_months, say),
+        "capacity": tier_figures.capacity(quality, say),
+        "benefit": tier_figures.net_benefit(quality, say),
+        "shifts": feature_figures.latest_shifts(outcome.features, say),
+        "histories": feature_figures.histories(outcome.features, say),
+        "gaps": feature_figures.gaps(outcome.features, say),
+        "importances": feature_figures.importances(model, say),
+    }
+    return Sheet(
+        outcome,
+        judge(report, say, outcome),
+        _changes(report, outcome, say),
+        _tiers(outcome, say) if model else [],
+        figures,
+        subgroups(outcome.subgroups, say),
+        describe(outcome, model, say) if model else {},
+    )
+
+
+def _changes(report: NightReport, outcome: OutcomeReport, say: Words) -> str:
+    loaded = say(
+        "changes.loaded" if report.new_files else "changes.nothing",
+        files=report.new_files,
+        results=outcome.new_results,
+    )
+    if not (model := outcome.model):
+        return loaded
+    change = model.change if model.trained_on == report.night else "none"
+    return say.sentences(loaded, say(f"changes.{change}", trained=model.trained_on))
+
+
+def _tiers(outcome: OutcomeReport, say: Words) -> list[TierRow]:
+    bands = outcome.quality.tiers if outcome.quality else ()
+    rows = []
+    for tier in outcome.actions:
+        band = next((band for band in bands if tier in band.tiers and len(bands) > 1), None)
+        rows.append(
+            TierRow(
+                tier,
+                outcome.actions[tier],
+                outcome.to_test.get(tier, 0),
+                outcome.scored.get(tier, 0),
+                band.rate.value if band else None,
+                tier_figures.tier_names(band, say) if band and len(band.tiers) > 1 else "",
+            )
+        )
+    return rows

@@ -1,0 +1,119 @@
+"""Can today's list be trusted? The status, and the findings that it rests on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from riskward.records.alert import Alert
+from riskward.records.report import NightReport, OpenAlert, OutcomeReport, Status
+from riskward.reports.words import Words
+
+CHANCE = 0.5
+
+# Of equally severe findings, these lead: they say that there is no list worth using.
+FIRST = ("no_skill", "no_model", "leak")
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    what: str
+    do: str
+    outcome: str | None = None
+    since: date | None = None
+
+    def label(self, say: Words, name_outcome: bool) -> str:
+        parts = [say(f"status.{self.status}"), self.outcome if name_outcome else None]
+        return " · ".join(filter(None, [*parts, say("verdict.since", day=self.since)]))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    headline: str
+    action: str
+    """A few words, for the subject."""
+    findings: Sequence[Finding] = ()
+    lede: str = ""
+
+    def subject(self, say: Words, site: str, night: date) -> str:
+        status = say(f"status.{self.status}")
+        facts = {"headline": self.headline, "action": self.action, "site": site, "night": night}
+        # Users' names may hold line breaks, which end a header, or `=?`, which starts an encoding.
+        line = say("mail.subject", status=status, **facts)
+        line = " ".join("".join(c if c.isprintable() else " " for c in line).split())
+        return line.replace("=?", "= ?")
+
+
+def judge(report: NightReport, say: Words, outcome: OutcomeReport | None = None) -> Verdict:
+    """Of one outcome, or of the whole night, which is as bad as its worst outcome."""
+    outcomes = (outcome,) if outcome else report.outcomes
+    alerts = sorted(_concerns(report, outcomes), key=_urgency)
+    if not alerts:
+        topic = "first" if all(_is_first(o, report.night) for o in outcomes) else "ok"
+        waiting = any(count for o in outcomes for count in o.to_test.values())
+        action = say("verdict.ok.action" if waiting else "verdict.ok.nobody")
+        lede = say.sentences(say(f"lede.{topic}"), say("lede.work") if waiting else "")
+        return Verdict("ok", say(f"verdict.{topic}.headline"), action, lede=lede)
+
+    worst = alerts[0].alert
+    topic = f"verdict.{worst.kind}" if f"verdict.{worst.kind}.action" in say else "verdict.other"
+    merely_watched = worst.severity == "watch" and worst.kind not in ("no_model", "too_few_results")
+    headline = say("verdict.watch.headline" if merely_watched else f"{topic}.headline")
+    if worst.outcome and len(outcomes) > 1:
+        headline = say("verdict.about", outcome=worst.outcome, headline=headline)
+    findings = [
+        Finding(each.alert.severity, *say.alert(each.alert), each.alert.outcome, each.raised_on)
+        for each in alerts
+    ]
+    return Verdict(
+        worst.severity, headline, say(f"{topic}.action", subject=worst.subject), findings
+    )
+
+
+def is_news(report: NightReport) -> bool:
+    """Whether something needs doing, or is to be watched from tonight on."""
+    return any(
+        each.alert.severity == "action"
+        or (each in report.alerts and each.raised_on == report.night)
+        for each in _concerns(report, report.outcomes)
+    )
+
+
+def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterator[OpenAlert]:
+    yield from (each for each in report.alerts if each.alert.outcome is None)
+    for outcome in outcomes:
+        alerts = [each for each in report.alerts if each.alert.outcome == outcome.name]
+        yield from alerts
+        doubt = _doubt(outcome, report.night)
+        if doubt and doubt.kind not in {each.alert.kind for each in alerts}:
+            yield OpenAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
+
+
+def _doubt(outcome: OutcomeReport, night: date) -> Alert | None:
+    """What the figures themselves say against a list. No acknowledgement makes this OK."""
+    if outcome.model is None:
+        return Alert("no_model", "watch", "no_model_yet", outcome.name)
+    quality = outcome.quality
+    judged = quality.overall.auc if quality and quality.basis == "results" else None
+    auc = outcome.model.auc
+    if auc.lower <= CHANCE and not (judged and judged.lower > CHANCE):
+        return Alert(
+            "no_skill", "action", "no_better_than_chance", outcome.name, facts=auc._asdict()
+        )
+    if quality is None or not (judged or _is_first(outcome, night)):
+        return Alert("too_few_results", "watch", "not_yet_checked", outcome.name)
+    return None
+
+
+def _is_first(outcome: OutcomeReport, night: date) -> bool:
+    model = outcome.model
+    return model is not None and model.change == "first" and model.trained_on == night
+
+
+def _urgency(each: OpenAlert) -> tuple[bool, bool, int]:
+    return (
+        each.alert.severity != "action",
+        each.alert.kind not in FIRST,
+        -each.raised_on.toordinal(),
+    )

@@ -1,0 +1,97 @@
+"""All that a night's report shows. It holds counts and estimates, and never a record."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from riskward.records.alert import Alert
+from riskward.records.figures import (
+    Balance,
+    Calibration,
+    Estimate,
+    FeatureDrift,
+    Quality,
+    Subgroup,
+    TierMonth,
+    TierMove,
+)
+from riskward.records.scorecard import Tier
+
+Status = Literal["ok", "watch", "action", "failed"]
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    """The model in service."""
+
+    model_id: int
+    method: str
+    trained_on: date
+    change: str
+    """How it differs from the model before: `first`, `intercept`, `slope` or `refit`."""
+    records: int
+    positives: int
+    prevalence: float
+    months: tuple[date, date] | None
+    """Of the first and the last checkup that it learned from."""
+    auc: Estimate
+    log_loss: float
+    brier: float
+    medium_cut: float
+    high_cut: float
+    members: Mapping[str, float]
+    importances: Mapping[str, float]
+    left_out: Mapping[str, str]
+    clipped_to: tuple[float, float]
+    """The quantiles. The bounds themselves are close to single records' values."""
+    tier_policy: str
+
+
+@dataclass(frozen=True)
+class OutcomeReport:
+    name: str
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+    eligible: str | None
+    actions: Mapping[Tier, str]
+    model: ModelCard | None
+    to_test: Mapping[Tier, int]
+    scored: Mapping[Tier, int]
+    unscored: Mapping[str, int]
+    """By reason."""
+    new_results: int
+    totals: Mapping[str, int]
+    """All records, by the state of their result: positive, negative, pending or untested."""
+    quality: Quality | None
+    calibration: tuple[Calibration, ...]
+    balance: tuple[Balance, ...]
+    tier_months: tuple[TierMonth, ...]
+    moves: tuple[TierMove, ...]
+    features: tuple[FeatureDrift, ...]
+    """Worst first."""
+    subgroups: tuple[Subgroup, ...]
+
+
+@dataclass(frozen=True)
+class OpenAlert:
+    alert: Alert
+    raised_on: date
+
+
+@dataclass(frozen=True)
+class DataIssue:
+    column_name: str | None
+    problem: str
+    cells: int
+
+
+@dataclass(frozen=True)
+class NightReport:
+    site: str
+    night: date
+    previous_night: date | None
+    new_files: int
+    alerts: tuple[OpenAlert, ...]
+    issues: tuple[DataIssue, ...]
+    outcomes: tuple[OutcomeReport, ...]

@@ -1,0 +1,143 @@
+"""If two nights that differ in a small count give the same words and pictures, none can tell it."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from riskward.records.figures import Band, CapacityStep, Estimate, TierMove
+from riskward.reports.disclosure import screen
+from riskward.reports.edition import Edition
+from riskward.reports.pooling import pool_bands, thin_steps
+from riskward.reports.privacy import rows_to_hide
+
+quick = settings(derandomize=True, max_examples=100)
+tables = st.lists(st.tuples(st.integers(0, 25), st.integers(1, 25)), min_size=1, max_size=8)
+
+
+def told(report):
+    edition = Edition.of(report, "en")
+    page = edition.page()
+    return [part.get_content() for part in edition.mail(page).walk() if not part.is_multipart()]
+
+
+def exactly(value):
+    return Estimate(value, value, value)
+
+
+def band(positives, negatives, *tiers):
+    results = positives + negatives
+    return Band(results, results, positives, 0.1, exactly(positives / results), tiers)
+
+
+def few_waiting(outcome, n):
+    return {
+        "to_test": {"high": n},
+        "scored": {"high": 808 + n, "medium": 1643, "low": 1947},
+        "totals": {**outcome.totals, "pending": n},
+    }
+
+
+def few_unscored(outcome, n):
+    return {"unscored": {"not eligible": n}, "totals": {**outcome.totals, "pending": 398 + n}}
+
+
+def few_positives_at_low_risk(outcome, n):
+    bands = (band(n, 900 - n, "low"), band(140 - n, 600 + n, "medium"), outcome.quality.tiers[2])
+    step = replace(outcome.quality.capacity[1], positives=280 - n, share_found=exactly(1 - n / 280))
+    capacity = (outcome.quality.capacity[0], step)
+    return {"quality": replace(outcome.quality, tiers=bands, curve=bands, capacity=capacity)}
+
+
+def few_in_a_month(outcome, n):
+    month = replace(outcome.balance[-1], positives=n, prevalence=exactly(n / (430 + n)))
+    judged = replace(outcome.calibration[-1], positives=n, observed_expected=exactly(n / 35))
+    return {
+        "balance": (*outcome.balance[:-1], month),
+        "calibration": (*outcome.calibration[:-1], judged),
+        "tier_months": (*outcome.tier_months[:-1], replace(outcome.tier_months[-1], high=n)),
+    }
+
+
+def few_moved(outcome, n):
+    return {"moves": (TierMove("low", "high", n),)}
+
+
+def few_missing(outcome, n):
+    pgi = outcome.features[0]
+    return {"features": (replace(pgi, months=(replace(pgi.months[0], missing_share=n / 500),)),)}
+
+
+def few_in_a_subgroup(outcome, n):
+    group = outcome.subgroups[0]
+    return {
+        "subgroups": (
+            replace(group, level=f"rare level {n}", records=n),
+            replace(
+                group, positives=n, observed_expected=exactly(n / 8), sensitivity=exactly(1 / n)
+            ),
+            replace(group, share_high=n / 1000, sensitivity=exactly(1 - n / 140)),
+        )
+    }
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        few_waiting,
+        few_unscored,
+        few_positives_at_low_risk,
+        few_in_a_month,
+        few_moved,
+        few_missing,
+        few_in_a_subgroup,
+    ],
+)
+def test_a_small_count_cannot_be_told_from_another_but_a_large_one_can(report, change):
+    outcome = report().outcomes[0]
+    two, six, twenty, sixty = (told(report(**change(outcome, n))) for n in (2, 6, 20, 60))
+    assert two == six
+    assert twenty != sixty
+
+
+def test_counts_are_exact_while_nothing_is_small(report):
+    shown = screen(report()).outcomes[0]
+    assert (shown.scored["high"], shown.totals["positive"]) == (811, 562)
+
+
+def is_safe(positives, negatives):
+    return not (0 < positives < 10 or 0 < negatives < 10)
+
+
+@quick
+@given(tables)
+def test_pooled_bands_are_large_and_leave_no_remainder(table):
+    pooled = pool_bands([band(*row) for row in table])
+    positives, negatives = map(sum, zip(*table, strict=True))
+    assert all(is_safe(b.positives, b.results - b.positives) for b in pooled)
+    assert all(b.rate.value == pytest.approx(b.positives / b.results) for b in pooled)
+    assert sum(b.results for b in pooled) == (positives + negatives) * is_safe(positives, negatives)
+
+
+@quick
+@given(tables)
+def test_no_two_steps_of_a_curve_differ_by_a_small_count(table):
+    steps, found, tested = [], 0, 0
+    for positives, negatives in table:
+        found, tested = found + positives, tested + positives + negatives
+        steps.append(CapacityStep(0, tested, found, 0, exactly(0), exactly(0), 0))
+    kept = thin_steps(steps, tested, found)
+    for a in kept:
+        for results, positives in [
+            (0, 0),
+            (tested, found),
+            *((b.results, b.positives) for b in kept),
+        ]:
+            between = abs(a.positives - positives)
+            assert is_safe(between, abs(a.results - results) - between)
+
+
+def test_a_second_row_is_hidden_when_the_total_would_give_the_first_back():
+    assert rows_to_hide([(30, 200), (3, 90), (12, 100)]) == {1, 2}
+    assert rows_to_hide([(30, 200), (0, 90), (12, 100)]) == set()

@@ -1,0 +1,69 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from riskward.records.alert import Alert
+from riskward.records.figures import Estimate
+from riskward.reports.cadence import is_due
+from riskward.reports.edition import Edition
+
+
+def alert(severity, kind="feature_shift"):
+    return Alert(kind, severity, "not_yet_checked", "infected", "pgi")
+
+
+def subject(report):
+    return Edition.of(report, "en").subject.removesuffix(f" · clinic {report.night}")
+
+
+def unjudged(report, night, **model):
+    outcome = report().outcomes[0]
+    quality = replace(outcome.quality, basis="cross-validation")
+    return report(night=night, quality=quality, model=replace(outcome.model, **model))
+
+
+def test_the_subject_gives_status_consequence_and_action(report):
+    assert subject(report()) == "OK: Today’s list can be trusted. Test from the top"
+    assert subject(report(alert("watch"))) == (
+        "WATCH: Use today’s list with care. Ask the lab about pgi"
+    )
+    assert subject(report(alert("watch", "no_data"), alert("action"))) == (
+        "ACTION: Today’s tiers may be wrong. Ask the lab about pgi"
+    )
+
+
+def test_cross_validation_vouches_for_the_first_night_only(report):
+    assert subject(unjudged(report, date(2026, 1, 5))).startswith("OK: The first list is ready")
+    assert subject(unjudged(report, date(2026, 1, 6))).startswith("WATCH: Too few results to judge")
+
+
+@pytest.mark.parametrize("night", [date(2026, 1, 5), date(2026, 2, 1)])
+def test_a_list_that_may_be_chance_is_not_to_be_used(report, night):
+    chance = unjudged(report, night, auc=Estimate(0.58, 0.49, 0.67))
+    assert subject(chance).startswith("ACTION: Do not use today’s list")
+
+
+def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):
+    quiet = report()
+    anaemia = replace(quiet.outcomes[0], name="anaemia", model=None, quality=None)
+    both = replace(quiet, outcomes=(*quiet.outcomes, anaemia))
+    assert subject(both).startswith("WATCH: There is no list yet (anaemia)")
+    assert [sheet.verdict.status for sheet in Edition.of(both, "en").sheets] == ["ok", "watch"]
+
+
+def test_weekly_mail_goes_on_its_weekday_or_the_first_night_after(report, mail_server):
+    weekly = mail_server.settings(send="weekly", weekday="friday")
+    days = [day for day in range(1, 15) if is_due(report(night=date(2026, 9, day)), weekly)]
+    assert days == [4, 11]
+    after_outage = replace(report(night=date(2026, 9, 6)), previous_night=date(2026, 9, 3))
+    assert is_due(after_outage, weekly)
+
+
+@pytest.mark.parametrize("send", ["weekly", "when-needed"])
+def test_news_is_mailed_at_once_and_a_standing_watch_is_not_repeated(report, mail_server, send):
+    settings, next_night = mail_server.settings(send=send), date(2026, 9, 2)
+    assert not is_due(report(), settings)
+    assert is_due(report(alert("watch")), settings)
+    assert not is_due(report(alert("watch"), night=next_night), settings)
+    assert is_due(report(alert("action"), night=next_night), settings)
