@@ -1,0 +1,181 @@
+"""A site without its warehouse, so that many simulated years cost little.
+
+Every decision is the product's own: `verification_weights`, `watch`, `choose_update` and `train`.
+Only the book-keeping that SQL does in a real site is done here on frames.
+"""
+
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+from centres import FEATURES, START
+
+from riskward.config.model import ModelSettings, TierSettings
+from riskward.config.monitoring import MonitoringSettings
+from riskward.models.signals import signals
+from riskward.models.training import train
+from riskward.models.trial import trial_scores
+from riskward.models.updating import History, choose_update
+from riskward.models.verification import verification_weights
+from riskward.models.watch import FOUR_WEEKS, watch
+from riskward.records.alert import Alert
+from riskward.records.model import TrainedModel, TrainingSet
+from riskward.records.monitoring import (
+    SAMPLED_A_MONTH,
+    Checkups,
+    Evidence,
+    Incumbent,
+    Results,
+    Supply,
+    identity,
+    to_day,
+)
+from riskward.records.scorecard import Bounds
+
+RESULT_DAYS = 30
+SETTINGS, TIERS = MonitoringSettings(), TierSettings()
+PERIOD = pl.col("day").dt.month_start().alias("period")
+
+
+class ArraySite:
+    def __init__(self, history: pl.DataFrame, method: str, *, partial: bool = False) -> None:
+        """With `partial`, only the high tier and the audit sample are tested."""
+        self.method, self.partial = ModelSettings(method=method), partial
+        self.random = np.random.default_rng(len(history))
+        self.alerts: list[tuple[date, Alert]] = []
+        self.changes: list[tuple[date, str, float]] = []
+        self._standing: dict[object, int] = {}
+        self._cleared: dict[object, tuple[int, date]] = {}
+        self.records = self._prepare(history).with_columns(
+            result_day=pl.col("day"), weight=1.0, tier=pl.lit(None, pl.String), audit=False
+        )
+        first = self._fit(self.records)
+        self.model = Incumbent(
+            first.scorecard,
+            first.bounds,
+            first.cuts,
+            first.validation.auc,
+            records=len(history),
+            results_seen=len(history),
+            learned_through=to_day(START) - 1,
+        )
+        logits = _logits(first)
+        self.records = self.records.with_columns(logit=logits, honest=logits).drop("weight")
+
+    def night(self, night: date, new: pl.DataFrame, *, retrain: bool = True) -> None:
+        self._score(new)
+        usable = self._usable(night)
+        sample = self.records.filter("sampled")
+        checkups = Checkups(sample["day"].cast(pl.Int64).to_numpy(), sample[FEATURES])
+        judged = usable.filter(pl.col("tier").is_not_null())
+        judged = judged.filter(pl.col("day") > pl.col("day").max() - timedelta(365))
+        rates = (
+            usable.group_by("day", PERIOD)
+            .agg(
+                pl.col("weight").sum(),
+                squares=(pl.col("weight") ** 2).sum(),
+                cases=pl.col("weight").dot("label"),
+            )
+            .sort("day")
+        )
+        arrivals = self.records.filter(pl.col("tier").is_not_null())["result_day"]
+        arrived = arrivals.is_between(night - timedelta(FOUR_WEEKS), night, closed="right").sum()
+        supply = Supply(True, int(arrived), int(judged["audit"].sum()) if self.partial else None)
+        evidence = Evidence(checkups, Results.of(judged), rates, supply)
+        standing = [self.alerts[index][1] for index in self._standing.values()]
+        found = watch("label", evidence, signals(checkups), self.model, standing, SETTINGS)
+        self._reconcile(night, found.alerts)
+        if retrain and len(judged):
+            self._retrain(night, usable, found.suspicion)
+
+    def sensitivity(self, night: date) -> pl.DataFrame:
+        """By month, the high tier's share of the cases, as the weights estimate it."""
+        cases = pl.col("weight") * pl.col("label")
+        return (
+            self._usable(night)
+            .drop_nulls("tier")
+            .group_by(PERIOD)
+            .agg(high=cases.filter(pl.col("tier") == "high").sum(), cases=cases.sum())
+        )
+
+    def _prepare(self, records: pl.DataFrame) -> pl.DataFrame:
+        draws = pl.Series(self.random.random(len(records)))
+        return records.with_columns(sampled=draws < SAMPLED_A_MONTH / pl.len().over(PERIOD))
+
+    def _score(self, new: pl.DataFrame) -> None:
+        scores = trial_scores(self.model, new[FEATURES])
+        high = scores["tier"] == "high"
+        audit = ~high & pl.Series(self.random.random(len(new)) < SETTINGS.audit_share)
+        new = self._prepare(new).with_columns(
+            scores["tier"],
+            scores["logit"],
+            audit=audit,
+            honest=scores["logit"],
+            result_day=pl.when(high | audit | (not self.partial)).then("result_day"),
+        )
+        self.records = pl.concat([self.records, new[self.records.columns]], rechunk=False)
+
+    def _usable(self, night: date) -> pl.DataFrame:
+        """Results from before the first pending checkup, with their weights."""
+        known = (pl.col("result_day") <= night).fill_null(False)
+        pending = ~known & (pl.col("day") >= night - timedelta(RESULT_DAYS))
+        frontier = self.records.filter(pending)["day"].min() or night
+        settled = self.records.filter(pl.col("day") < frontier).with_columns(PERIOD, known=known)
+        keys = ["period", "tier", "audit"]
+        strata = settled.drop_nulls("tier").group_by(keys)
+        weights = verification_weights(strata.agg(records=pl.len(), results=pl.col("known").sum()))
+        return (
+            settled.filter("known")
+            .join(weights[[*keys, "weight"]], keys, "left", maintain_order="left")
+            .with_columns(weight=pl.when(pl.col("tier").is_null()).then(1.0).otherwise("weight"))
+            .filter(pl.col("weight") > 0)
+        )
+
+    def _reconcile(self, night: date, alerts: list[Alert]) -> None:
+        before, self._standing = self._standing, {}
+        for alert in alerts:
+            key = identity(alert)
+            index, cleared = self._cleared.get(key, (None, date.min))
+            index = before.pop(key, index if night - cleared <= timedelta(30) else None)
+            if index is None:
+                index = len(self.alerts)
+                self.alerts.append((night, alert))
+            elif alert.severity == "action" and self.alerts[index][1].severity == "watch":
+                self.alerts[index] = (night, alert)
+            self._standing[key] = index
+        self._cleared |= {key: (index, night) for key, index in before.items()}
+
+    def _retrain(self, night: date, usable: pl.DataFrame, suspicion) -> None:
+        history = History(Results.of(usable.with_columns(logit="honest")), usable[FEATURES])
+        update = choose_update(
+            history, self.model, suspicion, lambda part: self._fit(usable[part]), TIERS
+        )
+        if update.change == "keep":
+            return
+        worklist = self.records.filter(pl.col("day") >= night - timedelta(90))[FEATURES]
+        old, new = (trial_scores(model, worklist)["tier"] for model in (self.model, update.model))
+        self.changes.append((night, update.change, (old != new).mean()))
+        self.model = update.model
+        honest = pl.Series(update.line(self.records["honest"].to_numpy()))
+        if update.change == "refit":
+            held_out = update.line(_logits(update.trained))
+            ids = usable[update.trained_on]["id"]
+            rescored = trial_scores(self.model, self.records[FEATURES])["logit"]
+            honest = self.records["id"].replace_strict(ids, held_out, default=rescored)
+        self.records = self.records.with_columns(honest=honest)
+
+    def _fit(self, records: pl.DataFrame) -> TrainedModel:
+        features = records[FEATURES]
+        limits = self.method.clip_lower, self.method.clip_upper
+        bounds = {
+            values.name: Bounds(*(values.quantile(limit, "linear") for limit in limits))
+            for values in features
+            if values.dtype.is_numeric()
+        }
+        labels, weights = records["label"].to_numpy(), records["weight"].to_numpy()
+        training_set = TrainingSet(features, labels, np.arange(len(records)), weights, bounds)
+        return train(training_set, self.method, TIERS)
+
+
+def _logits(trained: TrainedModel) -> np.ndarray:
+    return np.log(trained.held_out_risks / (1 - trained.held_out_risks))

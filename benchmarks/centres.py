@@ -1,0 +1,114 @@
+"""Simulated checkup centres whose true risks are known. Each seed is another centre."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+
+from riskward.models.calibration import matching_shift, risk_of
+
+START = date(2025, 1, 1)
+"""Monitoring starts here. The history lies before it."""
+LABS = 28
+PREVALENCE = 0.12
+
+
+def month_start(month: int) -> date:
+    years, month = divmod(START.month - 1 + month, 12)
+    return date(START.year + years, month + 1, 1)
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """What changes, from the first day of `month` on."""
+
+    month: int = 0
+    analyser: float = 0.0
+    """The standard deviations that the influential lab's readings gain, in the same people."""
+    odds: float = 1.0
+    hidden: bool = False
+    """Whether the analyser gains just enough to raise the risks as much as `odds` does."""
+    reshuffled: bool = False
+    """Whether other labs come to carry the risk."""
+
+
+class Centre:
+    """28 correlated labs, a third of them skewed and half seasonal, with sex and branch."""
+
+    def __init__(self, seed: int, seasons: float = 0.3) -> None:
+        """`seasons` is the largest amplitude of a lab's yearly wave, in standard deviations."""
+        self.random = random = np.random.default_rng(seed)
+        loadings = random.normal(size=(4, LABS))
+        shared = random.uniform(0.1, 0.7, LABS)
+        self.loadings = loadings / np.linalg.norm(loadings, axis=0) * np.sqrt(shared)
+        self.own = np.sqrt(1 - shared)
+        self.amplitudes = seasons * random.uniform(0.3, 1, LABS) * (random.random(LABS) < 0.5)
+        self.phases = random.uniform(0, 2 * np.pi, LABS)
+        self.skews = random.uniform(0.3, 0.9, LABS) * (np.arange(LABS) % 3 == 2)
+        self.gaps = random.uniform(0, 0.3, LABS) * (np.arange(LABS) % 4 == 3)
+        self.effects = np.zeros(LABS)
+        self.effects[:10] = random.choice([-1, 1], 10) * random.uniform(0.1, 0.35, 10)
+        self.effects[0] = random.uniform(0.35, 0.7)
+        self.intercept = 0.0
+        logits = self._logits(self._levels(random.integers(365, size=20_000)), self.effects)
+        cases = np.arange(len(logits)) < PREVALENCE * len(logits)
+        self.intercept = matching_shift(logits, cases, np.ones(len(logits)))
+
+    influential = "lab_01"
+
+    def months(self, months: range, a_month: int, trouble: Trouble | None = None) -> pl.DataFrame:
+        """Columns: id, day, the features, label, result_day and true_risk."""
+        trouble = trouble or Trouble()
+        return pl.concat(
+            self._month(month, a_month, trouble if month >= trouble.month else Trouble())
+            for month in months
+        )
+
+    def _month(self, month: int, count: int, trouble: Trouble) -> pl.DataFrame:
+        random, first = self.random, month_start(month)
+        offsets = np.sort(random.integers((month_start(month + 1) - first).days, size=count))
+        levels = self._levels((first - START).days + offsets)
+        male = random.random(count) < 0.5
+        effects = np.roll(self.effects, 7) if trouble.reshuffled else self.effects
+        risks = risk_of(self._logits(levels, effects) + 0.2 * (male - 0.5) + np.log(trouble.odds))
+        labels = random.random(count) < risks
+        levels[:, 0] += np.log(trouble.odds) / effects[0] if trouble.hidden else trouble.analyser
+        readings = np.where(self.skews > 0, 20 * np.exp(self.skews * levels), 70 + 12 * levels)
+        readings[random.random(readings.shape) < self.gaps] = np.nan
+        waits = np.where(labels, random.integers(1, 8, count), random.integers(5, 22, count))
+        days = np.datetime64(first) + offsets
+        return pl.DataFrame(
+            {
+                "id": pl.select(pl.format(f"{first:%y%m}-{{}}", pl.int_range(count))).to_series(),
+                "day": days,
+                **{f"lab_{lab + 1:02}": readings[:, lab].round(2) for lab in range(LABS)},
+                "sex": pl.Series(["F", "M"]).gather(male.astype(int)),
+                "branch": pl.Series(["north", "south", "east"]).gather(
+                    random.integers(3, size=count)
+                ),
+                "label": labels.astype(np.int8),
+                "result_day": days + waits,
+                "true_risk": risks,
+            },
+            nan_to_null=True,
+        )
+
+    def _levels(self, days: np.ndarray) -> np.ndarray:
+        angle = 2 * np.pi * days[:, None] / 365.25 + self.phases
+        season = self.amplitudes * (np.sin(angle) + 0.2 * np.sin(2 * angle))
+        shared = self.random.normal(size=(len(days), len(self.loadings))) @ self.loadings
+        return season + shared + self.own * self.random.normal(size=(len(days), LABS))
+
+    def _logits(self, levels: np.ndarray, effects: np.ndarray) -> np.ndarray:
+        return self.intercept + levels @ effects + 0.08 * levels[:, 1] ** 2
+
+
+FEATURES = [*(f"lab_{lab + 1:02}" for lab in range(LABS)), "sex", "branch"]
+
+
+def nights(months: int, *, nightly: bool) -> list[date]:
+    """Each night sees the checkups before it."""
+    if nightly:
+        return [START + timedelta(day + 1) for day in range((month_start(months) - START).days)]
+    return [month_start(month + 1) for month in range(months)]

@@ -1,0 +1,102 @@
+"""One alert for each cause of change in the features. They need no results, so they come first."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from riskward.models.shifts import Cause, Shift, find_causes, find_shifts
+from riskward.models.signals import Signal
+from riskward.models.steps import RECENT_DAYS
+from riskward.records.alert import Alert
+from riskward.records.monitoring import Checkups, Incumbent, Suspicion, to_date
+
+MOVED_FOR_ACTION = 0.03
+"""The share of people in another tier that makes a shift more than something to watch."""
+MOST_NAMED = 5
+NOTABLE_OFFSET = 0.05
+"""In logits. A shift that moves the risks by less needs no correcting."""
+
+
+class Finding(NamedTuple):
+    alert: Alert
+    cause: Cause
+
+
+def watch_features(
+    checkups: Checkups, signals: list[Signal], model: Incumbent, subjects: Collection[str]
+) -> list[Finding]:
+    """`subjects` are those of the open alerts, which keep their identity as a cause grows.
+
+    A change is the new normal after three months, unless it moves people between tiers and no
+    update has allowed for it.
+    """
+    news_since = int(checkups.days[-1]) - RECENT_DAYS
+    shifts = find_shifts(signals, min(news_since, model.learned_through - RECENT_DAYS), subjects)
+    return [
+        Finding(_alert(cause, model, subjects), cause)
+        for cause in find_causes(shifts, checkups, model)
+        if max(shift.step.latest for shift in cause.shifts) >= news_since
+        or (cause.moved >= MOVED_FOR_ACTION and not model.allows_for(cause.onset))
+    ]
+
+
+def suspect(findings: list[Finding], model: Incumbent) -> Suspicion | None:
+    """What the model would need, were the largest shift that it does not allow for the lab's."""
+    causes = [cause for _, cause in findings if not model.allows_for(cause.onset)]
+    cause = max(causes, key=lambda cause: abs(cause.logit_effect), default=None)
+    if cause is None or abs(cause.logit_effect) < NOTABLE_OFFSET:
+        return None
+    return Suspicion(cause.onset, -cause.logit_effect)
+
+
+def _alert(cause: Cause, model: Incumbent, subjects: Collection[str]) -> Alert:
+    lead = next((shift for shift in cause.shifts if shift.feature in subjects), cause.shifts[0])
+    others = [shift.feature for shift in cause.shifts if shift is not lead]
+    change, facts = _change(lead)
+    harmful = cause.moved >= MOVED_FOR_ACTION and change != "missing_less"
+    if len(others) >= MOST_NAMED and lead.aspect != "missing":
+        change = "many_shifts"
+    if not harmful:
+        effect = "slight"
+    elif abs(cause.high_with - cause.high_without) < 0.01:
+        effect = "moved"
+    else:
+        effect = "grew" if cause.high_with > cause.high_without else "shrank"
+    return Alert(
+        kind="missingness" if lead.aspect == "missing" else "feature_shift",
+        severity="action" if harmful else "watch",
+        cause=change,
+        subject=lead.feature,
+        facts=facts
+        | {
+            "since": to_date(lead.step.onset).isoformat(),
+            "company": "alone" if not others else "many" if len(others) > MOST_NAMED else "some",
+            "others": ", ".join(others[:MOST_NAMED]),
+            "more": max(len(others) - MOST_NAMED, 0),
+            "effect": effect,
+            "moved": cause.moved,
+            "high_without": cause.high_without,
+            "high_with": cause.high_with,
+            "remedy": "made" if model.allows_for(cause.onset) else "awaited" if harmful else "none",
+        },
+    )
+
+
+def _change(shift: Shift) -> tuple[str, dict[str, str | int | float]]:
+    """Its entry in the catalogue, and the figures for it."""
+    facts: dict[str, str | int | float] = {"expected": shift.expected, "found": shift.found}
+    risen = shift.step.size > 0
+    match shift.aspect:
+        case "missing":
+            return "missing_more" if risen else "missing_less", facts
+        case "level":
+            level = shift.level if isinstance(shift.level, str) else f"{shift.level:g}"
+            return "level_share", facts | {"level": level}
+        case "spread":
+            change = abs((shift.found / shift.expected) ** 0.5 - 1)
+            return "spread", {"way": "more" if risen else "less", "change": change}
+    facts["way"] = "higher" if risen else "lower"
+    ratio = shift.found / shift.expected if min(shift.found, shift.expected) > 0 else 0
+    # A percentage says nothing of a scale that runs through zero, nor when it rounds to none.
+    if shift.positive and abs(ratio - 1) >= 0.01 and (ratio > 1) == risen:
+        return "reads_in_percent", facts | {"change": abs(ratio - 1)}
+    return "reads_in_units", facts

@@ -1,0 +1,61 @@
+"""How well a set of scores foretold its results, with 95% intervals that allow for weights."""
+
+import numpy as np
+
+from riskward.models.auc import placements
+from riskward.models.calibration import log_losses, risk_of
+from riskward.models.recalibration import Prior, fit_line
+from riskward.models.sample import Floats
+from riskward.records.monitoring import Results
+
+Z = 1.959964
+VAGUE = 100.0
+MEASURES = ("intercept", "slope", "brier", "auc")
+FIGURES = (*(name + end for name in MEASURES for end in ("", "_lower", "_upper")), "log_loss")
+
+
+def judge(results: Results) -> dict[str, float | None]:
+    """Each of `FIGURES`. Those that need both classes are None without them."""
+    logits, labels, weights = results.logits, results.labels, results.weights
+    errors = (labels - risk_of(logits)) ** 2
+    brier = np.average(errors, weights=weights)
+    figures: dict[str, float | None] = dict.fromkeys(FIGURES)
+    figures["log_loss"] = float(np.average(log_losses(logits, labels), weights=weights))
+    figures |= _interval("brier", brier, _error_of_mean(errors - brier, weights), 0, 1)
+    if 0 < labels.sum() < len(labels):
+        level, (level_error, _) = fit_line(logits, labels, Prior(0, VAGUE), weights)
+        figures |= _interval("intercept", level.intercept, level_error)
+        area, error = auc(results)
+        figures |= _interval("auc", area, error, 0, 1)
+        if 0 < area < 1 and logits.std() > 0:  # Classes that do not overlap have no finite slope.
+            line, (_, slope_error) = fit_line(logits, labels, Prior(0, VAGUE, VAGUE), weights)
+            figures |= _interval("slope", line.slope, slope_error)
+    return figures
+
+
+def auc(results: Results) -> tuple[float, float]:
+    """The weighted AUC and its standard error, after DeLong."""
+    positive = results.labels == 1
+    placed = placements(results.logits, positive, results.weights)
+    area = float(np.average(placed[positive], weights=results.weights[positive]))
+    error = np.hypot(
+        _error_of_mean(placed[positive] - area, results.weights[positive]),
+        _error_of_mean(placed[~positive] - area, results.weights[~positive]),
+    )
+    # A class of one or two has no spread to go by, so Hanley and McNeil's leading term is a floor.
+    fewest = min(positive.sum(), (~positive).sum())
+    return area, float(max(error, np.sqrt(area * (1 - area) / fewest) / 3, 0.25 / fewest))
+
+
+def _error_of_mean(deviations: Floats, weights: Floats) -> float:
+    return float(np.linalg.norm(weights * deviations) / weights.sum())
+
+
+def _interval(
+    name: str, value: float, error: float, least: float = -np.inf, most: float = np.inf
+) -> dict[str, float]:
+    return {
+        name: float(value),
+        f"{name}_lower": float(max(value - Z * error, least)),
+        f"{name}_upper": float(min(value + Z * error, most)),
+    }

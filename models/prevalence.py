@@ -1,0 +1,48 @@
+"""A step in the share of positive results, whatever the model says."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from riskward.models.shifts import LENIENCE, critical_z, mean_since
+from riskward.models.steps import RECENT_DAYS, Series, find_step
+
+FALSE_ALARMS = 0.02
+FEWEST_CASES = 10
+"""Expected on each side of a step, for a normal approximation to hold."""
+
+
+class Rise(NamedTuple):
+    """Or a fall, when `log_odds` is negative."""
+
+    onset: int
+    expected: float
+    found: float
+    log_odds: float
+
+
+def find_rise(rates: pl.DataFrame, *, lenient: bool = False) -> Rise | None:
+    """From rows of day, period, and the sums `weight`, `squares` (of weights) and `cases`."""
+    if not 0 < rates["cases"].sum() < rates["weight"].sum():
+        return None
+    weights, cases = rates["weight"].to_numpy(), rates["cases"].to_numpy()
+    overall = cases.sum() / weights.sum()
+    # Divided by this, a share moves as its logit does, and the seasons have their usual sizes.
+    variance = overall * (1 - overall)
+    # By month: a day's own would favour the days that have no heavily weighted result.
+    efficiency = pl.col("weight").sum() / pl.col("squares").sum()
+    precisions = variance * weights * rates.select(efficiency.over("period")).to_series().to_numpy()
+    series = Series(rates["day"].cast(pl.Int64).to_numpy(), cases / weights / variance, precisions)
+    step = find_step(
+        series,
+        critical=critical_z(1, FALSE_ALARMS) * (LENIENCE if lenient else 1),
+        since=int(series.days[-1]) - RECENT_DAYS,
+        least=FEWEST_CASES,
+    )
+    if step is None:
+        return None
+    found = mean_since(series, step.onset) * variance
+    shares = np.clip([found - step.size * variance, found], 1e-4, 1 - 1e-4)
+    before, after = np.log(shares / (1 - shares))
+    return Rise(step.onset, float(shares[0]), found, float(after - before))

@@ -1,0 +1,57 @@
+"""Which results describe the site as it is now: all the recent ones, or those since a shift."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from riskward.models.calibration import risk_of
+from riskward.models.sample import Floats
+from riskward.records.monitoring import Incumbent, Results, Suspicion
+
+SHIFT_EVIDENCE = 10.0
+"""The log likelihood ratio that marks a shift. Chance gives it about once in a century."""
+LASTING_DAYS = 14
+FEWEST_CASES = 8
+ENOUGH_RESULTS = 2000
+
+
+class Regime(NamedTuple):
+    results: Results
+    onset: int | None
+    """Of a lasting shift that the model does not yet allow for."""
+    suspected_offset: float | None = None
+
+
+def find_regime(results: Results, model: Incumbent, suspicion: Suspicion | None) -> Regime:
+    """`results` carry the logits of the model in service, held out where it trained on them."""
+    start = min(results.days[-1] - 365, results.days[-min(ENOUGH_RESULTS, len(results))])
+    if model.shift_onset is not None and model.shift_onset <= results.days[-1]:
+        start = max(start, model.shift_onset)
+    recent = results.since(int(start))
+    evidence = _evidence_from(recent)
+    clearest = int(evidence.argmax())
+    if suspicion and len(since := recent.since(suspicion.onset)):
+        # The features date a shift far better than the results can.
+        place = len(recent) - len(since)
+        if evidence[clearest] < max(SHIFT_EVIDENCE, evidence[place] + SHIFT_EVIDENCE / 2):
+            return Regime(since, suspicion.onset, suspicion.offset)
+    if evidence[clearest] >= SHIFT_EVIDENCE:
+        return Regime(recent[clearest:], int(recent.days[clearest]))
+    return Regime(recent, None)
+
+
+def _evidence_from(results: Results) -> Floats:
+    """For each result, half the score statistic for another intercept and slope from there on."""
+    risks = risk_of(results.logits)
+    residuals, variances = results.labels - risks, risks * (1 - risks)
+    logits = results.logits - results.logits.mean()
+    level, tilt, mass, moment, inertia = (
+        np.cumsum(each[::-1])[::-1]
+        for each in (residuals, residuals * logits, *(variances * logits**n for n in range(3)))
+    )
+    mass = np.maximum(mass, 1e-9)
+    spread = np.maximum(inertia - moment**2 / mass, 1)
+    evidence = (level**2 / mass + (tilt - level * moment / mass) ** 2 / spread) / 2
+    day_before = np.concatenate([[results.days[0] - LASTING_DAYS], results.days[:-1]])
+    lasting = (day_before < results.days) & (results.days[-1] - day_before >= LASTING_DAYS)
+    return np.where(lasting & (mass >= FEWEST_CASES), evidence, 0.0)

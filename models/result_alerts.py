@@ -1,0 +1,142 @@
+"""What the results say: are the risks right, do they still rank, and has the prevalence moved?
+
+A changed analyser and a changed prevalence can cancel in observed/expected, so the prevalence is
+watched by itself too. Whatever a shift in the features explains is left to that shift's alert.
+"""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+import polars as pl
+
+from riskward.models.calibration import risk_of
+from riskward.models.cusum import Chart, run_chart
+from riskward.models.feature_alerts import MOVED_FOR_ACTION
+from riskward.models.judging import auc
+from riskward.models.prevalence import Rise, find_rise
+from riskward.models.recalibration import Prior, fit_line
+from riskward.models.shifts import Cause
+from riskward.models.steps import RECENT_DAYS
+from riskward.records.alert import Alert
+from riskward.records.monitoring import Incumbent, Results, to_date
+
+# Each chart: the odds ratio and the slope that it looks for, and its false alarms a year. A chart
+# climbs only when the truth is past halfway to what it looks for, which is its effect size.
+CHARTS = {
+    "higher": (2.0, 1.0, 0.02),
+    "lower": (1 / 2, 1.0, 0.02),
+    "somewhat higher": (1.5, 1.0, 0.05),
+    "somewhat lower": (1 / 1.5, 1.0, 0.05),
+    "flatter": (1.0, 0.5, 0.02),
+}
+ODDS_FOR_ACTION = 1.5
+SLOPE_FOR_WATCH = 0.75
+SLOPE_FOR_ACTION = 0.55
+
+
+def run_charts(judged: Results) -> dict[str, Chart]:
+    if not len(judged):
+        return {}
+    charts = {}
+    risks = risk_of(judged.logits)
+    for name, (odds, slope, false_alarms) in CHARTS.items():
+        rivals = judged.logits + np.log(odds)
+        if slope != 1:  # At the same mean risk, so that the level is left to the other charts.
+            rivals = slope * judged.logits + (1 - slope) * judged.logits.mean()
+            rivals = fit_line(rivals, risks, Prior())[0](rivals)
+        charts[name] = run_chart(judged.days, judged.logits, rivals, judged.labels, false_alarms)
+    return charts
+
+
+def watch_results(
+    judged: Results,
+    charts: Mapping[str, Chart],
+    rates: pl.DataFrame,
+    causes: Collection[Cause],
+    model: Incumbent,
+    open_kinds: Collection[str],
+) -> list[Alert]:
+    """At most one alert on the level of risk, and one on the ranking."""
+    rise = find_rise(rates, lenient=bool({"prevalence", "calibration"} & {*open_kinds}))
+    harmful = [cause for cause in causes if cause.moved >= MOVED_FOR_ACTION]
+    ranking = _discrimination(judged, charts.get("flatter"), harmful, model)
+    level = _calibration(judged, charts, rise, causes, model)
+    if level is None and rise is not None:
+        level = _prevalence(rise, bool(harmful), model)
+    if ranking and level and level.severity == "watch":
+        level = None
+    return [alert for alert in (level, ranking) if alert]
+
+
+def _calibration(
+    judged: Results,
+    charts: Mapping[str, Chart],
+    rise: Rise | None,
+    causes: Collection[Cause],
+    model: Incumbent,
+) -> Alert | None:
+    alarms = [(name, chart.onset) for name, chart in charts.items() if name != "flatter"]
+    name, onset = next((alarm for alarm in alarms if alarm[1] is not None), ("", None))
+    if onset is None:
+        return None
+    since = judged.since(onset)
+    line, (error, _) = fit_line(since.logits, since.labels, Prior())
+    offset, higher = line.intercept, name.endswith("higher")
+    confirmed = rise is not None and (rise.log_odds > 0) == higher
+    effect = sum(cause.logit_effect for cause in causes if cause.onset <= since.days[-1])
+    if not confirmed and effect * offset < 0 and abs(offset) < 1.5 * abs(effect) + 2.5 * error:
+        return None
+    large = not name.startswith("somewhat") or (rise is not None and confirmed and _is_large(rise))
+    return Alert(
+        kind="calibration",
+        severity="action" if large else "watch",
+        cause="risks_too_low" if higher else "risks_too_high",
+        facts=_timing(onset, model)
+        | {
+            "results": len(since),
+            "positives": int(since.labels.sum()),
+            "found": float(since.labels.mean()),
+            "expected": float(risk_of(since.logits).mean()),
+        },
+    )
+
+
+def _prevalence(rise: Rise, features_shifted: bool, model: Incumbent) -> Alert:
+    """With steady features, risks that follow the prevalence are simply doing their job."""
+    masked = features_shifted and _is_large(rise)
+    return Alert(
+        kind="prevalence",
+        severity="action" if masked else "watch",
+        cause="prevalence_masked" if masked else "prevalence_moved",
+        facts=_timing(rise.onset, model) | {"found": rise.found, "expected": rise.expected},
+    )
+
+
+def _discrimination(
+    judged: Results, chart: Chart | None, harmful: Collection[Cause], model: Incumbent
+) -> Alert | None:
+    if chart is None or chart.onset is None:
+        return None
+    since = judged.since(chart.onset)
+    slope = fit_line(since.logits, since.labels, Prior(slope_doubt=1))[0].slope
+    explained = any(abs(cause.onset - chart.onset) <= RECENT_DAYS for cause in harmful)
+    if slope > SLOPE_FOR_WATCH or not 0 < since.labels.mean() < 1:
+        return None
+    if explained and slope > SLOPE_FOR_ACTION:
+        return None
+    return Alert(
+        kind="discrimination",
+        severity="action" if slope <= SLOPE_FOR_ACTION else "watch",
+        cause="ranking_weaker",
+        facts=_timing(chart.onset, model)
+        | {"auc": auc(since)[0], "validated_auc": model.auc, "slope": slope},
+    )
+
+
+def _is_large(rise: Rise) -> bool:
+    return bool(abs(rise.log_odds) >= np.log(ODDS_FOR_ACTION))
+
+
+def _timing(onset: int, model: Incumbent) -> dict[str, str | int | float]:
+    remedy = "made" if model.allows_for(onset) else "awaited"
+    return {"since": to_date(onset).isoformat(), "remedy": remedy}

@@ -1,0 +1,99 @@
+"""Each way that a feature can change, as a daily series whose records have a variance near 1.
+
+Numbers become normal scores, so that skew, outliers and units do not matter. A share is doubled,
+so that the smallest step worth telling is 12.5 points.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from riskward.models.sample import Floats
+from riskward.models.steps import Days, Series
+from riskward.records.monitoring import Checkups
+
+Aspect = Literal["location", "spread", "level", "missing"]
+
+PER_SHARE = 2.0
+PER_VARIANCE = 0.5
+"""So that the smallest step worth telling is a spread about a quarter wider or narrower."""
+KNOTS = (np.arange(64) + 0.5) / 64
+NORMAL_SCORES = np.array([NormalDist().inv_cdf(share) for share in KNOTS])
+MOST_LEVELS = 8
+"""The commonest levels are followed. A number with no more values than this is a code or grade."""
+RAREST_LEVEL = 30
+"""A level on fewer records could point to a person, so it is never named."""
+
+
+@dataclass(frozen=True)
+class Signal:
+    feature: str
+    aspect: Aspect
+    series: Series
+    level: str | float | None = None
+    readings: Floats | None = None
+    """For a location, the daily means in the feature's own units."""
+    positive: bool = False
+    """Whether no reading is below zero, so that a change can be told as a percentage."""
+
+
+def signals(checkups: Checkups) -> list[Signal]:
+    dates, member = np.unique(checkups.days, return_inverse=True)
+    return [signal for values in checkups.features for signal in _signals(values, dates, member)]
+
+
+def without_outliers(numbers: Floats, quantiles: Floats) -> Floats:
+    """Pulls in slips of the keyboard, and leaves room for any real shift."""
+    reach = quantiles[-1] - quantiles[0]
+    pulled_in: Floats = np.clip(numbers, quantiles[0] - reach, quantiles[-1] + reach)
+    return pulled_in
+
+
+def knots(numbers: Floats) -> Floats:
+    some = np.sort(numbers[:: 1 + len(numbers) // 10_000])
+    return some[(KNOTS * len(some)).astype(int)]
+
+
+def _signals(values: pl.Series, dates: Days, member: Days) -> Iterator[Signal]:
+    filled = values.is_not_null().to_numpy()
+    yield Signal(values.name, "missing", _daily(dates, member, PER_SHARE * ~filled))
+    values, member = values.drop_nulls(), member[filled]
+    if values.is_empty():
+        return
+    if values.dtype.is_numeric() and (
+        values.head(1000).n_unique() > MOST_LEVELS or values.n_unique() > MOST_LEVELS
+    ):
+        yield from _number_signals(values.name, values.to_numpy(), dates, member)
+        return
+    counts = values.alias("level").value_counts().sort("count", "level", descending=True)
+    for level, count in counts.head(MOST_LEVELS).iter_rows():
+        if count >= RAREST_LEVEL:
+            series = _daily(dates, member, PER_SHARE * (values == level).to_numpy())
+            yield Signal(values.name, "level", series, level)
+
+
+def _number_signals(feature: str, numbers: Floats, dates: Days, member: Days) -> Iterator[Signal]:
+    quantiles = knots(numbers)
+    distinct, tied = np.unique(quantiles, return_inverse=True)
+    scores = np.interp(numbers, distinct, np.bincount(tied, NORMAL_SCORES) / np.bincount(tied))
+    days, means, counts = location = _daily(dates, member, scores)
+    readings = _daily(dates, member, without_outliers(numbers, quantiles)).means
+    yield Signal(feature, "location", location, readings=readings, positive=bool(quantiles[0] >= 0))
+    # Within a day, so that a move of the mean is not taken for a wider spread.
+    squares = (_daily(dates, member, scores**2).means - means**2) * counts
+    several = counts > 1
+    freedom = counts[several] - 1
+    spread = Series(days[several], PER_VARIANCE * squares[several] / freedom, freedom)
+    yield Signal(feature, "spread", spread)
+
+
+def _daily(dates: Days, member: Days, values: Floats) -> Series:
+    counts = np.bincount(member, minlength=len(dates)).astype(float)
+    seen = counts > 0
+    return Series(
+        dates[seen], np.bincount(member, values, len(dates))[seen] / counts[seen], counts[seen]
+    )

@@ -1,0 +1,42 @@
+"""How many records each result stands for, once the tiers decide who is tested.
+
+The worklist asks for a test of the high tier and of an audit sample of the rest. If the others
+are tested about as often, the tiers are not deciding, and every result counts. If not, those
+others were picked by someone who knew more than the model, so only the audit sample is fair.
+"""
+
+import polars as pl
+
+AS_OFTEN = 0.8
+"""A tier tested at this share of the rate of those who were asked is tested in full."""
+
+
+def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
+    """Adds `weight` and `partial` to rows of period, tier, audit, records and results.
+
+    The weight is the inverse chance of being tested, scaled so that those who were asked count
+    once. It is null for all of a period in which some tier has no result to stand for it.
+    """
+    records, results, audit = pl.col("records"), pl.col("results"), pl.col("audit")
+    asked = audit | (pl.col("tier") == "high")
+
+    def total(count: pl.Expr, among: pl.Expr | None = None, *by: str) -> pl.Expr:
+        return (count if among is None else count * among).sum().over("period", *by)
+
+    uptake = (total(results, asked) / total(records, asked)).fill_nan(0)
+    others = total(records, ~asked, "tier")
+    doubt = (uptake * (1 - uptake) * (1 / total(records, asked) + 1 / others)).sqrt()
+    shortfall = AS_OFTEN * uptake - total(results, ~asked, "tier") / others
+    partial = (others > 0) & (uptake > 0) & (shortfall > 2 * doubt)
+    size = total(records, None, "tier")
+    weight = (
+        pl.when(~pl.col("partial"))
+        .then((uptake * size / total(results, None, "tier")).fill_nan(1).clip(1, 2))
+        .when(audit)
+        .then(uptake * size / total(results, audit, "tier"))
+        .otherwise(0.0)
+    )
+    unheard = pl.col("partial") & (total(results, audit, "tier") == 0)
+    return strata.with_columns(partial=partial).with_columns(
+        weight=pl.when(~unheard.any().over("period")).then(weight)
+    )

@@ -1,0 +1,66 @@
+"""One look at all three layers: the features, the prevalence and the risks."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from riskward.config.monitoring import MonitoringSettings
+from riskward.models.cusum import Chart
+from riskward.models.feature_alerts import Finding, suspect, watch_features
+from riskward.models.result_alerts import run_charts, watch_results
+from riskward.models.signals import Signal
+from riskward.records.alert import Alert
+from riskward.records.monitoring import Evidence, Incumbent, Suspicion
+
+FOUR_WEEKS = 28
+FEWEST_AUDITED = 30
+TO_CLEAR = 1.2
+"""Too few results becomes enough at this many times the minimum, so that it does not flicker."""
+
+
+@dataclass(frozen=True)
+class Watch:
+    alerts: list[Alert]
+    findings: list[Finding]
+    charts: dict[str, Chart]
+    suspicion: Suspicion | None
+
+
+def watch(
+    outcome: str,
+    evidence: Evidence,
+    signals: list[Signal],
+    model: Incumbent,
+    standing: Collection[Alert],
+    settings: MonitoringSettings,
+) -> Watch:
+    """`standing` are the alerts that have not cleared."""
+    subjects = {alert.subject for alert in standing if alert.subject}
+    kinds = {alert.kind for alert in standing if alert.outcome == outcome}
+    findings = watch_features(evidence.checkups, signals, model, subjects)
+    causes = [finding.cause for finding in findings]
+    charts = run_charts(evidence.judged)
+    needed = settings.min_results * (TO_CLEAR if "too_few_results" in kinds else 1)
+    alerts = [
+        *(finding.alert for finding in findings),
+        *watch_results(evidence.judged, charts, evidence.rates, causes, model, kinds),
+        *_too_few(evidence, round(needed)),
+    ]
+    named = [replace(alert, outcome=outcome) for alert in alerts]
+    return Watch(named, findings, charts, suspect(findings, model))
+
+
+def _too_few(evidence: Evidence, needed: int) -> list[Alert]:
+    """Silence means that all is well only if there was enough to tell otherwise."""
+    judged, supply = evidence.judged, evidence.supply
+    if not supply.awaited:
+        return []
+    settled = len(judged.since(int(judged.days[-1]) - FOUR_WEEKS + 1)) if len(judged) else 0
+    if supply.arrived < needed:
+        cause, count = "too_few_to_judge", supply.arrived
+    elif settled < needed:
+        cause, count = "too_few_complete", settled
+    elif supply.audited is not None and supply.audited < FEWEST_AUDITED:
+        cause, count, needed = "too_few_audited", supply.audited, FEWEST_AUDITED
+    else:
+        return []
+    return [Alert("too_few_results", "watch", cause, facts={"results": count, "needed": needed})]
