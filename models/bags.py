@@ -67,7 +67,7 @@ def bagged_bayes(
     return fits, kept
 
 
-def bagged_method(sampler: Sampler, select: bool = False) -> Method:
+def bagged_method(sampler: Sampler, select: bool = False) -> Method[Single]:
     """Bagged naive Bayes as the night fits it."""
 
     def fit(sample: Sample, settings: ModelSettings) -> Single:

@@ -46,6 +46,18 @@ class Sample:
             persons=self.persons[rows],
         )
 
+    def thinned(self, most: int) -> Self:
+        """At most this many evenly spaced records of each class, weighted to stand for all."""
+        classes = [np.flatnonzero(~self.labels), np.flatnonzero(self.labels)]
+        if max(map(len, classes)) <= most:
+            return self
+        kept = [
+            rows[np.linspace(0, len(rows) - 1, min(len(rows), most), dtype=int)] for rows in classes
+        ]
+        thin = self.rows(np.sort(np.concatenate(kept)))
+        scales = np.bincount(self.labels, self.weights) / np.bincount(thin.labels, thin.weights)
+        return replace(thin, weights=thin.weights * scales[thin.labels.astype(np.intp)])
+
     def columns(self, columns: list[int]) -> Self:
         """Only these features."""
         if columns == list(range(self.width)):

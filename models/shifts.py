@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from riskward.models.signals import PER_SHARE, PER_VARIANCE, Aspect, Signal
-from riskward.models.steps import MONTH, RECENT_DAYS, Series, Step, find_step
+from riskward.models.steps import RECENT_DAYS, Series, Step, find_step
 from riskward.models.trial import trial_scores
 from riskward.records.monitoring import Checkups, Incumbent
 

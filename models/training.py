@@ -20,18 +20,17 @@ def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) 
     encoding = Encoding.of(training_set.features)
     names = encoding.names
     sample = _sample(training_set, encoding)
-    bounds = {names.index(name): limits for name, limits in training_set.bounds.items()}
-    fitted = fit_calibrated(sample, model, bounds)
+    fitted = fit_calibrated(sample, names, model, training_set.bounds)
     scorecard = to_scorecard(fitted.model, sample.values, sample.weights, encoding)
     used = {term.feature for term in scorecard.terms}
-    logits = held_out_logits(fitted, sample)
+    logits = held_out_logits(fitted.crossed, sample)
     cuts = choose_cuts(
         risk_of(fitted.model.logits(sample.values)),
         sample.labels,
         sample.weights,
         tiers,
         training_set.records_a_day,
-        held_out_risks=risk_of(fitted.calibration(fitted.held_out)),
+        held_out_risks=fitted.crossed.held_out_risks,
     )
     return TrainedModel(
         method=model.method,
@@ -39,14 +38,12 @@ def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) 
         bounds=training_set.bounds,
         cuts=cuts,
         validation=validate(logits, sample),
-        folds=(fitted.folds + 1).astype(np.int16),
+        folds=(fitted.crossed.folds + 1).astype(np.int16),
         held_out_risks=risk_of(logits).astype(np.float64),
         members=fitted.members,
-        selected=tuple(names[column] for column in fitted.selected),
+        selected=fitted.selected,
         left_out={
-            name: fitted.left_out.get(column, "no effect")
-            for column, name in enumerate(names)
-            if name not in used
+            name: fitted.left_out.get(name, "no effect") for name in names if name not in used
         },
     )
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from riskward.models.auc import placements
 from riskward.models.calibration import Calibration, log_losses, risk_of
-from riskward.models.fitting import Fitted
+from riskward.models.crossfit import CrossFit
 from riskward.models.folds import splits
+from riskward.models.methods import Members
 from riskward.models.sample import Floats, Sample, as_evidence
 from riskward.records.model import Validation
 
@@ -15,13 +16,13 @@ SHARED_RECORDS = 2.0
 once with either as the test case; with weak features the two uses err together."""
 
 
-def held_out_logits(fitted: Fitted, sample: Sample) -> Floats:
+def held_out_logits(crossed: CrossFit[Members], sample: Sample) -> Floats:
     """Each record's logit, with even the calibration learned from the other folds only."""
     weights = as_evidence(sample.weights, sample.labels)
     logits = np.zeros(len(sample))
-    for train, test in splits(fitted.folds):
-        calibration = Calibration.of(fitted.held_out[train], sample.labels[train], weights[train])
-        logits[test] = calibration(fitted.held_out[test])
+    for train, test in splits(crossed.folds):
+        calibration = Calibration.of(crossed.held_out[train], sample.labels[train], weights[train])
+        logits[test] = calibration(crossed.held_out[test])
     return logits
 
 

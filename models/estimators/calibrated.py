@@ -5,7 +5,6 @@ from typing import Self
 from numpy.typing import ArrayLike
 
 from riskward.config.model import ModelSettings
-from riskward.models.calibration import risk_of
 from riskward.models.estimators.base import Features, ScorecardClassifier
 from riskward.models.fitting import fit_calibrated
 
@@ -26,13 +25,13 @@ class CalibratedScorecard(ScorecardClassifier):
 
     def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """`groups` names each record's person, who is then never on both sides of a fold."""
-        fitted = fit_calibrated(self._sample(X, y, groups=groups), self._settings())
-        names = self.encoding_.names
+        sample = self._sample(X, y, groups=groups)
+        fitted = fit_calibrated(sample, self.encoding_.names, self._settings())
         self.model_ = fitted.model
-        self.members_ = dict(fitted.members)
-        self.selected_ = [names[column] for column in fitted.selected]
-        self.left_out_ = {names[column]: reason for column, reason in fitted.left_out.items()}
-        self.held_out_risks_ = risk_of(fitted.calibration(fitted.held_out))
+        self.members_ = fitted.members
+        self.selected_ = list(fitted.selected)
+        self.left_out_ = fitted.left_out
+        self.held_out_risks_ = fitted.crossed.held_out_risks
         return self
 
 

@@ -62,12 +62,12 @@ class SequentialSelector(Selector):
             persons = sample.persons if grouped else None
             folds = list(splitter.split(sample.values, sample.labels, persons))
         if (smoothing := plain_smoothing(self.estimator)) is None:
-            return _Refitted(self.estimator, sample, folds, self._decoded)
+            return Refitted(self.estimator, sample, folds, self._decoded)
         return HeldOutAuc(sample, folds, smoothing)
 
 
 @dataclass(frozen=True)
-class _Refitted:
+class Refitted:
     """The cross-validated AUC of any estimator, fitted anew for every subset."""
 
     estimator: Any

@@ -6,7 +6,7 @@ To add one, write a file here that defines `METHOD`, and add its name to `Method
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 from riskward.config.model import MethodName, ModelSettings
 from riskward.models.additive import Additive
@@ -27,8 +27,15 @@ class Members(Protocol):
     def logits(self, values: Floats) -> Floats:
         """A row for each record and a column for each member."""
 
+
+class AdditiveMembers(Members, Protocol):
+    """Members whose sum is a scorecard, as the night needs."""
+
     def combined(self, weights: Floats) -> Additive:
         """The weighted sum of the members."""
+
+
+M_co = TypeVar("M_co", bound=Members, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -49,10 +56,10 @@ class Single:
 
 
 @dataclass(frozen=True)
-class Method:
-    """How to fit a scorecard, and what must be done to the records first."""
+class Method(Generic[M_co]):
+    """How to fit, and what must be done to the records first."""
 
-    fit: Callable[[Sample, ModelSettings], Members]
+    fit: Callable[[Sample, ModelSettings], M_co]
     """Takes clipped records with both classes. The logits need not be calibrated."""
     fills: bool = False
     """It needs a value in every cell, so it leaves out features that are often missing."""
@@ -60,7 +67,7 @@ class Method:
     """It gets forward selection unless the settings say otherwise."""
 
 
-def method_named(name: MethodName) -> Method:
+def method_named(name: MethodName) -> Method[AdditiveMembers]:
     """The method that the settings name."""
-    method: Method = import_module(f"{__name__}.{name.replace('-', '_')}").METHOD
+    method: Method[AdditiveMembers] = import_module(f"{__name__}.{name.replace('-', '_')}").METHOD
     return method

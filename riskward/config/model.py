@@ -13,12 +13,15 @@ MIN_PER_CLASS = 10
 MethodName = Literal[
     "blend",
     "naive-bayes",
+    "logistic",
     "asymmetric-bagging",
     "fpusab",
     "prfs-fpusab",
 ]
 Direction = Literal["forward", "backward", "union"]
 CriterionName = Literal["auc", "mahalanobis"]
+FillRule = Literal["auto", "mean", "median"]
+Imbalance = Literal["threshold", "priors", "undersample", "smote"]
 
 
 class ModelSettings(Section):
@@ -34,12 +37,22 @@ class ModelSettings(Section):
     """A feature with at most this many distinct values is not clipped."""
     max_missing: float = Field(default=0.3, ge=0, le=1)
     """A method that fills missing values leaves out a feature missing more often than this."""
+    fill: FillRule = "auto"
+    """What such a method fills a number with: mean, median, or auto (the median if skewed)."""
+    max_correlation: float = Field(default=1.0, gt=0, le=1)
+    """Of two numbers correlated beyond this, only one is kept. 0.8 is usual; 1 keeps all."""
+    prefer: tuple[str, ...] = ()
+    """The features to keep in such a pair."""
     selection: Literal["auto", "none", Direction] = "auto"
     """none, forward, backward or union. auto is forward for naive-bayes, and otherwise none."""
     criterion: CriterionName = "auc"
     """What selection raises: auc (cross-validated) or mahalanobis."""
     n_features: int | None = Field(default=None, ge=1)
     """How many features selection keeps. Left out, it stops where more no longer help."""
+    imbalance: Imbalance = "threshold"
+    """threshold (fit as is), priors, undersample or smote. Risks are calibrated back each way."""
+    prior: float = Field(default=0.5, gt=0, lt=1)
+    """With imbalance = "priors", the share of positives that the fit assumes."""
     var_smoothing: float = Field(default=0.01, ge=0, allow_inf_nan=False)
     """The share of a feature's variance that naive Bayes adds to each class's."""
     n_bags: int = Field(default=25, ge=1, le=1000)

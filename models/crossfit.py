@@ -1,0 +1,105 @@
+"""Fit any method from raw records, once for each fold and once on all, and calibrate it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic
+
+import numpy as np
+
+from riskward.config.model import ModelSettings
+from riskward.models.calibration import Calibration, risk_of
+from riskward.models.clipping import clip, learn_bounds
+from riskward.models.folds import assign_folds, fewest_people, splits
+from riskward.models.methods import M_co, Method
+from riskward.models.sample import Floats, Indices, Sample, as_evidence
+from riskward.models.screening import unusable
+from riskward.models.selection import select_by_settings
+from riskward.records.scorecard import Bounds
+
+LARGE = 5000
+"""From this many records on, a model loses little by training on two thirds and not four fifths."""
+
+
+@dataclass(frozen=True)
+class Fit(Generic[M_co]):
+    """A method's members, and what was done to the records on their way in."""
+
+    members: M_co
+    columns: list[int]
+    """Those that the members were given."""
+    ranges: dict[int, Bounds]
+    """Of each of those that is a number, after clipping."""
+    selected: tuple[int, ...]
+    left_out: dict[int, str]
+
+    def logits(self, values: Floats) -> Floats:
+        """Each member's, for raw values."""
+        return self.members.logits(clip(values, self.ranges)[:, self.columns])
+
+
+@dataclass(frozen=True)
+class CrossFit(Generic[M_co]):
+    """The fit on all records, and the calibration that the folds' fits suggest for it."""
+
+    final: Fit[M_co]
+    folds: Indices
+    held_out: Floats
+    """Each member's logit for each record, from the fit that did not see it."""
+    calibration: Calibration
+
+    @property
+    def held_out_risks(self) -> Floats:
+        """For choosing a threshold. The calibration has seen these, so they flatter it a little."""
+        return risk_of(self.calibration(self.held_out))
+
+
+def cross_fit(
+    sample: Sample,
+    settings: ModelSettings,
+    method: Method[M_co],
+    bounds: Mapping[int, Bounds] | None = None,
+    preferred: Sequence[int] = (),
+) -> CrossFit[M_co]:
+    """`bounds` serve the final fit only. `preferred` are the columns of the `prefer` setting."""
+    sample = replace(sample, weights=as_evidence(sample.weights, sample.labels))
+    count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
+    folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
+    final = fit_once(sample, settings, method, bounds, preferred)
+    held_out = np.zeros((len(sample), len(final.members.names) or 1))
+    for train, test in splits(folds):
+        if len(np.unique(sample.labels[train])) == 2:
+            fit = fit_once(sample.rows(train), settings, method, None, preferred)
+            held_out[test] = fit.logits(sample.rows(test).values)
+    return CrossFit(final, folds, held_out, Calibration.of(held_out, sample.labels, sample.weights))
+
+
+def fit_once(
+    sample: Sample,
+    settings: ModelSettings,
+    method: Method[M_co],
+    bounds: Mapping[int, Bounds] | None = None,
+    preferred: Sequence[int] = (),
+) -> Fit[M_co]:
+    """Clip, screen, prune, select, rebalance and fit, learning all from these records alone."""
+    bounds = learn_bounds(sample, settings) if bounds is None else bounds
+    sample = replace(sample, values=clip(sample.values, bounds))
+    left_out = unusable(sample, settings.max_missing if method.fills else 1)
+    columns = [column for column in range(sample.width) if column not in left_out]
+    selected: tuple[int, ...] = ()
+    direction = settings.selection
+    if direction == "auto":
+        direction = "forward" if method.selects else "none"
+    if direction != "none":
+        chosen = select_by_settings(sample.columns(columns), direction, settings)
+        selected = tuple(columns[index] for index in chosen)
+        left_out |= {column: "not selected" for column in columns if column not in selected}
+        columns = sorted(selected)
+    sample = sample.columns(columns)
+    members = method.fit(sample, settings)
+    ranges = {
+        column: Bounds(float(np.nanmin(values)), float(np.nanmax(values)))
+        for column, values, levels in zip(columns, sample.values.T, sample.levels, strict=True)
+        if not levels
+    }
+    selected = selected or tuple(columns[index] for index in members.selected)
+    return Fit(members, columns, ranges, selected, left_out)

@@ -1,0 +1,104 @@
+"""Ridge logistic regression that sets its own penalties from the evidence (MacKay, 1992).
+
+That takes a few rounds of linear algebra where a grid search takes dozens of fits, and on a small
+table it is the steadier of the two.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from riskward.models.basis import Basis
+from riskward.models.calibration import log_losses
+from riskward.models.likelihood import Quadratic, sums
+from riskward.models.sample import Floats, Sample
+from riskward.models.shapes import TREND, Shapes
+
+SIGNAL = 4.0
+"""The logit's variance that is expected before seeing the records: an AUC of about 0.85."""
+EXPECTED = np.array([1.0, 1.0, 0.5])
+"""The variance expected of a trend's, a bend's and a gap's coefficient, relative to a trend's."""
+FIRMNESS = 2.0
+"""How many well-measured coefficients those expectations count as."""
+OWN_FIRMNESS = 1.0
+"""The same for a feature's own variance, in a sparse fit."""
+PILOT = 4000
+"""Of each class, the most records on which Newton's method finds its way near the fit."""
+MAX_STEPS = 15
+ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """Shapes, and the prior variance of each one's coefficient."""
+
+    shapes: Shapes
+    by_kind: Floats
+    by_feature: Floats
+
+    @classmethod
+    def over(cls, shapes: Shapes, features: int) -> Self:
+        """With the variances that are expected before seeing any records."""
+        return cls(shapes, EXPECTED * SIGNAL / max(features, 1), np.ones(features))
+
+    @property
+    def variances(self) -> Floats:
+        """For each shape."""
+        variances: Floats = self.by_kind[self.shapes.kinds] * self.by_feature[self.shapes.features]
+        return variances
+
+    def _solved(self, curvature: Floats, pull: Floats, sparse: bool) -> tuple[Floats, Self]:
+        """The shapes' coefficients, and the variances that those suggest."""
+        covariance = np.linalg.inv(curvature + np.diag(1 / self.variances))
+        sizes = covariance @ pull
+        # From 0 for a coefficient that only the prior speaks of, to 1 for one the records settle.
+        measured = (1 - covariance.diagonal() / self.variances).clip(0)
+        kinds, features, count = self.shapes.kinds, self.shapes.features, len(self.by_feature)
+        expected = EXPECTED * self.by_kind[TREND]
+        expected[TREND] = SIGNAL / max(count, 1)
+        squares = np.bincount(kinds, sizes**2 / self.by_feature[features], 3)
+        by_kind = (squares + FIRMNESS * expected) / (np.bincount(kinds, measured, 3) + FIRMNESS)
+        by_feature = self.by_feature
+        if sparse:
+            squares = np.bincount(features, sizes**2 / by_kind[kinds], count)
+            by_feature = (squares + OWN_FIRMNESS) / (
+                np.bincount(features, measured, count) + OWN_FIRMNESS
+            )
+        return sizes, replace(self, by_kind=by_kind, by_feature=by_feature)
+
+    def fit(self, likelihood: Quadratic, sparse: bool = False) -> Floats:
+        """The basis's coefficients. A sparse fit lets each feature earn a variance of its own."""
+        matrix = self.shapes.matrix
+        curvature, pull = matrix @ likelihood.curvature @ matrix.T, matrix @ likelihood.pull
+        ridge = self
+        for _ in range(ROUNDS):
+            sizes, ridge = ridge._solved(curvature, pull, sparse)
+        return likelihood.completed(sizes @ matrix)
+
+    def approach(self, basis: Basis, sample: Sample) -> tuple[Quadratic, Self]:
+        """The likelihood near this model's fit, and the variances that were learned on the way."""
+        pilot = sample.thinned(PILOT)
+        labels, weights = pilot.labels, pilot.weights
+        matrix = np.vstack([np.eye(1, basis.width), self.shapes.matrix])
+        design = matrix.astype(np.float32) @ basis.design(pilot.values)
+        point = np.zeros(len(design))
+        point[0] = np.log(pilot.prevalence / (1 - pilot.prevalence))
+        logits = np.full(len(pilot), point[0])
+        ridge = self
+        for step in range(MAX_STEPS):
+            near = Quadratic.of(*sums(design, logits, labels, weights))
+            sizes, learned = ridge._solved(near.curvature[1:, 1:], near.pull[1:], sparse=False)
+            move = near.completed(np.append(0, sizes)) - point
+            change = move.astype(np.float32) @ design
+            precisions = np.append(0, 1 / ridge.variances)
+            start = weights @ log_losses(logits, labels) + precisions @ point**2 / 2
+            for share in 0.5 ** np.arange(12):
+                penalty = precisions @ (point + share * move) ** 2 / 2
+                if weights @ log_losses(logits + share * change, labels) + penalty <= start + 1e-3:
+                    break
+            point, logits = point + share * move, logits + share * change
+            ridge = learned if step else ridge
+            if step and change.std() < 0.02 * max(logits.std(), 1):
+                break
+        return Quadratic.near(point @ matrix, basis, sample), ridge
