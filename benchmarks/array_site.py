@@ -69,6 +69,7 @@ class ArraySite:
         checkups = Checkups(sample["day"].cast(pl.Int64).to_numpy(), sample[FEATURES])
         judged = usable.filter(pl.col("tier").is_not_null())
         judged = judged.filter(pl.col("day") > pl.col("day").max() - timedelta(365))
+        usable = usable.filter(pl.col("fair").fill_null(True))
         rates = (
             usable.group_by("day", PERIOD)
             .agg(
@@ -88,15 +89,17 @@ class ArraySite:
         if retrain and len(judged):
             self._retrain(night, usable, found.suspicion)
 
-    def sensitivity(self, night: date) -> pl.DataFrame:
-        """By month, the high tier's share of the cases, as the weights estimate it."""
+    def scores(self) -> pl.DataFrame:
+        """Each new record with its first score."""
+        return self.records.drop_nulls("tier").with_columns(risk=1 / (1 + (-pl.col("logit")).exp()))
+
+    def sensitivity(self, night: date) -> tuple[float, float]:
+        """The high tier's share of the cases as the weights estimate it: a month's, and a year's."""
         cases = pl.col("weight") * pl.col("label")
-        return (
-            self._usable(night)
-            .drop_nulls("tier")
-            .group_by(PERIOD)
-            .agg(high=cases.filter(pl.col("tier") == "high").sum(), cases=cases.sum())
-        )
+        share = cases.filter(pl.col("tier") == "high").sum() / cases.sum()
+        usable = self._usable(night).filter("fair", pl.col("day") < night - timedelta(31))
+        months = usable.group_by(PERIOD).agg(share=share)
+        return months["share"].drop_nans().mean(), usable.select(share).item()
 
     def _prepare(self, records: pl.DataFrame) -> pl.DataFrame:
         draws = pl.Series(self.random.random(len(records)))
@@ -126,7 +129,7 @@ class ArraySite:
         weights = verification_weights(strata.agg(records=pl.len(), results=pl.col("known").sum()))
         return (
             settled.filter("known")
-            .join(weights[[*keys, "weight"]], keys, "left", maintain_order="left")
+            .join(weights[[*keys, "weight", "fair"]], keys, "left", maintain_order="left")
             .with_columns(weight=pl.when(pl.col("tier").is_null()).then(1.0).otherwise("weight"))
             .filter(pl.col("weight") > 0)
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from riskward.models.shifts import LENIENCE, critical_z, mean_since
+from riskward.models.shifts import critical_z, mean_since
 from riskward.models.steps import RECENT_DAYS, Series, find_step
 
 FALSE_ALARMS = 0.02
@@ -22,7 +22,7 @@ class Rise(NamedTuple):
     log_odds: float
 
 
-def find_rise(rates: pl.DataFrame, *, lenient: bool = False) -> Rise | None:
+def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> Rise | None:
     """From rows of day, period, and the sums `weight`, `squares` (of weights) and `cases`."""
     if not 0 < rates["cases"].sum() < rates["weight"].sum():
         return None
@@ -30,15 +30,17 @@ def find_rise(rates: pl.DataFrame, *, lenient: bool = False) -> Rise | None:
     overall = cases.sum() / weights.sum()
     # Divided by this, a share moves as its logit does, and the seasons have their usual sizes.
     variance = overall * (1 - overall)
-    # By month: a day's own would favour the days that have no heavily weighted result.
-    efficiency = pl.col("weight").sum() / pl.col("squares").sum()
-    precisions = variance * weights * rates.select(efficiency.over("period")).to_series().to_numpy()
+    # By month: a day's own figures would favour the days without a case or a heavy weight.
+    share = pl.col("cases").sum() / pl.col("weight").sum()
+    noise = (share * (1 - share)).clip(variance) * pl.col("squares").sum() / pl.col("weight").sum()
+    precisions = variance**2 * weights / rates.select(noise.over("period")).to_series().to_numpy()
     series = Series(rates["day"].cast(pl.Int64).to_numpy(), cases / weights / variance, precisions)
     step = find_step(
         series,
-        critical=critical_z(1, FALSE_ALARMS) * (LENIENCE if lenient else 1),
+        critical=critical_z(1, FALSE_ALARMS),
         since=int(series.days[-1]) - RECENT_DAYS,
         least=FEWEST_CASES,
+        standing=standing,
     )
     if step is None:
         return None

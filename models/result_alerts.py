@@ -57,7 +57,7 @@ def watch_results(
     open_kinds: Collection[str],
 ) -> list[Alert]:
     """At most one alert on the level of risk, and one on the ranking."""
-    rise = find_rise(rates, lenient=bool({"prevalence", "calibration"} & {*open_kinds}))
+    rise = find_rise(rates, standing=bool({"prevalence", "calibration"} & {*open_kinds}))
     harmful = [cause for cause in causes if cause.moved >= MOVED_FOR_ACTION]
     ranking = _discrimination(judged, charts.get("flatter"), harmful, model)
     level = _calibration(judged, charts, rise, causes, model)

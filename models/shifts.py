@@ -17,8 +17,6 @@ FALSE_ALARMS = 0.1
 """A year, over all features, were sampling error the only noise that the test allows for."""
 LOOKS = 50
 """A year of nightly tests is worth about this many independent ones."""
-LENIENCE = 0.75
-"""An open alert needs only this share of the evidence, so that it does not flicker."""
 FEWEST_RECORDS = 30
 SAME_CAUSE_DAYS = 14
 """Changes that begin this close together are taken to have one cause."""
@@ -67,9 +65,10 @@ def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) ->
             continue
         step = find_step(
             signal.series,
-            critical=critical * (LENIENCE if signal.feature in suspects else 1),
+            critical=critical,
             since=since,
             least=FEWEST_RECORDS,
+            standing=signal.feature in suspects,
         )
         if step and not _is_passing(signal, step) and (not rival or step.size > rival.step.size):
             found[key] = _describe(signal, step)

@@ -7,7 +7,7 @@ so that the smallest step worth telling is 12.5 points.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -58,6 +58,11 @@ def knots(numbers: Floats) -> Floats:
     return some[(KNOTS * len(some)).astype(int)]
 
 
+def common_levels(values: pl.Series) -> list[Any]:
+    counts = values.alias("level").value_counts().sort("count", "level", descending=True)
+    return counts.filter(pl.col("count") >= RAREST_LEVEL)["level"].head(MOST_LEVELS).to_list()
+
+
 def _signals(values: pl.Series, dates: Days, member: Days) -> Iterator[Signal]:
     filled = values.is_not_null().to_numpy()
     yield Signal(values.name, "missing", _daily(dates, member, PER_SHARE * ~filled))
@@ -69,11 +74,9 @@ def _signals(values: pl.Series, dates: Days, member: Days) -> Iterator[Signal]:
     ):
         yield from _number_signals(values.name, values.to_numpy(), dates, member)
         return
-    counts = values.alias("level").value_counts().sort("count", "level", descending=True)
-    for level, count in counts.head(MOST_LEVELS).iter_rows():
-        if count >= RAREST_LEVEL:
-            series = _daily(dates, member, PER_SHARE * (values == level).to_numpy())
-            yield Signal(values.name, "level", series, level)
+    for level in common_levels(values):
+        series = _daily(dates, member, PER_SHARE * (values == level).to_numpy())
+        yield Signal(values.name, "level", series, level)
 
 
 def _number_signals(feature: str, numbers: Floats, dates: Days, member: Days) -> Iterator[Signal]:

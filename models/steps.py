@@ -23,6 +23,7 @@ RECENT_DAYS = 91
 """How long a change is news. Steps closer together than this are one episode."""
 SMALLEST_STEP = 0.25
 """In standard deviations or logits. Enough records make any smaller step significant too."""
+LENIENCE = 0.7
 MOST_STEPS = 6
 
 # The sizes of (the yearly wave, a calendar effect of any shape) and of (the wobble, a day's own
@@ -71,18 +72,21 @@ class _Fit(NamedTuple):
     inverse: Floats
 
 
-def find_step(series: Series, *, critical: float, since: int, least: float) -> Step | None:
+def find_step(
+    series: Series, *, critical: float, since: int, least: float, standing: bool
+) -> Step | None:
     """The latest episode, if it moved after `since` and is both large and certain.
 
     `critical` is the z that counts as certain, and `least` the precision that a step needs on
-    each side of it.
+    each side of it. With an alert `standing`, less will do, so that it does not flicker.
     """
-    if len(series.days) < 2 or not _is_suspect(series, critical, since, least):
+    lenience = LENIENCE if standing else 1
+    if len(series.days) < 2 or not _is_suspect(series, lenience * critical, since, least):
         return None
     blocks = _pool(series, recent_width=1)
     fit = max(
         (
-            _fit(blocks, season, noise, critical, least)
+            _fit(blocks, season, noise, critical, least, standing)
             for season, noise in product(range(len(SEASONS)), range(len(NOISES)))
         ),
         key=lambda fit: fit.evidence,
@@ -104,7 +108,7 @@ def find_step(series: Series, *, critical: float, since: int, least: float) -> S
     size = float(sizes[episode].sum())
     error = np.sqrt(covariance[np.ix_(chosen, chosen)].sum())
     latest = int(blocks.starts[positions[episode[-1]]])
-    if latest < since or abs(size) < max(SMALLEST_STEP, critical * error):
+    if latest < since or abs(size) < lenience * max(SMALLEST_STEP, critical * error):
         return None
     main = max(episode, key=lambda index: sizes[index] * np.sign(size))
     by_day = (contrasts[chosen].sum(axis=0) / blocks.precisions)[blocks.member] * series.precisions
@@ -150,7 +154,9 @@ def _covariance(blocks: _Blocks, season: int, noise: int) -> Floats:
     return covariance
 
 
-def _fit(blocks: _Blocks, season: int, noise: int, critical: float, least: float) -> _Fit:
+def _fit(
+    blocks: _Blocks, season: int, noise: int, critical: float, least: float, standing: bool
+) -> _Fit:
     """Adds the clearest step while one stands out, and charges the likelihood for each."""
     covariance = _covariance(blocks, season, noise)
     inverse = np.linalg.inv(covariance).astype(np.float64)
@@ -158,14 +164,15 @@ def _fit(blocks: _Blocks, season: int, noise: int, critical: float, least: float
     positions: list[int] = []
     while len(positions) < MOST_STEPS:
         scores = _candidates(residual, blocks, least)[1]
-        if scores.max() < 0.85 * critical:
+        if scores.max() < critical * (LENIENCE if standing and not positions else 0.9):
             break
         positions.append(int(scores.argmax()))
         residual = _without(residual, positions[-1])
     misfit = blocks.means @ residual @ blocks.means + np.linalg.slogdet(covariance)[1]
-    against = SEASONS[season][2] + NOISES[noise][2]
-    against += len(positions) * (AGAINST_A_STEP + np.log(len(blocks.means)))
-    return _Fit(-(misfit + np.log(inverse.sum())) / 2 - against, positions, inverse)
+    charge = len(positions) * (AGAINST_A_STEP + np.log(len(blocks.means)))
+    charge -= AGAINST_A_STEP * bool(standing and positions)
+    charge += SEASONS[season][2] + NOISES[noise][2]
+    return _Fit(-(misfit + np.log(inverse.sum())) / 2 - charge, positions, inverse)
 
 
 def _without(residual: Floats, position: int) -> Floats:

@@ -12,10 +12,10 @@ AS_OFTEN = 0.8
 
 
 def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
-    """Adds `weight` and `partial` to rows of period, tier, audit, records and results.
+    """Adds `weight`, `partial` and `fair` to rows of period, tier, audit, records and results.
 
     The weight is the inverse chance of being tested, scaled so that those who were asked count
-    once. It is null for all of a period in which some tier has no result to stand for it.
+    once. A period is not `fair` if some tier has no result to stand for it.
     """
     records, results, audit = pl.col("records"), pl.col("results"), pl.col("audit")
     asked = audit | (pl.col("tier") == "high")
@@ -25,18 +25,19 @@ def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
 
     uptake = (total(results, asked) / total(records, asked)).fill_nan(0)
     others = total(records, ~asked, "tier")
-    doubt = (uptake * (1 - uptake) * (1 / total(records, asked) + 1 / others)).sqrt()
-    shortfall = AS_OFTEN * uptake - total(results, ~asked, "tier") / others
-    partial = (others > 0) & (uptake > 0) & (shortfall > 2 * doubt)
+    uptake_of_others = total(results, ~asked, "tier") / others
+    midway = (uptake + uptake_of_others) / 2
+    doubt = (midway * (1 - midway) * (1 / total(records, asked) + 1 / others)).sqrt()
+    partial = (others > 0) & (uptake > 0) & (AS_OFTEN * uptake - uptake_of_others > 2 * doubt)
     size = total(records, None, "tier")
     weight = (
         pl.when(~pl.col("partial"))
         .then((uptake * size / total(results, None, "tier")).fill_nan(1).clip(1, 2))
-        .when(audit)
+        .when(audit & (results > 0))
         .then(uptake * size / total(results, audit, "tier"))
         .otherwise(0.0)
     )
     unheard = pl.col("partial") & (total(results, audit, "tier") == 0)
     return strata.with_columns(partial=partial).with_columns(
-        weight=pl.when(~unheard.any().over("period")).then(weight)
+        weight=weight, fair=~unheard.any().over("period")
     )

@@ -169,7 +169,7 @@ def test_intervals_cover_the_truth_under_weights():
         (100, 90, 0, [1, 10, 0]),
         (100, 90, 200, [1, 10, 0]),
         (50, 45, 405, [1, 1, 1]),
-        (100, 0, 0, [None, None, None]),
+        (100, 0, 0, [1, 0, 0]),
         (0, 0, 3, [1, 1, 1]),
     ],
     ids=["everyone", "as asked", "and hunches", "half of all", "no audit", "stragglers"],
@@ -184,4 +184,6 @@ def test_who_stands_for_the_untested(high, audit, others, weights):
             "results": [high, audit, others],
         }
     )
-    assert verification_weights(strata)["weight"].to_list() == pytest.approx(weights)
+    weighted = verification_weights(strata)
+    assert weighted["weight"].to_list() == pytest.approx(weights)
+    assert weighted["fair"].all() == (weights != [1, 0, 0])

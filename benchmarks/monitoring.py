@@ -1,0 +1,142 @@
+"""Is monitoring silent in quiet years, quick in troubled ones, and does the model recover?
+
+    python benchmarks/monitoring.py --seeds 100                # on arrays: many seeds
+    python benchmarks/monitoring.py --seeds 3 --warehouse      # through real sites
+    python benchmarks/monitoring.py --a-month 200 --history 1 --nightly
+
+Positives come back in 1 to 7 days and negatives in 5 to 21.
+"""
+
+import argparse
+from collections.abc import Callable
+from datetime import date
+
+import numpy as np
+import polars as pl
+from array_site import ArraySite
+from centres import START, Centre, Trouble, month_start, nights
+
+Figures = dict[str, float]
+Play = Callable[..., ArraySite]
+
+
+def quiet(play: Play, _: int) -> Figures:
+    site = play(12)
+    severities = [alert.severity for _, alert in site.alerts]
+    return {
+        "action alerts a year": severities.count("action"),
+        "watch alerts a year": severities.count("watch"),
+        "promotions a year": len(site.changes),
+        "share of the worklist moved a month": sum(moved for *_, moved in site.changes) / 12,
+    }
+
+
+def analyser(play: Play, month: int) -> Figures:
+    site = play(month + 5, Trouble(month, analyser=0.5))
+    shifts = [
+        (alert.subject, alert.severity, alert.facts["others"])
+        for night, alert in site.alerts
+        if alert.subject and month_start(month) < night <= month_start(month + 1)
+    ]
+    return {
+        "named alone, at action, in the first month": shifts
+        == [(Centre.influential, "action", "")],
+        "alerts in all": sum(night > month_start(month) for night, _ in site.alerts),
+        **_recovery(site, month),
+    }
+
+
+def odds(play: Play, month: int, *, hidden: bool = False) -> Figures:
+    site = play(month + 5, Trouble(month, odds=2, hidden=hidden))
+    caught = any(
+        alert.kind in ("calibration", "prevalence") and alert.severity == "action"
+        for night, alert in site.alerts
+        if month_start(month) < night <= month_start(month + 2)
+    )
+    return {"action within two months": caught, **_recovery(site, month)}
+
+
+def hidden_odds(play: Play, month: int) -> Figures:
+    return odds(play, month, hidden=True)
+
+
+def partial_testing(play: Play, _: int) -> Figures:
+    site = play(13, partial=True)
+    scores = site.scores().filter(pl.col("day") < month_start(12))
+    truth = scores.filter(tier="high")["label"].sum() / scores["label"].sum()
+    monthly, pooled = site.sensitivity(month_start(13))
+    return {
+        "error of the monthly sensitivity": monthly - truth,
+        "error of the year's sensitivity": pooled - truth,
+        "its absolute error": abs(pooled - truth),
+        "mean risk within 10% in the last month": abs(_risk_ratio(site, 11) - 1) <= 0.1,
+        "action alerts a year": sum(alert.severity == "action" for _, alert in site.alerts),
+    }
+
+
+def _recovery(site: ArraySite, month: int) -> Figures:
+    errors = [abs(_risk_ratio(site, month + later) - 1) for later in (0, 3, 4)]
+    return {
+        "error of the mean risk in month 1": errors[0],
+        "within 10% in month 4": errors[1] <= 0.1,
+        "within 10% in month 5": errors[2] <= 0.1,
+    }
+
+
+def _risk_ratio(site: ArraySite, month: int) -> float:
+    scores = site.scores().filter(pl.col("day").dt.month_start() == month_start(month))
+    return scores["risk"].mean() / scores["true_risk"].mean()
+
+
+SCENARIOS = {each.__name__: each for each in (quiet, analyser, odds, hidden_odds, partial_testing)}
+
+
+def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
+    def play(months: int, trouble: Trouble | None = None, *, partial: bool = False) -> ArraySite:
+        centre = Centre(seed, options.seasons)
+        history = centre.months(range(-options.history, 0), options.a_month)
+        future = centre.months(range(months), options.a_month, trouble)
+        site = _site_type(options)(history, options.method, partial=partial)
+        before: date = START
+        for night in nights(months, nightly=options.nightly):
+            new = future.filter(pl.col("day").is_between(before, night, closed="left"))
+            site.night(night, new)
+            before = night
+        return site
+
+    # Each centre has its own seasons, so the month of the change need not range over the year.
+    return SCENARIOS[scenario](play, seed % 2)
+
+
+def _site_type(options: argparse.Namespace) -> type:
+    if not options.warehouse:
+        return ArraySite
+    from warehouse_site import WarehouseSite
+
+    return WarehouseSite
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("scenarios", nargs="*", choices=SCENARIOS, help="default: all")
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--a-month", type=int, default=2000, help="checkups")
+    parser.add_argument("--history", type=int, default=24, help="months before the first night")
+    parser.add_argument("--seasons", type=float, default=0.3, help="largest amplitude, in SDs")
+    parser.add_argument("--method", default="blend")
+    parser.add_argument("--nightly", action="store_true", help="run every night, not monthly")
+    parser.add_argument("--warehouse", action="store_true", help="use real sites")
+    options = parser.parse_args()
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    for scenario in options.scenarios or SCENARIOS:
+        runs = [run(scenario, seed, options) for seed in seeds]
+        print(f"{scenario}, mean of {len(runs)} seeds (standard error)")
+        for name in runs[0]:
+            values = np.array([figures[name] for figures in runs], dtype=float)
+            error = values.std() / np.sqrt(max(len(runs) - 1, 1))
+            print(f"  {name:<45}{values.mean():7.3f} ({error:.3f})", flush=True)
+
+
+if __name__ == "__main__":
+    main()
