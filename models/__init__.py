@@ -9,11 +9,16 @@ from typing import Any
 
 _HOMES = {
     "AsymmetricBagging": "estimators.bagging",
+    "Baseline": "estimators.baseline",
     "CalibratedScorecard": "estimators.calibrated",
+    "CorrelationPruner": "estimators.pruning",
+    "GaussianBayes": "estimators.gaussian_bayes",
     "NaiveBayes": "estimators.naive_bayes",
     "PredictionRiskSelector": "estimators.prediction_risk",
     "RiskBlend": "estimators.calibrated",
     "SequentialSelector": "estimators.sequential",
+    "ToleranceSelector": "estimators.tolerance",
+    "TunedLightGBM": "estimators.lightgbm",
 }
 __all__ = list(_HOMES)
 

@@ -14,6 +14,7 @@ MethodName = Literal[
     "blend",
     "naive-bayes",
     "logistic",
+    "linear-bayes",
     "asymmetric-bagging",
     "fpusab",
     "prfs-fpusab",

@@ -1,0 +1,58 @@
+"""Linear and quadratic Bayes as one estimator."""
+
+from typing import ClassVar, Literal, Self, get_args
+
+from numpy.typing import ArrayLike
+
+from riskward.config.study import FillRule
+from riskward.models.additive import Additive
+from riskward.models.estimators.base import Features, ScorecardClassifier
+from riskward.models.gaussian import linear_bayes, quadratic_bayes
+from riskward.models.sample import Floats
+from riskward.records.scorecard import Scorecard
+
+
+class GaussianBayes(ScorecardClassifier):
+    """Multivariate normal classes, with a `pooled` covariance or a `separate` one for each.
+
+    `shrinkage` pulls the correlations toward zero, from 0 to 1; by default the data decide.
+    `var_smoothing` is the share of each feature's variance that is added to each class's.
+    Gaps are filled by the rule `fill`. Only the pooled model has a scorecard.
+    """
+
+    _choices: ClassVar = {"covariance": ("pooled", "separate"), "fill": get_args(FillRule)}
+
+    def __init__(
+        self,
+        covariance: Literal["pooled", "separate"] = "pooled",
+        shrinkage: float | None = None,
+        var_smoothing: float = 0.01,
+        fill: FillRule = "auto",
+    ) -> None:
+        self.covariance = covariance
+        self.shrinkage = shrinkage
+        self.var_smoothing = var_smoothing
+        self.fill = fill
+
+    def fit(self, X: Features, y: ArrayLike) -> Self:
+        """Learn each class's mean and the covariance."""
+        if self.shrinkage is not None and not 0 <= self.shrinkage <= 1:
+            raise ValueError(f"shrinkage is {self.shrinkage}; give a share from 0 to 1, or None.")
+        if not self.var_smoothing >= 0:
+            raise ValueError(f"var_smoothing is {self.var_smoothing}; it cannot be negative.")
+        fit = linear_bayes if self.covariance == "pooled" else quadratic_bayes
+        self._fitted = fit(self._sample(X, y), self.var_smoothing, self.fill, self.shrinkage)
+        if isinstance(self._fitted, Additive):
+            self.model_ = self._fitted
+        return self
+
+    def decision_function(self, X: Features) -> Floats:
+        """The positive class's logit."""
+        values = self._values(X)
+        return self._fitted.logits(values)
+
+    def scorecard(self, X: Features) -> Scorecard:
+        """The pooled model as the night would store it."""
+        if self.covariance == "separate":
+            raise ValueError('Separate covariances make no scorecard. Use covariance="pooled".')
+        return super().scorecard(X)

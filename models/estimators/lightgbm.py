@@ -1,0 +1,41 @@
+"""Grid-searched LightGBM as an estimator."""
+
+from typing import Self
+
+from numpy.typing import ArrayLike
+
+from riskward.models.boosting import Boosted, Grid, tune
+from riskward.models.estimators.base import Classifier, Features
+from riskward.models.sample import Floats
+
+_GRID = Grid()
+
+
+class TunedLightGBM(Classifier):
+    """LightGBM at the point of the grid with the best 5-fold AUC, which is `best_params_`."""
+
+    def __init__(
+        self,
+        learning_rate: tuple[float, ...] = _GRID.learning_rate,
+        n_estimators: tuple[int, ...] = _GRID.n_estimators,
+        num_leaves: tuple[int, ...] = _GRID.num_leaves,
+        random_state: int = 0,
+    ) -> None:
+        self.learning_rate = learning_rate
+        self.n_estimators = n_estimators
+        self.num_leaves = num_leaves
+        self.random_state = random_state
+
+    def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """`groups` names each record's person, who is then never on both sides of a fold."""
+        sample = self._sample(X, y, groups=groups)
+        grid = Grid(self.learning_rate, self.n_estimators, self.num_leaves)
+        shape = tune(sample, grid, self.random_state)
+        self.best_params_ = shape._asdict()
+        self.model_ = Boosted.of(sample, shape)
+        return self
+
+    def decision_function(self, X: Features) -> Floats:
+        """The positive class's logit."""
+        values = self._values(X)
+        return self.model_.logits(values)

@@ -1,0 +1,54 @@
+"""Tolerance search as an estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from riskward.models.criteria import Criterion, HeldOutAuc
+from riskward.models.estimators.base import Features, Selector
+from riskward.models.estimators.naive_bayes import plain_smoothing
+from riskward.models.estimators.sequential import _Refitted
+from riskward.models.tolerance import Search, candidates_of, repeated_splits
+
+
+class ToleranceSelector(Selector):
+    """Add and remove features in rounds, accepting any move that loses at most the tolerance.
+
+    Moves are judged by the mean AUC of the estimator, `NaiveBayes()` by default, over `repeats`
+    times 5 folds. `removing=False` and `tolerance=0` are the two ablations. After `fit`,
+    `candidates_` holds the columns that LightGBM split on, which are all that were tried.
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        tolerance: float = 0.02,
+        rounds: int = 10,
+        removing: bool = True,
+        repeats: int = 2,
+        random_state: int = 0,
+    ) -> None:
+        self.estimator = estimator
+        self.tolerance = tolerance
+        self.rounds = rounds
+        self.removing = removing
+        self.repeats = repeats
+        self.random_state = random_state
+
+    def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """`groups` names each record's person, who is then never on both sides of a fold."""
+        if not (self.tolerance >= 0 and self.rounds >= 1 and self.repeats >= 1):
+            raise ValueError("tolerance cannot be negative, and rounds and repeats start at 1.")
+        sample = self._sample(X, y, groups=groups)
+        folds = repeated_splits(sample, self.repeats, self.random_state)
+        criterion: Criterion
+        if (smoothing := plain_smoothing(self.estimator)) is None:
+            criterion = _Refitted(self.estimator, sample, folds, self._decoded)
+        else:
+            criterion = HeldOutAuc(sample, folds, smoothing)
+        self.candidates_ = candidates_of(sample)
+        search = Search(self.tolerance, self.rounds, self.removing)
+        chosen = search.run(criterion, self.candidates_, sample.width)
+        self.support_ = np.isin(np.arange(sample.width), chosen)
+        return self

@@ -1,0 +1,14 @@
+"""Normal classes with one covariance. Unlike naive Bayes, it allows for correlated features."""
+
+from riskward.config.model import ModelSettings
+from riskward.models.gaussian import linear_bayes
+from riskward.models.methods import Method, Single
+from riskward.models.sample import Sample
+
+
+def fit(sample: Sample, settings: ModelSettings) -> Single:
+    """A straight line for each number, and a height for each level."""
+    return Single(linear_bayes(sample, settings.var_smoothing))
+
+
+METHOD = Method(fit, fills=True)

@@ -1,0 +1,42 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from riskward.models.encoding import Encoding
+from riskward.models.sample import Sample
+
+
+@pytest.fixture(scope="session")
+def checkups():
+    """Simulated records with gaps, a category, a skewed lab and a count, and their results."""
+
+    def draw(records=240, seed=0):
+        random = np.random.default_rng(seed)
+        age, hgb, crp, noise = random.normal(size=(4, records))
+        smoker = random.choice(["never", "past", "now"], records, p=[0.6, 0.25, 0.15])
+        logits = 1.2 * age - 0.9 * hgb + 0.5 * crp + (smoker == "now") - 1.8
+        labels = random.random(records) < 1 / (1 + np.exp(-logits))
+        gaps = random.random((2, records)) < 0.1
+        features = pl.DataFrame(
+            {
+                "age": (50 + 12 * age).round(),
+                "hgb": pl.Series(np.where(gaps[0], np.nan, 140 + 15 * hgb), nan_to_null=True),
+                "crp": np.exp(crp),
+                "smoker": pl.Series(smoker).set(pl.Series(gaps[1]), None),
+                "children": random.poisson(1.5, records).astype(float),
+                "noise": noise,
+            }
+        )
+        return features, labels
+
+    return draw
+
+
+@pytest.fixture(scope="session")
+def as_sample():
+    def encode(features, labels):
+        encoding, records = Encoding.of(features), len(labels)
+        values, labels = encoding.encode(features), np.asarray(labels, dtype=bool)
+        return Sample(values, encoding.levels, labels, np.ones(records), np.arange(records))
+
+    return encode
