@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskward.config.study import FillRule
+from riskward.config.model import FillRule
 from riskward.models.additive import Additive
 from riskward.models.preparation import Preparation
 from riskward.models.sample import Floats, Sample

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from riskward.config.study import FillRule, Scaling
+from riskward.config.model import FillRule
+from riskward.config.study import Scaling
 from riskward.models.additive import Additive, Curve, Lookup
 from riskward.models.sample import Floats, Indices, Sample
 
@@ -23,13 +24,16 @@ def fill_values(sample: Sample, rule: FillRule = "auto") -> Floats:
     """
     fills = np.zeros(sample.width)
     for column, values in enumerate(sample.values.T):
-        known = values[~np.isnan(values)]
+        filled = ~np.isnan(values)
+        known, weights = values[filled], sample.weights[filled]
         if not len(known):
             continue
         if sample.levels[column]:
-            fills[column] = np.bincount(known.astype(np.intp)).argmax()
+            fills[column] = np.bincount(known.astype(np.intp), weights).argmax()
         elif rule == "mean" or (rule == "auto" and _near_normal(known)):
-            fills[column] = known.mean()
+            fills[column] = np.average(known, weights=weights)
+        elif np.ptp(weights):
+            fills[column] = np.quantile(known, 0.5, weights=weights, method="inverted_cdf")
         else:
             fills[column] = np.median(known)
     return fills

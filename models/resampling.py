@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from riskward.config.study import Imbalance
+from riskward.config.model import Imbalance
 from riskward.models.bags import draw_bags
 from riskward.models.preparation import Preparation
 from riskward.models.sample import Sample

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from riskward.models.criteria import Criterion, HeldOutAuc
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.naive_bayes import plain_smoothing
-from riskward.models.estimators.sequential import _Refitted
+from riskward.models.estimators.sequential import Refitted
 from riskward.models.tolerance import Search, candidates_of, repeated_splits
 
 
@@ -44,7 +44,7 @@ class ToleranceSelector(Selector):
         folds = repeated_splits(sample, self.repeats, self.random_state)
         criterion: Criterion
         if (smoothing := plain_smoothing(self.estimator)) is None:
-            criterion = _Refitted(self.estimator, sample, folds, self._decoded)
+            criterion = Refitted(self.estimator, sample, folds, self._decoded)
         else:
             criterion = HeldOutAuc(sample, folds, smoothing)
         self.candidates_ = candidates_of(sample)

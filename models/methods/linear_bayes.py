@@ -8,7 +8,7 @@ from riskward.models.sample import Sample
 
 def fit(sample: Sample, settings: ModelSettings) -> Single:
     """A straight line for each number, and a height for each level."""
-    return Single(linear_bayes(sample, settings.var_smoothing))
+    return Single(linear_bayes(sample, settings.var_smoothing, settings.fill))
 
 
 METHOD = Method(fit, fills=True)
