@@ -29,6 +29,22 @@ class Curve:
         return cls(np.array([-np.inf]), np.array([coefficients], dtype=float), centre, missing)
 
     @classmethod
+    def limited(cls, coefficients: Floats, centre: float, limit: float) -> Self:
+        """A quadratic that stays level wherever it would pass the limit, either way."""
+        if limit == np.inf:
+            return cls.quadratic(coefficients, centre)
+        constant, slope, curve = coefficients
+        roots = np.concatenate(
+            [np.roots([curve, slope, constant + side]) for side in (-limit, limit)]
+        )
+        crossings = np.unique(roots[np.isreal(roots)].real)
+        reach = 2 * np.abs(crossings).max(initial=0) + 1
+        edges = np.concatenate([[-reach], crossings, [reach]])
+        heights = np.polyval(coefficients[::-1], (edges[:-1] + edges[1:]) / 2)[:, None]
+        pieces = np.where(abs(heights) > limit, np.sign(heights) * [limit, 0, 0], coefficients)
+        return cls(np.append(-np.inf, crossings + centre), pieces, centre, 0.0)
+
+    @classmethod
     def through(cls, knots: Floats, heights: Floats, missing: float) -> Self:
         """Straight lines between the points, and level beyond them."""
         centre = float(knots[len(knots) // 2])

@@ -52,13 +52,13 @@ def _distances(sample: Sample, rows: Indices) -> Floats:
 
 
 def bagged_bayes(
-    sample: Sample, bags: list[Indices], var_smoothing: float, select: bool = False
+    sample: Sample, bags: list[Indices], select: bool, var_smoothing: float, limit: float = np.inf
 ) -> tuple[BayesFits, Flags]:
     """Naive Bayes on each bag, and the features that each bag kept.
 
     Naive Bayes fits each feature apart from the rest, so dropping terms is the same as refitting.
     """
-    fits = BayesFits.of(sample, bags, var_smoothing)
+    fits = BayesFits.of(sample, bags, var_smoothing, limit)
     kept = np.ones((len(bags), sample.width), dtype=bool)
     if select:
         for index, rows in enumerate(bags):
@@ -72,7 +72,7 @@ def bagged_method(sampler: Sampler, select: bool = False) -> Method[Single]:
 
     def fit(sample: Sample, settings: ModelSettings) -> Single:
         bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
-        fits, kept = bagged_bayes(sample, bags, settings.var_smoothing, select)
+        fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
         return Single(fits.mean(kept))
 
     return Method(fit)

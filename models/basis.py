@@ -112,7 +112,7 @@ class Basis:
     """The features that were ever missing."""
 
     @classmethod
-    def of(cls, sample: Sample, ramps: int) -> Self:
+    def of(cls, sample: Sample, ramps: Sequence[int]) -> Self:
         """With at most this many ramps for each number."""
         missing = np.isnan(sample.values)
         counts = {
@@ -124,7 +124,7 @@ class Basis:
         features = [
             LevelFlags(np.flatnonzero(counts[column] > too_rare), sample.levels[column])
             if column in counts
-            else Ramps.of(sample.values[:, column], ramps)
+            else Ramps.of(sample.values[:, column], ramps[column])
             for column in range(sample.width)
         ]
         return cls(features, np.flatnonzero(missing.any(axis=0)).tolist())

@@ -28,9 +28,13 @@ class BayesFits:
     variances: Floats
     lookups: dict[int, Floats]
     """By categorical column, each fit's log-likelihood ratio for each level."""
+    limit: float
+    """The most that one term may add or take."""
 
     @classmethod
-    def of(cls, sample: Sample, subsets: Sequence[Indices], var_smoothing: float) -> Self:
+    def of(
+        cls, sample: Sample, subsets: Sequence[Indices], var_smoothing: float, limit: float = np.inf
+    ) -> Self:
         """One fit for each subset of the rows."""
         inside = np.zeros((len(subsets), len(sample)), dtype=bool)
         for fit, rows in enumerate(subsets):
@@ -48,7 +52,7 @@ class BayesFits:
         }
         by_class = np.stack([~sample.labels, sample.labels]) * sample.weights
         totals = np.stack([by_class.take(rows, axis=1).sum(axis=1) for rows in subsets], axis=1)
-        return cls(totals, centres, offsets, variances, lookups)
+        return cls(totals, centres, offsets, variances, lookups, limit)
 
     @cached_property
     def quadratics(self) -> Floats:
@@ -66,16 +70,18 @@ class BayesFits:
         terms[np.isnan(terms)] = 0
         for column, ratios in self.lookups.items():
             terms[column] = Lookup(ratios[fit], 0)(values[:, column])
-        return terms
+        return terms.clip(-self.limit, self.limit, out=terms)
 
     def mean(self, kept: Flags | None = None) -> Additive:
         """The mean of the fits' logits, each fit on the features that it kept."""
         kept = np.ones(self.offsets.shape[1:], dtype=bool) if kept is None else kept
-        quadratics = (self.quadratics * kept).mean(axis=1)
+        quadratics, limit = (self.quadratics * kept).mean(axis=1), self.limit
         terms: dict[int, Curve | Lookup] = {
-            column: Lookup(kept[:, column] @ self.lookups[column] / len(kept), 0)
+            column: Lookup(
+                (kept[:, column] @ self.lookups[column] / len(kept)).clip(-limit, limit), 0
+            )
             if column in self.lookups
-            else Curve.quadratic(quadratics[:, column], float(self.centres[column]))
+            else Curve.limited(quadratics[:, column], float(self.centres[column]), limit)
             for column in np.flatnonzero(kept.any(axis=0)).tolist()
         }
         return Additive(float(np.log(self.totals[1] / self.totals[0]).mean()), terms)

@@ -7,9 +7,9 @@ import numpy as np
 
 from riskward.models.sample import Flags, Floats
 
-TOWARD_EQUAL = 20.0
+TOWARD_EQUAL = 10.0
 """The prior precision of a member's weight around the members' mean weight."""
-TOWARD_ONE = 2.0
+TOWARD_ONE = 10.0
 """The prior precision of the weights' sum around 1."""
 MIN_SLOPE = 0.01
 """The least that the weights add up to, in logits per standard deviation of the members' mean.

@@ -24,8 +24,10 @@ class Criterion(Protocol):
 class HeldOutAuc:
     """Naive Bayes's mean AUC over the folds. Each term is computed once; a subset is a sum."""
 
-    def __init__(self, sample: Sample, splits: list[Split], var_smoothing: float) -> None:
-        fits = BayesFits.of(sample, [train for train, _ in splits], var_smoothing)
+    def __init__(
+        self, sample: Sample, splits: list[Split], var_smoothing: float, limit: float = np.inf
+    ) -> None:
+        fits = BayesFits.of(sample, [train for train, _ in splits], var_smoothing, limit)
         self._folds = []
         for index, (_, test) in enumerate(splits):
             labels = sample.labels[test]

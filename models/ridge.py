@@ -17,16 +17,15 @@ from riskward.models.shapes import TREND, Shapes
 
 SIGNAL = 4.0
 """The logit's variance that is expected before seeing the records: an AUC of about 0.85."""
-EXPECTED = np.array([1.0, 1.0, 0.5])
-"""The variance expected of a trend's, a bend's and a gap's coefficient, relative to a trend's."""
 FIRMNESS = 2.0
-"""How many well-measured coefficients those expectations count as."""
+"""How many well-measured coefficients that expectation counts as."""
 OWN_FIRMNESS = 1.0
 """The same for a feature's own variance, in a sparse fit."""
 PILOT = 4000
 """Of each class, the most records on which Newton's method finds its way near the fit."""
 MAX_STEPS = 15
 ROUNDS = 4
+"""Of learning the variances. Run to the end, a sparse fit would grow too sure of its choice."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Ridge:
     @classmethod
     def over(cls, shapes: Shapes, features: int) -> Self:
         """With the variances that are expected before seeing any records."""
-        return cls(shapes, EXPECTED * SIGNAL / max(features, 1), np.ones(features))
+        return cls(shapes, np.full(3, SIGNAL / max(features, 1)), np.ones(features))
 
     @property
     def variances(self) -> Floats:
@@ -50,12 +49,13 @@ class Ridge:
 
     def _solved(self, curvature: Floats, pull: Floats, sparse: bool) -> tuple[Floats, Self]:
         """The shapes' coefficients, and the variances that those suggest."""
-        covariance = np.linalg.inv(curvature + np.diag(1 / self.variances))
+        covariance = _inverse(curvature + np.diag(1 / self.variances))
         sizes = covariance @ pull
         # From 0 for a coefficient that only the prior speaks of, to 1 for one the records settle.
         measured = (1 - covariance.diagonal() / self.variances).clip(0)
         kinds, features, count = self.shapes.kinds, self.shapes.features, len(self.by_feature)
-        expected = EXPECTED * self.by_kind[TREND]
+        # Bends and gaps are expected to matter in proportion to the trends.
+        expected = np.full(3, self.by_kind[TREND])
         expected[TREND] = SIGNAL / max(count, 1)
         squares = np.bincount(kinds, sizes**2 / self.by_feature[features], 3)
         by_kind = (squares + FIRMNESS * expected) / (np.bincount(kinds, measured, 3) + FIRMNESS)
@@ -102,3 +102,15 @@ class Ridge:
             if step and change.std() < 0.02 * max(logits.std(), 1):
                 break
         return Quadratic.near(point @ matrix, basis, sample), ridge
+
+
+def _inverse(matrix: Floats) -> Floats:
+    """Of a positive definite matrix, by halves. NumPy's general inverse takes twice as long."""
+    if len(matrix) <= 64:
+        return np.linalg.inv(matrix)
+    half = len(matrix) // 2
+    first = _inverse(matrix[:half, :half])
+    link = first @ matrix[:half, half:]
+    second = _inverse(matrix[half:, half:] - matrix[half:, :half] @ link)
+    corner = -link @ second
+    return np.block([[first - corner @ link.T, corner], [corner.T, second]])

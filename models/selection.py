@@ -22,7 +22,7 @@ def select_by_settings(sample: Sample, direction: Direction, settings: ModelSett
     else:
         count = min(FOLDS, fewest_people(sample.labels, sample.persons))
         folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
-        criterion = HeldOutAuc(sample, splits(folds), settings.var_smoothing)
+        criterion = HeldOutAuc(sample, splits(folds), settings.var_smoothing, settings.term_limit)
     return select(criterion, sample.width, direction, settings.n_features)
 
 

@@ -1,5 +1,6 @@
 """The shapes that a term is expected to take: mostly a trend, and a little of some bends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
@@ -25,7 +26,7 @@ class Shapes:
     features: Indices
 
     @classmethod
-    def of(cls, basis: Basis, bends: int) -> Self:
+    def of(cls, basis: Basis, bends: Sequence[int]) -> Self:
         """With at most this many bends for each number."""
         blocks = []
         for column, (feature, span) in enumerate(zip(basis.features, basis.spans, strict=False)):
@@ -33,7 +34,10 @@ class Shapes:
                 blocks.append((_level_shapes(feature.width), span, TREND, column))
             elif feature.width:
                 trend, bent = _number_shapes(feature)
-                blocks += [(trend, span, TREND, column), (bent[:bends], span, BEND, column)]
+                blocks += [
+                    (trend, span, TREND, column),
+                    (bent[: bends[column]], span, BEND, column),
+                ]
         for place, column in enumerate(basis.gappy, start=basis.spans[-1].start):
             blocks.append((np.array([[FLAG]]), slice(place, place + 1), GAP, column))
         counts = [len(block) for block, *_ in blocks]

@@ -22,6 +22,14 @@ LIMIT = 2.0
 """The most that one feature may add or take."""
 
 
+def strengths(sample: Sample) -> Floats:
+    """By feature, how far its term alone moves a record's logit, by level or by spread."""
+    sample = sample.thinned(RECORDS)
+    fits = BayesFits.of(sample, [np.arange(len(sample))], SMOOTHING, LIMIT)
+    spreads: Floats = fits.terms(0, sample.values).std(axis=1)
+    return spreads
+
+
 class TemperedBayes:
     """Each fit gives coefficients of the basis. Numbers enter as their trends' heights."""
 
@@ -43,7 +51,7 @@ class TemperedBayes:
     def selected(self, settings: ModelSettings) -> tuple[Floats, list[int]]:
         """On the features that forward selection chooses, and those features."""
         sample = self._sample
-        smoothed = settings.model_copy(update={"var_smoothing": SMOOTHING})
+        smoothed = settings.model_copy(update={"var_smoothing": SMOOTHING, "term_limit": LIMIT})
         columns = select_by_settings(sample, "forward", smoothed)
         fits = BayesFits.of(sample, [np.arange(len(sample))], SMOOTHING)
         return self._tempered(fits.mean(np.isin([np.arange(sample.width)], columns))), columns

@@ -62,7 +62,7 @@ class AsymmetricBagging(ScorecardClassifier):
         self.estimators_: list[Any] = []
         smoothing = plain_smoothing(self.estimator)
         if smoothing is not None and self.voting == "soft":
-            self._fits, kept = bagged_bayes(sample, self.bags_, smoothing, bool(self.select))
+            self._fits, kept = bagged_bayes(sample, self.bags_, bool(self.select), smoothing)
             self.model_ = self._fits.mean(kept).shifted(self.log_odds_)
         else:
             fitted = [self._fit_bag(sample.rows(rows)) for rows in self.bags_]

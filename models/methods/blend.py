@@ -13,12 +13,14 @@ from riskward.models.ridge import Ridge
 from riskward.models.sample import Floats, Sample
 from riskward.models.shapes import BEND, Shapes
 from riskward.models.stumps import boost
-from riskward.models.tempered_bayes import TemperedBayes
+from riskward.models.tempered_bayes import TemperedBayes, strengths
 
-MIN_RAMPS, MAX_RAMPS = 10, 20
+MIN_RAMPS, MAX_RAMPS = 10, 16
 MIN_BENDS = 3
-RAMP_COLUMNS = 900
-"""The ramps that all numbers share. Time grows with the square of this."""
+DETAILED = 50
+"""Time grows with the square of the basis, so only the strongest numbers get every knot."""
+SPARE_RAMPS, FEWEST_RAMPS = 200, 2
+"""What the other numbers share. They follow a trend, and only the stumps may bend them."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,9 @@ class Blend:
 
 def fit(sample: Sample, settings: ModelSettings) -> Blend:
     """Fit every member. One pass over the records serves all but the two naive Bayes."""
-    # As with a histogram's bins, the detail that records can resolve grows with their cube root.
-    detail = int(np.bincount(sample.labels).min() ** (1 / 3))
-    affordable = RAMP_COLUMNS // max(int((sample.levels == 0).sum()), 1)
-    basis = Basis.of(sample, ramps=max(min(max(detail, MIN_RAMPS), MAX_RAMPS, affordable), 1))
-    shapes = Shapes.of(basis, bends=max(detail // 2, MIN_BENDS))
+    ramps, bends = _detail(sample)
+    basis = Basis.of(sample, ramps)
+    shapes = Shapes.of(basis, bends)
     likelihood, splines = Ridge.over(shapes, sample.width).approach(basis, sample)
     bayes = TemperedBayes(sample, basis, shapes)
     on_selected, selected = bayes.selected(settings)
@@ -59,6 +59,20 @@ def fit(sample: Sample, settings: ModelSettings) -> Blend:
         "stumps": boost(likelihood),
     }
     return Blend(basis, np.array(list(members.values())), tuple(members), tuple(selected))
+
+
+def _detail(sample: Sample) -> tuple[list[int], list[int]]:
+    """By feature, the most ramps and the most bends that it may have."""
+    # As with a histogram's bins, the detail that records can resolve grows with their cube root.
+    detail = int(np.bincount(sample.labels).min() ** (1 / 3))
+    ramps = np.full(sample.width, np.clip(detail, MIN_RAMPS, MAX_RAMPS))
+    bends = np.full(sample.width, max(detail // 2, MIN_BENDS))
+    numbers = np.flatnonzero(sample.levels == 0)
+    if len(numbers) > DETAILED:
+        weak = numbers[np.argsort(-strengths(sample)[numbers], kind="stable")[DETAILED:]]
+        ramps[weak] = np.clip(SPARE_RAMPS // len(weak), FEWEST_RAMPS, MIN_RAMPS)
+        bends[weak] = 0
+    return ramps.tolist(), bends.tolist()
 
 
 METHOD = Method(fit)

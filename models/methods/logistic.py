@@ -10,8 +10,9 @@ from riskward.models.shapes import Shapes
 
 def fit(sample: Sample, settings: ModelSettings) -> Single:
     """One ramp from a number's least value to its greatest is a straight line."""
-    basis = Basis.of(sample, ramps=1)
-    likelihood, ridge = Ridge.over(Shapes.of(basis, bends=0), sample.width).approach(basis, sample)
+    basis = Basis.of(sample, ramps=[1] * sample.width)
+    shapes = Shapes.of(basis, bends=[0] * sample.width)
+    likelihood, ridge = Ridge.over(shapes, sample.width).approach(basis, sample)
     return Single(basis.model(ridge.fit(likelihood)))
 
 

@@ -10,7 +10,10 @@ from riskward.models.sample import Sample
 
 def fit(sample: Sample, settings: ModelSettings) -> Single:
     """Gaussian terms for numbers and smoothed counts for categories."""
-    return Single(BayesFits.of(sample, [np.arange(len(sample))], settings.var_smoothing).mean())
+    everyone = [np.arange(len(sample))]
+    return Single(
+        BayesFits.of(sample, everyone, settings.var_smoothing, settings.term_limit).mean()
+    )
 
 
 METHOD = Method(fit, selects=True)

@@ -56,6 +56,8 @@ class ModelSettings(Section):
     """With imbalance = "priors", the share of positives that the fit assumes."""
     var_smoothing: float = Field(default=0.01, ge=0, allow_inf_nan=False)
     """The share of a feature's variance that naive Bayes adds to each class's."""
+    term_limit: float = Field(default=5.0, gt=0)
+    """The most that one feature adds to naive Bayes's logit. Gaussian tails overstate evidence."""
     n_bags: int = Field(default=25, ge=1, le=1000)
     """The bags of a bagged method."""
     seed: int = Field(default=0, ge=0)
