@@ -118,7 +118,7 @@ def _site_type(options: argparse.Namespace) -> type:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("scenarios", nargs="*", choices=SCENARIOS, help="default: all")
+    parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=SCENARIOS)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--a-month", type=int, default=2000, help="checkups")
@@ -129,7 +129,7 @@ def main() -> None:
     parser.add_argument("--warehouse", action="store_true", help="use real sites")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.seeds)
-    for scenario in options.scenarios or SCENARIOS:
+    for scenario in options.scenarios:
         runs = [run(scenario, seed, options) for seed in seeds]
         print(f"{scenario}, mean of {len(runs)} seeds (standard error)")
         for name in runs[0]:
