@@ -110,5 +110,5 @@ def prediction_risks(terms: Floats, sample: Sample) -> Floats:
 
 def worth_keeping(risks: Floats) -> Flags:
     """The features with a positive prediction risk; without any, those that tie for the best."""
-    kept: Flags = risks > 0 if (risks > 0).any() else risks == risks.max()
+    kept: Flags = risks > 0 if (risks > 0).any() else risks == risks.max(initial=-1)
     return kept

@@ -11,6 +11,8 @@ from riskward.models.calibration import Calibration, risk_of
 from riskward.models.clipping import clip, learn_bounds
 from riskward.models.folds import assign_folds, fewest_people, splits
 from riskward.models.methods import M_co, Method
+from riskward.models.pruning import uncorrelated
+from riskward.models.resampling import rebalanced
 from riskward.models.sample import Floats, Indices, Sample, as_evidence
 from riskward.models.screening import unusable
 from riskward.models.selection import select_by_settings
@@ -85,6 +87,10 @@ def fit_once(
     sample = replace(sample, values=clip(sample.values, bounds))
     left_out = unusable(sample, settings.max_missing if method.fills else 1)
     columns = [column for column in range(sample.width) if column not in left_out]
+    if settings.max_correlation < 1:
+        first = [columns.index(column) for column in preferred if column in columns]
+        kept = uncorrelated(sample.columns(columns), settings.max_correlation, first)
+        columns = _narrowed(columns, kept, left_out, "correlated")
     selected: tuple[int, ...] = ()
     direction = settings.selection
     if direction == "auto":
@@ -92,10 +98,10 @@ def fit_once(
     if direction != "none":
         chosen = select_by_settings(sample.columns(columns), direction, settings)
         selected = tuple(columns[index] for index in chosen)
-        left_out |= {column: "not selected" for column in columns if column not in selected}
-        columns = sorted(selected)
+        columns = _narrowed(columns, chosen, left_out, "not selected")
     sample = sample.columns(columns)
-    members = method.fit(sample, settings)
+    balanced = rebalanced(sample, settings.imbalance, settings.prior, settings.seed)
+    members = method.fit(balanced, settings)
     ranges = {
         column: Bounds(float(np.nanmin(values)), float(np.nanmax(values)))
         for column, values, levels in zip(columns, sample.values.T, sample.levels, strict=True)
@@ -103,3 +109,11 @@ def fit_once(
     }
     selected = selected or tuple(columns[index] for index in members.selected)
     return Fit(members, columns, ranges, selected, left_out)
+
+
+def _narrowed(
+    columns: list[int], kept: list[int], left_out: dict[int, str], reason: str
+) -> list[int]:
+    """The columns at these places. The others go into `left_out`."""
+    left_out |= {column: reason for place, column in enumerate(columns) if place not in kept}
+    return [columns[place] for place in sorted(kept)]

@@ -14,6 +14,7 @@ from riskward.models.estimators.base import Features, ScorecardClassifier
 from riskward.models.estimators.naive_bayes import NaiveBayes, plain_smoothing
 from riskward.models.estimators.prediction_risk import logits_of, measured_risks
 from riskward.models.sample import Flags, Floats, Sample
+from riskward.records.scorecard import Scorecard
 
 
 class AsymmetricBagging(ScorecardClassifier):
@@ -85,6 +86,13 @@ class AsymmetricBagging(ScorecardClassifier):
         if self.select:
             kept = worth_keeping(measured_risks(estimator, bag, self._decoded))
         return estimator.fit(self._decoded(bag.values, kept), bag.labels.astype(int)), kept
+
+    def scorecard(self, X: Features) -> Scorecard:
+        """The model as the night would store it."""
+        check_is_fitted(self)
+        if self.estimators_:
+            raise TypeError("Only soft voting over naive Bayes is a scorecard.")
+        return super().scorecard(X)
 
     def bag_logits(self, X: Features) -> Floats:
         """A row for each bag: its logit for each record, at the bag's own even odds."""

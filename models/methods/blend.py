@@ -6,14 +6,14 @@ import numpy as np
 
 from riskward.config.model import ModelSettings
 from riskward.models.additive import Additive
-from riskward.models.basis import Basis
-from riskward.models.likelihood import blocks
+from riskward.models.linear.basis import Basis
+from riskward.models.linear.likelihood import blocks
+from riskward.models.linear.ridge import Ridge
+from riskward.models.linear.shapes import BEND, Shapes
+from riskward.models.linear.stumps import boost
+from riskward.models.linear.tempered_bayes import TemperedBayes, strengths
 from riskward.models.methods import Method
-from riskward.models.ridge import Ridge
 from riskward.models.sample import Floats, Sample
-from riskward.models.shapes import BEND, Shapes
-from riskward.models.stumps import boost
-from riskward.models.tempered_bayes import TemperedBayes, strengths
 
 MIN_RAMPS, MAX_RAMPS = 10, 16
 MIN_BENDS = 3

@@ -1,19 +1,31 @@
 """Ridge logistic regression: a straight line for each number, with the penalty set by evidence."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from riskward.config.model import ModelSettings
-from riskward.models.basis import Basis
+from riskward.models.linear.basis import Basis
+from riskward.models.linear.ridge import Ridge
+from riskward.models.linear.shapes import Shapes
 from riskward.models.methods import Method, Single
-from riskward.models.ridge import Ridge
+from riskward.models.preparation import fill_values
 from riskward.models.sample import Sample
-from riskward.models.shapes import Shapes
 
 
 def fit(sample: Sample, settings: ModelSettings) -> Single:
     """One ramp from a number's least value to its greatest is a straight line."""
-    basis = Basis.of(sample, ramps=[1] * sample.width)
+    fills = fill_values(sample, settings.fill)
+    filled = replace(sample, values=np.where(np.isnan(sample.values), fills, sample.values))
+    basis = Basis.of(filled, ramps=[1] * sample.width)
     shapes = Shapes.of(basis, bends=[0] * sample.width)
-    likelihood, ridge = Ridge.over(shapes, sample.width).approach(basis, sample)
-    return Single(basis.model(ridge.fit(likelihood)))
+    likelihood, ridge = Ridge.over(shapes, sample.width).approach(basis, filled)
+    model = basis.model(ridge.fit(likelihood))
+    terms = {
+        column: replace(term, missing=float(term(fills[[column]])[0]))
+        for column, term in model.terms.items()
+    }
+    return Single(replace(model, terms=terms))
 
 
 METHOD = Method(fit, fills=True)

@@ -7,12 +7,12 @@ import numpy as np
 from riskward.config.model import ModelSettings
 from riskward.models.additive import Additive
 from riskward.models.bags import draw_bags
-from riskward.models.basis import Basis, Ramps
 from riskward.models.bayes import BayesFits
 from riskward.models.calibration import matching_shift
+from riskward.models.linear.basis import Basis, Ramps
+from riskward.models.linear.shapes import TREND, Shapes
 from riskward.models.sample import Floats, Sample
 from riskward.models.selection import select_by_settings
-from riskward.models.shapes import TREND, Shapes
 
 RECORDS = 1000
 """Of each class. A mean and a variance are well settled by this many."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskward.models.likelihood import Quadratic
+from riskward.models.linear.likelihood import Quadratic
 from riskward.models.sample import Floats
 
 ROUNDS = 60

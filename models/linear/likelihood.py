@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.basis import Basis
 from riskward.models.calibration import risk_of
+from riskward.models.linear.basis import Basis
 from riskward.models.sample import Flags, Floats, Sample
 
 BLOCK = 4096

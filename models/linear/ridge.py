@@ -9,11 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.basis import Basis
 from riskward.models.calibration import log_losses
-from riskward.models.likelihood import Quadratic, sums
+from riskward.models.linear.basis import Basis
+from riskward.models.linear.likelihood import Quadratic, sums
+from riskward.models.linear.shapes import TREND, Shapes
 from riskward.models.sample import Floats, Sample
-from riskward.models.shapes import TREND, Shapes
 
 SIGNAL = 4.0
 """The logit's variance that is expected before seeing the records: an AUC of about 0.85."""

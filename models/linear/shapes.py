@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.basis import Basis, LevelFlags, Ramps
+from riskward.models.linear.basis import Basis, LevelFlags, Ramps
 from riskward.models.sample import Flags, Floats, Indices
 
 TREND, BEND, GAP = range(3)

@@ -1,0 +1,169 @@
+"""Each fast path against a slow and plain reference."""
+
+import numpy as np
+import pytest
+from sklearn.feature_selection import SequentialFeatureSelector
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+
+from riskward.config.model import ModelSettings
+from riskward.models import (
+    AsymmetricBagging,
+    NaiveBayes,
+    PredictionRiskSelector,
+    SequentialSelector,
+)
+from riskward.models.additive import Curve
+from riskward.models.auc import auc, quick_aucs
+from riskward.models.calibration import Calibration
+from riskward.models.clipping import clip, learn_bounds
+from riskward.models.linear import ridge
+from riskward.models.linear.basis import Basis
+from riskward.models.linear.shapes import Shapes
+from riskward.models.sample import Sample
+
+SLOW_BAYES = make_pipeline(NaiveBayes())
+"""The same model, hidden from the fast paths."""
+
+
+def correlated(count, width, seed=0):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(count, width)) + random.normal(size=(count, 1))
+    return X, X @ random.normal(size=width) / 2 + random.logistic(size=count) > 1
+
+
+def as_sample(X, y):
+    return Sample(X, np.zeros(X.shape[1], int), y, np.ones(len(y)), np.arange(len(y)))
+
+
+@pytest.mark.parametrize("spread", [0, 1])
+def test_auc_counts_ties_and_weights(spread):
+    X, y = correlated(200, 5)
+    scores, weights = X.T.round() + 0.0, 1 + spread * np.arange(200.0)
+    expected = [roc_auc_score(y, row, sample_weight=weights) for row in scores]
+    np.testing.assert_allclose(quick_aucs(scores, y, weights), expected)
+    np.testing.assert_allclose([auc(row, y, weights) for row in scores], expected)
+
+
+@pytest.mark.parametrize("direction", ["forward", "backward"])
+def test_selection_picks_what_refitting_picks(direction):
+    X, y = correlated(300, 7)
+    slow = SequentialFeatureSelector(
+        GaussianNB(), n_features_to_select=4, direction=direction, scoring="roc_auc"
+    )
+    assert list(SequentialSelector(4, direction).fit(X, y).support_) == list(
+        slow.fit(X, y).support_
+    )
+
+
+def test_selection_takes_any_estimator_with_categories_and_gaps(clinic):
+    frame, y, _ = clinic(300)
+    slow = SequentialSelector(3, cv=3, estimator=SLOW_BAYES).fit(frame, y)
+    assert SequentialSelector(3, cv=3).fit(frame, y).order_ == slow.order_
+
+
+def test_the_union_holds_what_either_direction_keeps():
+    X, y = correlated(60, 20)
+    forward, backward, union = (
+        set(SequentialSelector(4, direction).fit(X, y).order_)
+        for direction in ("forward", "backward", "union")
+    )
+    assert forward != backward
+    assert union == forward | backward
+
+
+@pytest.mark.parametrize("direction", ["forward", "backward"])
+def test_sweeping_picks_what_inverting_picks(direction):
+    X, y = correlated(300, 10)
+    gap = X[y].mean(axis=0) - X[~y].mean(axis=0)
+    pooled = np.cov(np.vstack([X[y] - X[y].mean(axis=0), X[~y] - X[~y].mean(axis=0)]).T)
+
+    def distance(columns):
+        return gap[[*columns]] @ np.linalg.solve(
+            pooled[np.ix_([*columns], [*columns])], gap[[*columns]]
+        )
+
+    chosen = set() if direction == "forward" else set(range(10))
+    while len(chosen) != 4:
+        moves = set(range(10)) - chosen if direction == "forward" else chosen
+        chosen = max((chosen ^ {column} for column in moves), key=distance)
+    assert set(SequentialSelector(4, direction, "mahalanobis").fit(X, y).order_) == chosen
+
+
+@pytest.mark.parametrize("criterion", ["auc", "mahalanobis"])
+@pytest.mark.parametrize("direction", ["forward", "backward"])
+def test_selection_finds_the_number_of_features_itself(direction, criterion):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(4000, 12))
+    y = X[:, [2, 5, 9]].sum(axis=1) + random.logistic(size=4000) > 0
+    assert sorted(SequentialSelector(None, direction, criterion).fit(X, y).order_) == [2, 5, 9]
+
+
+def test_prediction_risk_is_the_auc_lost_to_the_mean(clinic):
+    frame, y, _ = clinic(300)
+    fast = PredictionRiskSelector().fit(frame, y)
+    np.testing.assert_allclose(fast.risks_, PredictionRiskSelector(SLOW_BAYES).fit(frame, y).risks_)
+    assert list(fast.support_) == list(fast.risks_ > 0)
+
+
+@pytest.mark.parametrize("options", [{}, {"sampler": "farthest", "select": "prediction_risk"}])
+def test_bagged_naive_bayes_is_the_mean_of_its_bags(options, clinic):
+    frame, y, _ = clinic(300)
+    fast = AsymmetricBagging(n_bags=3, **options).fit(frame, y)
+    slow = AsymmetricBagging(SLOW_BAYES, n_bags=3, **options).fit(frame, y)
+    np.testing.assert_allclose(fast.bag_logits(frame), slow.bag_logits(frame), atol=1e-9)
+    np.testing.assert_allclose(fast.predict_proba(frame), slow.predict_proba(frame), atol=1e-9)
+
+
+def test_farthest_bags_are_disjoint_and_take_one_record_from_each_band():
+    distances = np.arange(1.0, 21)
+    X, y = np.r_[distances, -distances, np.zeros(10)][:, None], np.arange(50) >= 40
+    bags = AsymmetricBagging(sampler="farthest").fit(X, y).bags_
+    assert len(bags) == 4
+    assert sorted(np.concatenate([bag[~y[bag]] for bag in bags])) == list(range(40))
+    for bag in bags:
+        assert y[bag].sum() == 10
+        assert sorted((abs(X[bag[~y[bag]], 0]) - 1) // 2) == list(range(10))
+
+
+def test_the_clipper_is_numpys_quantiles_and_spares_gaps_and_short_scales():
+    X, y = correlated(500, 3)
+    X[::7, 0], X[:, 1], X[:, 2] = np.nan, np.arange(500) % 10, np.arange(500) % 11
+    bounds = learn_bounds(as_sample(X, y), ModelSettings())
+    assert list(bounds) == [0, 2]
+    np.testing.assert_allclose(bounds[0], np.nanquantile(X[:, 0], [0.005, 0.995]), rtol=1e-14)
+    np.testing.assert_array_equal(clip(X, bounds)[:, 0], X[:, 0].clip(*bounds[0]))
+
+
+@pytest.mark.parametrize("coefficients", [[1, 2, -3], [-9, 0, 1], [0, 2, 0], [7, 0, 0], [0, 0, 0]])
+def test_a_limited_curve_is_the_clipped_quadratic(coefficients):
+    values = np.linspace(-5, 15, 201)
+    expected = np.polyval(coefficients[::-1], values - 4).clip(-2, 2)
+    limited = Curve.limited(np.array(coefficients, float), 4.0, 2.0)
+    np.testing.assert_allclose(limited(values), expected, atol=1e-12)
+
+
+def test_calibration_of_many_records_is_logistic_regression_without_negative_weights():
+    random = np.random.default_rng(0)
+    logits, weights = random.normal(size=(20000, 3)), random.uniform(0.5, 2, 20000)
+    y = logits @ [0.3, 0.9, -0.5] + random.logistic(size=20000) > 1
+    ours = Calibration.of(logits, y, weights)
+    theirs = LogisticRegression(C=1e6).fit(logits[:, :2], y, weights)
+    np.testing.assert_allclose(ours.weights, [*theirs.coef_[0], 0], atol=0.005)
+    assert ours.intercept == pytest.approx(theirs.intercept_[0], abs=0.005)
+
+
+@pytest.mark.parametrize("count", [400, 30000])
+def test_ridge_on_the_quadratic_is_ridge_logistic_regression(count, monkeypatch):
+    monkeypatch.setattr(ridge, "ROUNDS", 1)  # Holds the variances still, for the comparison.
+    X, y = correlated(count, 20)
+    sample = as_sample(X, y)
+    basis = Basis.of(sample, [6] * 20)
+    shapes = Shapes.of(basis, [3] * 20)
+    likelihood, model = ridge.Ridge.over(shapes, 20).approach(basis, sample)
+    design = (shapes.matrix @ basis.design(X)).T * np.sqrt(model.variances)
+    expected = LogisticRegression(solver="newton-cholesky").fit(design, y).predict_proba(design)
+    logits = basis.model(model.fit(likelihood)).logits(X)
+    np.testing.assert_allclose(1 / (1 + np.exp(-logits)), expected[:, 1], atol=0.005)
