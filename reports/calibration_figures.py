@@ -36,7 +36,13 @@ def curve(quality: Quality | None, say: Words) -> Figure | None:
     spread = departure(quality.overall.slope)
     if finding == "near" and spread in ("above", "below"):
         finding = f"slope_{spread}"
-    takeaway = say(f"curve.{finding}", expected=quality.mean_risk, observed=quality.observed_rate)
+    takeaway = say(
+        f"curve.{finding}",
+        basis=quality.basis,
+        since=quality.overall.period,
+        expected=quality.mean_risk,
+        observed=quality.observed_rate,
+    )
     risks = [band.mean_risk for band in quality.curve]
     rates, lower, upper = with_intervals([band.rate for band in quality.curve])
     x, y = (percent_axis([*risks, *upper], say(f"curve.{side}")) for side in "xy")

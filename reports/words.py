@@ -10,7 +10,7 @@ The catalogue is every `messages/*.toml`. An entry holds `en` and `zh` side by s
     {since:date}        a date, or its ISO text
     {period:month}      the month of a date
     {n:file|files}      the form that agrees with the number
-    {name:@tier}        the entry `tier.<name>`
+    {name:@tier}        the entry `tier.<name>`, which may quote the same facts
     {detail:private}    text that may quote a cell, which a report leaves out
 """
 
@@ -74,7 +74,7 @@ class Words:
         counts = [facts[name] for _, name, spec, _ in parts if name and spec == "people"]
         blurred = self.discreet and gives_away(count for count in counts if count is not None)
         return "".join(
-            text + (self._field(facts[name], spec or "", blurred) if name else "")
+            text + (self._field(facts, name, spec or "", blurred) if name else "")
             for text, name, spec, _ in parts
         )
 
@@ -101,7 +101,8 @@ class Words:
         facts = {"outcome": alert.outcome, "subject": alert.subject, **alert.facts}
         return self(f"alert.{alert.cause}.what", **facts), self(f"alert.{alert.cause}.do", **facts)
 
-    def _field(self, value: Any, spec: str, blurred: bool) -> str:
+    def _field(self, facts: Mapping[str, Any], name: str, spec: str, blurred: bool) -> str:
+        value = facts[name]
         if value is None or (spec == "rate" and blurred):
             return NOT_SHOWN
         match spec:
@@ -120,7 +121,7 @@ class Words:
             case "private":
                 return self("people.private") if self.discreet else str(value)
             case _ if spec.startswith("@"):
-                return self(f"{spec[1:]}.{value}")
+                return self(f"{spec[1:]}.{value}", **facts)
             case _ if "|" in spec:
                 return spec.split("|")[value != 1 or blurred]
         return format(value, spec)
