@@ -65,7 +65,7 @@ def test_selection_takes_any_estimator_with_categories_and_gaps(clinic):
 
 
 def test_the_union_holds_what_either_direction_keeps():
-    X, y = correlated(60, 20)
+    X, y = correlated(100, 30)[0], np.arange(100) < 40
     forward, backward, union = (
         set(SequentialSelector(4, direction).fit(X, y).order_)
         for direction in ("forward", "backward", "union")

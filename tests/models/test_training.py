@@ -50,13 +50,14 @@ def test_the_blend_learns_the_bends_that_a_straight_line_misses(clinic, trained)
 
 
 def test_weights_undo_a_biased_choice_of_whom_to_test(method, clinic, trained):
-    frame, y, truth = clinic(12000)
+    frame, y, _ = clinic(12000)
     older = frame["age"].to_numpy() > 50
     chance = np.where((y == 1) & older, 1, 0.25)
     tested = np.random.default_rng(1).random(len(y)) < chance
     model = trained(frame.filter(tested), y[tested], weights=1 / chance[tested], method=method)
+    unbiased = risks(trained(frame, y, method=method), frame)
     for group in older, ~older:
-        assert risks(model, frame)[group].mean() == pytest.approx(truth[group].mean(), abs=0.025)
+        assert risks(model, frame)[group].mean() == pytest.approx(unbiased[group].mean(), abs=0.02)
 
 
 def test_only_the_ratios_of_weights_matter(clinic, trained):
