@@ -93,7 +93,8 @@ class Spec(NamedTuple):
                 raise SettingsError(f"--outcome needs a number, as in '{self.column}>=7'.")
             sign, cut = match["sign"], match["number"]
             return Outcome(positive=(sign + cut,), negative=(OPPOSITE[sign] + cut,))
-        seen = sorted({fold(value) for value in values} - {*MISSING, *UNDECIDED})
+        spellings = {fold(value): value.strip() for value in sorted(values)}
+        seen = [value for key, value in spellings.items() if key not in ("", *MISSING, *UNDECIDED)]
         named = [value.strip() for value in self.rule.lstrip("=").split("|") if value.strip()]
         rest = [value for value in seen if not _among(value, named or POSITIVE)]
         for positive, negative in [(POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)][: 1 + bool(named)]:

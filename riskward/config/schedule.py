@@ -3,6 +3,8 @@
 from datetime import time
 from zoneinfo import ZoneInfo
 
+from pydantic import Field
+
 from riskward.config.section import Section
 
 
@@ -10,5 +12,5 @@ class ScheduleSettings(Section):
     """When `riskward schedule` runs the night."""
 
     at: time = time(2, 30)
-    timezone: ZoneInfo | None = None
-    """Such as "Asia/Shanghai". Without it, the machine's."""
+    timezone: ZoneInfo | None = Field(None, examples=["Asia/Shanghai"])
+    """Without it, the machine's."""

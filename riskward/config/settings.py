@@ -1,8 +1,10 @@
 """All the settings of a site, and how a mistake in them is told."""
 
+import json
 import tomllib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal, Self, get_args, get_origin
 
@@ -12,6 +14,7 @@ from pydantic_core import ErrorDetails
 from riskward.config.columns import Column, InputSettings, RecordSettings
 from riskward.config.email import EmailSettings
 from riskward.config.model import ModelSettings, TierSettings
+from riskward.config.monitoring import MonitoringSettings
 from riskward.config.outcomes import Outcome
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
@@ -37,7 +40,7 @@ class Settings(Section):
     records: RecordSettings = Field(default_factory=RecordSettings)
     outcomes: dict[str, Outcome] = Field(min_length=1)
     input: InputSettings = Field(default_factory=InputSettings)
-    columns: dict[str, Column] = {}
+    columns: dict[str, Column] = Field(default_factory=dict)
     """A kind is "number", "grade" (-, ±, +, ++), "category", "date" or "private" (not published).
     Beside it: feature = false, aliases = ["Hb"], missing = ["999"], range = [20, 250],
     convert = [{ below = 25, multiply = 10 }], date_format = "%d/%m/%Y".
@@ -45,6 +48,7 @@ class Settings(Section):
     """
     model: ModelSettings = Field(default_factory=ModelSettings)
     tiers: TierSettings = Field(default_factory=TierSettings)
+    monitoring: MonitoringSettings = Field(default_factory=MonitoringSettings)
     actions: Actions = Field(default_factory=Actions)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     email: EmailSettings | None = None
@@ -57,6 +61,11 @@ class Settings(Section):
             if twice := [name for name in names if folded.count(fold(name)) > 1]:
                 raise ValueError(f'the column "{twice[0]}" is named twice; keep one')
         return self
+
+    def digest(self, *names: str) -> str:
+        """Changes when any of the named settings does, or with no name, when any setting does."""
+        chosen = self.model_dump(mode="json", include=set(names) or None, exclude_defaults=True)
+        return sha256(json.dumps(chosen, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def read_settings(path: Path) -> Settings:
@@ -108,19 +117,22 @@ def _explain(mistake: ErrorDetails) -> str:
     place = ".".join(path)
     if mistake["type"] == "missing":
         return f"{place} is missing. Add it."
-    if mistake["type"] != "extra_forbidden":
+    is_stray = mistake["type"] == "model_type" and path[0] == "columns"
+    if mistake["type"] != "extra_forbidden" and not is_stray:
         problem = mistake["msg"].removeprefix("Value error, ").rstrip(".")
         return f"{place}: {problem}." if place else f"{problem}."
     section: type[Section] = Settings
     for part in path[:-1]:
         if part in section.model_fields:
             section = section_in(section.model_fields[part].annotation) or section
-    homes = {
+    homes = {"above the first [table]": Settings} | {
         f"under [{name}]": inner
         for name, field in Settings.model_fields.items()
         if (inner := section_in(field.annotation))
     }
-    for home, inner in {"above the first [table]": Settings, **homes}.items():
-        if path[-1] in inner.model_fields:
+    for home, holder in homes.items():
+        if path[-1] in holder.model_fields:
             return f"{place} is in the wrong place. Move it {home}."
+    if is_stray:
+        return f'{place} must be a table, such as {{ kind = "number" }}.'
     return f"{place} is not a setting. {did_you_mean(path[-1], section.model_fields)}"

@@ -9,3 +9,5 @@ class Actions(Section):
     high: str | None = None
     medium: str | None = None
     low: str | None = None
+    audit: str | None = None
+    """For the sample of the lower tiers that is tested anyway."""

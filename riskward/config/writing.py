@@ -9,6 +9,8 @@ import tomlkit
 from riskward.config.section import Section
 from riskward.config.settings import Settings, section_in
 
+OFF_AT_FIRST = ("schedule", "email")
+
 
 def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
     """`notes` says why a column is set as it is."""
@@ -23,12 +25,12 @@ def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
         elif name == "columns":
             lines += ["", *_comment(field.description), "[columns]"]
             for column, chosen in settings.columns.items():
-                note = f"  # {notes[column]}" if column in notes else ""
+                note = f"  # {' '.join(notes[column].split())}" if column in notes else ""
                 lines.append(_line(column, chosen.model_dump(exclude_defaults=True)) + note)
         else:
             table = getattr(settings, name)
-            is_used = table is not None and table.model_dump(exclude_defaults=True)
-            heading = f"[{name}]" if is_used else f"# [{name}]"
+            is_off = name in OFF_AT_FIRST and name not in settings.model_fields_set
+            heading = f"# [{name}]" if is_off else f"[{name}]"
             lines += ["", *_comment(section.__doc__), heading, *_values(section, table)]
     return "\n".join(lines) + "\n"
 
@@ -39,12 +41,13 @@ def _values(section: type[Section], table: Section | None) -> Iterator[str]:
     for name, field in section.model_fields.items():
         if section_in(field.annotation):
             continue
-        shown = field.examples[0] if field.examples else field.default
+        shown = (
+            field.examples[0] if field.examples else field.get_default(call_default_factory=True)
+        )
         if name in chosen:
             line = _line(name, chosen[name])
         else:
-            is_blank = shown is None or (field.is_required() and not field.examples)
-            line = "# " + (f"{name} = ..." if is_blank else _line(name, shown))
+            line = "# " + (f"{name} = ..." if shown is None else _line(name, shown))
         yield from _comment(field.description)
         yield line
 

@@ -1,0 +1,66 @@
+"""What a header says about its column."""
+
+import re
+
+from riskward.config.vocabulary import fold
+
+VISIT = r"(record|checkup|check up|visit|exam|sample|specimen|case|encounter|accession|row)"
+PERSON = r"(person|patient|subject|participant|member|client|customer)"
+NUMBER = r"(id|no|number|code|key)"
+RESULT = r"(result|report|reported|resulted)"
+WHEN = r"(date|day|on|at|time|datetime)"
+
+
+def _says(pattern: str, header: str) -> bool:
+    """`PatientID`, `patient_id` and `Patient ID` are all the words "patient id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
+    return re.fullmatch(pattern, re.sub(r"[\W_]+", " ", fold(spaced)).strip()) is not None
+
+
+def is_record_header(header: str) -> bool:
+    chinese = r"(体检|检查|检验|记录|样本|标本)?编号|(体检|样本|标本|条码|流水)号"
+    return _says(rf"(v|uu)?id|seqn|barcode|{VISIT} ?{NUMBER}|{chinese}", header)
+
+
+def is_person_header(header: str) -> bool:
+    chinese = r"(患者|病人|客户|人员) ?(编号|号|id)|(病历|病案|住院|门诊|档案|会员)号"
+    return _says(rf"pid|mrn|{PERSON}( ?{NUMBER})?|{chinese}", header)
+
+
+def is_id_header(header: str) -> bool:
+    return is_record_header(header) or is_person_header(header) or _says(r".* id|.*编号", header)
+
+
+def is_date_header(header: str) -> bool:
+    return _says(r"(.* )?(date|datetime|day|datum|fecha)( .*)?|.* (on|at)|.*(日期|时间)", header)
+
+
+def is_checkup_date_header(header: str) -> bool:
+    chinese = r"日期|(体检|检查|检验|就诊|采样)(日期|时间)"
+    return _says(rf"date|day|({VISIT}|collection|screening) ?{WHEN}|{chinese}", header)
+
+
+def is_result_date_header(header: str) -> bool:
+    return _says(rf"{RESULT} ?{WHEN}|(报告|结果)(日期|时间)", header)
+
+
+def is_birth_header(header: str) -> bool:
+    return _says(r".*(birth|born|出生|生日).*|dob", header)
+
+
+def is_private_header(header: str) -> bool:
+    name = rf"(({PERSON}|first|last|full|given|family|middle|sur|fore|doctor|physician) ?)?name"
+    contact = r"(.* )?((tele|cell|mobile )?phone|tel|mobile|fax|e ?mail|address|ssn|passport)"
+    document = r"(national|social security|nhs|insurance|identity) (id|no|number|card)|id card"
+    chinese = r".*(姓名|名字|电话|手机|邮箱|地址|住址|身份证|证件|联系方式|联系人|医保号).*"
+    return _says(rf"{name}|{contact}( ({NUMBER}|\d|line \d))?|{document}|{chinese}", header)
+
+
+def long_format_role(header: str) -> str | None:
+    """Which column of a file with one row per test this is, if any."""
+    patterns = {
+        "test": r"(test|item|analyte|parameter|lab test)( ?name)?|(检验|检查)?项目(名称)?",
+        "value": r"(test |result )?(value|result)|(检验|检查)?结果值?|数值",
+        "unit": r"units?|单位",
+    }
+    return next((role for role, pattern in patterns.items() if _says(pattern, header)), None)

@@ -1,0 +1,38 @@
+"""What `init` found in a site's first files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from riskward.records.load import LoadSummary
+
+
+class ColumnOverview(NamedTuple):
+    name: str
+    kind: str | None
+    missing: float | None
+    """The share of records without a value. None for a column that is not published."""
+    left_out: str | None
+
+
+class OutcomeOverview(NamedTuple):
+    name: str
+    positive: Sequence[str]
+    negative: Sequence[str]
+    positives: int
+    negatives: int
+    without_result: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    records: int
+    people: int
+    first_date: date | None
+    last_date: date | None
+    keys: Mapping[str, str]
+    """The column that plays each role: id, person, date, result_date."""
+    columns: Sequence[ColumnOverview]
+    outcomes: Sequence[OutcomeOverview]
+    loads: Sequence[LoadSummary]

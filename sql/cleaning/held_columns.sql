@@ -1,0 +1,1 @@
+select distinct column_name from store.holds

@@ -1,0 +1,49 @@
+-- Every cell that was not taken as typed, and every row that was not taken at all.
+insert into store.issues
+with cell_issues as (
+    select file_row, position, cell, problem, number::varchar as taken_as
+    from odd_cells
+    join number_readings using (position, cell)
+    {% for position, lookup, meaning in flawed %}
+    union all
+    select file_row, position, cell, problem, {{ meaning }}::varchar
+    from cells
+    join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and problem is not null
+    {% endfor %}
+),
+rows_kept as (
+    select file_row, record_id from staged
+    union all
+    select file_row, record_id from set_aside where problem = 'no_key'
+),
+found as (
+    select file_row, record_id, name as column_name, cell as value, problem, taken_as
+    from cell_issues
+    join rows_kept using (file_row)
+    join file_columns using (position)
+    where problem is not null
+    union all
+    select file_row, case when problem <> 'not_a_record' then record_id end, null, value, problem, null
+    from set_aside
+    union all
+    select file_row, record_id, null, null, flaw, null from staged where flaw is not null
+    union all
+    select max(file_row), record_id, null, null, 'repeated_id', null
+    from staged
+    semi join repeated using (record_id)
+    group by record_id
+    having count(distinct hash(
+        odd
+        {%- for column in file.stored %}, v{{ column.position }}{% endfor %}
+        {%- for column in file.outcomes %}, {{ column.cell }}{% endfor %}
+    )) > 1
+)
+-- An export that overlaps yesterday's brings yesterday's issues again.
+select $load_id, found.*
+from found
+anti join store.issues as earlier
+    on earlier.record_id = found.record_id
+    and earlier.problem = found.problem
+    and coalesce(earlier.column_name, '') = coalesce(found.column_name, '')
+    and coalesce(earlier.value, '') = coalesce(found.value, '')
+order by file_row, column_name

@@ -1,0 +1,82 @@
+-- How a cell's text is read. Every other rule of cleaning is built from these.
+
+-- Without full-width forms, invisible characters and stray spaces. A blank is null.
+create or replace temp macro tidy(cell) as
+    nullif(trim(regexp_replace(
+        case
+            when strlen(cell) = length(cell) then cell
+            else translate(cell, {{ full_width | literal }}, {{ half_width | literal }})
+        end,
+        '[\s\p{Z}\p{Cf}]+', ' ', 'g'
+    )), '');
+
+create or replace temp macro is_blank(text) as
+    text is null or text in ({{ blank | map("literal") | join(", ") }});
+
+create or replace temp macro is_missing_word(text) as
+    lower(text) in ({{ missing | map("literal") | join(", ") }});
+
+create or replace temp macro to_grade(text) as
+    case lower(trim(text, '()'))
+        {% for spelling, grade in grades.items() %}
+        when {{ spelling | literal }} then {{ grade | literal }}
+        {% endfor %}
+    end;
+
+-- One number with a flag before it or a remark after it. A remark may hold digits only as part
+-- of a unit, so that 3-5, 120/80 and 2.2.8 are not numbers.
+create or replace temp macro number_parts(text) as
+    regexp_extract(
+        text,
+        '^(?i)((?:[<>≤≥=~≈↑↓*]|[hl] |approx\.?|about|ca\.?|约|小于|大于| )*)'
+        || '([-+]?(?:[1-9]\d{0,2}(?:[ ,.'']\d{3})+(?:[.,]\d+)?|\d*[.,]?\d+)(?:e[-+]?\d+)?)'
+        || ' ?(\D*|\[.*\]|[x×*] ?10\S*/\S+| 10\S*/\S+|[\pL%]+/\S+)$',
+        ['flag', 'digits', 'remark']
+    );
+
+-- 1,234 and 1.234 are the only spellings that depend on which marks are decimal.
+create or replace temp macro is_two_faced(digits) as
+    regexp_full_match(digits, '[-+]?[1-9]\d{0,2}[.,]\d{3}');
+
+create or replace temp macro to_number(digits, decimal_marks) as
+    try_cast(
+        case
+            when is_two_faced(digits) and contains(decimal_marks, digits[-4])
+                then replace(digits, ',', '.')
+            when regexp_full_match(digits, '[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?')
+                then replace(digits, ',', '')
+            when regexp_full_match(digits, '[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?')
+                then replace(replace(digits, '.', ''), ',', '.')
+            else translate(digits, ', ''', '.')
+        end as double
+    );
+
+-- A date without its time of day, and with dashes between its parts.
+create or replace temp macro dashed(text) as
+    trim(regexp_replace(
+        regexp_replace(text, '(?i)[ T日]+(上午|下午)? ?\d{1,2}:\d\d.*$|\.0$|(\d)(st|nd|rd|th)', '\2'),
+        '[-/., 年月日]+', '-', 'g'
+    ), '-');
+
+-- `part_order` settles 03-04-2026 and 03-04-26. Every other spelling has one reading.
+create or replace temp macro to_date(day, part_order) as
+    case
+        when regexp_full_match(day, '(19|20)\d\d-\d+-\d+') then try_strptime(day, '%Y-%m-%d')
+        when regexp_full_match(day, '(19|20)\d{6}(\d{6})?') then try_strptime(day[:8], '%Y%m%d')
+        -- A spreadsheet's count of days, for the years 1954 to 2091.
+        when regexp_full_match(day, '[2-6]\d{4}(-\d+)?') then date '1899-12-30' + day[:5]::integer
+        when regexp_full_match(day, '\d\d?-\d\d?-(19|20)\d\d') then
+            case part_order
+                when 'dmy' then try_strptime(day, '%d-%m-%Y')
+                when 'mdy' then try_strptime(day, '%m-%d-%Y')
+            end
+        when regexp_full_match(day, '\d\d?-\d\d?-\d\d') then
+            case part_order
+                when 'dmy' then try_strptime(day, '%d-%m-%y')
+                when 'mdy' then try_strptime(day, '%m-%d-%y')
+                when 'ymd' then try_strptime(day, '%y-%m-%d')
+            end
+        when regexp_matches(day, '(?i)[a-z].*(19|20)\d\d$') then
+            try_strptime(day, ['%d-%b-%Y', '%d-%B-%Y', '%b-%d-%Y', '%B-%d-%Y', '%d%b%Y'])
+        when regexp_matches(day, '(?i)[a-z]') then try_strptime(day, ['%d-%b-%y', '%d-%B-%y'])
+    end::date;

@@ -1,0 +1,80 @@
+-- A new version for each record that this file adds or changes. The newest value counts, and a
+-- blank erases nothing unless the load asks.
+{% set given = file.stored | map(attribute="field") | list %}
+{% set inputs = fields | rejectattr("rules.expression") | list %}
+{% set derived = fields | selectattr("rules.expression") | list %}
+
+create or replace temp table revisited as
+select record_id from known union select record_id from repeated;
+
+create or replace temp table merged as
+with newest as (
+    select
+        record_id,
+        min(file_row) as first_row,
+        max(file_row) as file_row,
+        any_value(person_id) as person_id,
+        any_value(checkup_date) as checkup_date,
+        {% for field in given %}
+        arg_max({{ field.stored | identifier }}, file_row) as {{ field.stored | identifier }},
+        {% endfor %}
+    from entries
+    semi join revisited using (record_id)
+    group by record_id
+),
+current_versions as (
+    select * from {{ versions }} where version_id in (select version_id from known)
+)
+select
+    record_id,
+    new.file_row,
+    coalesce(old.person_id, new.person_id) as person_id,
+    coalesce(old.checkup_date, new.checkup_date) as checkup_date,
+    coalesce(old.arrival, $base + first_row) as arrival,
+    old.first_load_id,
+    {% for field in inputs %}
+    {% set name = field.stored | identifier %}
+    {% if field not in given %} old.{{ name }}
+    {% elif erases_blanks %} new.{{ name }}
+    {% else %} coalesce(new.{{ name }}, old.{{ name }})
+    {% endif %} as {{ name }},
+    {% endfor %}
+from newest as new
+left join current_versions as old using (record_id)
+where case
+    -- A result alone makes no record: it waits for one.
+    when old.version_id is null then {{ file.has_checkups }}
+    when old.person_id is null and new.person_id is not null then true
+    when old.checkup_date is null and new.checkup_date is not null then true
+    {% for field in given %}
+    {% set name = field.stored | identifier %}
+    when new.{{ name }} is distinct from old.{{ name }} and ({{ erases_blanks }} or new.{{ name }} is not null) then true
+    {% endfor %}
+end;
+
+update {{ versions }} set is_current = false
+where version_id in (select version_id from known semi join merged using (record_id));
+
+insert into {{ versions }} by name
+with changed as (
+    select *, $base + file_row as arrival
+    from entries
+    anti join revisited using (record_id)
+    where {{ file.has_checkups }}
+    union all by name
+    select * from merged
+),
+numbered as (
+    select
+        * replace (coalesce(first_load_id, $load_id) as first_load_id),
+        $base + file_row as version_id,
+        $load_id as load_id,
+        true as is_current
+    from changed
+)
+{% if derived %}
+{% from "cleaning/derive.sql" import derive with context %}
+{{ derive("numbered", inputs, derived) }}
+{% else %}
+select * from numbered
+{% endif %}

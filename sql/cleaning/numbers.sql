@@ -1,0 +1,81 @@
+-- The number cells that were not plain: what each is taken as, and why.
+create or replace temp table odd_cells as
+select * from (
+    select
+        file_row,
+        unnest({{ file.numbers | map(attribute="position") | list }}::integer[]) as position,
+        unnest(odd) as cell
+    from staged
+    where odd is not null
+)
+where cell is not null;
+
+create or replace temp table number_readings as
+with tidied as (
+    select *, tidy(cell) as text
+    from (select distinct position, cell from odd_cells)
+    join file_columns using (position)
+),
+split as (
+    select *, unnest(number_parts(text)) from tidied where not is_blank(text)
+),
+as_typed as (
+    select
+        *,
+        case when reading = 'grade' then to_grade(text) end as grade,
+        coalesce(grade, to_number(digits, ($decimal_marks)[position + 1])) as typed,
+        trim(remark, '[]() ') as typed_unit,
+        list_contains(missing, lower(text)) or list_contains(missing_codes, typed) as is_code
+    from split
+),
+converted as (
+    select
+        *,
+        case
+            {% for column in file.numbers %}
+            {% for conversion in column.conversions %}
+            when position = {{ column.position }}
+                {% if conversion.below is not none %} and typed < {{ conversion.below | literal }} {% endif %}
+                {% if conversion.above is not none %} and typed > {{ conversion.above | literal }} {% endif %}
+                {% if conversion.unit %} and lower(typed_unit) = lower({{ conversion.unit | literal }}) {% endif %}
+                then round(typed * {{ conversion.multiply | literal }} + {{ conversion.add | literal }}, 12)
+            {% endfor %}
+            {% endfor %}
+            when false then null::double
+        end as in_unit,
+        coalesce(in_unit, typed) as number
+    from as_typed
+),
+judged as (
+    select
+        *,
+        case
+            when is_code then 'missing_code'
+            when number is null and (is_missing_word(text) or text = '-') then 'missing_word'
+            when number is null or not isfinite(number) then 'not_a_number'
+            when in_unit is null and lower(typed_unit) <> lower(unit)
+                and regexp_matches(remark, '^\[|/|%') then 'other_unit'
+            when number not between range_start and range_end then 'out_of_range'
+            when in_unit is not null then 'converted'
+            when grade is not null then null
+            when regexp_matches(flag, '[<>≤≥小大]') then 'detection_limit'
+            when flag || remark <> '' then 'remark'
+            when regexp_matches(digits, '[ '']|[.,].*[.,]')
+                or is_two_faced(digits) and typed = round(typed) and abs(typed) >= 1000 then 'thousands'
+            when text <> trim(cell, ' ' || chr(9)) then 'respelled'
+        end as problem
+    from converted
+)
+select
+    position,
+    cell,
+    problem,
+    typed_unit,
+    number as read_as,
+    case when problem is null or problem not in ('missing_code', 'not_a_number', 'out_of_range') then number end as number,
+    is_two_faced(digits) and contains(digits, ',') as has_two_faced_comma
+from judged;
+
+select position, bool_or(number is not null), min(cell) filter (has_two_faced_comma)
+from number_readings
+group by position

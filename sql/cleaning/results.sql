@@ -1,0 +1,55 @@
+-- The results that this file brings. The newest of a record counts.
+create or replace temp view offered as
+{% for column in file.outcomes %}
+select outcome, record_id, person_id, checkup_date, value, number, label, result_date, file_row
+from staged
+left join labels on position = {{ column.position }} and cell = {{ column.cell }}
+{{ "union all" if not loop.last }}
+{% endfor %};
+
+{% if file.key == "person" %}
+insert into store.unmatched_results by name
+select
+    outcome, person_id, value, number, label, file_row,
+    coalesce(result_date, checkup_date) as result_date,
+    coalesce(result_date, checkup_date, $loaded_on) as day,
+    $load_id as load_id
+from offered
+where value is not null;
+{% else %}
+{% if erases_blanks %}
+{% for column in file.outcomes %}
+delete from store.results
+where outcome = {{ column.field.name | literal }} and record_id in (
+    select record_id from staged
+    left join labels on position = {{ column.position }} and cell = {{ column.cell }}
+    group by record_id
+    having count(value) = 0
+);
+{% endfor %}
+{% endif %}
+
+create or replace temp view arrived as
+with overruled as (
+    select outcome, file_row
+    from offered
+    semi join repeated using (record_id)
+    where value is not null
+    qualify file_row < max(file_row) over (partition by outcome, record_id)
+)
+select * from offered anti join overruled using (outcome, file_row) where value is not null;
+
+delete from store.results as old
+using arrived as new
+where (old.outcome, old.record_id) = (new.outcome, new.record_id)
+    and (
+        old.label is distinct from new.label
+        or coalesce(old.number <> new.number, new.label is null and lower(old.value) <> lower(new.value))
+        or new.result_date is not null and old.result_date is distinct from new.result_date
+    );
+
+insert into store.results by name
+select * exclude (person_id, checkup_date), $load_id as load_id
+from arrived
+anti join store.results using (outcome, record_id);
+{% endif %}

@@ -1,0 +1,66 @@
+-- Rows that are not loaded. Each becomes an issue, and its text stays with its file.
+create or replace temp table repeated as
+select record_id from staged where record_id is not null group by record_id having count(*) > 1;
+
+create or replace temp table known as
+select record_id, version_id, person_id, checkup_date
+from {{ versions }}
+semi join staged using (record_id)
+where is_current;
+
+create or replace temp table set_aside as
+with firsts as (
+    select
+        record_id,
+        arg_min(person_id, file_row) as person_id,
+        arg_min(checkup_date, file_row) as checkup_date
+    from staged
+    semi join repeated using (record_id)
+    group by record_id
+),
+established as (
+    select
+        record_id,
+        coalesce(known.person_id, firsts.person_id) as person_id,
+        coalesce(known.checkup_date, firsts.checkup_date) as checkup_date
+    from known
+    full join firsts using (record_id)
+),
+-- A row of units under the header has words wherever a number should be.
+units as (
+    select file_row
+    from odd_cells
+    join number_readings using (position, cell)
+    semi join (
+        from staged
+        where {{ "true" if file.key == "cells" else "not regexp_matches(record_id, '\\d')" }}
+        {% for column in file.numbers %} and v{{ column.position }} is null {% endfor %}
+        and file_row = (select min(file_row) from staged)
+    ) using (file_row)
+    group by file_row
+    having bool_and(problem = 'not_a_number') and count(*) >= {{ 1 if file.key == "cells" else 2 }}
+),
+judged as (
+    select
+        file_row,
+        file_rows,
+        record_id,
+        case
+            when flaw in ('note_row', 'not_a_record') or file_row in (from units) then 'not_a_record'
+            when {{ "staged.person_id" if file.key == "person" else "record_id" }} is null then 'no_key'
+            -- It may be next year's visit, so it is never merged.
+            when staged.person_id <> established.person_id then 'other_person'
+            when staged.checkup_date <> established.checkup_date then 'other_date'
+        end as problem,
+        staged.person_id,
+        staged.checkup_date
+    from staged
+    left join established using (record_id)
+)
+select
+    file_row, file_rows, record_id, problem,
+    case problem when 'other_person' then person_id when 'other_date' then checkup_date::varchar end as value
+from judged
+where problem is not null;
+
+delete from staged where file_row in (select file_row from set_aside);

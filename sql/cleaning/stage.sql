@@ -1,0 +1,138 @@
+-- One typed row per row of the file. A number that is plain is cast here, in one pass. Any other
+-- is left null and listed in `odd`, for numbers.sql to read with care.
+{% macro cast(column) %}
+    {% if column.reading == "grade" %}
+    null::double
+    {% elif column.decimal_marks == "," %}
+    case when not contains({{ column.cell }}, '.') then try_cast(replace({{ column.cell }}, ',', '.') as double) end
+    {% else %}
+    try_cast({{ column.cell }} as double)
+    {% endif %}
+{% endmacro %}
+
+{% macro is_plain(column) %}
+    {% set n, rules = "n%d" % column.position, column.field.rules %}
+    {# DuckDB would read 3_5 as 35. #}
+    isfinite({{ n }}) and not contains({{ column.cell }}, '_')
+    {% for code in column.missing_codes %} and {{ n }} <> {{ code | literal }} {% endfor %}
+    {% if rules.range %} and {{ n }} between {{ rules.range[0] | literal }} and {{ rules.range[1] | literal }} {% endif %}
+    {% if column.conversions %} and false {% endif %}
+{% endmacro %}
+
+{% macro key(column) %}
+    {% if not column %}
+    null::varchar
+    {% else %}
+    {% set trimmed = "trim(trim(%s), chr(9) || chr(160) || ' ')" % column.cell %}
+    {% set typed %}
+    case when ascii({{ column.cell }}) between 33 and 126 and ascii({{ column.cell }}[-1]) between 33 and 126
+        then {{ column.cell }} else nullif({{ trimmed }}, '') end
+    {% endset %}
+    case when {{ column.cell }} not in ({{ no_key | map("literal") | join(", ") }}) then
+        {% if column.is_floated %} split_part({{ typed }}, '.', 1) {% else %} {{ typed }} {% endif %}
+    end
+    {% endif %}
+{% endmacro %}
+
+{% macro day(column) %}
+    {{ "v%d" % column.position if column else "null::date" }}
+{% endmacro %}
+
+{% macro odd(column) %}
+    case when v{{ column.position }} is null then nullif(nullif({{ column.cell }}, 'NA'), '') end
+{% endmacro %}
+
+create or replace temp table staged as
+with cast_cells as (
+    select
+        *,
+        {% for column in file.numbers %}
+        {{ cast(column) }} as n{{ column.position }},
+        {% endfor %}
+    from cells
+),
+typed as (
+    select
+        cast_cells.*,
+        {% for column in file.columns %}
+        {% set p = column.position %}
+        {% if column in file.numbers %}
+        case when {{ is_plain(column) }} then n{{ p }} end as v{{ p }},
+        {% elif column.reading == "category" %}
+        lookup{{ p }}.level as v{{ p }},
+        {% elif column.reading == "date" %}
+        lookup{{ p }}.day as v{{ p }},
+        {% elif column.reading == "private" %}
+        nullif(trim({{ column.cell }}), '') as v{{ p }},
+        {% endif %}
+        {% endfor %}
+        {{ key(file.id) }} as id,
+        {{ key(file.person) }} as person_id
+    from cast_cells
+    {% for column in file.columns if column.reading in ("category", "date") %}
+    left join (
+        from {{ "days" if column.reading == "date" else "levels" }} where position = {{ column.position }}
+    ) as lookup{{ column.position }} on lookup{{ column.position }}.cell = {{ column.cell }}
+    {% endfor %}
+)
+select
+    file_row,
+    file_rows,
+    case
+        when lower(c0) in ({{ totals | map("literal") | join(", ") }})
+            or c0 = {{ file.headers[0] | literal }} and c0 <> '' then 'not_a_record'
+        else flaw
+    end as flaw,
+    {% if file.key == "id" %}
+    id
+    {% elif file.key == "visit" %}
+    person_id || '@' || {{ day(file.date) }}
+    {% elif file.key == "cells" %}
+    -- The same whatever the order of the columns, the spelling of a number, or the settings.
+    left(md5(concat(
+        {% for column in file.identifying %}
+        {{ (column.field.name | lower ~ "=") | literal }} ||
+        {% if column.reading == "date" %}
+        {{ day(column) }}::varchar
+        {% else %}
+        case when not is_blank(nullif(trim({{ column.cell }}), '')) then coalesce(
+            {{ "v%d::varchar," % column.position if column.decimal_marks == "," }}
+            try_cast({{ column.cell }} as double)::varchar,
+            lower(trim({{ column.cell }}))
+        ) end
+        {% endif %}
+        || ';',
+        {% endfor %}
+        ''
+    )), 16)
+    {% else %}
+    null::varchar
+    {% endif %} as record_id,
+    person_id,
+    {{ day(file.date) }} as checkup_date,
+    {{ day(file.result_date) }} as result_date,
+    {% for column in file.stored %}
+    v{{ column.position }},
+    {% endfor %}
+    {% for column in file.outcomes %}
+    {{ column.cell }},
+    {% endfor %}
+    {% if file.numbers %}
+    case
+        when coalesce({% for column in file.numbers %}{{ odd(column) }}, {% endfor %} null) is not null
+        then [{% for column in file.numbers %}{{ odd(column) }}, {% endfor %}]
+    end
+    {% else %}
+    null::varchar[]
+    {% endif %} as odd
+from typed;
+
+{% if file.key == "cells" %}
+-- Rows that are alike in every cell are still different checkups.
+update staged set record_id = staged.record_id || '-' || alike.occurrence
+from (
+    select file_row, row_number() over (partition by record_id order by file_row) as occurrence
+    from staged
+) as alike
+where alike.file_row = staged.file_row and alike.occurrence > 1;
+{% endif %}

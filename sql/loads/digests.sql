@@ -1,0 +1,1 @@
+select distinct digest from store.loads where digest is not null

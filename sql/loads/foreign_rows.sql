@@ -1,0 +1,1 @@
+select columns(*)::varchar from {{ schema | identifier }}.{{ table | identifier }}

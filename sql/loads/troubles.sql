@@ -1,0 +1,28 @@
+-- What is wrong with the input now, each once.
+with unread as (
+    -- Until a later file of the same name gets through.
+    select 'file_set_aside' as cause, file as subject, arg_max(reason, load_id) as detail, max(load_id) as load_id
+    from store.loads
+    group by file
+    having arg_max(status, load_id) = 'set_aside'
+),
+held as (
+    select
+        cause, column_name as subject, min(other) as detail, min(load_id) as load_id,
+        count(*) as records, median(ratio) as ratio
+    from store.holds
+    where cause <> 'swapped' or column_name < other
+    group by cause, column_name
+),
+rows_aside as (
+    select
+        case when problem = 'no_key' then problem else 'id_reused' end as cause,
+        arg_max(file, load_id) as detail, max(load_id) as load_id, count(*) as records
+    from store.issues
+    join store.loads using (load_id)
+    where problem in ('other_date', 'other_person', 'no_key')
+    group by all
+)
+select cause, subject, detail, load_id, records, ratio
+from (from unread union all by name from held union all by name from rows_aside)
+order by all

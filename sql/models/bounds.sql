@@ -1,0 +1,5 @@
+select
+    {% for name in features %}
+    quantile_cont({{ name | identifier }}, [{{ lower | literal }}, {{ upper | literal }}]),
+    {% endfor %}
+from training

@@ -1,0 +1,33 @@
+-- The records that a model learns from. Past `most`, each class is thinned by a hash of the id,
+-- and the rest are weighted to stand for it.
+create or replace temp table usable as
+select record_id, person_id, checkup_date, version_id, label
+from results
+where outcome = $outcome and label is not null and (complete or not $only_complete);
+
+create or replace temp table training as
+with classes as (
+    select label, count(*) as n, sum(count(*)) over () as total from usable group by label
+),
+chances as (
+    select label, n, least(1, greatest($most / 2, $most - (total - n)) / n) as chance from classes
+),
+drawn as (
+    select usable.*, n / count(*) over (partition by label) as weight
+    from usable
+    join chances using (label)
+    where case when chance = 1 then true else md5_number_lower(record_id) / 2 ^ 64 < chance end
+)
+select
+    drawn.record_id as " record",
+    drawn.person_id as " person",
+    drawn.checkup_date as " date",
+    label as " label",
+    weight as " weight",
+    {% for field in fields %}
+    {{ field.stored | identifier }} as {{ field.name | identifier }},
+    {% endfor %}
+from drawn
+join store.versions using (version_id);
+
+from training

@@ -1,0 +1,9 @@
+update runs set
+    status = case when $error::varchar is null then 'done' else 'failed' end,
+    error = $error,
+    finished_at = now(),
+    seconds = map($steps::varchar[], $seconds::double[]),
+    files_loaded = (select count(*) from store.loads where run_id = $run_id and status = 'loaded'),
+    scores_written = (select count(*) from scores where run_id = $run_id),
+    models_trained = (select count(*) from models where run_id = $run_id)
+where run_id = $run_id

@@ -1,0 +1,1 @@
+select outcome, tier, count(*) from store.worklist group by all order by all

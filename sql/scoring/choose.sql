@@ -1,0 +1,24 @@
+-- What needs a score: a record that is new or changed, and one on the worklist whose score is
+-- from another model.
+create or replace temp table to_score as
+with new_or_changed as (
+    select version_id
+    from store.cohort
+    anti join scores using (outcome, version_id)
+    where outcome = $outcome and is_eligible and not is_held
+),
+outdated as (
+    select version_id
+    from scores
+    where outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
+    group by version_id
+    having arg_max(model_id, score_id) <> $model_id
+)
+select version_id
+from (from new_or_changed union all from outdated)
+where version_id not in (select version_id from store.unscorable where model_id = $model_id);
+
+select min(version_id), max(version_id)
+from (select version_id, (row_number() over (order by version_id) - 1) // $batch as batch from to_score)
+group by batch
+order by batch

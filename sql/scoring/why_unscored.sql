@@ -1,0 +1,1 @@
+select outcome, reason from unscored where record_id = $record_id order by outcome

@@ -1,0 +1,3 @@
+select count(*) from clean_records where (
+    {{ condition }}
+)

@@ -1,0 +1,2 @@
+-- Closing would hide a checkpoint that failed.
+checkpoint

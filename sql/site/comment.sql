@@ -1,0 +1,3 @@
+{% for table, column, meaning in comments %}
+comment on column {{ table | identifier }}.{{ column | identifier }} is {{ meaning | literal }};
+{% endfor %}

@@ -1,0 +1,3 @@
+{% for schema, view in views %}
+drop view {{ schema | identifier }}.{{ view | identifier }};
+{% endfor %}

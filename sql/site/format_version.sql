@@ -1,0 +1,1 @@
+select format_version from store.site

@@ -1,0 +1,2 @@
+delete from store.found_columns;
+insert into store.found_columns by name from found;

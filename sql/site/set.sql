@@ -1,0 +1,1 @@
+update store.site set {{ name | identifier }} = $value

@@ -1,0 +1,1 @@
+select cleaning_digest, views_digest from store.site

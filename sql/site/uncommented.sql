@@ -1,0 +1,3 @@
+select table_name, column_name
+from duckdb_columns()
+where schema_name = 'main' and database_name = current_database() and not internal and comment is null

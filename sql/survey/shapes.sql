@@ -1,0 +1,39 @@
+-- Per column of a sample, how many cells look like each kind of thing.
+with tidied as (
+    select position, tidy(cell) as text, times from sample
+),
+filled as (
+    select *, unnest(number_parts(text)), dashed(text) as day
+    from tidied
+    where not is_blank(text) and not is_missing_word(text)
+),
+shaped as (
+    select
+        *,
+        digits <> '' and remark = '' as is_number,
+        case when regexp_matches(day, '\d.*-.*-|^\d{8}|\d[a-zA-Z]{3}\d') then
+            coalesce(to_date(day, 'dmy'), to_date(day, 'mdy'), to_date(day, 'ymd')) is not null
+        end as is_date
+    from filled
+)
+select
+    position,
+    coalesce(sum(times) filter (text <> '-'), 0)::bigint as cells,
+    count(distinct lower(text)) as spellings,
+    coalesce(sum(times) filter (is_number), 0)::bigint as numbers,
+    coalesce(sum(times) filter (digits <> '' and remark <> ''), 0)::bigint as remarked,
+    coalesce(sum(times) filter (digits <> '' and regexp_matches(remark, '/|%|^\[|^(?i)([kmµ]?[glm]|cm|mmhg|fl|pg|岁)$')), 0)::bigint as with_units,
+    coalesce(sum(times) filter (regexp_full_match(text, '\d+(\.0)?')), 0)::bigint as whole_numbers,
+    coalesce(sum(times) filter (text <> '-' and to_grade(text) is not null), 0)::bigint as grades,
+    coalesce(sum(times) filter (to_grade(text) > 0 and regexp_matches(text, '[+±]')), 0)::bigint as signs,
+    coalesce(sum(times) filter (is_date), 0)::bigint as dates,
+    coalesce(sum(times) filter (is_number and regexp_full_match(text, '[2-6]\d{4}(\.\d+)?')), 0)::bigint as day_counts,
+    -- Mail addresses, phone numbers and identity card numbers. Counts per litre are as long, but
+    -- end in zeros.
+    coalesce(sum(times) filter (
+        regexp_full_match(text, '\S+@\S+\.\S+|\+?\(?\d(?:[-() ]{0,2}\d){8,17}[xX]?')
+        and is_date is not true and text not like '%00000'
+    ), 0)::bigint as contacts,
+    avg(length(text)) as mean_length
+from shaped
+group by position

@@ -1,0 +1,16 @@
+create or replace view data_issues as
+with waiting as (
+    select load_id, file_row, record_id, outcome, value from store.results anti join store.records using (record_id)
+    union all
+    select load_id, file_row, null, outcome, value from store.unmatched_results
+),
+all_issues as (
+    select * from store.issues
+    union all
+    select load_id, file_row, record_id, outcome, value, 'result_waiting', null from waiting
+)
+select file, load_id, file_row, record_id, column_name, value, problem, taken_as
+from all_issues
+join store.loads using (load_id);
+comment on view data_issues is 'One row per cell or row that was not taken as typed.';
+comment on column data_issues.value is 'The cell as it was typed.';

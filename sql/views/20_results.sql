@@ -1,0 +1,65 @@
+-- Every record under every outcome, and whether it may be scored and learned from.
+create or replace view store.cohort as
+{% for outcome in layout.outcomes %}
+{% set condition = layout.rule_of(outcome.name).eligible %}
+select
+    {{ outcome.name | literal }} as outcome,
+    record_id,
+    person_id,
+    checkup_date,
+    version_id,
+    arrival,
+    first_load_id,
+    {% if condition %}
+    record_id in (select record_id from clean_records where (
+        {{ condition }}
+    ))
+    {% else %}
+    true
+    {% endif %} as is_eligible,
+    record_id in (select record_id from store.holds) as is_held
+from store.records
+{{ "union all" if not loop.last }}
+{% endfor %};
+
+create or replace view store.load_nights as
+select load_id, run_id, coalesce(night, loaded_on) as night
+from store.loads
+left join runs using (run_id);
+
+-- No result yet is not a negative result. Positives come back sooner, so a day is complete only
+-- when neither it nor any day before it still has a result to wait for.
+create or replace view results as
+with stated as (
+    select
+        cohort.outcome as outcome,
+        cohort.record_id as record_id,
+        person_id,
+        checkup_date,
+        coalesce(checkup_date, loaded.night) as day,
+        label,
+        case when label is not null then coalesce(result_date, arrived.night) end as result_date,
+        case when label is not null then arrived.run_id end as run_id,
+        case
+            when label = 1 then 'positive'
+            when label = 0 then 'negative'
+            when value is null and (select today from store.site) - day <= {{ settings.result_days }} then 'pending'
+            else 'untested'
+        end as state,
+        version_id
+    from store.cohort
+    left join store.results using (outcome, record_id)
+    left join store.load_nights as arrived on arrived.load_id = results.load_id
+    left join store.load_nights as loaded on loaded.load_id = cohort.first_load_id
+    where is_eligible and not is_held
+),
+waits as (
+    select outcome, min(checkup_date) as first_pending from stated where state = 'pending' group by outcome
+)
+select stated.*, coalesce(checkup_date < first_pending, true) as complete
+from stated
+left join waits using (outcome);
+comment on view results is 'One row per outcome and eligible record that is not held: its result, if it has one.';
+comment on column results.day is 'The checkup date, or else the night that the record was loaded.';
+comment on column results.run_id is 'The first night that saw the result.';
+comment on column results.state is 'positive, negative, pending or untested.';

@@ -1,0 +1,30 @@
+{% from "scoring/clip.sql" import clip %}
+{% for outcome in layout.outcomes %}
+{% set view = ("clipped_" ~ outcome.name) | identifier %}
+create or replace view {{ view }} as
+with bounds as (
+    select
+        count(*) as features,
+        {% for field in layout.features if field.type == "number" %}
+        max(lower) filter (feature = {{ field.name | literal }}) as {{ ("lower:" ~ field.name) | identifier }},
+        max(upper) filter (feature = {{ field.name | literal }}) as {{ ("upper:" ~ field.name) | identifier }},
+        {% endfor %}
+    from clip_bounds
+    where model_id in (select model_id from models where in_service and outcome = {{ outcome.name | literal }})
+)
+select
+    record_id,
+    version_id,
+    {% for field in layout.features %}
+    {% if field.type == "number" %}
+    {{ clip(field.stored | identifier, ("lower:" ~ field.name) | identifier, ("upper:" ~ field.name) | identifier) }}
+    {% else %}
+    {{ field.stored | identifier }}
+    {% endif %} as {{ field.published | identifier }},
+    {% endfor %}
+from store.records, bounds;
+comment on view {{ view }} is 'One row per record: its features, clipped to the bounds of the model in service.';
+{% for field in layout.features %}
+comment on column {{ view }}.{{ field.published | identifier }} is 'A feature, as the model sees it.';
+{% endfor %}
+{% endfor %}

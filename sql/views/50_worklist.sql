@@ -1,0 +1,69 @@
+-- Each person's latest checkup, if it is recent and has no result, and they were not lately
+-- positive. A mistyped date in the future is not the newest checkup: it would empty the list.
+create or replace view store.due as
+with newest as (
+    select coalesce(
+        max(checkup_date) filter (checkup_date <= (select greatest(today, current_date) + 1 from store.site)),
+        max(checkup_date)
+    ) as day
+    from store.records
+),
+recent as (
+    select cohort.*, label
+    from store.cohort
+    left join store.results using (outcome, record_id)
+    where coalesce(checkup_date >= (select day from newest) - {{ settings.worklist_days }}, true)
+),
+untested as (select * from recent where label is null),
+latest as (
+    select *
+    from recent
+    semi join untested using (outcome, person_id)
+    qualify row_number() over (
+        partition by outcome, person_id order by checkup_date desc nulls last, arrival desc
+    ) = 1
+),
+lately_positive as (
+    select outcome, person_id
+    from store.results
+    join store.records using (record_id)
+    where label = 1
+        and coalesce(checkup_date >= (select day from newest) - {{ settings.recent_positive_days }}, true)
+)
+select outcome, record_id, version_id
+from latest
+anti join lately_positive using (outcome, person_id)
+where label is null and is_eligible and not is_held;
+
+{% set taken = ["outcome", "rank", "risk", "tier", "action", "audit", "reasons"] %}
+{% macro shown(field) %}{{ (field.name ~ " (input)" if field.name | lower in taken else field.published) | identifier }}{% endmacro %}
+{% set extra = layout.on_worklist | select("in", layout.stored) | list %}
+create or replace view worklist as
+select
+    outcome,
+    rank,
+    listed.record_id as record_id,
+    listed.person_id as person_id,
+    {% for field in extra %}
+    {{ field.stored | identifier }} as {{ shown(field) }},
+    {% endfor %}
+    listed.checkup_date as checkup_date,
+    risk,
+    tier,
+    case
+        when audit then {{ actions.audit | literal }}
+        {% for tier in ("high", "medium", "low") %}
+        when tier = '{{ tier }}' then {{ actions[tier] | literal }}
+        {% endfor %}
+    end as action,
+    audit,
+    reasons
+from store.worklist as listed
+{% if extra %}
+join store.records using (record_id)
+{% endif %}
+order by outcome, rank;
+comment on view worklist is 'One row per outcome and person to test, riskiest first.';
+{% for field in extra %}
+comment on column worklist.{{ shown(field) }} is 'An input column, listed in worklist_columns.';
+{% endfor %}

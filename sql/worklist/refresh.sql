@@ -1,0 +1,46 @@
+{% from "scoring/explain.sql" import explain with context %}
+create or replace temp table listed as
+select outcome, record_id, person_id, checkup_date, risk, logit, tier, audit, score_id, version_id, model_id
+from current_risk
+semi join store.due using (outcome, record_id);
+
+-- A score's reasons never change, so only new scores need theirs put into words.
+create or replace temp table reasons as
+select score_id, reasons from store.worklist where language = $language;
+
+insert into reasons
+with unexplained as (from listed anti join reasons using (score_id)),
+strongest as (
+    select score_id, unnest(max_by(
+        {'feature': feature, 'number': number, 'level': level, 'typical': typical, 'contribution': contribution},
+        abs(contribution), 3
+    )) as term
+    from ({{ explain("unexplained") }})
+    where feature <> '(baseline)' and abs(contribution) >= $least
+    group by score_id
+),
+worded as (
+    select
+        score_id,
+        term.contribution,
+        coalesce(term.level, regexp_replace(round(term.number, 6)::varchar, '\.0$', '')) as value,
+        format(
+            case when value is null then $if_missing else $if_given end,
+            term.feature, coalesce(value, ''), term.typical,
+            case when term.contribution > 0 then $raises else $lowers end
+        ) as words
+    from strongest
+)
+select score_id, string_agg(words, $between order by abs(contribution) desc, words)
+from worded
+group by score_id;
+
+delete from store.worklist;
+insert into store.worklist by name
+select
+    * exclude (logit, model_id),
+    row_number() over (partition by outcome order by logit desc, record_id) as rank,
+    $language as language
+from listed
+left join reasons using (score_id)
+order by outcome, rank;

@@ -1,0 +1,4 @@
+select * exclude (outcome) replace (round(risk, 4) as risk)
+from worklist
+where outcome = $outcome
+order by rank

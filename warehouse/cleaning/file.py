@@ -1,0 +1,133 @@
+"""One file's columns, matched to the site's: what the cleaning templates are rendered from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from typing import Literal
+
+import polars as pl
+
+from riskward.config.columns import Conversion
+from riskward.config.outcomes import span
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError
+from riskward.warehouse.layout import Field, Layout
+
+
+@dataclass(eq=False)
+class FileColumn:
+    position: int
+    field: Field
+    conversions: Sequence[Conversion]
+    """Those that apply to this load."""
+    decimal_marks: str = "."
+    is_floated: bool = False
+
+    @property
+    def cell(self) -> str:
+        return f"c{self.position}"
+
+    @property
+    def reading(self) -> str:
+        """key, outcome, or the column's kind."""
+        role = self.field.role
+        if role == "outcome":
+            return role
+        return "key" if role in ("id", "person") else self.field.kind or "number"
+
+    @property
+    def missing_codes(self) -> list[float]:
+        spans = map(span, self.field.rules.missing)
+        return [each.lowest for each in spans if each and each.lowest == each.highest]
+
+
+class File:
+    def __init__(self, layout: Layout, headers: Sequence[str], load_id: int) -> None:
+        self.layout, self.headers = layout, headers
+        self.columns = [
+            FileColumn(position, field, [c for c in field.rules.convert if _applies(c, load_id)])
+            for position, name in layout.names_for(headers)
+            if not (field := layout.by_name[fold(name)]).rules.expression
+        ]
+        roles = {column.field.role: column for column in self.columns}
+        self.id, self.person = roles.get("id"), roles.get("person")
+        self.date, self.result_date = roles.get("date"), roles.get("result_date")
+        self.outcomes = [column for column in self.columns if column.reading == "outcome"]
+        self.numbers = [column for column in self.columns if column.reading in ("number", "grade")]
+        stored = {field.name for field in layout.stored}
+        self.stored = [column for column in self.columns if column.field.name in stored]
+        self.has_checkups = "feature" in roles or not self.outcomes
+
+    @cached_property
+    def key(self) -> Literal["id", "visit", "cells", "person"]:
+        """How a row finds its record. Only a result can do so by the person alone."""
+        records = self.layout.settings.records
+        by_visit = not records.id and records.person and records.date
+        if self.id:
+            return "id"
+        if self.person and not self.has_checkups:
+            return "visit" if by_visit and self.date and self.result_date else "person"
+        if by_visit and self.person and self.date:
+            return "visit"
+        if not records.id and not by_visit and self.has_checkups:
+            return "cells"
+        lacking = records.id or (records.date if self.person else records.person)
+        raise InputError(
+            f'it has no column "{lacking}", so its rows cannot be matched to records. Add the '
+            "column, or list its new header in the column's aliases in riskward.toml."
+            if lacking
+            else "it holds only results, and this site has no id to match them by. Send them with "
+            "the records' other columns, or set id under [records] in riskward.toml."
+        )
+
+    @property
+    def identifying(self) -> list[FileColumn]:
+        """The columns whose cells stand for a record that has no id."""
+        columns = [c for c in self.columns if c.field.role not in ("outcome", "result_date")]
+        return sorted(columns, key=lambda column: fold(column.field.name))
+
+    def by_position(self, values: dict[int, str], default: str) -> list[str]:
+        return [values.get(position, default) for position in range(len(self.headers))]
+
+    def described(self) -> pl.DataFrame:
+        """The table `file_columns`."""
+        schema = {
+            "position": pl.Int32(),
+            "name": pl.String(),
+            "reading": pl.String(),
+            "is_feature": pl.Boolean(),
+            "unit": pl.String(),
+            "missing": pl.List(pl.String),
+            "missing_codes": pl.List(pl.Float64),
+            "range_start": pl.Float64(),
+            "range_end": pl.Float64(),
+        }
+        rows = [
+            (
+                *(column.position, field.name, column.reading, field.role == "feature"),
+                *(field.unit, [fold(word) for word in field.rules.missing], column.missing_codes),
+                *(field.rules.range or (-inf, inf)),
+            )
+            for column in self.columns
+            for field in [column.field]
+        ]
+        return pl.DataFrame(rows, schema=schema, orient="row")
+
+    def rules(self) -> pl.DataFrame:
+        """The table of what makes a result positive or negative."""
+        rows = [
+            (column.position, label, rule, *(span(rule) or (None, None)))
+            for column in self.outcomes
+            for outcome in [self.layout.rule_of(column.field.name)]
+            for label, rules in enumerate([outcome.negative, outcome.positive])
+            for rule in rules
+        ]
+        schema = {"position": pl.Int32, "label": pl.Int8, "word": pl.String}
+        return pl.DataFrame(
+            rows, schema={**schema, "lowest": pl.Float64, "highest": pl.Float64}, orient="row"
+        )
+
+
+def _applies(conversion: Conversion, load_id: int) -> bool:
+    return (conversion.from_load or 0) <= load_id <= (conversion.to_load or load_id)

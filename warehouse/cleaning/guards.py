@@ -1,0 +1,135 @@
+"""Catch a changed unit, or two swapped columns, before clipping hides it.
+
+A lone outlier, an analyser that drifts and an unusual batch of people must all pass.
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+from math import inf
+from typing import NamedTuple
+
+from riskward.warehouse.cleaning.file import File, FileColumn
+from riskward.warehouse.database import Database
+
+SAMPLE_ROWS = 5_000
+FEWEST_USUAL = 30
+"""Earlier values of a column, before anything can be called unusual."""
+FEWEST_ALIKE = 5
+SHARE_FAR = 0.05
+"""With this many far values, and this share of the file, they are no longer outliers."""
+FEWEST_FOR_QUARTILES = 20
+
+
+class Spread(NamedTuple):
+    n: int
+    lowest: float
+    lower: float
+    median: float
+    upper: float
+    highest: float
+
+    def is_apart_from(self, other: "Spread") -> bool:
+        return self.upper < other.lower or other.upper < self.lower
+
+    def is_like(self, other: "Spread") -> bool:
+        return other.lower <= self.median <= other.upper
+
+    @property
+    def near(self) -> tuple[float, float]:
+        """Beyond these a value is far. Units multiply, so for positive values these do too."""
+        if self.lowest > 0:
+            return self.lowest / 2, self.highest * 2
+        width = self.highest - self.lowest
+        return self.lowest - width, self.highest + width
+
+
+class Hold(NamedTuple):
+    """Holds the records with a value outside the limits: by default, with any value."""
+
+    column: FileColumn
+    cause: str
+    other: str | None
+    ratio: float | None
+    lowest: float = inf
+    highest: float = -inf
+
+
+Spreads = dict[FileColumn, tuple[Spread, Spread]]
+"""Each column's usual values, and this file's."""
+
+
+def hold_suspects(
+    database: Database, file: File, versions: str, *, load_id: int, rows: int, accepted: bool
+) -> None:
+    holds: dict[FileColumn, Hold] = {}
+    if not accepted and (spreads := _spreads(database, file, versions, rows)):
+        for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(database, spreads)]:
+            holds.setdefault(hold.column, hold)
+    database.run(
+        "cleaning/holds",
+        file=file,
+        held={name for (name,) in database.rows("cleaning/held_columns")},
+        holds=list(holds.values()),
+        load_id=load_id,
+        accepted=accepted,
+        fewest=min(FEWEST_ALIKE, max(rows, 2)),
+        share=0.5,
+    )
+
+
+def _spreads(database: Database, file: File, versions: str, rows: int) -> Spreads:
+    columns = {c.position: c for c in file.numbers if c.field.role == "feature"}
+    if not columns or not database.value("cleaning/last_version", versions=versions):
+        return {}
+    profile = database.rows(
+        "cleaning/profile",
+        columns=list(columns.values()),
+        versions=versions,
+        rows=SAMPLE_ROWS,
+        file_rows=rows,
+    )
+    return {
+        columns[position]: (Spread(n_usual, *usual), Spread(n, *arriving))
+        for position, n_usual, usual, n, arriving in sorted(profile)
+        # A flag or a code has no unit, and one that is nearly always 0 has no usual range.
+        if n_usual >= FEWEST_USUAL and usual[1] < usual[3] and usual[-1] - usual[0] != 1
+    }
+
+
+def _ratio(value: float, usual: Spread) -> float | None:
+    return value / usual.median if value > 0 and usual.median > 0 else None
+
+
+def _swaps(spreads: Spreads) -> Iterator[Hold]:
+    moved = [
+        (column, usual, now)
+        for column, (usual, now) in spreads.items()
+        if now.n >= FEWEST_ALIKE and now.is_apart_from(usual)
+    ]
+    for (one, one_usual, one_now), (two, two_usual, two_now) in combinations(moved, 2):
+        if one_now.is_like(two_usual) and two_now.is_like(one_usual):
+            yield Hold(one, "swapped", two.field.name, None)
+            yield Hold(two, "swapped", one.field.name, None)
+
+
+def _rescaled(spreads: Spreads) -> Iterator[Hold]:
+    """The file's middle value is one that hardly anybody has, or is several times the usual."""
+    for column, (usual, now) in spreads.items():
+        if (ratio := _ratio(now.median, usual)) is None:
+            continue
+        factor = max(ratio, 1 / ratio)
+        is_unheard_of = now.n >= FEWEST_ALIKE and not usual.lowest <= now.median <= usual.highest
+        is_apart = now.n >= FEWEST_FOR_QUARTILES and now.is_apart_from(usual)
+        if (is_unheard_of and factor >= 2) or (is_apart and factor >= 4):
+            yield Hold(column, "rescaled", None, ratio)
+
+
+def _far_values(database: Database, spreads: Spreads) -> Iterator[Hold]:
+    """Part of the file, such as one branch's rows, or all of a very small one."""
+    limits = [(column, *usual.near) for column, (usual, _) in spreads.items()]
+    [counts] = database.rows("cleaning/count_far", limits=limits)
+    for (column, lowest, highest), (n, far, median) in zip(limits, counts, strict=True):
+        if (far >= FEWEST_ALIKE and far >= SHARE_FAR * n) or (far >= 2 and far > n / 2):
+            yield Hold(
+                column, "rescaled", None, _ratio(median, spreads[column][0]), lowest, highest
+            )

@@ -1,0 +1,121 @@
+"""Which columns say whose checkup a row is, where the user has not said."""
+
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from riskward.config import headers
+from riskward.config.settings import Settings, did_you_mean
+from riskward.config.vocabulary import fold
+from riskward.errors import SettingsError
+from riskward.records.load import ColumnOptions
+from riskward.warehouse.landing import Landed, position_of
+from riskward.warehouse.layout import Found
+
+# A few repeats of an id are slips or corrections. More, and it numbers something else.
+MOST_REPEATS = 0.05
+
+
+def choose_keys(
+    files: Sequence[Landed], found: Sequence[Found], options: ColumnOptions, settings: Settings
+) -> dict[str, str]:
+    """The `[records]` table."""
+    names = [column.name for column in found]
+    keys = {}
+    for role in ("id", "person", "date", "result_date"):
+        if given := getattr(options, role):
+            if (position := position_of(names, given)) is None:
+                raise SettingsError(
+                    f'The files have no column "{given}". {did_you_mean(given, names)}'
+                )
+            keys[role] = names[position]
+    spoken_for = {fold(name) for name in (*settings.outcomes, *options.ignore, *options.keep)}
+
+    def take(role: str, fits: Callable[[str], bool], columns: Sequence[Found]) -> None:
+        free = [c.name for c in columns if fold(c.name) not in spoken_for and c.kind]
+        fitting = [name for name in free if fits(name) and name not in keys.values()]
+        if fitting and role not in keys:
+            keys[role] = fitting[0]
+
+    dates = [c for c in found if c.kind == "date" and not headers.is_birth_header(c.name)]
+    take("result_date", headers.is_result_date_header, dates)
+    take("date", headers.is_checkup_date_header, dates)
+    if len([column for column in dates if column.name not in keys.values()]) == 1:
+        take("date", lambda _: True, dates)
+    varied = [c for c in found if not _is_name(files, c)]
+    take("person", headers.is_person_header, varied)
+    if not (options.person and options.date):
+        take("id", headers.is_record_header, found)
+    if not keys.keys() & {"id", "person"}:
+        take("id", lambda name: _is_unnamed_id(files, found, name), found)
+    _check_guesses(files, keys, options, settings)
+    return keys
+
+
+def _check_guesses(
+    files: Sequence[Landed], keys: dict[str, str], options: ColumnOptions, settings: Settings
+) -> None:
+    """An id that comes back on other days is a person's, and a lone person's number is an id."""
+    test, date = settings.input.test, keys.get("date")
+    is_person_alone = keys.keys() & {"id", "person", "date"} == {"person"} and not options.person
+    if "id" in keys and not options.id:
+        repeats = _repeats(files, keys["id"], test)
+        if repeats > MOST_REPEATS or (date and repeats > _repeats(files, keys["id"], test, date)):
+            guess = keys.pop("id")
+            if repeats < 0.95:
+                keys.setdefault("person", guess)
+    elif is_person_alone and not _repeats(files, keys["person"], test):
+        keys["id"] = keys.pop("person")
+    shared = set.intersection(*({fold(header) for header in file.headers} for file in files))
+    if not keys.keys() & {"id", "person"} and len(shared) * 2 < min(len(f.headers) for f in files):
+        raise SettingsError(
+            "The files have different columns. Name the one that joins them with --id."
+        )
+
+
+def _cells(file: Landed, *names: str | None) -> pl.DataFrame | None:
+    """The rows that have the first column filled, or None if the file lacks it."""
+    positions = [position_of(file.headers, name) for name in names]
+    if positions[0] is None:
+        return None
+    cells = file.cells.select(f"c{position}" for position in positions if position is not None)
+    return cells.filter(pl.nth(0) != "").collect()
+
+
+def _repeats(files: Sequence[Landed], *names: str | None) -> float:
+    """The largest share of a file's rows that repeat another in these columns."""
+    frames = [cells for file in files if (cells := _cells(file, *names)) is not None and len(cells)]
+    return max((1 - cells.n_unique() / len(cells) for cells in frames), default=0)
+
+
+def _is_name(files: Sequence[Landed], column: Found) -> bool:
+    """A column headed "patient" may hold names, and an id is published."""
+    if not headers.is_person_header(column.name):
+        return False
+    frames = [cells for file in files if (cells := _cells(file, column.name)) is not None]
+    return not any(cells.to_series().str.contains(r"\d").any() for cells in frames)
+
+
+def _is_unnamed_id(files: Sequence[Landed], found: Sequence[Found], name: str) -> bool:
+    """A first column of distinct codes, or the one column that several files share.
+
+    Never a row number: tomorrow's file would start again at 1, and overwrite strangers.
+    """
+    column = next(column for column in found if column.name == name)
+    frames = [_cells(file, name) for file in files]
+    if column.left_out == "names or contact details" or any(cells is None for cells in frames):
+        return False
+    is_code = column == found[0] and column.kind == "private"
+    joins = len(files) > 1 and all(
+        position_of(files[0].headers, header) is None or fold(header) == fold(name)
+        for file in files[1:]
+        for header in file.headers
+    )
+    return (
+        (is_code or joins)
+        and all(
+            cells is not None and cells.to_series().str.contains(r"^\S*\d\S*$").all()
+            for cells in frames
+        )
+        and not _repeats(files, name)
+    )

@@ -1,0 +1,121 @@
+"""A source's cells, kept as text in one Parquet file that is never published.
+
+The text stays out of the database, so that a byte copy of the database holds no name.
+"""
+
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from riskward.config.columns import InputSettings
+from riskward.config.folder import replacing
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError
+from riskward.warehouse.readers import read_file
+from riskward.warehouse.readers.table import LONGEST_CELL, Table, positions
+from riskward.warehouse.readers.typed import from_pandas, read_frame
+
+Source = str | PathLike[str] | pl.DataFrame | Any
+"""A file, or a polars or pandas frame."""
+
+
+@dataclass(frozen=True)
+class Landed:
+    file: str
+    digest: str
+    path: Path
+    headers: Sequence[str]
+    """For `c0`, `c1`... Empty for a column with neither a name nor a value."""
+    rows: int
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+
+    @property
+    def cells(self) -> pl.LazyFrame:
+        return pl.scan_parquet(self.path, glob=False)
+
+
+def name_of(source: Source) -> str:
+    name = Path(source).name if isinstance(source, str | PathLike) else "(frame)"
+    return name.encode(errors="replace").decode()
+
+
+@contextmanager
+def naming(file: str) -> Iterator[None]:
+    """Put the file's name before whatever is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def land(source: Source, folder: Path, settings: InputSettings, known: Collection[str]) -> Landed:
+    """`known` holds the folded names of the columns to expect, which help to find the header."""
+    with naming(name_of(source)):
+        try:
+            table, content = _read(source, settings, known)
+            digest = hashlib.sha256(f"{content}{table.sheet}{table.headers}".encode()).hexdigest()
+            path = folder / f"{digest}.parquet"
+            if not path.exists():
+                _write(table, path)
+        except pl.exceptions.PolarsError as error:
+            cause = str(error).splitlines()[0]
+            raise InputError(f"it is damaged ({cause}). Copy or export it again.") from None
+        cells = pl.scan_parquet(path, glob=False)
+        too_long = cells.filter(flaw="long_cell").select(pl.col("file_row").min())
+        if row := too_long.collect().item():
+            raise InputError(f"row {row} has a cell of over {LONGEST_CELL:,} bytes. Shorten it.")
+        rows = cells.select(pl.len()).collect().item()
+        headers = _tidy_headers(table.headers, cells)
+    return Landed(
+        name_of(source), digest, path, headers, rows, table.encoding, table.separator, table.sheet
+    )
+
+
+def _read(source: Source, settings: InputSettings, known: Collection[str]) -> tuple[Table, str]:
+    """The table, and a digest of what it was read from."""
+    if not isinstance(source, str | PathLike):
+        is_polars = isinstance(source, pl.DataFrame | pl.LazyFrame)
+        table = read_frame(source.lazy().collect() if is_polars else from_pandas(source))
+        return table, hashlib.sha256(table.rows.collect().write_csv().encode()).hexdigest()
+    try:
+        with Path(source).open("rb") as file:
+            content = hashlib.file_digest(file, "sha256").hexdigest()
+        return read_file(Path(source), settings, known), content
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"{error.strerror}. Check the path {source}.") from None
+
+
+def _write(table: Table, path: Path) -> None:
+    if not table.headers:
+        raise InputError("it is empty. Export it again.")
+    cells = pl.col(positions(len(table.headers)))
+    is_long = pl.max_horizontal(cells.str.len_bytes()) > LONGEST_CELL
+    rows = table.rows.filter(pl.any_horizontal((cells != "") & (cells != " "))).with_columns(
+        flaw=pl.when(is_long).then(pl.lit("long_cell")).otherwise("flaw")
+    )
+    with replacing(path, 0o600) as draft:
+        rows.sink_parquet(draft, compression="lz4", statistics=False)
+
+
+def _tidy_headers(typed: Sequence[str], cells: pl.LazyFrame) -> list[str]:
+    headers = [" ".join(header.replace("\0", "").split()) for header in typed]
+    for position, header in enumerate(headers):
+        is_filled = pl.col(f"c{position}").str.strip_chars() != ""
+        if not header and cells.select(is_filled.any()).collect().item():
+            headers[position] = f"column_{position + 1}"
+    if twice := [header for header in headers if header and headers.count(header) > 1]:
+        raise InputError(f'two columns are named "{twice[0]}". Rename one.')
+    return headers
+
+
+def position_of(headers: Sequence[str], name: str | None) -> int | None:
+    folded = [fold(header) for header in headers]
+    return folded.index(fold(name)) if name and fold(name) in folded else None

@@ -1,0 +1,173 @@
+"""A site's columns: what its files showed, overruled by its settings."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from riskward.config.columns import Column, Kind
+from riskward.config.outcomes import Outcome
+from riskward.config.settings import Settings, did_you_mean
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError, SettingsError
+
+KEY_COLUMNS = {"id": "record_id", "person": "person_id", "date": "checkup_date"}
+
+
+class Found(NamedTuple):
+    """What a column looked like in the first file that filled it."""
+
+    name: str
+    kind: Kind | None
+    left_out: str | None = None
+    """Why it is not a feature."""
+    unit: str | None = None
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Kind | None
+    """None until a file fills it."""
+    role: str
+    """id, person, date, result_date, outcome, feature or other."""
+    rules: Column
+    left_out: str | None
+    unit: str | None
+
+    @property
+    def type(self) -> Literal["number", "category", "date", "private"]:
+        return "number" if self.kind is None or self.kind == "grade" else self.kind
+
+    @property
+    def stored(self) -> str:
+        """Its column in `store.versions`. A new type starts a new one, and the old stays."""
+        return f"{self.type}:{self.name}"
+
+    @property
+    def published(self) -> str:
+        """Its name in `clean_records`."""
+        clashes = self.name.lower() in (*KEY_COLUMNS.values(), "version_id")
+        return f"{self.name} (input)" if clashes else self.name
+
+
+@dataclass(frozen=True)
+class Layout:
+    settings: Settings
+    found: Sequence[Found] = ()
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        settings = self.settings
+        roles = {fold(name): role for role, name in settings.records.columns.items()}
+        roles |= {fold(name): "outcome" for name in settings.outcomes}
+        rules = {fold(name): column for name, column in settings.columns.items()}
+        declared = [*settings.columns, *settings.records.columns.values(), *settings.outcomes]
+        names = {fold(name): name for name in declared}
+        names |= {
+            fold(alias): names[key] for key, column in rules.items() for alias in column.aliases
+        }
+        found: dict[str, Found] = {}
+        for column in [*self.found, *(Found(name, None) for name in declared)]:
+            name = names.get(fold(column.name), column.name)
+            if name not in found or (found[name].kind is None and column.kind):
+                found[name] = column
+        return [
+            _field(name, column, rules.get(fold(name), Column()), roles.get(fold(name)))
+            for name, column in found.items()
+        ]
+
+    @cached_property
+    def by_name(self) -> dict[str, Field]:
+        """Each field under its folded name and aliases."""
+        return {
+            fold(name): field
+            for field in self.fields
+            for name in (field.name, *field.rules.aliases)
+        }
+
+    def rule_of(self, outcome: str) -> Outcome:
+        rules = self.settings.outcomes.items()
+        return next(rule for name, rule in rules if self.by_name[fold(name)].name == outcome)
+
+    def with_role(self, role: str) -> list[Field]:
+        return [field for field in self.fields if field.role == role]
+
+    @property
+    def features(self) -> list[Field]:
+        return self.with_role("feature")
+
+    @property
+    def outcomes(self) -> list[Field]:
+        return self.with_role("outcome")
+
+    @cached_property
+    def stored(self) -> list[Field]:
+        """What a version of a record holds. Nothing private, unless the worklist shows it."""
+        return [
+            field
+            for field in self.fields
+            if field.role in ("feature", "other")
+            and (field.kind != "private" or field in self.on_worklist)
+        ]
+
+    @cached_property
+    def on_worklist(self) -> list[Field]:
+        names = dict.fromkeys(map(fold, self.settings.worklist_columns))
+        return [self.by_name[name] for name in names if name in self.by_name]
+
+    def names_for(self, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """Each header's place and name. `GLU` and `glu` side by side are two tests."""
+        taken: dict[str, str] = {}
+        for header in sorted(filter(None, headers), key=lambda h: (not self._is_exactly(h), h)):
+            name, field = header, self.by_name.get(fold(header))
+            twin = self.by_name.get(fold(f"{header} (2)"))
+            if twin and twin.name == f"{header} (2)":
+                name = twin.name
+            elif fold(header) in map(fold, taken.values()):
+                name = f"{header} (2)"
+            elif field:
+                name = field.name
+            if name in taken:
+                raise InputError(f'"{taken[name]}" and "{header}" are both "{name}". Drop one.')
+            taken[name] = header
+        return iter(sorted((headers.index(header), name) for name, header in taken.items()))
+
+    def check_names(self, others: Iterable[str] = ()) -> None:
+        """Refuse settings that name a column which no file has."""
+        seen = {self.by_name[fold(column.name)].name for column in self.found}
+        seen |= {field.name for field in self.fields if field.rules.expression}
+        settings = self.settings
+        needed = [*settings.records.columns.values(), *settings.worklist_columns, *others]
+        for name in [*needed, *settings.outcomes]:
+            if fold(name) not in self.by_name or self.by_name[fold(name)].name not in seen:
+                raise SettingsError(
+                    f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
+                )
+        # An entry may come before its column does, but not in place of a column that has none.
+        unset = [f.name for f in self.fields if f.name not in settings.columns and f.kind]
+        for name in settings.columns.keys() - seen:
+            if (advice := did_you_mean(name, unset)).startswith("Did"):
+                raise SettingsError(f'No loaded file has a column "{name}". {advice}')
+
+    def _is_exactly(self, header: str) -> bool:
+        field = self.by_name.get(fold(header))
+        return field is not None and field.name == header
+
+
+def _field(name: str, found: Found, rules: Column, role: str | None) -> Field:
+    kind = rules.kind or ("number" if rules.expression else found.kind)
+    left_out = None
+    if role in ("date", "result_date"):
+        kind = "date"
+    elif role in ("id", "person") or (role and kind in ("private", "date")):
+        kind = "category"
+    elif role is None:
+        if kind in ("private", "date"):
+            left_out = found.left_out or kind
+        elif rules.feature is False:
+            left_out = found.left_out or "ignored"
+        elif rules.feature is None and kind == found.kind:
+            left_out = found.left_out
+        role = "other" if left_out else "feature"
+    return Field(name, kind, role, rules, left_out, rules.unit or found.unit)

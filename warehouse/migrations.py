@@ -1,0 +1,29 @@
+"""The format of the working database. `sql/schema/N` takes it from version N - 1 to N."""
+
+from riskward.errors import SiteError
+from riskward.sql import FOLDER, templates_in
+from riskward.warehouse.database import Database
+
+
+def latest_version() -> int:
+    return max(int(step.name) for step in (FOLDER / "schema").iterdir())
+
+
+def stored_version(database: Database) -> int:
+    """0 for a new database. One from a newer release is refused."""
+    version: int = database.value("site/format_version") if database.value("site/has_tables") else 0
+    if version > latest_version():
+        raise SiteError(
+            f"This site has format {version}, and this riskward knows only {latest_version()}. "
+            "Upgrade riskward. The site was not changed."
+        )
+    return version
+
+
+def migrate(database: Database) -> None:
+    """All the steps, or none."""
+    with database.transaction():
+        for version in range(stored_version(database) + 1, latest_version() + 1):
+            for template in templates_in(f"schema/{version}"):
+                database.run(template)
+            database.run("site/set", name="format_version", value=version)

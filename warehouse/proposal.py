@@ -1,0 +1,154 @@
+"""The settings that a first set of files calls for."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from riskward.config.headers import long_format_role
+from riskward.config.outcomes import Outcome, Spec
+from riskward.config.settings import Settings, check_settings, did_you_mean
+from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
+from riskward.errors import InputError, SettingsError
+from riskward.records.load import ColumnOptions
+from riskward.warehouse.cleaning import read_spellings
+from riskward.warehouse.cleaning.dialect import DATE_FORMATS
+from riskward.warehouse.cleaning.file import File
+from riskward.warehouse.cleaning.long_format import Shaped, shape
+from riskward.warehouse.keys import choose_keys
+from riskward.warehouse.landing import Landed, Source, land, naming, position_of
+from riskward.warehouse.layout import Found, Layout
+from riskward.warehouse.survey import survey
+from riskward.warehouse.working import Warehouse
+
+# More than a coded result has, and enough to tell a measurement from one.
+VALUES_READ = 1_000
+
+
+def provisional_settings(options: ColumnOptions, **tables: Any) -> Settings:
+    """Enough to read the files with. The outcomes' rules wait for the values."""
+    given = {name: getattr(options, name) for name in ("sheet", "date_format", "decimal")}
+    given |= {"test": options.test, "value": options.value, "unit": options.unit}
+    given["encodings"] = options.encoding and [options.encoding]
+    unknown = {"positive": POSITIVE, "negative": NEGATIVE}
+    table = {
+        "outcomes": {Spec.parse(spec).column: unknown for spec in options.outcomes},
+        "input": {name: value for name, value in given.items() if value},
+    }
+    return check_settings(table | tables, "The options")
+
+
+def propose(
+    warehouse: Warehouse, sources: Sequence[Source], options: ColumnOptions
+) -> list[Landed]:
+    """Land the files, and leave the warehouse with their columns and the settings for them."""
+    named = [options.id, options.person, options.date, options.test, *warehouse.settings.outcomes]
+    known = {fold(name) for name in (*named, *options.outcomes, *options.ignore) if name}
+    files = [land(each, warehouse.cells, warehouse.settings.input, known) for each in sources]
+    if empty := [file.file for file in files if not file.rows]:
+        raise InputError(f"{empty[0]}: it has no rows under a header. Export it again.")
+    table = warehouse.settings.model_dump(exclude_defaults=True)
+
+    def adopt(**tables: Any) -> Layout:
+        table.update(tables)
+        return Layout(check_settings(table, "The options"))
+
+    layout = adopt(input=_long_format(files, warehouse.settings) | table.get("input", {}))
+    as_they_are = [Shaped(file.headers, file.cells, {}, is_widened=False) for file in files]
+    found = _survey(warehouse, files, as_they_are, layout)
+    layout = adopt(records=choose_keys(files, found, options, layout.settings))
+    shapes = [_shape(file, layout) for file in files]
+    if any(shaped.is_widened for shaped in shapes):
+        found = _survey(warehouse, files, shapes, layout)
+    names = [column.name for column in found]
+    specs = [Spec.parse(spec, names) for spec in options.outcomes]
+    outcomes = {_named(spec.column, names): _outcome(spec, shapes) for spec in specs}
+    if len(outcomes) < len(specs):
+        raise SettingsError("Two --outcome options name one column. A column is one outcome.")
+    roles = {*table["records"].values(), *outcomes}
+    columns = {column.name: _column(column) for column in found if column.name not in roles}
+    for names_given, is_feature in ((options.ignore, False), (options.keep, True)):
+        for name in {_named(name, names) for name in names_given} - roles:
+            columns[name]["feature"] = is_feature
+    columns |= {
+        name: {"kind": "number"} for name, outcome in outcomes.items() if outcome.is_measured
+    }
+    warehouse.use(adopt(outcomes=outcomes, columns=columns).settings)
+    warehouse.remember(found)
+    for name, date_format in _date_formats(warehouse, files, shapes).items():
+        columns.setdefault(name, {})["date_format"] = date_format
+    warehouse.use(adopt(columns=columns).settings)
+    return files
+
+
+def _shape(file: Landed, layout: Layout) -> Shaped:
+    with naming(file.file):
+        return shape(file, layout)
+
+
+def _survey(
+    warehouse: Warehouse, files: Sequence[Landed], shapes: Sequence[Shaped], layout: Layout
+) -> list[Found]:
+    found: dict[str, Found] = {}
+    for file, shaped in zip(files, shapes, strict=True):
+        with naming(file.file):
+            names = dict(Layout(layout.settings, list(found.values())).names_for(shaped.headers))
+        for column in survey(warehouse.database, shaped, names):
+            spelled = shaped.headers[next(p for p, name in names.items() if name == column.name)]
+            key = fold(column.name)
+            if key not in found or found[key].kind is None:
+                found[key] = column._replace(name=spelled) if key == fold(spelled) else column
+    return list(found.values())
+
+
+def _long_format(files: Sequence[Landed], settings: Settings) -> dict[str, str]:
+    """The columns of a file with one row per test, if one plainly is."""
+    for file in files:
+        roles = {role: header for header in file.headers if (role := long_format_role(header))}
+        is_outcome = any(
+            position_of(list(roles.values()), name) is not None for name in settings.outcomes
+        )
+        if {"test", "value"} <= roles.keys() and not is_outcome:
+            return roles
+    return {}
+
+
+def _named(name: str, names: Sequence[str]) -> str:
+    if name in names:
+        return name
+    if (position := position_of(names, name)) is None:
+        raise SettingsError(f'The files have no column "{name}". {did_you_mean(name, names)}')
+    return names[position]
+
+
+def _outcome(spec: Spec, shapes: Sequence[Shaped]) -> Outcome:
+    values: set[str] = set()
+    for shaped in shapes:
+        if (position := position_of(shaped.headers, spec.column)) is not None:
+            distinct = pl.col(f"c{position}").drop_nulls().unique(maintain_order=True)
+            values.update(shaped.cells.select(distinct.head(VALUES_READ)).collect().to_series())
+    return spec.outcome(values)
+
+
+def _column(found: Found) -> dict[str, Any]:
+    column: dict[str, Any] = {"kind": found.kind, "unit": found.unit}
+    if found.left_out and found.kind not in ("private", "date"):
+        column["feature"] = False
+    return column
+
+
+def _date_formats(
+    warehouse: Warehouse, files: Sequence[Landed], shapes: Sequence[Shaped]
+) -> Mapping[str, str]:
+    """What these files prove about day and month, kept for a later file that proves nothing."""
+    formats: dict[str, str] = {}
+    for landed, shaped in zip(files, shapes, strict=True):
+        with naming(landed.file):
+            file = File(warehouse.layout, shaped.headers, load_id=0)
+            file.columns = [column for column in file.columns if column.reading == "date"]
+            orders = (
+                read_spellings(warehouse.database, file, landed, shaped) if file.columns else {}
+            )
+        names = {column.position: column.field.name for column in file.columns}
+        formats |= {names[position]: DATE_FORMATS[order] for position, order in orders.items()}
+    return formats

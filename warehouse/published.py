@@ -1,0 +1,96 @@
+"""Reading the published warehouse, as an analyst does."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import duckdb
+
+from riskward.config.folder import SiteFolder
+from riskward.errors import QueryError, SiteError
+from riskward.records.explanation import Contribution, Explanation
+from riskward.records.load import LoadSummary
+from riskward.records.run import Night, OpenAlert
+from riskward.warehouse.database import Database
+from riskward.warehouse.migrations import stored_version
+
+READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+
+
+class Answer(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[tuple[Any, ...]]
+
+
+def open_published(folder: SiteFolder) -> Database:
+    """It can write nothing, in the warehouse or beside it."""
+    if not folder.warehouse.exists():
+        raise SiteError(
+            f"{folder.root} is not a site: it has no {folder.warehouse.name}.\n"
+            "Go to a site's folder, pass --site DIR, or make one with `riskward init`."
+        )
+    # Attached to a database of its own, it cannot clash with a connection of the caller's.
+    database = Database.open(None)
+    database.run("site/attach", path=str(folder.warehouse.resolve()))
+    stored_version(database)
+    return database
+
+
+@contextmanager
+def asking(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
+    with open_published(folder) as database:
+        try:
+            statements = database.connection.extract_statements(query)
+            if len(statements) != 1 or statements[0].type not in READING:
+                raise QueryError("Give one SELECT. The warehouse is read-only.")
+            yield database.connection.sql(query)
+        except duckdb.Error as error:
+            raise QueryError(f"{error}\nSee the tables with: riskward sql 'show tables'") from None
+
+
+def answer(folder: SiteFolder, query: str) -> Answer:
+    with asking(folder, query) as relation:
+        return Answer(relation.columns, relation.fetchall())
+
+
+def last_night(database: Database, folder: SiteFolder) -> Night | None:
+    runs = database.dicts("runs/last")
+    if not runs:
+        return None
+    worklists: dict[str, dict[str, int]] = defaultdict(dict)
+    for outcome, tier, people in database.rows("runs/tier_counts"):
+        worklists[outcome][tier] = people
+    alerts, report = open_alerts(database), folder.reports / "latest.html"
+    return Night(**runs[0], worklists=dict(worklists), alerts=alerts, report=report)
+
+
+def open_alerts(database: Database) -> list[OpenAlert]:
+    return [OpenAlert(*row) for row in database.rows("alerts/open")]
+
+
+def loads(database: Database, ids: Sequence[int] | None = None) -> list[LoadSummary]:
+    return [LoadSummary(*row) for row in database.rows("loads/summary", ids=ids)]
+
+
+def explain(database: Database, record_id: str) -> list[Explanation]:
+    """One for each outcome that has scored the record."""
+    explanations = []
+    rows = database.rows("scoring/explain_record", record_id=record_id)
+    for (outcome, risk, tier, model, day, coverage), group in groupby(rows, lambda row: row[:6]):
+        terms = [Contribution(*row[6:]) for row in group]
+        [baseline] = [term for term in terms if term.typical is None]
+        terms.remove(baseline)
+        explanations.append(
+            Explanation(outcome, risk, tier, model, day, coverage, baseline.logit, terms)
+        )
+    if explanations:
+        return explanations
+    if reasons := database.rows("scoring/why_unscored", record_id=record_id):
+        why = "; ".join(f"{outcome}: {reason}" for outcome, reason in reasons)
+        raise QueryError(f'Record "{record_id}" has no score ({why}).')
+    raise QueryError(
+        f'There is no record "{record_id}". Find a person\'s records with: riskward sql '
+        "\"select record_id from clean_records where person_id = '...'\""
+    )

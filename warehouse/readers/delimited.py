@@ -1,0 +1,138 @@
+"""CSV and its kin, in any common separator and encoding."""
+
+import codecs
+import csv
+import io
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import polars as pl
+from charset_normalizer import from_bytes
+
+from riskward.errors import InputError
+from riskward.warehouse.readers.table import (
+    HEAD_ROWS,
+    Table,
+    find_header,
+    names_known,
+    numbered,
+    positions,
+)
+
+SEPARATORS = ",;\t|"
+BATCH_ROWS = 50_000
+
+
+class Head(NamedTuple):
+    separator: str
+    headers: list[str]
+    lines: int
+    """How many lines there are down to the header's end."""
+
+
+def to_utf8(data: bytes, encodings: Sequence[str]) -> tuple[bytes, str]:
+    best = from_bytes(data, cp_isolation=list(encodings)).best()
+    if best is None:
+        raise InputError(
+            f"it is not text in any of {', '.join(encodings)}. Save it as UTF-8, or name its "
+            'encoding, as in encodings = ["big5"] under [input] (for `init`, --encoding big5).'
+        )
+    text = data if best.encoding == "utf_8" else str(best).encode()
+    return text.removeprefix(codecs.BOM_UTF8), best.encoding
+
+
+def read_delimited(data: bytes, encodings: Sequence[str], known: Collection[str]) -> Table:
+    data, encoding = to_utf8(data, encodings)
+    head = read_head(data, known)
+    rows = read_regular(data, head)
+    if rows is None:
+        rows = read_irregular(data, head)
+    return Table(head.headers, rows.lazy(), encoding, head.separator)
+
+
+def read_head(data: bytes, known: Collection[str]) -> Head:
+    """The separator is the one that makes most sense of the header."""
+    lines = list(islice(_lines(data), HEAD_ROWS))
+
+    def head(separator: str) -> Head:
+        rows = list(_parse(lines, separator, strict=False))
+        end, headers = rows[find_header([cells for _, cells in rows], known)]
+        return Head(separator, headers, end)
+
+    heads = map(head, SEPARATORS)
+    return max(heads, key=lambda head: (names_known(head.headers, known), len(head.headers)))
+
+
+def read_regular(data: bytes, head: Head) -> pl.DataFrame | None:
+    """The fast path, where each line is one whole row. Polars would pad a short row unseen."""
+    separator, names = head.separator.encode(), positions(len(head.headers))
+    start = len("".join(islice(_lines(data), head.lines)).encode())
+    if start == len(data) or data[start - 1 : start] != b"\n":
+        return None
+    if b'"' in data and (separator + b' "' in data or b'" ' in data):
+        return None
+    try:
+        cells = pl.read_csv(
+            data,
+            has_header=False,
+            separator=head.separator,
+            skip_lines=head.lines,
+            schema=dict.fromkeys(names, pl.String),
+            truncate_ragged_lines=False,
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    lines = data.count(b"\n", start) + (not data.endswith(b"\n"))
+    is_regular = len(cells) == lines and data.count(separator, start) == lines * (len(names) - 1)
+    return numbered(cells.lazy(), head.lines + 1).collect() if is_regular else None
+
+
+def read_irregular(data: bytes, head: Head) -> pl.DataFrame:
+    schema = {"file_row": pl.UInt32, "flaw": pl.String}
+    schema |= dict.fromkeys(positions(len(head.headers)), pl.String)
+    rows, batches = _squared(data, head), [pl.DataFrame(schema=schema)]
+    while batch := list(islice(rows, BATCH_ROWS)):
+        batches.append(pl.DataFrame(batch, schema=schema, orient="row"))
+    return pl.concat(batches)
+
+
+def _squared(data: bytes, head: Head) -> Iterator[list[str | int | None]]:
+    """Each row at the header's width. Spreadsheets and people both drop trailing separators."""
+    width, flaws, line = len(head.headers), list[str | None](), head.lines
+    for line, cells in _parse(islice(_lines(data), head.lines, None), head.separator, head.lines):
+        if any(cell.strip() for cell in cells[width:]):
+            raise InputError(
+                f"line {line} has {len(cells)} cells, and the header has {width}. "
+                f'Put a cell that holds "{head.separator}" in double quotes.'
+            )
+        if any(cell.strip() for cell in cells):
+            is_short = len(cells) < width and any(head.headers[len(cells) :])
+            flaw = (
+                None if not is_short else "note_row" if len(cells) == 1 < width - 1 else "short_row"
+            )
+            flaws.append(flaw)
+            yield [line, flaw, *cells[:width], *[None] * (width - len(cells))]
+    if flaws[1:] and flaws[-1] == "short_row" not in flaws[:-1] and data[-1:] not in b"\r\n":
+        raise InputError(f"it ends in the middle of line {line}. Copy or export it again.")
+
+
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
+
+
+def _parse(
+    lines: Iterable[str], separator: str, lines_above: int = 0, *, strict: bool = True
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the line that it ends on."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    end = lines_above
+    try:
+        for cells in reader:
+            end = lines_above + reader.line_num
+            yield end, cells
+    except csv.Error as error:
+        raise InputError(
+            f"line {end + 1} has a quote that is not closed, or a cell that is too long "
+            f"({error}). Correct the line, or export the file again."
+        ) from None

@@ -1,0 +1,92 @@
+"""Excel workbooks, old and new."""
+
+import zipfile
+from collections.abc import Collection
+from pathlib import Path
+
+import fastexcel
+import polars as pl
+
+from riskward.config.settings import did_you_mean
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError
+from riskward.warehouse.readers.table import (
+    HEAD_ROWS,
+    LARGEST_WORKBOOK,
+    Table,
+    check_size,
+    find_header,
+    names_known,
+    numbered,
+    positions,
+)
+
+# A spreadsheet keeps 15 digits of a number.
+TOO_LONG_FOR_A_NUMBER = r"^\d{16,}$"
+
+
+def read_workbook(path: Path, wanted: str | None, known: Collection[str]) -> Table:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            check_size(sum(part.file_size for part in archive.infolist()), LARGEST_WORKBOOK)
+    try:
+        book = fastexcel.read_excel(path.read_bytes())
+        name, cells = _choose_sheet(book, wanted, known)
+    except fastexcel.FastExcelError as error:
+        raise InputError(
+            f"it is not a workbook that can be read ({str(error).splitlines()[0]}). "
+            "Save it again as .xlsx, without a password."
+        ) from None
+    top = find_header(cells.head(HEAD_ROWS).rows(), known)
+    body = _mark_rounded(book, name, cells, top + 1)
+    headers = [header or "" for header in cells.row(top)]
+    return Table(headers, numbered(body.lazy(), top + 2), sheet=name)
+
+
+def _choose_sheet(
+    book: fastexcel.ExcelReader, wanted: str | None, known: Collection[str]
+) -> tuple[str, pl.DataFrame]:
+    """The sheet that was named, or else the only one with rows under the most known headers."""
+    named = [name for name in book.sheet_names if wanted and fold(name) == fold(wanted)]
+    if wanted and not named and len(book.sheet_names) > 1:
+        raise InputError(f'it has no sheet "{wanted}". {did_you_mean(wanted, book.sheet_names)}')
+    sheets = {name: _text(book, name) for name in named or book.sheet_names}
+
+    def likeness(cells: pl.DataFrame) -> int:
+        head = cells.head(HEAD_ROWS + 1).rows()
+        return max((names_known(row, known) for row in head[:-1]), default=-1)
+
+    best = max(map(likeness, sheets.values()))
+    chosen = [name for name, cells in sheets.items() if likeness(cells) == best]
+    if len(chosen) > 1 and best > 0:
+        raise InputError(
+            f"the records could be on any of the sheets {', '.join(chosen)}. "
+            "Name one with --sheet, or with sheet under [input] in riskward.toml."
+        )
+    return chosen[0], sheets[chosen[0]]
+
+
+def _text(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
+    # As text, or `<0.5` in a column of numbers would be lost.
+    sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+    names = positions(sheet.width)
+    cells = sheet.to_polars()
+    return cells.rename(dict(zip(cells.columns, names, strict=True)))
+
+
+def _mark_rounded(
+    book: fastexcel.ExcelReader, name: str, cells: pl.DataFrame, top: int
+) -> pl.DataFrame:
+    """Write a long number as the spreadsheet shows it, 1.2e+17, not with digits never typed."""
+    body = cells.slice(top)
+    if not any(column.str.contains(TOO_LONG_FOR_A_NUMBER).any() for column in body):
+        return body
+    # Read as booleans, number cells have a value and text cells have none.
+    sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean")
+    return body.select(
+        pl.when(is_number.is_not_null() & text.str.contains(TOO_LONG_FOR_A_NUMBER))
+        .then(text.cast(pl.Float64, strict=False).cast(pl.String))
+        .otherwise(text)
+        .alias(text.name)
+        for text, is_number in zip(body, sheet.to_polars().slice(top), strict=True)
+    )

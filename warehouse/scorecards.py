@@ -1,0 +1,72 @@
+"""A scorecard as rows of `model_terms`, and back."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import polars as pl
+
+from riskward.records.scorecard import CategoryTerm, NumberTerm, Piece, Scorecard, Term
+from riskward.warehouse.database import Database
+
+
+class _Row(NamedTuple):
+    feature: str | None
+    kind: str | None
+    piece: str
+    start: float | None = None
+    level: str | None = None
+    constant: float = 0.0
+    slope: float = 0.0
+    curve: float = 0.0
+    typical: float | None = None
+    typical_level: str | None = None
+    importance: float | None = None
+
+
+TEXT_COLUMNS = ("feature", "kind", "piece", "level", "typical_level")
+
+
+def scorecard_rows(scorecard: Scorecard) -> pl.DataFrame:
+    rows = [_Row(None, None, "baseline", constant=scorecard.intercept)]
+    rows += [row for term in scorecard.terms for row in _term_rows(term)]
+    schema = {name: pl.String if name in TEXT_COLUMNS else pl.Float64 for name in _Row._fields}
+    return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def _term_rows(term: Term) -> Iterator[_Row]:
+    if isinstance(term, NumberTerm):
+        shared = _Row(
+            term.feature, "number", "range", typical=term.typical, importance=term.importance
+        )
+        yield from (shared._replace(**piece._asdict()) for piece in term.pieces)
+    else:
+        shared = _Row(
+            term.feature,
+            "category",
+            "level",
+            typical_level=term.typical,
+            importance=term.importance,
+        )
+        yield from (
+            shared._replace(level=level, constant=add) for level, add in term.levels.items()
+        )
+    yield shared._replace(piece="missing", constant=term.missing)
+
+
+def read_scorecard(database: Database, model_id: int) -> Scorecard:
+    intercept, terms = 0.0, list[Term]()
+    rows = database.dicts("models/terms", model_id=model_id)
+    for feature, group in groupby(rows, lambda row: row["feature"]):
+        # The piece for missing values sorts last: it has neither a start nor a level.
+        *pieces, last = group
+        missing, importance = last["constant"], last["importance"]
+        if feature is None:
+            intercept = last["constant"]
+        elif last["kind"] == "number":
+            ranges = tuple(Piece(*(row[name] for name in Piece._fields)) for row in pieces)
+            terms.append(NumberTerm(feature, ranges, missing, last["typical"], importance))
+        else:
+            levels = {row["level"]: row["constant"] for row in pieces}
+            terms.append(CategoryTerm(feature, levels, missing, last["typical_level"], importance))
+    return Scorecard(intercept, tuple(terms))

@@ -1,0 +1,103 @@
+"""What kind of thing a new column holds, judged from its header and a sample of its cells."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import polars as pl
+
+from riskward.config.columns import Kind
+from riskward.config.headers import is_date_header, is_id_header, is_private_header
+from riskward.config.vocabulary import fold
+from riskward.warehouse.cleaning.long_format import Shaped
+from riskward.warehouse.database import Database
+from riskward.warehouse.layout import Found
+
+SAMPLE_CELLS = 1_000
+HEAD_ROWS = 20_000
+# A column with more spellings than this, and few repeats, names individuals or is free text.
+FEW_SPELLINGS = 20
+MOST_LEVELS = 300
+
+
+class Shapes(NamedTuple):
+    """The columns of `survey/shapes.sql`."""
+
+    cells: int
+    spellings: int
+    numbers: int
+    remarked: int
+    with_units: int
+    whole_numbers: int
+    grades: int
+    signs: int
+    dates: int
+    day_counts: int
+    contacts: int
+    mean_length: float
+
+    def mostly(self, count: int) -> bool:
+        return count > self.cells / 2
+
+
+def survey(database: Database, shaped: Shaped, names: Mapping[int, str]) -> Iterator[Found]:
+    """`names` has the position and the name of each column to judge."""
+    samples = _samples(shaped.cells, list(names))
+    counted = [
+        cells.alias("cell").value_counts(name="times").with_columns(position=position)
+        for position, cells in samples.items()
+    ]
+    rows = database.rows("survey/shapes", sample=pl.concat(counted)) if counted else []
+    shapes = {position: Shapes(*counts) for position, *counts in rows}
+    for position, name in names.items():
+        kind, left_out = _judge(name, shapes.get(position), samples[position])
+        yield Found(name, kind, left_out, shaped.units.get(fold(shaped.headers[position])))
+
+
+def _samples(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Series]:
+    """Spread over the top of the file, or over all of it for a column that is sparse there."""
+
+    def filled(frame: pl.DataFrame) -> dict[int, pl.Series]:
+        return {int(column.name[1:]): column.filter(column != "") for column in frame}
+
+    def columns(wanted: list[int]) -> pl.LazyFrame:
+        return cells.select(f"c{position}" for position in wanted)
+
+    head = columns(positions).head(HEAD_ROWS).collect()
+    samples = filled(head)
+    sparse = [p for p, sample in samples.items() if sample.n_unique() < 2 or len(sample) < 100]
+    if sparse and len(head) == HEAD_ROWS:
+        samples |= filled(columns(sparse).collect())
+    return {
+        p: sample.gather_every(1 + len(sample) // SAMPLE_CELLS) for p, sample in samples.items()
+    }
+
+
+def _judge(name: str, shapes: Shapes | None, sample: pl.Series) -> tuple[Kind | None, str | None]:
+    """The column's kind, and why it is no feature."""
+    if is_private_header(name):
+        return "private", "names or contact details"
+    if shapes is None or not shapes.cells:
+        return None, None
+    if shapes.mostly(shapes.dates + shapes.day_counts * is_date_header(name)):
+        return "date", "a date"
+    if shapes.mostly(shapes.contacts):
+        return "private", "names or contact details"
+    is_varied = shapes.spellings > FEW_SPELLINGS
+    if is_id_header(name) and (is_varied or shapes.spellings == shapes.cells):
+        return "private", "an id"
+    if shapes.signs and shapes.grades >= shapes.numbers and shapes.mostly(shapes.grades):
+        return "grade", None
+    if shapes.mostly(shapes.numbers + (shapes.remarked if is_varied else shapes.with_units)):
+        if is_id_header(name):
+            return "category", None
+        return "number", "a row number" if _counts_up(shapes, sample) else None
+    is_unique = shapes.spellings == shapes.cells >= 5 or shapes.spellings > MOST_LEVELS
+    if is_unique or (is_varied and shapes.spellings > shapes.cells / 2) or shapes.mean_length > 60:
+        return "private", "free text or an id"
+    return "category", None
+
+
+def _counts_up(shapes: Shapes, sample: pl.Series) -> bool:
+    """No measurement is a different whole number in every row, and rises down the file."""
+    is_serial = shapes.whole_numbers == shapes.spellings == shapes.cells > FEW_SPELLINGS
+    return is_serial and sample.str.strip_chars().cast(pl.Float64, strict=False).is_sorted()

@@ -1,0 +1,62 @@
+"""The views, made afresh whenever the columns, the settings or the SQL have changed."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+
+import duckdb
+
+from riskward.errors import SettingsError
+from riskward.sql import FOLDER, templates_in
+from riskward.warehouse.working import Warehouse
+
+
+def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> None:
+    """`actions` has the worklist's words for each tier. Call it in a transaction."""
+    database = warehouse.database
+    context = {
+        "settings": warehouse.settings,
+        "layout": warehouse.layout,
+        "scorable": warehouse.scorable_columns(),
+        "actions": actions,
+    }
+    shape = (warehouse.settings.digest(), warehouse.layout.found, context["scorable"], actions)
+    digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()
+    if digest == database.rows("site/state")[0][1]:
+        return
+    if views := database.rows("site/views"):
+        database.run("site/drop_views", views=views)
+    for template in templates_in("views"):
+        database.run(template, **context)
+        if template.endswith("clean_records"):
+            _check_eligibility(warehouse)
+    _comment_from_glossary(warehouse)
+    database.run("site/set", name="views_digest", value=digest)
+
+
+@cache
+def _sql_digest() -> str:
+    return sha256(b"".join(p.read_bytes() for p in sorted(FOLDER.rglob("*.sql")))).hexdigest()
+
+
+def _check_eligibility(warehouse: Warehouse) -> None:
+    for name, outcome in warehouse.settings.outcomes.items():
+        try:
+            if outcome.eligible:
+                warehouse.database.run("site/check_eligible", condition=outcome.eligible)
+        except duckdb.Error as error:
+            raise SettingsError(
+                f'riskward.toml: eligible of "{name}" is not a SQL condition over clean_records, '
+                f'such as "age >= 18".\n{str(error).splitlines()[0]}'
+            ) from None
+
+
+def _comment_from_glossary(warehouse: Warehouse) -> None:
+    glossary = tomllib.loads((FOLDER / "glossary.toml").read_text(encoding="utf-8"))
+    comments = [
+        (table, column, glossary[column])
+        for table, column in warehouse.database.rows("site/uncommented")
+        if column in glossary
+    ]
+    warehouse.database.run("site/comment", comments=comments)

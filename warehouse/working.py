@@ -1,0 +1,81 @@
+"""The working database, which only the holder of the site's lock opens."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+
+from riskward.config.folder import PRIVATE_FOLDER
+from riskward.config.settings import Settings
+from riskward.config.vocabulary import fold
+from riskward.warehouse.cleaning import define_macros
+from riskward.warehouse.database import Database
+from riskward.warehouse.layout import Found, Layout
+from riskward.warehouse.migrations import migrate
+
+
+class Warehouse:
+    """A database, the text that was loaded into it, and the settings that it is read under."""
+
+    def __init__(self, database: Database, folder: Path, settings: Settings) -> None:
+        self.database = database
+        self.file, self.cells = folder / "working.duckdb", folder / "cells"
+        self.use(settings)
+
+    @classmethod
+    @contextmanager
+    def open(cls, folder: Path, settings: Settings) -> Iterator[Self]:
+        (folder / "cells").mkdir(PRIVATE_FOLDER, exist_ok=True)
+        with Database.open(folder / "working.duckdb") as database:
+            migrate(database)
+            define_macros(database)
+            warehouse = cls(database, folder, settings)
+            try:
+                yield warehouse
+            finally:
+                warehouse._discard_unloaded_text()
+
+    def use(self, settings: Settings) -> None:
+        found = [Found(*row) for row in self.database.rows("site/found_columns")]
+        self.settings, self.layout = settings, Layout(settings, found)
+
+    @property
+    def outcomes(self) -> list[str]:
+        return [field.name for field in self.layout.outcomes]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            with self.database.transaction():
+                yield
+        except BaseException:
+            self.use(self.settings)
+            raise
+
+    def remember(self, found: Sequence[Found]) -> None:
+        """Add new columns, and the kinds of columns that were empty so far."""
+        known = {fold(column.name): column for column in self.layout.found}
+        for column in found:
+            if fold(column.name) not in known or known[fold(column.name)].kind is None:
+                known[fold(column.name)] = column
+        columns = pl.DataFrame(
+            list(known.values()), schema=dict.fromkeys(Found._fields, pl.String), orient="row"
+        )
+        self.database.run("site/save_found_columns", found=columns.with_row_index("position"))
+        self.use(self.settings)
+
+    def stored_columns(self) -> list[str]:
+        return [name for (name,) in self.database.rows("site/stored_columns")]
+
+    def scorable_columns(self) -> list[str]:
+        """Those that any model, past or present, may use."""
+        return [name for name in self.stored_columns() if name.startswith(("number:", "category:"))]
+
+    def _discard_unloaded_text(self) -> None:
+        """A file's text is written before its load commits, so a refused load leaves some."""
+        kept = {digest for (digest,) in self.database.rows("loads/digests")}
+        for path in self.cells.iterdir():
+            if path.stem not in kept:
+                path.unlink()

@@ -1,0 +1,34 @@
+"""Tonight's people to test."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from riskward.warehouse.working import Warehouse
+
+LEAST_REASON = 0.01
+"""A smaller contribution to the logit is no reason worth giving."""
+
+
+class Phrases(NamedTuple):
+    """Of a reason: `{0}` is the feature, `{1}` its value, `{2}` the typical, `{3}` the effect."""
+
+    if_given: str
+    if_missing: str
+    raises: str
+    lowers: str
+    between: str
+
+
+def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
+    warehouse.database.run(
+        "worklist/refresh",
+        scorable=warehouse.scorable_columns(),
+        language=warehouse.settings.language,
+        least=LEAST_REASON,
+        **phrases._asdict(),
+    )
+
+
+def read_worklist(warehouse: Warehouse, outcome: str) -> pl.DataFrame:
+    return warehouse.database.frame("worklist/rows", outcome=outcome)
