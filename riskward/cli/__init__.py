@@ -1,1 +1,53 @@
 """The command line: thin calls of `riskward.Site`."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from riskward import __version__
+from riskward.cli.options import SITE
+from riskward.errors import RiskwardError
+
+# Each command, in the order of `--help`, with the module of `riskward.cli` that defines it.
+COMMANDS = {
+    "demo": "demo",
+    "init": "init",
+    "ingest": "loads",
+    "run": "night",
+    "schedule": "night",
+    "status": "night",
+    "sql": "query",
+    "explain": "query",
+    "loads": "loads",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"riskward.cli.{COMMANDS[cmd_name]}"), cmd_name
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RiskwardError as error:
+            click.echo(error, err=True)
+            ctx.exit(error.exit_status)
+        except PermissionError as error:
+            click.echo(f"{error}. Run this as the user who owns the site.", err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@SITE
+@click.version_option(__version__, prog_name="riskward")
+def main() -> None:
+    """Nightly calibrated risk tiers for checkup records. Start with `riskward demo`."""

@@ -1,0 +1,104 @@
+"""A new site from its first files, and the same records without a site."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from riskward.config.folder import SiteFolder, replacing
+from riskward.config.writing import settings_text
+from riskward.errors import SettingsError, SiteError
+from riskward.jobs.intake import watch_input
+from riskward.jobs.leaks import find_leaking, raise_leaks
+from riskward.jobs.opening import OpenSite, changing_records, locked
+from riskward.jobs.publishing import publish
+from riskward.records.load import ColumnOptions
+from riskward.records.overview import Overview
+from riskward.warehouse.landing import Source
+from riskward.warehouse.loading import load_first_files
+from riskward.warehouse.overview import overview
+from riskward.warehouse.proposal import propose, provisional_settings
+from riskward.warehouse.training import read_labelled
+from riskward.warehouse.working import Warehouse
+
+# Plenty to see a column that separates the classes almost perfectly.
+LEAK_SAMPLE = 10_000
+
+
+def found_site(
+    folder: SiteFolder,
+    sources: Sequence[Source],
+    options: ColumnOptions,
+    today: date,
+    **tables: Any,
+) -> Overview:
+    """`tables` are further settings, as they would stand in `riskward.toml`."""
+    with (
+        _new_folders(folder),
+        locked(folder),
+        _loaded(folder.private, sources, options, today, tables) as warehouse,
+    ):
+        site, leaks = OpenSite(folder, warehouse), dict[str, str]()
+        for outcome in site.outcomes:
+            sample = read_labelled(warehouse, outcome, only_complete=False, most=LEAK_SAMPLE)
+            leaking = find_leaking(warehouse, sample.training_set)
+            raise_leaks(site, outcome, leaking, today)
+            leaks |= dict.fromkeys(leaking, f"gives {outcome} away")
+        watch_input(site, today)
+        summary = overview(warehouse, leaks)
+        publish(site, today)
+        notes = {column.name: column.left_out for column in summary.columns if column.left_out}
+        with replacing(folder.settings) as draft:
+            draft.write_text(settings_text(site.settings, notes), encoding="utf-8")
+    return summary
+
+
+@contextmanager
+def scratch_warehouse(
+    sources: Sequence[Source], options: ColumnOptions, **tables: Any
+) -> Iterator[Warehouse]:
+    """The files, cleaned as a site would clean them, in a private folder that is then removed."""
+    with (
+        TemporaryDirectory(prefix="riskward-") as folder,
+        _loaded(Path(folder), sources, options, date.today(), tables) as warehouse,
+    ):
+        yield warehouse
+
+
+@contextmanager
+def _loaded(
+    folder: Path, sources: Sequence[Source], options: ColumnOptions, today: date, tables: Any
+) -> Iterator[Warehouse]:
+    if not sources or not options.outcomes:
+        raise SettingsError("Give at least one file and one outcome.")
+    with Warehouse.open(folder, provisional_settings(options, **tables)) as warehouse:
+        with changing_records(warehouse):
+            load_first_files(warehouse, propose(warehouse, sources, options), today)
+        yield warehouse
+
+
+@contextmanager
+def _new_folders(folder: SiteFolder) -> Iterator[None]:
+    """Made now, and taken away again if anything goes wrong. The user's own files stay."""
+    if folder.root.is_file() or folder.settings.exists() or folder.private.exists():
+        raise SiteError(
+            f"{folder.root} already exists as a site or a file. Choose another folder, or add "
+            "files to the site with `riskward ingest`."
+        )
+    wanted = [folder.inbox, folder.worklists, folder.reports, folder.snapshots, folder.private]
+    absent = [path for path in wanted if not path.exists()]
+    parents = [path for path in (folder.root, *folder.root.parents) if not path.exists()]
+    try:
+        folder.make_folders()
+        yield
+    except BaseException:
+        for path in absent:
+            shutil.rmtree(path, ignore_errors=True)
+        with suppress(OSError):
+            folder.warehouse.unlink(missing_ok=True)
+            for path in parents:
+                path.rmdir()
+        raise

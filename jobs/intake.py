@@ -1,0 +1,82 @@
+"""Files into an open site, by hand or from the inbox, and a person's word on a load."""
+
+import shutil
+from collections.abc import Sequence
+from datetime import date
+
+from riskward.errors import RefusedError
+from riskward.jobs.alerting import keep_alerts
+from riskward.jobs.inbox import ready_files
+from riskward.jobs.opening import OpenSite, changing_records
+from riskward.jobs.publishing import publish
+from riskward.records.alert import Alert, Severity
+from riskward.records.load import LoadSummary, Trouble
+from riskward.warehouse import loading, published
+from riskward.warehouse.landing import Source, name_of
+
+# The kind and the severity of the alert for each trouble. Any other is a `unit_change`.
+TROUBLES: dict[str, tuple[str, Severity]] = {
+    "file_set_aside": ("broken_file", "action"),
+    "id_reused": ("id_reused", "action"),
+    "no_key": ("rows_set_aside", "watch"),
+}
+# Most file systems allow a name 255 bytes, and a Chinese character takes three.
+LONGEST_NAME = 70
+
+
+def ingest(
+    site: OpenSite, sources: Sequence[Source], today: date, *, sheet: str | None, erase_blanks: bool
+) -> list[LoadSummary]:
+    """All of the files, or none."""
+    warehouse = site.warehouse
+    with changing_records(warehouse):
+        ids = [
+            loading.load(
+                warehouse, loading.land_source(warehouse, source, sheet), today, erase_blanks
+            )
+            for source in sources
+        ]
+        watch_input(site, today)
+    publish(site, today)
+    return published.loads(warehouse.database, ids)
+
+
+def load_inbox(site: OpenSite, night: date) -> None:
+    """Each file by itself, so that a broken one holds up no other."""
+    warehouse = site.warehouse
+    for path in ready_files(site.folder.inbox):
+        try:
+            with changing_records(warehouse):
+                load_id = loading.load(warehouse, loading.land_source(warehouse, path), night)
+            destination = site.folder.archive
+        except RefusedError as refusal:
+            load_id = loading.set_aside(warehouse, name_of(path), str(refusal), night)
+            destination = site.folder.set_aside
+        shutil.move(path, destination / f"{load_id}-{path.name[-LONGEST_NAME:]}")
+    with warehouse.transaction():
+        watch_input(site, night)
+
+
+def overrule_load(
+    site: OpenSite, load_id: int, verdict: str, reason: str | None, today: date
+) -> None:
+    with changing_records(site.warehouse):
+        loading.overrule(site.warehouse, load_id, verdict, reason)
+    with site.warehouse.transaction():
+        watch_input(site, today)
+    publish(site, today)
+
+
+def watch_input(site: OpenSite, night: date) -> None:
+    kinds = {"unit_change", *(kind for kind, _ in TROUBLES.values())}
+    keep_alerts(
+        site, night, None, kinds, [_alert(each) for each in loading.troubles(site.warehouse)]
+    )
+
+
+def _alert(trouble: Trouble) -> Alert:
+    kind, severity = TROUBLES.get(trouble.cause, ("unit_change", "action"))
+    cause = "out_of_range" if trouble.cause == "rescaled" and not trouble.ratio else trouble.cause
+    facts = {name: fact for name, fact in trouble._asdict().items() if fact is not None}
+    del facts["cause"]
+    return Alert(kind, severity, cause, subject=facts.pop("subject", None), facts=facts)

@@ -1,0 +1,48 @@
+"""Columns that give an outcome away are left out, unless the settings vouch for them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+import polars as pl
+
+from riskward.jobs.alerting import keep_alerts
+from riskward.jobs.opening import OpenSite
+from riskward.models.encoding import Encoding
+from riskward.models.sample import Sample
+from riskward.models.separation import find_leaks
+from riskward.records.alert import Alert
+from riskward.records.model import TrainingSet
+from riskward.warehouse.working import Warehouse
+
+RECORDS_PER_CLASS = 5_000
+
+
+def find_leaking(warehouse: Warehouse, records: TrainingSet) -> dict[str, str]:
+    """Each such feature, and whether it does so by its `values` or by being `filled`."""
+    if not records.features.width:
+        return {}
+    encoding = Encoding.of(records.features)
+    values, labels = encoding.encode(records.features), records.labels.astype(bool)
+    sample = Sample(values, encoding.levels, labels, records.weights, records.persons)
+    vouched = {field.name for field in warehouse.layout.features if field.rules.feature}
+    leaks = {
+        encoding.names[leak.column]: leak.by
+        for leak in find_leaks(sample.thinned(RECORDS_PER_CLASS))
+    }
+    return {name: by for name, by in leaks.items() if name not in vouched}
+
+
+def raise_leaks(site: OpenSite, outcome: str, leaking: Mapping[str, str], night: date) -> None:
+    alerts = [
+        Alert("leak", "watch", f"leak_by_{by}", outcome, name) for name, by in leaking.items()
+    ]
+    keep_alerts(site, night, outcome, ["leak"], alerts)
+
+
+def without_leaks(site: OpenSite, outcome: str, records: TrainingSet, night: date) -> TrainingSet:
+    leaking = find_leaking(site.warehouse, records)
+    raise_leaks(site, outcome, leaking, night)
+    kept = [column for column in records.features if column.name not in leaking]
+    bounds = {name: pair for name, pair in records.bounds.items() if name not in leaking}
+    return replace(records, features=pl.DataFrame(kept), bounds=bounds)

@@ -1,0 +1,40 @@
+"""One night."""
+
+from datetime import date
+
+from riskward.config.folder import SiteFolder
+from riskward.jobs.intake import load_inbox
+from riskward.jobs.opening import OpenSite, open_site
+from riskward.jobs.publishing import publish
+from riskward.jobs.retrain import retrain
+from riskward.jobs.scoring import score_records
+from riskward.records.run import Run
+from riskward.warehouse.runs import claim_loads, finish_run, start_run
+
+
+def run_night(folder: SiteFolder, night: date) -> None:
+    with open_site(folder) as site:
+        run = start_run(site.warehouse, night)
+        try:
+            _work(site, run)
+        except Exception as error:
+            finish_run(site.warehouse, run, str(error))
+            publish(site, night)
+            raise
+        finish_run(site.warehouse, run)
+        publish(site, night)
+
+
+def _work(site: OpenSite, run: Run) -> None:
+    with run.step("load"):
+        load_inbox(site, run.night)
+        claim_loads(site.warehouse, run)
+    # Before any retraining, so that monitoring has scores from a model that never saw the record.
+    for outcome in site.outcomes:
+        with run.step("score"):
+            score_records(site, run, outcome)
+    for outcome in site.outcomes:
+        with run.step("train"):
+            retrain(site, run, outcome)
+        with run.step("score"):
+            score_records(site, run, outcome)

@@ -1,0 +1,38 @@
+"""What every change ends with: the worklist, the snapshot, and the worklist's files."""
+
+import re
+from datetime import date
+
+from riskward.config.folder import replacing
+from riskward.jobs.opening import OpenSite
+from riskward.reports.spreadsheet import write_csv
+from riskward.reports.words import Words
+from riskward.warehouse.snapshots import publish_snapshot
+from riskward.warehouse.worklist import Phrases, read_worklist, refresh_worklist
+
+SLOTS = {"feature": "{0}", "value": "{1}", "typical": "{2}", "effect": "{3}"}
+
+
+def publish(site: OpenSite, today: date) -> None:
+    say = Words(site.settings.language)
+    phrases = Phrases(*(say(f"because.{name}", **SLOTS) for name in Phrases._fields))
+    with site.warehouse.transaction():
+        refresh_worklist(site.warehouse, phrases)
+    publish_snapshot(site.warehouse, site.folder, today)
+    _write_worklists(site)
+
+
+def _write_worklists(site: OpenSite) -> None:
+    taken: set[str] = set()
+    for outcome in site.outcomes:
+        name = re.sub(r"[^\w -]", "_", outcome)[:60]
+        while name.lower() in taken:
+            name += "_"
+        taken.add(name.lower())
+        worklist = read_worklist(site.warehouse, outcome)
+        # Without the byte order mark, Excel garbles anything but ASCII.
+        with (
+            replacing(site.folder.worklists / f"{name}.csv") as draft,
+            draft.open("w", encoding="utf-8-sig", newline="") as file,
+        ):
+            write_csv(file, worklist.columns, worklist.iter_rows())

@@ -1,0 +1,92 @@
+"""`init`, and what it tells a new user about their files."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from riskward.cli.loads import show_loads
+from riskward.cli.options import FILES, column_options
+from riskward.cli.terminal import counted, show_table
+
+if TYPE_CHECKING:
+    from riskward.records.overview import Overview
+
+
+class TakesManyFiles(click.Command):
+    """Lets `--from a.csv b.csv` stand for `--from a.csv --from b.csv`, as a shell's `*` needs."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spelled_out: list[str] = []
+        for word in args:
+            if spelled_out[-2:-1] == ["--from"] and not word.startswith("-"):
+                spelled_out.append("--from")
+            spelled_out.append(word)
+        return super().parse_args(ctx, spelled_out)
+
+
+@click.command(cls=TakesManyFiles)
+@click.argument("folder", metavar="DIR", type=FILES)
+@click.option(
+    "--from",
+    "files",
+    metavar="FILE...",
+    type=FILES,
+    multiple=True,
+    required=True,
+    help="The records.",
+)
+@column_options
+@click.option("--model", metavar="NAME", help="The method, if not the default blend.")
+@click.option("--language", type=click.Choice(["en", "zh"]), default="en", help="Of the reports.")
+def init(folder: Path, files: tuple[Path, ...], outcomes: tuple[str, ...], **options: Any) -> None:
+    """Create a site from your files."""
+    from riskward.site import Site
+
+    site = Site(folder)
+    overview = site.init(*files, outcome=outcomes, **options)
+    show_loads(overview.loads)
+    _show_records(overview)
+    _show_columns(overview)
+    _show_outcomes(overview)
+    for alert in site.alerts():
+        click.echo(f"\n{alert.severity.upper()}: {alert.message}")
+    click.echo(f"\nCorrect anything in {folder / 'riskward.toml'}, then run the first night:")
+    click.echo(f"  riskward run --site {shlex.quote(str(folder))}")
+
+
+def _show_records(overview: Overview) -> None:
+    keys = overview.keys
+    span = f", {overview.first_date} to {overview.last_date}" if overview.first_date else ""
+    people = f" of {counted(overview.people, 'person', 'people')}" if "person" in keys else ""
+    click.echo(f"\n{counted(overview.records, 'record')}{people}{span}.")
+    for role, name in keys.items():
+        click.echo(f'  The {role.replace("_", " ")} column is "{name}".')
+    if "id" not in keys:
+        by = "person and date" if {"person", "date"} <= keys.keys() else "its cells"
+        click.echo(f"  There is no id column, so a record is known by {by}.")
+
+
+def _show_columns(overview: Overview) -> None:
+    click.echo()
+    show_table(
+        ["column", "kind", "missing", "left out"],
+        (
+            (name, kind, None if missing is None else f"{missing:7.1%}", left_out)
+            for name, kind, missing, left_out in overview.columns
+        ),
+    )
+
+
+def _show_outcomes(overview: Overview) -> None:
+    for name, positive, negative, positives, negatives, without in overview.outcomes:
+        results = positives + negatives
+        share = f" ({positives / results:.1%})" if results else ""
+        click.echo(
+            f'\nOutcome "{name}": {positives:,} positive{share}, {negatives:,} negative, '
+            f"{without:,} with no result."
+        )
+        click.echo(f"  Positive: {', '.join(positive)}\n  Negative: {', '.join(negative)}")

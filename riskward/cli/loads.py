@@ -1,0 +1,83 @@
+"""`ingest` and `loads`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from riskward.cli.options import FILES, SHEET, with_site
+from riskward.cli.terminal import counted, show_table
+
+if TYPE_CHECKING:
+    from riskward.records.load import LoadSummary
+    from riskward.site import Site
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", type=FILES, nargs=-1, required=True)
+@SHEET
+@click.option("--erase-blanks", is_flag=True, help="Let a blank cell erase an earlier value.")
+@with_site
+def ingest(site: Site, files: tuple[Path, ...], sheet: str | None, erase_blanks: bool) -> None:
+    """Load files now. The next night scores them."""
+    show_loads(site.ingest(*files, sheet=sheet, erase_blanks=erase_blanks))
+
+
+@click.group()
+def loads() -> None:
+    """List the loaded files, undo one, or release its held records."""
+
+
+@loads.command("list")
+@with_site
+def list_loads(site: Site) -> None:
+    """Every file that the site was offered."""
+    columns = (
+        "load",
+        "file",
+        "status",
+        "rows",
+        "loaded",
+        "duplicates",
+        "set aside",
+        "issues",
+        "held",
+    )
+    show_table([*columns, "reason"], site.loads())
+
+
+@loads.command()
+@click.argument("load_id", type=int)
+@click.option("--reason", help="Kept with the load.")
+@with_site
+def void(site: Site, load_id: int, reason: str | None) -> None:
+    """Undo a wrong load."""
+    site.void_load(load_id, reason)
+    click.echo(f"Load {load_id} is void. The next night rescores the records that it had changed.")
+
+
+@loads.command()
+@click.argument("load_id", type=int)
+@with_site
+def accept(site: Site, load_id: int) -> None:
+    """Release a load's held records: their values are right as they are."""
+    site.accept_load(load_id)
+    click.echo(f"The records of load {load_id} are released. The next night scores them.")
+
+
+def show_loads(summaries: Sequence[LoadSummary]) -> None:
+    for load in summaries:
+        if load.reason:
+            click.echo(f"{load.file}: nothing loaded ({load.reason}).")
+            continue
+        parts = {
+            f"{counted(load.rows_loaded or 0, 'row')} loaded": True,
+            counted(load.duplicates or 0, "duplicate"): load.duplicates,
+            f"{load.rows_set_aside or 0:,} set aside": load.rows_set_aside,
+            f"{counted(load.issues, 'issue')} in data_issues": load.issues,
+            f"{counted(load.held, 'record')} held (see `riskward status`)": load.held,
+        }
+        click.echo(f"{load.file}: {', '.join(part for part, is_so in parts.items() if is_so)}.")

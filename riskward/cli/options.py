@@ -1,0 +1,76 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., None]
+
+FILES = click.Path(path_type=Path)
+
+
+def _remember_site(ctx: click.Context, _: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        ctx.meta["site"] = folder
+
+
+SITE = click.option(
+    "--site",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    expose_value=False,
+    callback=_remember_site,
+    help="The site's folder, if it is not the current one.",
+)
+SHEET = click.option(
+    "--sheet", "--table", metavar="NAME", help="The sheet of a workbook, or a DuckDB file's table."
+)
+
+# Named as the fields of `ColumnOptions`.
+COLUMN_OPTIONS = [
+    click.option(
+        "--outcome",
+        "outcomes",
+        metavar="SPEC",
+        multiple=True,
+        required=True,
+        help="The result to predict: COL, COL=VALUE, 'COL=A|B' or 'COL>=NUMBER'. May repeat.",
+    ),
+    click.option("--id", metavar="COL", help="One value per checkup."),
+    click.option("--person", metavar="COL", help="The same for all of a person's checkups."),
+    click.option("--date", metavar="COL", help="The day of the checkup."),
+    click.option("--result-date", metavar="COL", help="The day that the result came."),
+    click.option("--ignore", metavar="COL", multiple=True, help="Never a feature. May repeat."),
+    click.option(
+        "--keep", metavar="COL", multiple=True, help="A feature, even if it looks like a leak."
+    ),
+    SHEET,
+    click.option("--encoding", metavar="NAME", help="Of text files, if it is a rare one."),
+    click.option("--date-format", metavar="FORMAT", help="Settles 03/04/2026, as in %d/%m/%Y."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="Settles 1,234."),
+    click.option("--test", metavar="COL", help="With one row per test: the test's name."),
+    click.option("--value", metavar="COL", help="With one row per test: its value."),
+    click.option("--unit", metavar="COL", help="With one row per test: its unit."),
+]
+
+
+def column_options(command: Command) -> Command:
+    for option in reversed(COLUMN_OPTIONS):
+        command = option(command)
+    return command
+
+
+def with_site(command: Command) -> Command:
+    """Adds `--site`, and passes the `Site` first."""
+
+    @SITE
+    @wraps(command)
+    def on_site(**options: Any) -> None:
+        from riskward.site import Site
+
+        command(Site(click.get_current_context().meta.get("site", ".")), **options)
+
+    return on_site

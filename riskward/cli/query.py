@@ -1,0 +1,70 @@
+"""`sql` and `explain`."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+import click
+
+from riskward.cli.options import with_site
+from riskward.cli.terminal import show_table
+from riskward.reports.spreadsheet import write_csv
+
+if TYPE_CHECKING:
+    from riskward.records.explanation import Contribution
+    from riskward.site import Site
+
+
+@click.command()
+@click.argument("query")
+@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+@with_site
+def sql(site: Site, query: str, form: str) -> None:
+    """Query the published warehouse."""
+    columns, rows = site.rows(query)
+    if form == "table":
+        show_table(columns, rows)
+    elif form == "csv":
+        write_csv(sys.stdout, columns, rows)
+    else:
+        objects = [dict(zip(columns, map(_for_json, row), strict=True)) for row in rows]
+        click.echo(json.dumps(objects, ensure_ascii=False, default=str))
+
+
+def _for_json(cell: object) -> object:
+    if isinstance(cell, float | Decimal):
+        return float(cell) if math.isfinite(cell) else None
+    return cell
+
+
+@click.command()
+@click.argument("record_id")
+@with_site
+def explain(site: Site, record_id: str) -> None:
+    """Show why a record has its risk."""
+    for each in site.explain(record_id):
+        click.echo(
+            f"{each.outcome}: risk {each.risk:.1%}, tier {each.tier} "
+            f"(model {each.model_id}, scored {each.scored_on}, coverage {each.coverage:.0%})\n"
+        )
+        typical_risk = 1 / (1 + math.exp(-each.baseline))
+        rows = [(f"A typical record: risk {typical_risk:.1%}", f"{each.baseline:+.3f}")]
+        rows += [(_in_words(term), f"{term.logit:+.3f}") for term in each.contributions]
+        total = each.baseline + sum(term.logit for term in each.contributions)
+        show_table(["", "logit"], [*rows, (f"This record: risk {each.risk:.1%}", f"{total:+.3f}")])
+        click.echo()
+
+
+def _in_words(term: Contribution) -> str:
+    from riskward.reports.words import Words
+
+    say = Words("en")
+    direction = (
+        "no_effect" if abs(term.logit) < 0.0005 else "raises" if term.logit > 0 else "lowers"
+    )
+    form = "if_missing" if term.value is None else "if_given"
+    return say(f"because.{form}", **term._asdict(), effect=say(f"because.{direction}"))

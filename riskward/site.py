@@ -1,0 +1,123 @@
+"""`riskward.Site`: everything that the commands do, from Python.
+
+Each method imports its job, so that a quick command never pays for a slow one's libraries.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from riskward.config.folder import SiteFolder
+from riskward.records.load import ColumnOptions, LoadSummary
+from riskward.warehouse import published
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from riskward.records.explanation import Explanation
+    from riskward.records.overview import Overview
+    from riskward.records.run import Night, OpenAlert
+    from riskward.warehouse.landing import Source
+
+
+class Site:
+    """The site in a folder. A refusal raises `riskward.errors.RefusedError` and changes nothing."""
+
+    def __init__(self, path: str | PathLike[str] = ".") -> None:
+        self.folder = SiteFolder(Path(path).expanduser().absolute())
+
+    def __repr__(self) -> str:
+        return f"Site({str(self.folder.root)!r})"
+
+    def init(
+        self,
+        *sources: Source,
+        outcome: str | Sequence[str],
+        model: str | None = None,
+        language: str = "en",
+        **columns: Any,
+    ) -> Overview:
+        """Create the site from files or frames. `columns` are the options of `riskward init`."""
+        from riskward.jobs.founding import found_site
+
+        for name in columns.keys() & {"ignore", "keep"}:
+            columns[name] = _several(columns[name])
+        options = ColumnOptions(_several(outcome), **columns)
+        tables = {"language": language, "model": {"method": model} if model else {}}
+        return found_site(self.folder, sources, options, date.today(), **tables)
+
+    def ingest(
+        self, *sources: Source, sheet: str | None = None, erase_blanks: bool = False
+    ) -> list[LoadSummary]:
+        """Load files or frames now: all of them, or none."""
+        from riskward.jobs.intake import ingest
+        from riskward.jobs.opening import open_site
+
+        with open_site(self.folder) as site:
+            return ingest(site, sources, date.today(), sheet=sheet, erase_blanks=erase_blanks)
+
+    def loads(self) -> list[LoadSummary]:
+        with published.open_published(self.folder) as database:
+            return published.loads(database)
+
+    def void_load(self, load_id: int, reason: str | None = None) -> None:
+        """Undo a wrong load. The records become what they would have been without it."""
+        self._overrule(load_id, "void", reason)
+
+    def accept_load(self, load_id: int) -> None:
+        """Release the records that a load had held: their values are right as they are."""
+        self._overrule(load_id, "accept", None)
+
+    def run(self, as_of: date | None = None) -> Night:
+        """One night."""
+        from riskward.jobs.night import run_night
+
+        run_night(self.folder, as_of or date.today())
+        night = self.last_night()
+        assert night is not None
+        return night
+
+    def schedule(self) -> None:
+        """Run the nights until stopped."""
+        from riskward.jobs.scheduler import run_nightly
+
+        run_nightly(self.folder)
+
+    def last_night(self) -> Night | None:
+        with published.open_published(self.folder) as database:
+            return published.last_night(database, self.folder)
+
+    def alerts(self) -> list[OpenAlert]:
+        with published.open_published(self.folder) as database:
+            return published.open_alerts(database)
+
+    def sql(self, query: str) -> pl.DataFrame:
+        """Query the published warehouse."""
+        import polars as pl
+
+        with published.asking(self.folder, query) as relation:
+            return pl.DataFrame(relation)
+
+    def rows(self, query: str) -> published.Answer:
+        """The same, as plain column names and tuples."""
+        return published.answer(self.folder, query)
+
+    def explain(self, record_id: str) -> list[Explanation]:
+        """Why the record has its risk, for each outcome."""
+        with published.open_published(self.folder) as database:
+            return published.explain(database, record_id)
+
+    def _overrule(self, load_id: int, verdict: str, reason: str | None) -> None:
+        from riskward.jobs.intake import overrule_load
+        from riskward.jobs.opening import open_site
+
+        with open_site(self.folder) as site:
+            overrule_load(site, load_id, verdict, reason, date.today())
+
+
+def _several(names: str | Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names

@@ -1,0 +1,148 @@
+"""A site to test through its commands and its SQL."""
+
+import os
+import shutil
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import polars as pl
+import pytest
+from click.testing import CliRunner
+
+from riskward.cli import main
+
+DATA = Path(os.environ.get("RISKWARD_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+def riskward(*arguments, status=0):
+    """Run a command in this process, check its exit status, and give all that it printed."""
+    result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.output
+
+
+class Clinic:
+    """A site in `root`, with its files made beside it."""
+
+    def __init__(self, root):
+        self.root, self.files = root, 0
+
+    def file(self, content, name=None):
+        """Text, bytes or a polars frame, saved as a file. A path is left as it is."""
+        if isinstance(content, Path):
+            return content
+        self.files += 1
+        path = self.root.parent / (name or f"file{self.files}.csv")
+        text = content.write_csv() if isinstance(content, pl.DataFrame) else content
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return path
+
+    def init(self, content, *options, status=0):
+        outcome = [] if "--outcome" in options else ["--outcome", "infected"]
+        files = map(self.file, content if isinstance(content, list) else [content])
+        return riskward("init", self.root, "--from", *files, *outcome, *options, status=status)
+
+    def load(self, content, *options, status=0):
+        """`init` the first time, and then `ingest`."""
+        if not self.root.exists():
+            return self.init(content, *options, status=status)
+        return self("ingest", self.file(content), *options, status=status)
+
+    def drop(self, content, name="new.csv"):
+        """Into the inbox, as if a while ago."""
+        path = shutil.copyfile(self.file(content), self.root / "inbox" / name)
+        os.utime(path, (self.files, self.files))
+
+    def __call__(self, *arguments, status=0):
+        return riskward("--site", self.root, *arguments, status=status)
+
+    def rows(self, query):
+        with duckdb.connect(self.root / "warehouse.duckdb", read_only=True) as connection:
+            return connection.execute(query).fetchall()
+
+    def column(self, query):
+        return [row[0] for row in self.rows(query)]
+
+    def value(self, query):
+        [(value,)] = self.rows(query)
+        return value
+
+    def edit(self, old, new):
+        """Replace some text of the settings."""
+        settings = self.root / "riskward.toml"
+        text = settings.read_text(encoding="utf-8")
+        assert old in text, text
+        settings.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+    def set(self, table, line):
+        """Add a line to a table of the settings, or with no table, to their top."""
+        if table:
+            self.edit(f"\n[{table}]\n", f"\n[{table}]\n{line}\n")
+        else:
+            self.edit("", f"{line}\n")
+
+    def contents(self):
+        """Every published file, to show that a refusal changed nothing."""
+        paths = [p for p in self.root.rglob("*") if p.is_file() and ".riskward" not in p.parts]
+        return {path: path.read_bytes() for path in paths}
+
+
+def make_checkups(n=400, *, seed=0, first_id=0, labelled=1.0):
+    """Records of which about 30% are positive, more so with age and with low haemoglobin."""
+    random = np.random.default_rng(seed)
+    age, hgb = random.integers(20, 80, n), random.normal(140, 15, n).round(1)
+    logit = -1 + 0.04 * (age - 50) - 0.06 * (hgb - 140)
+    infected = (random.random(n) < 1 / (1 + np.exp(-logit))).astype(int)
+    return pl.DataFrame(
+        {
+            "id": [f"r{first_id + row:05}" for row in range(n)],
+            "age": age,
+            "sex": random.choice(["F", "M"], n),
+            "hgb": hgb,
+            "wbc": random.lognormal(1.8, 0.25, n).round(2),
+            "infected": [int(y) if row < labelled * n else None for row, y in enumerate(infected)],
+        },
+        schema_overrides={"infected": pl.Int64},
+    )
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Clinic(tmp_path / "site")
+
+
+@pytest.fixture
+def other_site(tmp_path):
+    (tmp_path / "other").mkdir()
+    return Clinic(tmp_path / "other" / "site")
+
+
+@pytest.fixture(scope="session")
+def command():
+    return riskward
+
+
+@pytest.fixture(scope="session")
+def checkups():
+    return make_checkups
+
+
+@pytest.fixture(scope="session")
+def data():
+    """Public checkup files, which are not part of the repository."""
+    if not DATA.is_dir():
+        pytest.skip("set RISKWARD_DATA to the folder of public data sets")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def demo_built(tmp_path_factory):
+    """The demo's site and what the command printed. Read it only: `demo` is a copy to change."""
+    root = tmp_path_factory.mktemp("demo") / "riskward-demo"
+    return Clinic(root), riskward("demo", root)
+
+
+@pytest.fixture
+def demo(demo_built, tmp_path):
+    return Clinic(shutil.copytree(demo_built[0].root, tmp_path / "riskward-demo", symlinks=True))
