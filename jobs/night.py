@@ -3,9 +3,11 @@
 from datetime import date
 
 from riskward.config.folder import SiteFolder
+from riskward.jobs.failure import failure_reported
 from riskward.jobs.intake import load_inbox
 from riskward.jobs.opening import OpenSite, open_site
 from riskward.jobs.publishing import publish
+from riskward.jobs.report import report_night
 from riskward.jobs.retrain import retrain
 from riskward.jobs.scoring import score_records
 from riskward.records.run import Run
@@ -13,7 +15,7 @@ from riskward.warehouse.runs import claim_loads, finish_run, start_run
 
 
 def run_night(folder: SiteFolder, night: date) -> None:
-    with open_site(folder) as site:
+    with failure_reported(folder, night), open_site(folder) as site:
         run = start_run(site.warehouse, night)
         try:
             _work(site, run)
@@ -23,6 +25,7 @@ def run_night(folder: SiteFolder, night: date) -> None:
             raise
         finish_run(site.warehouse, run)
         publish(site, night)
+        report_night(folder, site.settings)
 
 
 def _work(site: OpenSite, run: Run) -> None:

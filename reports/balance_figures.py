@@ -19,6 +19,7 @@ STATES = {
 
 
 def totals(counts: Mapping[str, int], say: Words) -> Figure | None:
+    counts = {state: counts.get(state, 0) for state in STATES}
     if not any(counts.values()):
         return None
     positives, negatives = counts["positive"], counts["negative"]

@@ -6,10 +6,14 @@ from datetime import date
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import localtime, make_msgid
+from functools import cached_property
 
+from riskward.config.email import EmailSettings
 from riskward.records.report import NightReport
 from riskward.reports.charts import Chart
 from riskward.reports.disclosure import screen
+from riskward.reports.failure import failure_verdict
+from riskward.reports.outbox import address
 from riskward.reports.rendering import picture, render
 from riskward.reports.sheet import Sheet, lay_out
 from riskward.reports.verdict import Verdict, judge
@@ -38,6 +42,13 @@ class Edition:
         sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
         return cls(say, report.site, report.night, judge(report, say), sheets, report)
 
+    @classmethod
+    def of_failure(
+        cls, error: BaseException | None, site: str, night: date, language: str
+    ) -> "Edition":
+        say = Words(language, discreet=True)
+        return cls(say, site, night, failure_verdict(error, say))
+
     @property
     def name(self) -> str:
         return f"{self.night}" if self.report else f"{self.night}-failed"
@@ -46,16 +57,19 @@ class Edition:
     def subject(self) -> str:
         return self.verdict.subject(self.say, self.site, self.night)
 
+    @cached_property
     def page(self) -> str:
         return render("night.html.j2", self.say, edition=self)
 
-    def mail(self, page: str) -> EmailMessage:
+    def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
         # Not every relay passes 8-bit text.
         mail = EmailMessage(SMTP.clone(cte_type="7bit"))
         mail["Subject"] = self.subject
         mail["Date"] = localtime()
         mail["Message-ID"] = make_msgid(domain=DOMAIN)
         mail["Auto-Submitted"] = "auto-generated"
+        if settings:
+            address(mail, settings)
 
         context = {"edition": self, "most": MOST_MAILED, "domain": DOMAIN}
         mail.set_content(render("mail.txt.j2", self.say, **context))
@@ -74,5 +88,5 @@ class Edition:
                         disposition="inline",
                     )
         if self.report:
-            mail.add_attachment(page, subtype="html", filename=f"riskward-{self.name}.html")
+            mail.add_attachment(self.page, subtype="html", filename=f"riskward-{self.name}.html")
         return mail

@@ -14,14 +14,11 @@ from riskward.reports.verdict import Finding, Verdict
 from riskward.reports.words import Words
 
 
-def failure_verdict(error: BaseException, say: Words) -> Verdict:
-    cause = _cause(error)
-    kind = type(error).__name__
-    if isinstance(error, OSError) and error.errno:
-        kind = f"{kind}: {os.strerror(error.errno)}"
-    what = say.sentences(
-        say(f"failure.{cause}.what"), say("failure.where", kind=kind, place=_place(error))
-    )
+def failure_verdict(error: BaseException | None, say: Words) -> Verdict:
+    """Without the error, for a night that failed in another process."""
+    cause = _cause(error) if error else "recorded"
+    where = say("failure.where", kind=_kind(error), place=_place(error)) if error else ""
+    what = say.sentences(say(f"failure.{cause}.what"), where)
     finding = Finding("failed", what, say(f"failure.{cause}.do"))
     action = say(f"failure.{cause}.action")
     return Verdict("failed", say("failure.headline"), action, [finding], say("failure.lede"))
@@ -41,6 +38,12 @@ def _cause(error: BaseException) -> str:
         SiteError: "site",
     }
     return next((cause for kind, cause in causes.items() if isinstance(error, kind)), "unexpected")
+
+
+def _kind(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.errno:
+        return f"{type(error).__name__}: {os.strerror(error.errno)}"
+    return type(error).__name__
 
 
 def _place(error: BaseException) -> str:

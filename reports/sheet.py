@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from riskward.records.report import NightReport, OutcomeReport
+from riskward.records.scorecard import Tier
 from riskward.reports import balance_figures, calibration_figures, feature_figures, tier_figures
 from riskward.reports.charts import Figure
 from riskward.reports.model_card import describe
@@ -79,12 +81,12 @@ def _changes(report: NightReport, outcome: OutcomeReport, say: Words) -> str:
 def _tiers(outcome: OutcomeReport, say: Words) -> list[TierRow]:
     bands = outcome.quality.tiers if outcome.quality else ()
     rows = []
-    for tier in outcome.actions:
+    for tier in reversed(get_args(Tier)):
         band = next((band for band in bands if tier in band.tiers and len(bands) > 1), None)
         rows.append(
             TierRow(
                 tier,
-                outcome.actions[tier],
+                outcome.actions.get(tier) or say(f"action.{tier}").capitalize(),
                 outcome.to_test.get(tier, 0),
                 outcome.scored.get(tier, 0),
                 band.rate.value if band else None,

@@ -1,7 +1,7 @@
 """Can today's list be trusted? The status, and the findings that it rests on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from riskward.records.alert import Alert
@@ -11,7 +11,7 @@ from riskward.reports.words import Words
 CHANCE = 0.5
 
 # Of equally severe findings, these lead: they say that there is no list worth using.
-FIRST = ("no_skill", "no_model", "leak")
+FIRST = ("no_skill", "no_model")
 
 
 @dataclass(frozen=True)
@@ -84,9 +84,13 @@ def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterato
     yield from (each for each in report.alerts if each.alert.outcome is None)
     for outcome in outcomes:
         alerts = [each for each in report.alerts if each.alert.outcome == outcome.name]
-        yield from alerts
         doubt = _doubt(outcome, report.night)
-        if doubt and doubt.kind not in {each.alert.kind for each in alerts}:
+        for each in alerts:
+            # An alert for too few results says the same as the doubt, and has the figures.
+            if doubt and doubt.kind != "no_skill" and each.alert.kind == "too_few_results":
+                each, doubt = replace(each, alert=replace(each.alert, kind=doubt.kind)), None
+            yield each
+        if doubt:
             yield OpenAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
 
 

@@ -87,6 +87,12 @@ class Site:
 
         run_nightly(self.folder)
 
+    def report(self, *, send: bool = False) -> Path:
+        """Render the last night's report again, and perhaps mail it."""
+        from riskward.jobs.report import report_again
+
+        return report_again(self.folder, send=send)
+
     def last_night(self) -> Night | None:
         with published.open_published(self.folder) as database:
             return published.last_night(database, self.folder)

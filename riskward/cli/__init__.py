@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "night",
     "schedule": "night",
     "status": "night",
+    "report": "report",
     "sql": "query",
     "explain": "query",
     "loads": "loads",

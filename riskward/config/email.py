@@ -44,7 +44,9 @@ class EmailSettings(Section):
     """The day of the weekly mail."""
 
     @model_validator(mode="after")
-    def _login_needs_encryption(self) -> Self:
+    def _check(self) -> Self:
         if self.username and self.security == "none":
             raise ValueError('a login needs security = "starttls" or "tls"')
+        if self.ca_file and not self.ca_file.is_absolute():
+            raise ValueError("ca_file must be a whole path, starting with /")
         return self

@@ -35,6 +35,10 @@ class SiteFolder:
         return self.root / "reports"
 
     @property
+    def outbox(self) -> Path:
+        return self.reports / "outbox"
+
+    @property
     def snapshots(self) -> Path:
         return self.root / "snapshots"
 

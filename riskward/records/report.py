@@ -54,7 +54,8 @@ class OutcomeReport:
     positive: tuple[str, ...]
     negative: tuple[str, ...]
     eligible: str | None
-    actions: Mapping[Tier, str]
+    actions: Mapping[str, str]
+    """By tier, where the site has words of its own."""
     model: ModelCard | None
     to_test: Mapping[Tier, int]
     scored: Mapping[Tier, int]

@@ -12,7 +12,6 @@ from playwright.sync_api import Error, sync_playwright
 from riskward.records.alert import Alert
 from riskward.records.report import DataIssue
 from riskward.reports.edition import Edition
-from riskward.reports.failure import failure_verdict
 
 NAME = '<img src=x onerror="a">\r\nBcc: x@example.org =?utf-8?q?=0A?= 血糖 ' + "w" * 60
 
@@ -31,11 +30,10 @@ def browser():
 
 @pytest.fixture(params=["quiet", "awkward names", "failed"])
 def edition(request, report):
-    quiet = Edition.of(report(), "en")
     if request.param == "failed":
-        return Edition(quiet.say, "clinic", quiet.night, failure_verdict(MemoryError(), quiet.say))
+        return Edition.of_failure(MemoryError(), "clinic", report().night, "en")
     if request.param == "quiet":
-        return quiet
+        return Edition.of(report(), "en")
     usual = report().outcomes[0]
     night = report(
         Alert("feature_shift", "action", "not_yet_checked", NAME, NAME),
@@ -53,10 +51,9 @@ def edition(request, report):
 
 @pytest.fixture(params=["page", "mail"])
 def html(request, edition):
-    page = edition.page()
     if request.param == "page":
-        return page
-    mail = edition.mail(page)
+        return edition.page
+    mail = edition.mail()
     body = mail.get_body(["html"]).get_content()
     for part in mail.walk():
         if cid := part["Content-ID"]:

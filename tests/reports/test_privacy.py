@@ -18,8 +18,7 @@ tables = st.lists(st.tuples(st.integers(0, 25), st.integers(1, 25)), min_size=1,
 
 def told(report):
     edition = Edition.of(report, "en")
-    page = edition.page()
-    return [part.get_content() for part in edition.mail(page).walk() if not part.is_multipart()]
+    return [part.get_content() for part in edition.mail().walk() if not part.is_multipart()]
 
 
 def exactly(value):

@@ -1,0 +1,60 @@
+"""A night's page and mail, from the published warehouse."""
+
+from pathlib import Path
+
+from riskward.config.email import EmailSettings
+from riskward.config.folder import SiteFolder, replacing
+from riskward.config.settings import Settings, read_settings
+from riskward.errors import RiskwardError, SettingsError, SiteError
+from riskward.jobs.opening import locked
+from riskward.reports.cadence import is_due
+from riskward.reports.edition import Edition
+from riskward.reports.outbox import Outbox
+from riskward.warehouse.published import open_published
+from riskward.warehouse.report import last_run, read_report
+
+
+def report_night(folder: SiteFolder, settings: Settings) -> None:
+    """Mail that cannot be sent waits for the next night, and `status` says why."""
+    edition = _last_edition(folder, settings)
+    save_page(folder, edition)
+    if edition.report is None or is_due(edition.report, settings.email):
+        post(folder, edition, settings.email)
+    elif settings.email:
+        Outbox(folder.outbox).deliver(settings.email)
+
+
+def report_again(folder: SiteFolder, *, send: bool) -> Path:
+    settings = read_settings(folder.settings)
+    if send and settings.email is None:
+        raise SettingsError(f"No mail server is set. Fill in [email] in {folder.settings.name}.")
+    with locked(folder):
+        edition = _last_edition(folder, settings)
+        page = save_page(folder, edition)
+        if send and (trouble := post(folder, edition, settings.email)):
+            raise RiskwardError(f"{trouble}\nThe mail waits in {folder.outbox}.")
+    return page
+
+
+def save_page(folder: SiteFolder, edition: Edition) -> Path:
+    for name in (edition.name, "latest"):
+        page = folder.reports / f"{name}.html"
+        with replacing(page) as draft:
+            draft.write_text(edition.page, encoding="utf-8")
+    return page
+
+
+def post(folder: SiteFolder, edition: Edition, email: EmailSettings | None) -> str | None:
+    outbox = Outbox(folder.outbox)
+    outbox.put(edition.name, edition.mail(email))
+    return outbox.deliver(email) if email else None
+
+
+def _last_edition(folder: SiteFolder, settings: Settings) -> Edition:
+    with open_published(folder) as database:
+        if (run := last_run(database)) is None:
+            raise SiteError("There is no night to report yet. Start one with `riskward run`.")
+        if run.status != "done":
+            return Edition.of_failure(None, folder.root.name, run.night, settings.language)
+        report = read_report(database, run, folder.root.name, settings)
+    return Edition.of(report, settings.language)

@@ -1,0 +1,23 @@
+"""Whom to tell, and in which language, from a settings file that may be broken."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from riskward.config.email import EmailSettings
+
+EMAIL_TABLE = re.compile(r"^\s*\[email\].*?(?=^\s*\[|\Z)", re.MULTILINE | re.DOTALL)
+CHINESE = re.compile(r"""^\s*language\s*=\s*["']zh""", re.MULTILINE)
+
+
+def salvage_settings(path: Path) -> tuple[str, EmailSettings | None]:
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    language = "zh" if CHINESE.search(text) else "en"
+    for part in (text, *EMAIL_TABLE.findall(text)):
+        try:
+            table = dict(tomllib.loads(part)["email"])
+            known = {key: table[key] for key in table.keys() & EmailSettings.model_fields}
+            return language, EmailSettings.model_validate(known)
+        except (KeyError, TypeError, ValueError):
+            continue
+    return language, None

@@ -1,0 +1,1 @@
+select column_name from input_columns where role = 'outcome'

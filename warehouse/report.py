@@ -1,0 +1,79 @@
+"""What a night's report shows, read from the published warehouse."""
+
+import json
+from collections import Counter, defaultdict
+from datetime import date
+from typing import Any, NamedTuple
+
+from riskward.config.settings import Settings
+from riskward.config.vocabulary import fold
+from riskward.records.alert import Alert
+from riskward.records.report import DataIssue, ModelCard, NightReport, OpenAlert, OutcomeReport
+from riskward.warehouse.database import Database
+from riskward.warehouse.report_figures import build
+
+
+class LastRun(NamedTuple):
+    run_id: int
+    night: date
+    status: str
+    new_files: int
+    previous_night: date | None
+
+
+def last_run(database: Database) -> LastRun | None:
+    return next((LastRun(*row) for row in database.rows("report/night")), None)
+
+
+def read_report(database: Database, run: LastRun, site: str, settings: Settings) -> NightReport:
+    alerts = tuple(
+        OpenAlert(Alert(kind, severity, cause, outcome, subject, json.loads(facts)), raised_on)
+        for kind, severity, cause, outcome, subject, facts, raised_on in database.rows(
+            "report/alerts"
+        )
+    )
+    issues = tuple(DataIssue(*row) for row in database.rows("report/issues"))
+    outcomes = tuple(
+        _outcome(database, run, name, settings) for (name,) in database.rows("report/outcomes")
+    )
+    return NightReport(site, run.night, run.previous_night, run.new_files, alerts, issues, outcomes)
+
+
+def _outcome(database: Database, run: LastRun, name: str, settings: Settings) -> OutcomeReport:
+    rule = {fold(column): rule for column, rule in settings.outcomes.items()}[fold(name)]
+    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+    for table, key, count in database.rows("report/counts", outcome=name, run_id=run.run_id):
+        counts[table][key] = count
+    return OutcomeReport(
+        name=name,
+        positive=rule.positive,
+        negative=rule.negative,
+        eligible=rule.eligible,
+        actions=settings.actions.model_dump(exclude_none=True),
+        model=_model(database, name, settings),
+        to_test=counts["to_test"],
+        scored=counts["scored"],
+        unscored=counts["unscored"],
+        new_results=counts["new"]["results"],
+        totals=counts["totals"],
+        quality=None,
+        calibration=(),
+        balance=(),
+        tier_months=(),
+        moves=(),
+        features=(),
+        subgroups=(),
+    )
+
+
+def _model(database: Database, outcome: str, settings: Settings) -> ModelCard | None:
+    for row in database.dicts("report/model", outcome=outcome):
+        return build(
+            ModelCard,
+            row,
+            months=(row["first_checkup"], row["last_checkup"]) if row["first_checkup"] else None,
+            importances=row["importances"] or {},
+            clipped_to=(settings.model.clip_lower, settings.model.clip_upper),
+            tier_policy=settings.tiers.policy,
+        )
+    return None
