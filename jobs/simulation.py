@@ -23,7 +23,8 @@ def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int =
 
     def lasting() -> np.ndarray:
         """A trait that a person keeps from visit to visit."""
-        return np.take(random.normal(size=n), person)
+        trait: np.ndarray = random.normal(size=n)[person]
+        return trait
 
     def varying() -> np.ndarray:
         return 0.8 * lasting() + 0.6 * random.normal(size=n)

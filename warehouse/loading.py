@@ -100,7 +100,7 @@ def _meet_columns(warehouse: Warehouse, shaped: Shaped) -> bool:
     if not unknown:
         return False
     found = list(survey(warehouse.database, shaped, unknown))
-    roles = {field.role for field in fields if field.name not in unknown.values()}
+    roles = {field.role for field in fields if fold(field.name) in kinds}
     if "outcome" in roles and "feature" not in roles:
         # Whatever comes with a result is not known when the risk is needed.
         found = [c._replace(left_out=c.left_out or "came with the results") for c in found]

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from riskward.config.headers import long_format_role
+from riskward.config.headers import USUAL_HEADERS, long_format_role
 from riskward.config.outcomes import Outcome, Spec
 from riskward.config.settings import Settings, check_settings, did_you_mean
 from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
@@ -42,7 +42,8 @@ def propose(
     warehouse: Warehouse, sources: Sequence[Source], options: ColumnOptions
 ) -> list[Landed]:
     """Land the files, and leave the warehouse with their columns and the settings for them."""
-    named = [options.id, options.person, options.date, options.test, *warehouse.settings.outcomes]
+    named = [options.id, options.person, options.date, options.test, options.value]
+    named += [*warehouse.settings.outcomes, *USUAL_HEADERS]
     known = {fold(name) for name in (*named, *options.outcomes, *options.ignore) if name}
     files = [land(each, warehouse.cells, warehouse.settings.input, known) for each in sources]
     if empty := [file.file for file in files if not file.rows]:

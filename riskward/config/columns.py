@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from riskward.config.section import Section
+from riskward.config.text import ENCODINGS
 
 Kind = Literal["number", "grade", "category", "date", "private"]
 
@@ -109,7 +110,7 @@ class InputSettings(Section):
     """How files are read."""
 
     encodings: tuple[Annotated[str, AfterValidator(_check_encoding)], ...] = Field(
-        ("utf_8", "utf_16", "gb18030", "cp1252"), min_length=1
+        ENCODINGS, min_length=1
     )
     """The encodings that a text file may have."""
     sheet: str | None = None

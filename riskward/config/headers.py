@@ -10,6 +10,12 @@ NUMBER = r"(id|no|number|code|key)"
 RESULT = r"(result|report|reported|resulted)"
 WHEN = r"(date|day|on|at|time|datetime)"
 
+# In a file with one row per test the outcome is a cell, so its name alone cannot find the header.
+USUAL_HEADERS = (
+    *("id", "test", "test_name", "test name", "item", "analyte", "value", "result", "unit"),
+    *("编号", "项目", "项目名称", "检验项目", "结果", "检验结果", "单位"),
+)
+
 
 def _says(pattern: str, header: str) -> bool:
     """`PatientID`, `patient_id` and `Patient ID` are all the words "patient id"."""

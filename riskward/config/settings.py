@@ -18,6 +18,7 @@ from riskward.config.monitoring import MonitoringSettings
 from riskward.config.outcomes import Outcome
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
+from riskward.config.text import to_utf8
 from riskward.config.vocabulary import fold
 from riskward.config.worklist import Actions
 from riskward.errors import SettingsError, SiteError
@@ -70,14 +71,14 @@ class Settings(Section):
 
 def read_settings(path: Path) -> Settings:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if not (decoded := to_utf8(path.read_bytes())):
+            raise SettingsError(f"{path.name} is not text. Save it again as UTF-8.")
+        table = tomllib.loads(decoded[0].decode())
     except FileNotFoundError:
         raise SiteError(
             f"{path.parent} is not a site: it has no {path.name}.\n"
             "Go to a site's folder, pass --site DIR, or make one with `riskward init`."
         ) from None
-    except UnicodeDecodeError:
-        raise SettingsError(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(
             f"{path.name} is not valid TOML: {error}.\nCorrect that line. Text, and any name with "

@@ -57,7 +57,7 @@ class File:
         self.numbers = [column for column in self.columns if column.reading in ("number", "grade")]
         stored = {field.name for field in layout.stored}
         self.stored = [column for column in self.columns if column.field.name in stored]
-        self.has_checkups = "feature" in roles or not self.outcomes
+        self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
 
     @cached_property
     def key(self) -> Literal["id", "visit", "cells", "person"]:

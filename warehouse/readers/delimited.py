@@ -1,6 +1,5 @@
 """CSV and its kin, in any common separator and encoding."""
 
-import codecs
 import csv
 import io
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -8,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
-from charset_normalizer import from_bytes
 
+from riskward.config.text import to_utf8
 from riskward.errors import InputError
 from riskward.warehouse.readers.table import (
     HEAD_ROWS,
@@ -31,19 +30,17 @@ class Head(NamedTuple):
     """How many lines there are down to the header's end."""
 
 
-def to_utf8(data: bytes, encodings: Sequence[str]) -> tuple[bytes, str]:
-    best = from_bytes(data, cp_isolation=list(encodings)).best()
-    if best is None:
-        raise InputError(
-            f"it is not text in any of {', '.join(encodings)}. Save it as UTF-8, or name its "
-            'encoding, as in encodings = ["big5"] under [input] (for `init`, --encoding big5).'
-        )
-    text = data if best.encoding == "utf_8" else str(best).encode()
-    return text.removeprefix(codecs.BOM_UTF8), best.encoding
+def decode(data: bytes, encodings: Sequence[str]) -> tuple[bytes, str]:
+    if decoded := to_utf8(data, encodings):
+        return decoded
+    raise InputError(
+        f"it is not text in any of {', '.join(encodings)}. Save it as UTF-8, or name its "
+        'encoding, as in encodings = ["big5"] under [input] (for `init`, --encoding big5).'
+    )
 
 
 def read_delimited(data: bytes, encodings: Sequence[str], known: Collection[str]) -> Table:
-    data, encoding = to_utf8(data, encodings)
+    data, encoding = decode(data, encodings)
     head = read_head(data, known)
     rows = read_regular(data, head)
     if rows is None:
@@ -70,7 +67,8 @@ def read_regular(data: bytes, head: Head) -> pl.DataFrame | None:
     start = len("".join(islice(_lines(data), head.lines)).encode())
     if start == len(data) or data[start - 1 : start] != b"\n":
         return None
-    if b'"' in data and (separator + b' "' in data or b'" ' in data):
+    has_spaced_quotes = b'"' in data and (b' "' in data or b'" ' in data)
+    if has_spaced_quotes or (b"\r" in data and data.count(b"\r") != data.count(b"\r\n")):
         return None
     try:
         cells = pl.read_csv(

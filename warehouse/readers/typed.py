@@ -13,7 +13,7 @@ from riskward.config.settings import did_you_mean
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.warehouse.database import Database
-from riskward.warehouse.readers.delimited import to_utf8
+from riskward.warehouse.readers.delimited import decode
 from riskward.warehouse.readers.table import Table, numbered, positions
 
 
@@ -40,7 +40,7 @@ def read_parquet(path: Path) -> Table:
 
 
 def read_json_lines(data: bytes, encodings: Sequence[str]) -> Table:
-    data, encoding = to_utf8(data, encodings)
+    data, encoding = decode(data, encodings)
     rows = []
     for number, line in enumerate(data.splitlines(), 1):
         try:

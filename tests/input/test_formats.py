@@ -1,0 +1,183 @@
+"""The same records, however they were saved."""
+
+import gzip
+import zipfile
+from datetime import date
+
+import duckdb
+import polars as pl
+import pyreadstat
+import pytest
+import xlsxwriter
+
+from riskward import Site
+from riskward.warehouse.readers import table, workbook
+
+FRAME = pl.DataFrame(
+    {
+        "id": ["007", "7", "x9"],
+        "date": [date(2026, 3, 4), date(2026, 3, 25), date(2026, 4, 1)],
+        "sex": ["女", "男", "女"],
+        "hgb": [131.5, None, 0.0],
+        "infected": [1, 0, None],
+    }
+)
+TEXT = FRAME.write_csv()
+RECORDS = "select id, date, sex, hgb, infected from clean_records order by id"
+BODY = TEXT.split("\n", 1)[1]
+
+
+def sheets(path, **rows_by_sheet):
+    with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yyyy"}) as book:
+        for name, rows in rows_by_sheet.items():
+            sheet = book.add_worksheet(name)
+            for index, row in enumerate(rows):
+                sheet.write_row(index, 0, row)
+    return path
+
+
+TEXTS = {
+    "bom and crlf": ("\ufeff" + TEXT.replace("\n", "\r\n")).encode(),
+    "old mac": TEXT.replace("\n", "\r"),
+    "utf-16 with tabs": TEXT.replace(",", "\t").encode("utf-16"),
+    "gbk": ("体检中心导出记录\n" + TEXT).encode("gbk"),
+    "pipes": TEXT.replace(",", "|"),
+    "gzip": gzip.compress(TEXT.encode()),
+    "titles": "Checkups, March\nExported:,2026-04-02\n\n" + TEXT,
+    "excel hint": "sep=;\n" + TEXT.replace(",", ";"),
+    "blank rows": TEXT.replace("\n7", "\n\n,,,,\n   \n7") + "\n\n",
+    "trailing column": TEXT.replace("\n", ",\n"),
+    "trailing separators on rows alone": TEXT.replace(BODY, BODY.replace("\n", ",\n")),
+    "spaced and quoted": FRAME.write_csv(quote_style="non_numeric").replace(",", ", "),
+    "dropped last separator": TEXT.replace(",\n", "\n"),
+    "units, total and note": TEXT.replace(BODY, f",,,g/L,\n{BODY}Total,,,131.5,1\nPrinted today\n"),
+    "two exports pasted together": TEXT + TEXT,
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_text_files(site, name):
+    site.load(TEXTS[name])
+    assert site.rows(RECORDS) == FRAME.rows()
+    assert site.value("select rows_in_file = rows_loaded + duplicates + rows_set_aside from loads")
+
+
+def test_a_workbook_with_titles_and_other_sheets(site, tmp_path):
+    rows = [["Checkups"], [], FRAME.columns, *FRAME.rows()]
+    site.load(sheets(tmp_path / "a.xlsx", Notes=[["read me"], ["first"]], March=rows, Empty=[]))
+    assert site.rows(RECORDS) == FRAME.rows()
+    assert site.value("select sheet from loads") == "March"
+
+
+def test_a_workbook_with_two_likely_sheets_needs_one_named(site, tmp_path):
+    path = sheets(
+        tmp_path / "a.xlsx",
+        March=[FRAME.columns, *FRAME.rows()[:2]],
+        April=[FRAME.columns, FRAME.row(2)],
+    )
+    assert "March, April" in site.load(path, status=2)
+    site.load(path, "--sheet", "march")
+    site.load(path, "--sheet", "April")
+    assert site.rows(RECORDS) == FRAME.rows()
+
+
+def test_a_workbook_keeps_text_among_numbers_and_long_ids_typed_as_text(site, tmp_path):
+    rows = [["id", "crp", "infected"], ["110101199003071234", "<0.5", 1], [2, 0.1 + 0.2, 0]]
+    site.load(sheets(tmp_path / "a.xlsx", Sheet=rows))
+    assert site.rows("select id, crp from clean_records order by id") == [
+        *(("110101199003071234", 0.5), ("2", 0.3))
+    ]
+    rows[1][0] = 110101199003071234
+    assert "rounded" in site.load(sheets(tmp_path / "b.xlsx", Sheet=rows), status=2)
+
+
+def write_database(path):
+    FRAME.write_parquet(path.with_suffix(".parquet"))
+    with duckdb.connect(path) as database:
+        database.execute("create table checkups as from read_parquet(?)", [f"{path.with_suffix('.parquet')}"])
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("a.parquet", FRAME.write_parquet),
+        ("a.jsonl", FRAME.write_ndjson),
+        ("a.duckdb", write_database),
+        ("a.xpt", lambda path: pyreadstat.write_xport(FRAME, str(path))),
+        ("text in disguise.xls", FRAME.write_csv),
+        ("a[1]*.csv", FRAME.write_csv),
+    ],
+)
+def test_other_formats(site, tmp_path, name, write):
+    write(tmp_path / name)
+    site.load(tmp_path / name)
+    assert site.rows(RECORDS) == FRAME.rows()
+
+
+def test_a_table_of_a_database_is_named_if_there_are_several(site, tmp_path):
+    write_database(path := tmp_path / "a.duckdb")
+    with duckdb.connect(path) as database:
+        database.execute("create table staff as select 1 as n")
+    assert "--table" in site.load(path, status=2)
+    site.load(path, "--table", "checkups")
+    assert site.rows(RECORDS) == FRAME.rows()
+
+
+def test_frames_through_python(tmp_path):
+    site = Site(tmp_path / "a site [old]=1")
+    site.init(FRAME[:2], outcome="infected")
+    assert [load.rows_loaded for load in site.ingest(FRAME.lazy())] == [1]
+    assert site.sql(RECORDS).rows() == FRAME.rows()
+
+
+def test_a_pandas_frame(tmp_path):
+    pandas = pytest.importorskip("pandas")
+    site = Site(tmp_path / "site")
+    site.init(pandas.DataFrame(FRAME.to_dict(as_series=False)), outcome="infected")
+    assert site.sql(RECORDS).rows() == FRAME.rows()
+
+
+BROKEN = {
+    "empty": (b"", "is empty"),
+    "binary": (bytes(range(256)) * 8, "not text"),
+    "long row": (TEXT + "x10,2026-04-01,男,1,31,0\n", "line 5 has 6 cells"),
+    "open quote": (TEXT.replace("男", '"男'), "line 3 has a quote"),
+    "cut off": (TEXT + "x10,2026-04-01,男,13", "middle of line 5"),
+    "cut gzip": (gzip.compress(TEXT.encode())[:-9], "gzip"),
+    "cut workbook": (b"PK\x03\x04" + bytes(99), "workbook"),
+    "cut parquet": (b"PAR1" + bytes(99), "damaged"),
+    "no header": (BODY, "none of its columns"),
+    "no id": ("sex,hgb\n男,120\n", 'no column "id"'),
+    "same header twice": ("id,hgb,hgb\n1,2,3\n", 'two columns are named "hgb"'),
+    "too wide": ("id" + "".join(f",c{n}" for n in range(2000)) + "\n1\n", "the limit is 2,000"),
+    "cell too long": (f"id,sex\n1,{'x' * 100_001}\n", "100,000 bytes"),
+}
+
+
+def test_a_broken_file_is_refused_with_its_cause_and_changes_nothing(site, tmp_path):
+    site.load(TEXT)
+    before, texts = site.contents(), list((site.root / ".riskward" / "cells").iterdir())
+    good = site.file("id,hgb\nnew,120\n")
+    for content, cause in BROKEN.values():
+        message = site("ingest", good, site.file(content, "bad.csv"), status=2)
+        assert message.startswith("bad.csv: ")
+        assert cause in message
+    assert "No such file" in site("ingest", tmp_path / "absent.csv", status=2)
+    assert site.contents() == before
+    assert list((site.root / ".riskward" / "cells").iterdir()) == texts
+    site.load(TEXT)
+    assert site.rows(RECORDS) == FRAME.rows()
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(site, tmp_path, monkeypatch):
+    assert workbook.LARGEST_WORKBOOK == table.LARGEST_WORKBOOK
+    monkeypatch.setattr(workbook, "LARGEST_WORKBOOK", 1 << 20)
+    with zipfile.ZipFile(path := tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(2 << 20))
+    assert "unpacks to more than" in site.load(path, status=2)
+
+
+def test_a_rare_encoding_can_be_named(site):
+    text = "id,性別,infected\n1,男性患者,1\n2,女性患者,0\n".encode("big5")
+    site.load(text, "--encoding", "big5")
+    assert site.column("select 性別 from clean_records order by id") == ["男性患者", "女性患者"]

@@ -1,0 +1,150 @@
+"""Which rows are which records, across files."""
+
+from datetime import date
+
+TALLY = "select rows_in_file, rows_loaded, duplicates, rows_set_aside from loads order by load_id"
+
+
+def test_a_late_result_labels_the_earlier_checkup(site):
+    site.load("id,hgb,infected\n007,131,\n")
+    site.load("id,infected\n007,1\n")
+    assert site.rows("select record_id, hgb, infected from clean_records") == [("007", 131.0, 1)]
+
+
+def test_an_early_result_waits_for_its_checkup(site):
+    site.load("id,hgb,infected\n1,131,0\n")
+    site.load("id,infected\n2,1\n")
+    assert site.column("select id from clean_records") == ["1"]
+    assert site.rows("select record_id, problem from data_issues") == [("2", "result_waiting")]
+    site.load("id,hgb\n2,99\n")
+    assert site.rows("select hgb, infected from clean_records where id = '2'") == [(99, 1)]
+    assert site.rows("from data_issues") == []
+
+
+def test_the_same_rows_again_add_nothing(site):
+    text = "id,hgb,infected\n1,131,0\n2,<90,1\n"
+    site.load(text)
+    assert "nothing loaded" in site.load(text)
+    site.load("ID;infected;HGB\n2;yes;<90\n3;;120,5\n3;;120,5\n")
+    assert site.rows(TALLY) == [(2, 2, 0, 0), (2, 0, 2, 0), (3, 1, 2, 0)]
+    assert site.value("select count(*) from clean_records") == 3
+    assert site.value("select count(*) from data_issues") == 1
+
+
+def test_a_correction_counts_and_the_old_value_stays_in_the_history(site):
+    site.load("id,hgb,wbc,infected\n1,131,5.5,1\n")
+    site.load("id,hgb,wbc,infected\n1,113,,pending\n")
+    assert site.rows("select hgb, wbc, infected from clean_records") == [(113, 5.5, 1)]
+    assert site.column('select "number:hgb" from store.versions order by version_id') == [131, 113]
+    site.load("id,infected\n1,0\n")
+    assert site.value("select label from results") == 0
+
+
+def test_a_blank_erases_when_asked(site):
+    site.load("id,hgb,wbc,infected\n1,131,5.5,1\n")
+    site.load("id,wbc,infected\n1,,\n", "--erase-blanks")
+    assert site.rows("select hgb, wbc, infected from clean_records") == [(131, None, None)]
+
+
+def test_columns_are_matched_by_name(site):
+    site.load("id,hgb,wbc,infected\n1,131,5.5,1\n")
+    site.load("Ferritin, HGB ,id\n30,120,2\n")
+    assert site.rows("select hgb, wbc, ferritin from clean_records order by id") == [
+        *((131, 5.5, None), (120, None, 30))
+    ]
+
+
+def test_two_headers_that_differ_only_in_case_are_two_columns(site):
+    site.load("id,glu,GLU,infected\n1,5.5,0.1,1\n")
+    site.load("id,GLU,glu\n2,0.2,6.5\n")
+    site.load("id,glu\n3,7.5\n")
+    assert site.rows('select "glu (2)", "GLU" from clean_records order by id') == [
+        *((5.5, 0.1), (6.5, 0.2), (7.5, None))
+    ]
+
+
+def test_an_id_that_returns_on_another_day_is_held_until_it_is_a_person(site):
+    site.load("id,date,hgb,infected\n1,2025-03-04,131,1\n")
+    site.load("id,date,hgb,infected\n1,2026-03-09,99,0\n")
+    assert site.rows("select hgb, infected from clean_records") == [(131, 1)]
+    assert site.rows("select problem, value from data_issues") == [("other_date", "2026-03-09")]
+    assert site.rows(TALLY)[1] == (1, 0, 0, 1)
+    assert "`person =`" in site.value("select message from alerts where kind = 'id_reused'")
+    site.edit('id = "id"', 'person = "id"')
+    site("run")
+    assert site.rows("select record_id, hgb, infected from clean_records order by 1") == [
+        *(("1@2025-03-04", 131, 1), ("1@2026-03-09", 99, 0))
+    ]
+    assert site.value("select cleared_on from alerts where kind = 'id_reused'") == date.today()
+
+
+def test_init_sees_that_an_id_numbers_people(site):
+    printed = site.load("id,date,hgb,infected\n1,2025-03-04,131,1\n1,2026-03-09,99,0\n")
+    assert 'The person column is "id"' in printed
+    assert site.column("select person_id from clean_records") == ["1", "1"]
+
+
+def test_one_id_twice_in_a_file_is_one_record_and_reported(site):
+    site.load("id,hgb,infected\n1,131,1\n1,99,0\n", "--id", "id")
+    assert site.rows("select hgb, infected from clean_records") == [(99, 0)]
+    assert site.rows("select record_id, problem from data_issues") == [("1", "repeated_id")]
+
+
+def test_rows_without_an_id_are_set_aside_and_never_merged(site):
+    site.load("id,hgb,infected\n1,131,1\n,99,0\nNA,98,0\n", "--id", "id")
+    assert site.rows(TALLY) == [(3, 1, 0, 2)]
+    assert site.column("select problem from data_issues") == ["no_key", "no_key"]
+
+
+def test_without_an_id_a_record_is_known_by_its_cells(site):
+    site.load("sex,hgb,infected\nF,131,\nF,131,\nM,99.5,0\n")
+    site.load("HGB;infected;sex\n131,0;1;f\n131;0;F\n99,5;0;M\n120;;F\n")
+    assert site.rows("select hgb, infected from clean_records order by all") == [
+        *((99.5, 0), (120, None), (131, 0), (131, 1))
+    ]
+    assert "no id" in site.load("infected\n1\n", status=2)
+
+
+def test_a_row_number_is_not_taken_for_an_id(site):
+    site.load(",hgb,infected\n" + "".join(f"{n},{100 + n % 7},{n % 2}\n" for n in range(30)))
+    site.load(",hgb,infected\n0,150,1\n")
+    assert site.value("select count(*) from clean_records") == 31
+    assert site.value("select left_out from input_columns where column_name = 'column_1'") == "a row number"
+
+
+def test_a_result_by_person_goes_to_the_checkup_before_it(site):
+    site.load("patient_id,date,hgb,infected\nP1,2025-03-04,131,\nP1,2026-03-04,120,\nP2,2026-01-01,99,\n")
+    site.load("patient_id,date,infected\nP1,2026-03-20,1\nP2,2026-09-01,1\nP3,2026-05-05,0\n")
+    results = "select record_id, label, result_date from results where label is not null order by 1"
+    assert site.rows(results) == [("P1@2026-03-04", 1, date(2026, 3, 20))]
+    assert site.column("select problem from data_issues") == ["result_waiting"] * 2
+    site.load("patient_id,date,hgb\nP3,2026-05-01,140\n")
+    assert site.rows(results)[1] == ("P3@2026-05-01", 0, date(2026, 5, 5))
+
+
+def test_a_test_after_treatment_does_not_overwrite_the_result(site):
+    site.load("patient_id,date,hgb,infected\nP1,2026-03-04,120,\n")
+    site.load("patient_id,date,infected\nP1,2026-03-10,1\n")
+    site.load("patient_id,date,infected\nP1,2026-04-25,0\n")
+    assert site.value("select label from results") == 1
+    assert site.column("select problem from data_issues") == ["later_result"]
+
+
+def test_a_column_that_comes_with_the_results_is_no_feature(site):
+    site.load("id,hgb,infected\n1,131,\n")
+    site.load("id,infected,delta\n1,1,17.5\n")
+    assert site.rows("select role, left_out from input_columns where column_name = 'delta'") == [
+        ("other", "came with the results")
+    ]
+
+
+def test_a_void_load_is_as_if_it_never_came(site):
+    site.load("id,hgb,infected\n1,131,0\n")
+    site.load("id,hgb,infected\n1,999,1\n2,888,1\n")
+    site.load("id,hgb,infected\n3,120,1\n")
+    site("loads", "void", 2, "--reason", "another clinic's")
+    assert site.rows("select id, hgb, infected from clean_records order by id") == [
+        *(("1", 131, 0), ("3", 120, 1))
+    ]
+    assert "another clinic's" in site("loads", "list")
+    assert "not a loaded file" in site("loads", "void", 2, status=2)
