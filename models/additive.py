@@ -9,6 +9,9 @@ import numpy as np
 from riskward.models.sample import Floats
 from riskward.records.scorecard import Bounds
 
+BLOCK = 1024
+"""Rows taken at a time, so that they stay in the processor's cache."""
+
 
 @dataclass(frozen=True)
 class Curve:
@@ -114,6 +117,10 @@ class Additive:
     def logits(self, values: Floats) -> Floats:
         """One for each row."""
         logits = np.full(len(values), self.intercept)
+        curves = [self.terms.get(column) for column in range(values.shape[1])]
+        plain = [term for term in curves if isinstance(term, Curve) and len(term.starts) == 1]
+        if plain and len(plain) == len(curves):
+            return logits + _sum_of_quadratics(plain, values)
         for column, term in self.terms.items():
             logits += term(values[:, column])
         return logits
@@ -138,3 +145,18 @@ class Additive:
             for column, term in self.terms.items()
         }
         return replace(self, terms=terms)
+
+
+def _sum_of_quadratics(curves: list[Curve], values: Floats) -> Floats:
+    """With one piece for every column, as naive Bayes has, the sum is two matrix products."""
+    constants, slopes, bends = np.vstack([curve.coefficients for curve in curves]).T.copy()
+    centres, gaps = np.array([(curve.centre, curve.missing) for curve in curves]).T.copy()
+    sums = np.full(len(values), constants.sum())
+    for start in range(0, len(values), BLOCK):
+        block, distances = sums[start : start + BLOCK], values[start : start + BLOCK] - centres
+        if (missing := np.isnan(distances)).any():
+            distances[missing] = 0
+            block += missing @ (gaps - constants)
+        block += distances @ slopes
+        block += np.square(distances, out=distances) @ bends
+    return sums

@@ -7,11 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.additive import Additive, Curve, Lookup
+from riskward.models.additive import BLOCK, Additive, Curve, Lookup
 from riskward.models.sample import Flags, Floats, Indices, Sample
 
-BLOCK = 2048
-"""Rows summed at a time, so that they stay in the processor's cache."""
 MIN_SMOOTHING = 1e-12
 """Keeps the logits finite when a feature is constant within one class."""
 
@@ -40,7 +38,9 @@ class BayesFits:
         for fit, rows in enumerate(subsets):
             inside[fit, rows] = True
         centres = _amid(sample.values)
-        sums = np.stack([_sums(sample, inside, label, centres) for label in (False, True)], axis=1)
+        negative, positive = (_sums(sample, inside, label, centres) for label in (False, True))
+        totals = np.stack([negative[0], positive[0]])
+        sums = np.stack([negative[1], positive[1]], axis=1)
         with np.errstate(invalid="ignore", divide="ignore"):
             offsets, squares = sums[1:] / sums[0]
             mean, square = sums[1:].sum(axis=1) / sums[0].sum(axis=0)
@@ -50,8 +50,6 @@ class BayesFits:
             column: np.array([_level_ratios(sample, column, rows) for rows in subsets])
             for column in np.flatnonzero(sample.levels).tolist()
         }
-        by_class = np.stack([~sample.labels, sample.labels]) * sample.weights
-        totals = np.stack([by_class.take(rows, axis=1).sum(axis=1) for rows in subsets], axis=1)
         return cls(totals, centres, offsets, variances, lookups, limit)
 
     @cached_property
@@ -96,20 +94,27 @@ def _amid(values: Floats) -> Floats:
     return centres
 
 
-def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> Floats:
-    """By power (0 to 2), fit and feature, the weighted sums of one class's values."""
-    sums = np.zeros((3, len(inside), sample.width))
+def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[Floats, Floats]:
+    """One class's weight in each fit, and its weighted sums by power (0 to 2), fit and feature."""
+    totals, sums = np.zeros(len(inside)), np.zeros((3, len(inside), sample.width))
     members = np.flatnonzero(sample.labels == label)
+    by_row = sample.values.flags.c_contiguous
     for start in range(0, len(members), BLOCK):
         rows = members[start : start + BLOCK]
-        weights = inside.take(rows, axis=1) * sample.weights[rows]
-        distances = sample.values[rows] - centres
-        missing = np.isnan(distances)
-        distances[missing] = 0
-        sums[0] += weights @ ~missing if missing.any() else weights.sum(axis=1, keepdims=True)
+        weights = inside.take(rows, axis=1).astype(float)
+        weights *= sample.weights[rows]
+        distances = sample.values.take(rows, axis=0) if by_row else sample.values[rows]
+        distances -= centres
+        total = weights @ np.ones(len(rows))
+        totals += total
+        if (missing := np.isnan(distances)).any():
+            distances[missing] = 0
+            sums[0] += weights @ ~missing
+        else:
+            sums[0] += total[:, None]
         sums[1] += weights @ distances
-        sums[2] += weights @ distances**2
-    return sums
+        sums[2] += weights @ np.square(distances, out=distances)
+    return totals, sums
 
 
 def _level_ratios(sample: Sample, column: int, rows: Indices) -> Floats:

@@ -13,7 +13,7 @@ from riskward.models.calibration import log_losses
 from riskward.models.linear.basis import Basis
 from riskward.models.linear.likelihood import Quadratic, sums
 from riskward.models.linear.shapes import TREND, Shapes
-from riskward.models.sample import Floats, Sample
+from riskward.models.sample import Floats, Indices, Sample
 
 SIGNAL = 4.0
 """The logit's variance that is expected before seeing the records: an AUC of about 0.85."""
@@ -57,14 +57,12 @@ class Ridge:
         # Bends and gaps are expected to matter in proportion to the trends.
         expected = np.full(3, self.by_kind[TREND])
         expected[TREND] = SIGNAL / max(count, 1)
-        squares = np.bincount(kinds, sizes**2 / self.by_feature[features], 3)
-        by_kind = (squares + FIRMNESS * expected) / (np.bincount(kinds, measured, 3) + FIRMNESS)
+        squares = sizes**2 / self.by_feature[features]
+        by_kind = _variances(kinds, squares, measured, expected, FIRMNESS)
         by_feature = self.by_feature
         if sparse:
-            squares = np.bincount(features, sizes**2 / by_kind[kinds], count)
-            by_feature = (squares + OWN_FIRMNESS) / (
-                np.bincount(features, measured, count) + OWN_FIRMNESS
-            )
+            squares = sizes**2 / by_kind[kinds]
+            by_feature = _variances(features, squares, measured, np.ones(count), OWN_FIRMNESS)
         return sizes, replace(self, by_kind=by_kind, by_feature=by_feature)
 
     def fit(self, likelihood: Quadratic, sparse: bool = False) -> Floats:
@@ -102,6 +100,19 @@ class Ridge:
             if step and change.std() < 0.02 * max(logits.std(), 1):
                 break
         return Quadratic.near(point @ matrix, basis, sample), ridge
+
+
+def _variances(
+    groups: Indices, squares: Floats, measured: Floats, expected: Floats, firmness: float
+) -> Floats:
+    """For each group, between its coefficients' mean square and what was expected of it.
+
+    The mean is geometric, so that many records can shrink a useless term to almost nothing.
+    """
+    total, count = (np.bincount(groups, each, len(expected)) for each in (squares, measured))
+    seen, share = (total + 1e-12) / (count + 1e-12), count / (count + firmness)
+    variances: Floats = seen**share * expected ** (1 - share)
+    return variances
 
 
 def _inverse(matrix: Floats) -> Floats:
