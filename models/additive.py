@@ -116,11 +116,11 @@ class Additive:
 
     def logits(self, values: Floats) -> Floats:
         """One for each row."""
-        logits = np.full(len(values), self.intercept)
         curves = [self.terms.get(column) for column in range(values.shape[1])]
         plain = [term for term in curves if isinstance(term, Curve) and len(term.starts) == 1]
         if plain and len(plain) == len(curves):
-            return logits + _sum_of_quadratics(plain, values)
+            return _sum_of_quadratics(plain, values) + self.intercept
+        logits = np.full(len(values), self.intercept)
         for column, term in self.terms.items():
             logits += term(values[:, column])
         return logits

@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from riskward.models.bayes import BayesFits
 from riskward.models.sample import Flags, Floats, Sample
 
 MIN_VALUES = 3
 """In each class. With fewer, a feature's spread in that class is anyone's guess."""
 MANY_LEVELS = 20
 """A category with more levels than this, and under two records for each, is an id of some kind."""
+MAX_FEATURES = 500
+"""Only the strongest this many go on to a fit, whose time grows with up to their cube."""
 
 
 def unusable(sample: Sample, max_missing: float) -> dict[int, str]:
@@ -16,7 +19,19 @@ def unusable(sample: Sample, max_missing: float) -> dict[int, str]:
         _reason(values, sample.labels, bool(levels), max_missing)
         for values, levels in zip(sample.values.T, sample.levels, strict=True)
     )
-    return {column: reason for column, reason in enumerate(reasons) if reason}
+    left_out = {column: reason for column, reason in enumerate(reasons) if reason}
+    if sample.width - len(left_out) > MAX_FEATURES:
+        usable = [column for column in strongest_first(sample) if column not in left_out]
+        left_out |= dict.fromkeys(usable[MAX_FEATURES:], "not selected")
+    return left_out
+
+
+def strongest_first(sample: Sample) -> list[int]:
+    """The columns by how far a cautious naive Bayes term of each moves a record's logit."""
+    sample = sample.thinned(2000)
+    fits = BayesFits.of(sample, [np.arange(len(sample))], var_smoothing=0.25, limit=2)
+    order: list[int] = np.argsort(-fits.terms(0, sample.values).std(axis=1), kind="stable").tolist()
+    return order
 
 
 def _reason(values: Floats, labels: Flags, is_category: bool, max_missing: float) -> str | None:

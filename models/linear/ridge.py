@@ -13,7 +13,7 @@ from riskward.models.calibration import log_losses
 from riskward.models.linear.basis import Basis
 from riskward.models.linear.likelihood import Quadratic, sums
 from riskward.models.linear.shapes import TREND, Shapes
-from riskward.models.sample import Floats, Indices, Sample
+from riskward.models.sample import Floats, Indices, Sample, as_evidence
 
 SIGNAL = 4.0
 """The logit's variance that is expected before seeing the records: an AUC of about 0.85."""
@@ -23,7 +23,9 @@ OWN_FIRMNESS = 1.0
 """The same for a feature's own variance, in a sparse fit."""
 PILOT = 4000
 """Of each class, the most records on which Newton's method finds its way near the fit."""
-MAX_STEPS = 15
+MAX_STEPS, MAX_PASSES = 15, 8
+TRUSTED = 0.6
+"""How far, in logits, a quadratic is a good likeness of the likelihood."""
 ROUNDS = 4
 """Of learning the variances. Run to the end, a sparse fit would grow too sure of its choice."""
 
@@ -77,6 +79,22 @@ class Ridge:
     def approach(self, basis: Basis, sample: Sample) -> tuple[Quadratic, Self]:
         """The likelihood near this model's fit, and the variances that were learned on the way."""
         pilot = sample.thinned(PILOT)
+        if pilot is sample:
+            coefficients, ridge = self._newton(basis, sample)
+            return Quadratic.near(coefficients, basis, sample), ridge
+        pilot = replace(pilot, weights=as_evidence(pilot.weights, pilot.labels))
+        coefficients, ridge = self._newton(basis, pilot)
+        # One pass over all records is enough, unless the pilot misjudged a rare level or tail.
+        for _ in range(MAX_PASSES):
+            likelihood = Quadratic.near(coefficients, basis, sample)
+            move = ridge.fit(likelihood) - coefficients
+            if np.abs(move[1:]).max(initial=0) < TRUSTED:
+                break
+            coefficients = likelihood.completed(coefficients + move.clip(-2 * TRUSTED, 2 * TRUSTED))
+        return likelihood, ridge
+
+    def _newton(self, basis: Basis, pilot: Sample) -> tuple[Floats, Self]:
+        """The basis's coefficients by Newton's method, learning the variances at each step."""
         labels, weights = pilot.labels, pilot.weights
         matrix = np.vstack([np.eye(1, basis.width), self.shapes.matrix])
         design = matrix.astype(np.float32) @ basis.design(pilot.values)
@@ -99,7 +117,7 @@ class Ridge:
             ridge = learned if step else ridge
             if step and change.std() < 0.02 * max(logits.std(), 1):
                 break
-        return Quadratic.near(point @ matrix, basis, sample), ridge
+        return point @ matrix, ridge
 
 
 def _variances(
@@ -124,4 +142,4 @@ def _inverse(matrix: Floats) -> Floats:
     link = first @ matrix[:half, half:]
     second = _inverse(matrix[half:, half:] - matrix[half:, :half] @ link)
     corner = -link @ second
-    return np.block([[first - corner @ link.T, corner], [corner.T, second]])
+    return np.vstack([np.hstack([first - corner @ link.T, corner]), np.hstack([corner.T, second])])

@@ -22,14 +22,6 @@ LIMIT = 2.0
 """The most that one feature may add or take."""
 
 
-def strengths(sample: Sample) -> Floats:
-    """By feature, how far its term alone moves a record's logit, by level or by spread."""
-    sample = sample.thinned(RECORDS)
-    fits = BayesFits.of(sample, [np.arange(len(sample))], SMOOTHING, LIMIT)
-    spreads: Floats = fits.terms(0, sample.values).std(axis=1)
-    return spreads
-
-
 class TemperedBayes:
     """Each fit gives coefficients of the basis. Numbers enter as their trends' heights."""
 

@@ -11,7 +11,8 @@ from riskward.models.linear.likelihood import blocks
 from riskward.models.linear.ridge import Ridge
 from riskward.models.linear.shapes import BEND, Shapes
 from riskward.models.linear.stumps import boost
-from riskward.models.linear.tempered_bayes import TemperedBayes, strengths
+from riskward.models.linear.tempered_bayes import TemperedBayes
+from riskward.models.screening import strongest_first
 from riskward.models.methods import Method
 from riskward.models.sample import Floats, Sample
 
@@ -56,7 +57,7 @@ def fit(sample: Sample, settings: ModelSettings) -> Blend:
         "ridge": replace(splines, shapes=shapes.only(shapes.kinds != BEND)).fit(likelihood),
         "splines": splines.fit(likelihood),
         "sparse-splines": splines.fit(likelihood, sparse=True),
-        "stumps": boost(likelihood),
+        "stumps": boost(likelihood, basis),
     }
     return Blend(basis, np.array(list(members.values())), tuple(members), tuple(selected))
 
@@ -67,9 +68,10 @@ def _detail(sample: Sample) -> tuple[list[int], list[int]]:
     detail = int(np.bincount(sample.labels).min() ** (1 / 3))
     ramps = np.full(sample.width, np.clip(detail, MIN_RAMPS, MAX_RAMPS))
     bends = np.full(sample.width, max(detail // 2, MIN_BENDS))
-    numbers = np.flatnonzero(sample.levels == 0)
-    if len(numbers) > DETAILED:
-        weak = numbers[np.argsort(-strengths(sample)[numbers], kind="stable")[DETAILED:]]
+    if (sample.levels == 0).sum() > DETAILED:
+        weak = [column for column in strongest_first(sample) if not sample.levels[column]][
+            DETAILED:
+        ]
         ramps[weak] = np.clip(SPARE_RAMPS // len(weak), FEWEST_RAMPS, MIN_RAMPS)
         bends[weak] = 0
     return ramps.tolist(), bends.tolist()

@@ -1,7 +1,10 @@
 """Each fast path against a slow and plain reference."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -22,6 +25,7 @@ from riskward.models.clipping import clip, learn_bounds
 from riskward.models.linear import ridge
 from riskward.models.linear.basis import Basis
 from riskward.models.linear.shapes import Shapes
+from riskward.models.methods import logistic
 from riskward.models.sample import Sample
 
 SLOW_BAYES = make_pipeline(NaiveBayes())
@@ -166,4 +170,16 @@ def test_ridge_on_the_quadratic_is_ridge_logistic_regression(count, monkeypatch)
     design = (shapes.matrix @ basis.design(X)).T * np.sqrt(model.variances)
     expected = LogisticRegression(solver="newton-cholesky").fit(design, y).predict_proba(design)
     logits = basis.model(model.fit(likelihood)).logits(X)
-    np.testing.assert_allclose(1 / (1 + np.exp(-logits)), expected[:, 1], atol=0.005)
+    np.testing.assert_allclose(expit(logits), expected[:, 1], atol=0.005)
+
+
+def test_a_pilot_that_misjudges_rare_levels_does_not_change_the_fit(monkeypatch):
+    random = np.random.default_rng(0)
+    levels = random.geometric(0.08, size=20000).clip(max=60) - 1
+    y = random.normal(scale=2, size=60)[levels] + random.logistic(size=20000) > 1
+    sample = replace(as_sample(1.0 * levels[:, None], y), levels=np.array([60]))
+    fits = []
+    for size in 100, 20000:
+        monkeypatch.setattr(ridge, "PILOT", size)
+        fits.append(logistic.fit(sample, ModelSettings()).logits(sample.values))
+    assert abs(expit(fits[0]) - expit(fits[1])).mean() < 0.002

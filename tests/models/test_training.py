@@ -9,6 +9,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from riskward.config.model import MIN_PER_CLASS, ModelSettings
 from riskward.errors import InputError
+from riskward.models import screening
 from riskward.models.folds import assign_folds
 from riskward.models.scoring import score
 from riskward.records.scorecard import Bounds, NumberTerm
@@ -162,6 +163,12 @@ def test_a_wide_table_keeps_its_few_real_features_on_top(trained):
     y = X[:, 70] + X[:, 119] ** 2 + random.logistic(size=600) > 2
     terms = trained(pl.DataFrame(X), y).scorecard.terms
     assert {term.feature for term in terms[:2]} == {"column_70", "column_119"}
+
+
+def test_beyond_the_limit_only_the_strongest_features_are_fitted(clinic, trained, monkeypatch):
+    monkeypatch.setattr(screening, "MAX_FEATURES", 2)
+    model = trained(*clinic(2000)[:2])
+    assert {term.feature for term in model.scorecard.terms} == {"age", "crp"}
 
 
 def test_the_same_records_give_the_same_model_and_a_few_more_a_close_one(clinic, trained):
