@@ -1,6 +1,7 @@
 """Fit any method from raw records, once for each fold and once on all, and calibrate it."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Generic
 
@@ -16,6 +17,7 @@ from riskward.models.resampling import rebalanced
 from riskward.models.sample import Floats, Indices, Sample, as_evidence
 from riskward.models.screening import unusable
 from riskward.models.selection import select_by_settings
+from riskward.models.threads import SIDE_BY_SIDE, one_blas_thread
 from riskward.records.scorecard import Bounds
 
 LARGE = 5000
@@ -61,18 +63,27 @@ def cross_fit(
     method: Method[M_co],
     bounds: Mapping[int, Bounds] | None = None,
     preferred: Sequence[int] = (),
+    cores: int = 1,
 ) -> CrossFit[M_co]:
     """`bounds` serve the final fit only. `preferred` are the columns of the `prefer` setting."""
     sample = replace(sample, weights=as_evidence(sample.weights, sample.labels))
     count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
     folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
-    final = fit_once(sample, settings, method, bounds, preferred)
-    held_out = np.zeros((len(sample), len(final.members.names) or 1))
-    for train, test in splits(folds):
-        if len(np.unique(sample.labels[train])) == 2:
-            fit = fit_once(sample.rows(train), settings, method, None, preferred)
-            held_out[test] = fit.logits(sample.rows(test).values)
-    return CrossFit(final, folds, held_out, Calibration.of(held_out, sample.labels, sample.weights))
+    parts = [part for part in splits(folds) if len(np.unique(sample.labels[part[0]])) == 2]
+
+    def held_out_logits(train: Indices, test: Indices) -> Floats:
+        fit = fit_once(sample.rows(train), settings, method, None, preferred)
+        return fit.logits(sample.rows(test).values)
+
+    workers = cores if sample.values.size in SIDE_BY_SIDE else 1
+    with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
+        final = pool.submit(fit_once, sample, settings, method, bounds, preferred)
+        logits = [pool.submit(held_out_logits, *part) for part in parts]
+        held_out = np.zeros((len(sample), len(final.result().members.names) or 1))
+        for (_, test), each in zip(parts, logits, strict=True):
+            held_out[test] = each.result()
+        calibration = Calibration.of(held_out, sample.labels, sample.weights)
+    return CrossFit(final.result(), folds, held_out, calibration)
 
 
 def fit_once(

@@ -29,6 +29,7 @@ def fit_calibrated(
     names: tuple[str, ...],
     settings: ModelSettings,
     bounds: Mapping[str, Bounds] | None = None,
+    cores: int = 1,
 ) -> Fitted:
     """The method of the settings. Without `bounds`, it learns its own."""
     columns = {name: column for column, name in enumerate(names)}
@@ -38,7 +39,7 @@ def fit_calibrated(
         else {columns[name]: bounds[name] for name in bounds if name in columns}
     )
     preferred = [columns[name] for name in settings.prefer if name in columns]
-    crossed = cross_fit(sample, settings, method_named(settings.method), given, preferred)
+    crossed = cross_fit(sample, settings, method_named(settings.method), given, preferred, cores)
     final, weights = crossed.final, crossed.calibration.weights
     model = final.members.combined(weights).renumbered(final.columns).within(final.ranges)
     shift = matching_shift(model.logits(sample.values), sample.labels, sample.weights)

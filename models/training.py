@@ -10,6 +10,7 @@ from riskward.models.fitting import fit_calibrated
 from riskward.models.folds import fewest_people
 from riskward.models.reduction import to_scorecard
 from riskward.models.sample import Sample
+from riskward.models.threads import one_blas_thread
 from riskward.models.tiers import choose_cuts
 from riskward.models.validation import held_out_logits, validate
 from riskward.records.model import TrainedModel, TrainingSet
@@ -17,10 +18,17 @@ from riskward.records.model import TrainedModel, TrainingSet
 
 def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) -> TrainedModel:
     """Fit, calibrate, validate and cut into tiers. The same input gives the same model."""
+    with one_blas_thread() as cores:
+        return _train(training_set, model, tiers, cores)
+
+
+def _train(
+    training_set: TrainingSet, model: ModelSettings, tiers: TierSettings, cores: int
+) -> TrainedModel:
     encoding = Encoding.of(training_set.features)
     names = encoding.names
     sample = _sample(training_set, encoding)
-    fitted = fit_calibrated(sample, names, model, training_set.bounds)
+    fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
     scorecard = to_scorecard(fitted.model, sample.values, sample.weights, encoding)
     used = {term.feature for term in scorecard.terms}
     logits = held_out_logits(fitted.crossed, sample)

@@ -12,9 +12,9 @@ from riskward.models.linear.ridge import Ridge
 from riskward.models.linear.shapes import BEND, Shapes
 from riskward.models.linear.stumps import boost
 from riskward.models.linear.tempered_bayes import TemperedBayes
-from riskward.models.screening import strongest_first
 from riskward.models.methods import Method
 from riskward.models.sample import Floats, Sample
+from riskward.models.screening import strongest_first
 
 MIN_RAMPS, MAX_RAMPS = 10, 16
 MIN_BENDS = 3
