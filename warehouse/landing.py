@@ -96,10 +96,13 @@ def _read(source: Source, settings: InputSettings, known: Collection[str]) -> tu
 def _write(table: Table, path: Path) -> None:
     if not table.headers:
         raise InputError("it is empty. Export it again.")
-    cells = pl.col(positions(len(table.headers)))
-    is_long = pl.max_horizontal(cells.str.len_bytes()) > LONGEST_CELL
-    rows = table.rows.filter(pl.any_horizontal((cells != "") & (cells != " "))).with_columns(
-        flaw=pl.when(is_long).then(pl.lit("long_cell")).otherwise("flaw")
+    longest = pl.max_horizontal(pl.col(positions(len(table.headers))).str.len_bytes())
+    is_long = pl.col("longest") > LONGEST_CELL
+    rows = (
+        table.rows.with_columns(longest=longest)
+        .filter(pl.col("longest") > 0)
+        .with_columns(flaw=pl.when(is_long).then(pl.lit("long_cell")).otherwise("flaw"))
+        .drop("longest")
     )
     with replacing(path, 0o600) as draft:
         rows.sink_parquet(draft, compression="lz4", statistics=False)

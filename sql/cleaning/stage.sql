@@ -1,22 +1,24 @@
 -- One typed row per row of the file. A number that is plain is cast here, in one pass. Any other
 -- is left null and listed in `odd`, for numbers.sql to read with care.
 {% macro cast(column) %}
-    {% if column.reading == "grade" %}
-    null::double
-    {% elif column.decimal_marks == "," %}
-    case when not contains({{ column.cell }}, '.') then try_cast(replace({{ column.cell }}, ',', '.') as double) end
-    {% else %}
-    try_cast({{ column.cell }} as double)
-    {% endif %}
+    {% set cell = column.cell %}
+    {# DuckDB would read 3_5 as 35. #}
+    case when not contains({{ cell }}, '_')
+        {% if column.reading == "grade" or column.conversions %}
+        then null::double
+        {% elif column.decimal_marks == "," %}
+        and not contains({{ cell }}, '.') then try_cast(replace({{ cell }}, ',', '.') as double)
+        {% else %}
+        then try_cast({{ cell }} as double)
+        {% endif %}
+    end
 {% endmacro %}
 
 {% macro is_plain(column) %}
     {% set n, rules = "n%d" % column.position, column.field.rules %}
-    {# DuckDB would read 3_5 as 35. #}
-    isfinite({{ n }}) and not contains({{ column.cell }}, '_')
+    isfinite({{ n }})
     {% for code in column.missing_codes %} and {{ n }} <> {{ code | literal }} {% endfor %}
     {% if rules.range %} and {{ n }} between {{ rules.range[0] | literal }} and {{ rules.range[1] | literal }} {% endif %}
-    {% if column.conversions %} and false {% endif %}
 {% endmacro %}
 
 {% macro key(column) %}

@@ -79,7 +79,7 @@ def test_any_dialect_gives_the_same_records(site, seed):
     assert site.column("select rows_loaded from loads order by load_id") == [len(rows), 0]
 
 
-@settings(max_examples=400, derandomize=True, database=None, deadline=None)
+@settings(max_examples=600, derandomize=True, database=None, deadline=None)
 @given(st.lists(st.lists(st.text('a1," \r\n', max_size=4), min_size=1, max_size=3), max_size=4))
 def test_the_fast_reader_agrees_with_the_careful_one(rows):
     data = ("x,y\n" + "\n".join(map(",".join, rows))).encode()
@@ -95,4 +95,4 @@ def test_the_fast_reader_agrees_with_the_careful_one(rows):
         rows = [(n, *((cell or "").strip() for cell in cells)) for n, _, *cells in frame.rows()]
         return [row for row in rows if any(row[1:])]
 
-    assert filled(fast) == filled(slow)
+    assert filled(fast.collect()) == filled(slow)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from riskward.config.text import to_utf8
@@ -21,6 +22,8 @@ from riskward.warehouse.readers.table import (
 
 SEPARATORS = ",;\t|"
 BATCH_ROWS = 50_000
+BLOCK_BYTES = 1 << 17
+NEWLINE = ord("\n")
 
 
 class Head(NamedTuple):
@@ -44,8 +47,8 @@ def read_delimited(data: bytes, encodings: Sequence[str], known: Collection[str]
     head = read_head(data, known)
     rows = read_regular(data, head)
     if rows is None:
-        rows = read_irregular(data, head)
-    return Table(head.headers, rows.lazy(), encoding, head.separator)
+        rows = read_irregular(data, head).lazy()
+    return Table(head.headers, rows, encoding, head.separator)
 
 
 def read_head(data: bytes, known: Collection[str]) -> Head:
@@ -61,29 +64,46 @@ def read_head(data: bytes, known: Collection[str]) -> Head:
     return max(heads, key=lambda head: (names_known(head.headers, known), len(head.headers)))
 
 
-def read_regular(data: bytes, head: Head) -> pl.DataFrame | None:
+def read_regular(data: bytes, head: Head) -> pl.LazyFrame | None:
     """The fast path, where each line is one whole row. Polars would pad a short row unseen."""
-    separator, names = head.separator.encode(), positions(len(head.headers))
     start = len("".join(islice(_lines(data), head.lines)).encode())
-    if start == len(data) or data[start - 1 : start] != b"\n":
+    is_spaced = b" " in data and any(
+        spaced in data for spaced in (b' "', b'" ', " ".join(head.separator * 2).encode())
+    )
+    if start == len(data) or data[start - 1] != NEWLINE or is_spaced:
         return None
-    has_spaced_quotes = b'"' in data and (b' "' in data or b'" ' in data)
-    if has_spaced_quotes or (b"\r" in data and data.count(b"\r") != data.count(b"\r\n")):
+    if not _has_whole_rows(data, start, ord(head.separator), len(head.headers)):
         return None
-    try:
-        cells = pl.read_csv(
-            data,
-            has_header=False,
-            separator=head.separator,
-            skip_lines=head.lines,
-            schema=dict.fromkeys(names, pl.String),
-            truncate_ragged_lines=False,
-        )
-    except pl.exceptions.PolarsError:
-        return None
-    lines = data.count(b"\n", start) + (not data.endswith(b"\n"))
-    is_regular = len(cells) == lines and data.count(separator, start) == lines * (len(names) - 1)
-    return numbered(cells.lazy(), head.lines + 1).collect() if is_regular else None
+    cells = pl.scan_csv(
+        data,
+        has_header=False,
+        separator=head.separator,
+        skip_lines=head.lines,
+        schema=dict.fromkeys(positions(len(head.headers)), pl.String),
+    )
+    return numbered(cells, head.lines + 1)
+
+
+def _has_whole_rows(data: bytes, start: int, separator: int, width: int) -> bool:
+    """Whether every line has the header's number of cells, and quotes only around whole cells."""
+    while start < len(data):
+        end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
+        block = data[start:end].replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
+        letters = np.frombuffer(block, np.uint8)
+        ends = (letters == separator) | (letters == NEWLINE)
+        if b'"' in block:
+            quotes = letters == ord('"')
+            inside, bare = np.logical_xor.accumulate(quotes), ~ends & ~quotes
+            opens, closes = quotes & inside, quotes & ~inside
+            if (opens[1:] & bare[:-1]).any() or (closes[:-1] & bare[1:]).any():
+                return False
+            ends &= ~inside
+        lines = np.flatnonzero(letters == NEWLINE)
+        cells = np.add.reduceat(ends, np.append(0, lines[:-1] + 1), dtype=np.uint16)
+        if b"\r" in block or not ends[lines].all() or (cells != width).any():
+            return False
+        start = end
+    return True
 
 
 def read_irregular(data: bytes, head: Head) -> pl.DataFrame:
