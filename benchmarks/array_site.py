@@ -1,9 +1,10 @@
 """A site without its warehouse, so that many simulated years cost little.
 
-Every decision is the product's own: `verification_weights`, `watch`, `choose_update` and `train`.
+Every decision is the product's own: the weights, the alerts, the updates and the training.
 Only the book-keeping that SQL does in a real site is done here on frames.
 """
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -12,13 +13,15 @@ from centres import FEATURES, START
 
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
+from riskward.models.alert_life import follow
+from riskward.models.recalibration import logit_of
 from riskward.models.signals import signals
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
 from riskward.models.updating import History, choose_update
 from riskward.models.verification import verification_weights
 from riskward.models.watch import FOUR_WEEKS, watch
-from riskward.records.alert import Alert
+from riskward.records.alert import Alert, Episode
 from riskward.records.model import TrainedModel, TrainingSet
 from riskward.records.monitoring import (
     SAMPLED_A_MONTH,
@@ -27,7 +30,6 @@ from riskward.records.monitoring import (
     Incumbent,
     Results,
     Supply,
-    identity,
     to_day,
 )
 from riskward.records.scorecard import Bounds
@@ -42,24 +44,16 @@ class ArraySite:
         """With `partial`, only the high tier and the audit sample are tested."""
         self.method, self.partial = ModelSettings(method=method), partial
         self.random = np.random.default_rng(len(history))
-        self.alerts: list[tuple[date, Alert]] = []
         self.changes: list[tuple[date, str, float]] = []
-        self._standing: dict[object, int] = {}
-        self._cleared: dict[object, tuple[int, date]] = {}
+        self._episodes: dict[int, Episode] = {}
+        self._raised: dict[int, tuple[date, Alert]] = {}
+        self._results_seen = len(history)
         self.records = self._prepare(history).with_columns(
             result_day=pl.col("day"), weight=1.0, tier=pl.lit(None, pl.String), audit=False
         )
         first = self._fit(self.records)
-        self.model = Incumbent(
-            first.scorecard,
-            first.bounds,
-            first.cuts,
-            first.validation.auc,
-            records=len(history),
-            results_seen=len(history),
-            learned_through=to_day(START) - 1,
-        )
-        logits = _logits(first)
+        self.model = Incumbent.of(first, to_day(START) - 1)
+        logits = logit_of(first.held_out_risks)
         self.records = self.records.with_columns(logit=logits, honest=logits).drop("weight")
 
     def night(self, night: date, new: pl.DataFrame, *, retrain: bool = True) -> None:
@@ -83,9 +77,9 @@ class ArraySite:
         arrived = arrivals.is_between(night - timedelta(FOUR_WEEKS), night, closed="right").sum()
         supply = Supply(True, int(arrived), int(judged["audit"].sum()) if self.partial else None)
         evidence = Evidence(checkups, Results.of(judged), rates, supply)
-        standing = [self.alerts[index][1] for index in self._standing.values()]
+        standing = [each.alert for each in self._episodes.values() if not each.cleared_on]
         found = watch("label", evidence, signals(checkups), self.model, standing, SETTINGS)
-        self._reconcile(night, found.alerts)
+        self._follow(night, found.alerts)
         if retrain and len(judged):
             self._retrain(night, usable, found.suspicion)
 
@@ -94,7 +88,7 @@ class ArraySite:
         return self.records.drop_nulls("tier").with_columns(risk=1 / (1 + (-pl.col("logit")).exp()))
 
     def sensitivity(self, night: date) -> tuple[float, float]:
-        """The high tier's share of the cases as the weights estimate it: a month's, and a year's."""
+        """The high tier's share of the cases, by the weights: a mean month's, and the year's."""
         cases = pl.col("weight") * pl.col("label")
         share = cases.filter(pl.col("tier") == "high").sum() / cases.sum()
         usable = self._usable(night).filter("fair", pl.col("day") < night - timedelta(31))
@@ -134,22 +128,25 @@ class ArraySite:
             .filter(pl.col("weight") > 0)
         )
 
-    def _reconcile(self, night: date, alerts: list[Alert]) -> None:
-        before, self._standing = self._standing, {}
-        for alert in alerts:
-            key = identity(alert)
-            index, cleared = self._cleared.get(key, (None, date.min))
-            index = before.pop(key, index if night - cleared <= timedelta(30) else None)
-            if index is None:
-                index = len(self.alerts)
-                self.alerts.append((night, alert))
-            elif alert.severity == "action" and self.alerts[index][1].severity == "watch":
-                self.alerts[index] = (night, alert)
-            self._standing[key] = index
-        self._cleared |= {key: (index, night) for key, index in before.items()}
+    def _follow(self, night: date, alerts: list[Alert]) -> None:
+        for episode in list(follow(list(self._episodes.values()), alerts, night)):
+            key = episode.alert_id or len(self._episodes) + 1
+            self._episodes[key] = replace(episode, alert_id=key)
+            if episode.raised_on == night:
+                self._raised[key] = night, episode.alert
+
+    @property
+    def alerts(self) -> list[tuple[date, Alert]]:
+        """Each as it read on the night that it reached its severity."""
+        return list(self._raised.values())
 
     def _retrain(self, night: date, usable: pl.DataFrame, suspicion) -> None:
-        history = History(Results.of(usable.with_columns(logit="honest")), usable[FEATURES])
+        history = History(
+            Results.of(usable.with_columns(logit="honest")),
+            usable[FEATURES],
+            np.arange(len(usable)),
+            len(usable) - self._results_seen,
+        )
         update = choose_update(
             history, self.model, suspicion, lambda part: self._fit(usable[part]), TIERS
         )
@@ -161,7 +158,8 @@ class ArraySite:
         self.model = update.model
         honest = pl.Series(update.line(self.records["honest"].to_numpy()))
         if update.change == "refit":
-            held_out = update.line(_logits(update.trained))
+            self._results_seen = len(usable)
+            held_out = update.line(logit_of(update.trained.held_out_risks))
             ids = usable[update.trained_on]["id"]
             rescored = trial_scores(self.model, self.records[FEATURES])["logit"]
             honest = self.records["id"].replace_strict(ids, held_out, default=rescored)
@@ -178,7 +176,3 @@ class ArraySite:
         labels, weights = records["label"].to_numpy(), records["weight"].to_numpy()
         training_set = TrainingSet(features, labels, np.arange(len(records)), weights, bounds)
         return train(training_set, self.method, TIERS)
-
-
-def _logits(trained: TrainedModel) -> np.ndarray:
-    return np.log(trained.held_out_risks / (1 - trained.held_out_risks))

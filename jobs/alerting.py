@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from datetime import date
 
 from riskward.jobs.opening import OpenSite
+from riskward.models.alert_life import RELAPSE, follow
 from riskward.records.alert import Alert
 from riskward.reports.words import alert_message
-from riskward.warehouse.alerts import keep_open
+from riskward.warehouse.alerts import read_episodes, save_episode
 
 
 def keep_alerts(
@@ -16,6 +17,8 @@ def keep_alerts(
     kinds: Collection[str],
     alerts: Sequence[Alert],
 ) -> None:
-    """Of these kinds, exactly these alerts stand."""
-    worded = [(alert, alert_message(alert, site.settings.language)) for alert in alerts]
-    keep_open(site.warehouse, night, outcome, kinds, worded)
+    """Of these kinds, exactly these alerts stand: for one outcome, or with None, for the site."""
+    database = site.warehouse.database
+    known = read_episodes(database, outcome, kinds, since=night - RELAPSE)
+    for episode in follow(known, alerts, night):
+        save_episode(database, episode, alert_message(episode.alert, site.settings.language))

@@ -43,7 +43,7 @@ def found_site(
     ):
         site, leaks = OpenSite(folder, warehouse), dict[str, str]()
         for outcome in site.outcomes:
-            sample = read_labelled(warehouse, outcome, only_complete=False, most=LEAK_SAMPLE)
+            sample = read_labelled(warehouse, outcome, most=LEAK_SAMPLE)
             leaking = find_leaking(warehouse, sample.training_set)
             raise_leaks(site, outcome, leaking, today)
             leaks |= dict.fromkeys(leaking, f"gives {outcome} away")

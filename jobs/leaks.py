@@ -1,10 +1,7 @@
 """Columns that give an outcome away are left out, unless the settings vouch for them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import date
-
-import polars as pl
 
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.opening import OpenSite
@@ -40,9 +37,8 @@ def raise_leaks(site: OpenSite, outcome: str, leaking: Mapping[str, str], night:
     keep_alerts(site, night, outcome, ["leak"], alerts)
 
 
-def without_leaks(site: OpenSite, outcome: str, records: TrainingSet, night: date) -> TrainingSet:
+def leaks_among(site: OpenSite, outcome: str, records: TrainingSet, night: date) -> list[str]:
+    """The features to leave out, each of which has an alert afterwards."""
     leaking = find_leaking(site.warehouse, records)
     raise_leaks(site, outcome, leaking, night)
-    kept = [column for column in records.features if column.name not in leaking]
-    bounds = {name: pair for name, pair in records.bounds.items() if name not in leaking}
-    return replace(records, features=pl.DataFrame(kept), bounds=bounds)
+    return list(leaking)

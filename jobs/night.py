@@ -5,12 +5,14 @@ from datetime import date
 from riskward.config.folder import SiteFolder
 from riskward.jobs.failure import failure_reported
 from riskward.jobs.intake import load_inbox
+from riskward.jobs.monitor import monitor
 from riskward.jobs.opening import OpenSite, open_site
 from riskward.jobs.publishing import publish
 from riskward.jobs.report import report_night
 from riskward.jobs.retrain import retrain
 from riskward.jobs.scoring import score_records
 from riskward.records.run import Run
+from riskward.warehouse.model_store import has_models
 from riskward.warehouse.runs import claim_loads, finish_run, start_run
 
 
@@ -36,8 +38,18 @@ def _work(site: OpenSite, run: Run) -> None:
     for outcome in site.outcomes:
         with run.step("score"):
             score_records(site, run, outcome)
+    # A first night has nothing to watch until it has a model.
+    if watched := has_models(site.warehouse):
+        with run.step("monitor"):
+            monitor(site, run.night)
+    promoted = False
     for outcome in site.outcomes:
         with run.step("train"):
-            retrain(site, run, outcome)
-        with run.step("score"):
-            score_records(site, run, outcome)
+            replaced = retrain(site, run, outcome)
+        if replaced:
+            promoted = True
+            with run.step("score"):
+                score_records(site, run, outcome)
+    if promoted or not watched:
+        with run.step("monitor"):
+            monitor(site, run.night)

@@ -1,32 +1,58 @@
-"""A new model, when there is none or results have arrived."""
+"""A first model, a challenger when results have arrived, and a new fit when the old is void."""
 
 from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.alerting import keep_alerts
-from riskward.jobs.leaks import without_leaks
 from riskward.jobs.opening import OpenSite
-from riskward.models.training import train
 from riskward.records.alert import Alert
 from riskward.records.run import Run
-from riskward.warehouse.model_store import model_in_service, put_in_service, store_model
-from riskward.warehouse.training import class_counts, read_labelled
+from riskward.warehouse.model_store import awaits_a_person, model_in_service, put_in_service
+from riskward.warehouse.training import class_counts, read_news
+
+MOST_OUTDATED = 0.05
+"""With a larger share of its training records corrected, void or forgotten, a model is replaced."""
 
 
-def retrain(site: OpenSite, run: Run, outcome: str) -> None:
-    warehouse, settings = site.warehouse, site.settings
-    serving = model_in_service(warehouse, outcome)
-    positives, negatives, new_results = class_counts(warehouse, outcome)
+def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
+    """Whether another model is in service afterwards."""
+    warehouse = site.warehouse
+    serving, news = model_in_service(warehouse, outcome), read_news(warehouse, outcome)
+    if serving is None:
+        why = "first"
+    elif not serving.follows_settings:
+        why = "settings"
+    elif news.outdated > MOST_OUTDATED:
+        why = "outdated"
+    else:
+        why = None
+    held = serving is not None and (serving.held or site.settings.monitoring.promotion == "manual")
+    if serving and not news.arrived and (not why or (held and awaits_a_person(warehouse, serving))):
+        return False
+
+    # Only a night that trains pays for the import of the fitting code.
+    from riskward.jobs.fitting import challenge, fit_outright
+
     with warehouse.transaction():
-        if min(positives, negatives) < MIN_PER_CLASS:
-            facts = {"needed": MIN_PER_CLASS, "positives": positives, "negatives": negatives}
-            alert = Alert("too_few_results", "action", "too_few_to_train", outcome, facts=facts)
-            keep_alerts(site, run.night, outcome, [alert.kind], [alert])
-            return
-        keep_alerts(site, run.night, outcome, ["too_few_results"], [])
-        if serving and serving.follows_settings and not new_results:
-            return
-        labelled = read_labelled(warehouse, outcome, only_complete=False)
-        records = without_leaks(site, outcome, labelled.training_set, run.night)
-        model = train(records, settings.model, settings.tiers)
-        reason = "trained on the newest results" if serving else "the first model"
-        model_id = store_model(warehouse, run, outcome, model, labelled, reason)
-        put_in_service(warehouse, outcome, model_id)
+        if why and not _has_enough(site, run, outcome):
+            put_in_service(warehouse, outcome, None)
+            return serving is not None
+        if serving and not why:
+            better = challenge(site, run, serving, news, held=held)
+        else:
+            better = fit_outright(site, run, outcome, why or "first", news, held=held)
+        waiting = Alert(
+            "model_waiting", "watch", "model_waiting", outcome, facts={"model": better or 0}
+        )
+        keep_alerts(site, run.night, outcome, [waiting.kind], [waiting] if better and held else [])
+        if better and not held:
+            put_in_service(warehouse, outcome, better)
+    return bool(better and not held)
+
+
+def _has_enough(site: OpenSite, run: Run, outcome: str) -> bool:
+    positives, negatives = class_counts(site.warehouse, outcome)
+    if min(positives, negatives) >= MIN_PER_CLASS:
+        return True
+    facts = {"needed": MIN_PER_CLASS, "positives": positives, "negatives": negatives}
+    alert = Alert("too_few_results", "action", "too_few_to_train", outcome, facts=facts)
+    keep_alerts(site, run.night, outcome, [alert.kind], [alert])
+    return False

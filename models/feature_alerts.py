@@ -11,6 +11,8 @@ from riskward.records.monitoring import Checkups, Incumbent, Suspicion, to_date
 
 MOVED_FOR_ACTION = 0.03
 """The share of people in another tier that makes a shift more than something to watch."""
+FAMILIAR = 0.25
+"""A model that was trained on this share of records from after a shift is at home with it."""
 MOST_NAMED = 5
 NOTABLE_OFFSET = 0.05
 """In logits. A shift that moves the risks by less needs no correcting."""
@@ -29,14 +31,21 @@ def watch_features(
     A change is the new normal after three months, unless it moves people between tiers and no
     update has allowed for it.
     """
+    if not signals:
+        return []
     news_since = int(checkups.days[-1]) - RECENT_DAYS
     shifts = find_shifts(signals, min(news_since, model.learned_through - RECENT_DAYS), subjects)
-    return [
-        Finding(_alert(cause, model, subjects), cause)
-        for cause in find_causes(shifts, checkups, model)
-        if max(shift.step.latest for shift in cause.shifts) >= news_since
-        or (cause.moved >= MOVED_FOR_ACTION and not model.allows_for(cause.onset))
-    ]
+    known = checkups.days[checkups.days <= model.learned_through]
+    findings = []
+    for cause in find_causes(shifts, checkups, model):
+        familiar = model.shift_onset is None and (known >= cause.onset).sum() > FAMILIAR * len(
+            known
+        )
+        alert = _alert(cause, model, subjects, familiar)
+        is_news = max(shift.step.latest for shift in cause.shifts) >= news_since
+        if is_news or alert.facts["remedy"] == "awaited":
+            findings.append(Finding(alert, cause))
+    return findings
 
 
 def suspect(findings: list[Finding], model: Incumbent) -> Suspicion | None:
@@ -48,14 +57,14 @@ def suspect(findings: list[Finding], model: Incumbent) -> Suspicion | None:
     return Suspicion(cause.onset, -cause.logit_effect)
 
 
-def _alert(cause: Cause, model: Incumbent, subjects: Collection[str]) -> Alert:
+def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: bool) -> Alert:
     lead = next((shift for shift in cause.shifts if shift.feature in subjects), cause.shifts[0])
     others = [shift.feature for shift in cause.shifts if shift is not lead]
     change, facts = _change(lead)
-    harmful = cause.moved >= MOVED_FOR_ACTION and change != "missing_less"
+    harmful = cause.moved >= MOVED_FOR_ACTION and change != "missing_less" and not familiar
     if len(others) >= MOST_NAMED and lead.aspect != "missing":
         change = "many_shifts"
-    if not harmful:
+    if cause.moved < MOVED_FOR_ACTION:
         effect = "slight"
     elif abs(cause.high_with - cause.high_without) < 0.01:
         effect = "moved"

@@ -26,6 +26,11 @@ class Prior(NamedTuple):
     slope_doubt: float = 0.0
 
 
+def logit_of(risks: Floats) -> Floats:
+    risks = risks.clip(1e-12, 1 - 1e-12)
+    return np.log(risks / (1 - risks))
+
+
 def fit_line(
     logits: Floats, labels: Floats, prior: Prior, weights: Floats | float = 1.0
 ) -> tuple[Line, Floats]:

@@ -55,7 +55,7 @@ def without_outliers(numbers: Floats, quantiles: Floats) -> Floats:
 
 def knots(numbers: Floats) -> Floats:
     some = np.sort(numbers[:: 1 + len(numbers) // 10_000])
-    return some[(KNOTS * len(some)).astype(int)]
+    return some.take((KNOTS * len(some)).astype(np.intp))
 
 
 def common_levels(values: pl.Series) -> list[Any]:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from riskward.config.model import MIN_PER_CLASS, TierSettings
+from riskward.models.calibration import risk_of
+from riskward.models.folds import fewest_people
 from riskward.models.gate import (
     Comparison,
     can_compare,
@@ -15,9 +18,9 @@ from riskward.models.gate import (
     fit_correction,
     refit_wins,
 )
-from riskward.models.recalibration import Line, Prior, rescale
+from riskward.models.recalibration import Line, Prior, logit_of, rescale
 from riskward.models.regime import find_regime
-from riskward.models.tiers import choose_cuts
+from riskward.models.tiers import CEILINGS, choose_cuts
 from riskward.models.trial import trial_scores
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Results, Suspicion
@@ -27,8 +30,8 @@ OLD_TO_RECENT = 1 / 3
 """After a shift, how many records from before it a refit takes for each one since."""
 FEWEST_RECORDS = 500
 FEWEST_OF_A_CLASS = 5 * MIN_PER_CLASS
-STABLE_CUTS = 0.02
-"""The cuts stay where they are if new ones would move a smaller share of people than this."""
+STABLE_CUTS = 0.01
+"""The share of people that new cuts must move, beyond their own noise, to be taken."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,9 @@ class History:
 
     results: Results
     features: pl.DataFrame
+    persons: NDArray[np.int64]
+    new_results: int
+    """How many have come since the incumbent's terms were fitted."""
     records_a_day: float | None = None
 
 
@@ -44,7 +50,7 @@ class History:
 class Update:
     change: Change
     model: Incumbent
-    """To put in service; with `keep`, the one that is."""
+    """To put in service; with `keep`, the challenger that did no better."""
     trained: TrainedModel
     """The refit that was chosen, or else the challenger that was not."""
     trained_on: slice
@@ -74,12 +80,12 @@ def choose_update(
     )
     onset = regime.onset if shifted else model.shift_onset
 
-    held_back = min(max(total - model.results_seen, 0), len(recent), total // 2) // 2
+    held_back = min(max(history.new_results, 0), len(recent), total // 2) // 2
     split = total - held_back
-    if not _has_both_classes(results[:split], MIN_PER_CLASS):
+    if not _can_teach(history, slice(split), MIN_PER_CLASS):
         split = total
     newest, older = results[split:], recent[: len(recent) - (total - split)]
-    part = slice(_first_to_train_on(results[:split], onset), split)
+    part = slice(_first_to_train_on(history, split, onset), split)
     challenger = fit(part)
     logits = trial_scores(challenger, history.features[split:])["logit"].to_numpy()
     logits = _level_since(onset, challenger, results[part])(logits)
@@ -88,17 +94,10 @@ def choose_update(
 
     if can_compare(newest) and refit_wins(comparison, (split - part.start) / model.records):
         change: Change = "refit"
-        part = slice(_first_to_train_on(results, onset), total)
+        part = slice(_first_to_train_on(history, total, onset), total)
         challenger = fit(part)
         line = _level_since(onset, challenger, results[part])
-        base = replace(
-            model,
-            scorecard=challenger.scorecard,
-            bounds=challenger.bounds,
-            auc=challenger.validation.auc,
-            records=total - part.start,
-            results_seen=total,
-        )
+        base = Incumbent.of(challenger, int(results.days[-1]))
         why, judged = "refit", replace(newest, logits=logits)
     elif correction.change != "keep":
         change, line, base = correction.change, correction.line, model
@@ -109,7 +108,8 @@ def choose_update(
         )
     else:
         why = "no_better" if can_compare(newest) else "too_few"
-        return Update("keep", model, challenger, part, Line(), newest, why, comparison)
+        rejected = Incumbent.of(challenger, int(results.days[split - 1]), model.shift_onset)
+        return Update("keep", rejected, challenger, part, Line(), newest, why, comparison)
 
     current = results[part] if onset is None else results.since(onset)
     updated = replace(
@@ -119,40 +119,60 @@ def choose_update(
         shift_onset=onset,
         shift_results=len(current) if onset is not None and correction.rough else 0,
     )
-    cuts = _cuts(updated, history, current if change == "refit" else recent, tiers)
+    latest, carry = (current, Line()) if change == "refit" else (recent, line)
+    cuts = _cuts(updated, model.cuts, carry, history, latest, tiers)
     return Update(
         change, replace(updated, cuts=cuts), challenger, part, line, judged, why, comparison
     )
 
 
-def _first_to_train_on(results: Results, onset: int | None) -> int:
+def _first_to_train_on(history: History, end: int, onset: int | None) -> int:
     """After a lasting shift recent records lead, with older ones only to make up the numbers."""
     if onset is None:
         return 0
-    count = max(int(len(results.since(onset)) * (1 + OLD_TO_RECENT)), FEWEST_RECORDS)
-    while count < len(results) and not _has_both_classes(results[-count:], FEWEST_OF_A_CLASS):
+    since = len(history.results[:end].since(onset))
+    count = max(int(since * (1 + OLD_TO_RECENT)), FEWEST_RECORDS)
+    while count < end and not _can_teach(history, slice(end - count, end), FEWEST_OF_A_CLASS):
         count *= 2
-    return max(len(results) - count, 0)
+    return max(end - count, 0)
 
 
-def _has_both_classes(results: Results, each: int) -> bool:
-    return bool(each <= results.labels.sum() <= len(results) - each)
+def _can_teach(history: History, part: slice, people: int) -> bool:
+    labels = history.results.labels[part] == 1
+    return fewest_people(labels, history.persons[part]) >= people
 
 
 def _level_since(onset: int | None, trained: TrainedModel, results: Results) -> Line:
     """Sets the level by the records since the shift, which older ones would pull astray."""
     if onset is None:
         return Line()
-    risks = trained.held_out_risks.clip(1e-12, 1 - 1e-12)
-    since = replace(results, logits=np.log(risks / (1 - risks))).since(onset)
+    since = replace(results, logits=logit_of(trained.held_out_risks)).since(onset)
     return fit_correction(since, Prior(offset_doubt=0.5))
 
 
-def _cuts(model: Incumbent, history: History, latest: Results, tiers: TierSettings) -> Cuts:
-    """The policy's cuts on the latest records, unless the model's own come to the same."""
-    if not _has_both_classes(latest, 1):
-        return model.cuts
+def _cuts(
+    model: Incumbent,
+    before: Cuts,
+    line: Line,
+    history: History,
+    latest: Results,
+    tiers: TierSettings,
+) -> Cuts:
+    """The policy's cuts on the latest records, unless cuts that move nobody come to the same.
+
+    Those are the old cuts, when the update puts the risks back where they were, and the old cuts
+    carried along the line, when the risks have really changed.
+    """
+    if not 0 < latest.labels.sum() < len(latest):
+        return before
     risks = trial_scores(model, history.features.tail(len(latest)))["risk"].to_numpy()
-    cuts = choose_cuts(risks, latest.labels == 1, latest.weights, tiers, history.records_a_day)
-    moved = np.digitize(risks, cuts) != np.digitize(risks, model.cuts)
-    return model.cuts if np.average(moved, weights=latest.weights) < STABLE_CUTS else cuts
+    fresh = choose_cuts(risks, latest.labels == 1, latest.weights, tiers, history.records_a_day)
+    carried = np.minimum(risk_of(line(logit_of(np.array(before)))), np.maximum(CEILINGS, before))
+
+    def distance(cuts: Cuts) -> float:
+        moved = np.digitize(risks, cuts) != np.digitize(risks, fresh)
+        return float(np.average(moved, weights=latest.weights))
+
+    nearest = min(before, Cuts(*carried.tolist()), key=distance)
+    noise = np.linalg.norm(latest.weights) / latest.weights.sum()
+    return nearest if distance(nearest) < STABLE_CUTS + 2 * noise else fresh

@@ -1,6 +1,6 @@
 """One look at all three layers: the features, the prevalence and the risks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from riskward.config.monitoring import MonitoringSettings
@@ -47,6 +47,19 @@ def watch(
     ]
     named = [replace(alert, outcome=outcome) for alert in alerts]
     return Watch(named, findings, charts, suspect(findings, model))
+
+
+def one_for_all_outcomes(alerts: Sequence[Alert]) -> list[Alert]:
+    """A change in a feature is one cause, told for the outcome that it matters most to.
+
+    A column that is absent says all that its being missing more often would.
+    """
+    absent = any(alert.cause == "column_absent" for alert in alerts)
+    weightiest: dict[tuple[str, str | None], Alert] = {}
+    for alert in sorted(alerts, key=lambda a: (a.severity, -float(a.facts.get("moved", 0)))):
+        if not (absent and alert.cause == "missing_more" and float(alert.facts["found"]) > 0.9):
+            weightiest.setdefault((alert.kind, alert.subject), alert)
+    return list(weightiest.values())
 
 
 def _too_few(evidence: Evidence, needed: int) -> list[Alert]:

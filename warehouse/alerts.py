@@ -1,30 +1,25 @@
-"""Alerts stay open while their cause stands."""
+"""The alerts of a site, past and present."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date
 
-import polars as pl
-
-from riskward.records.alert import Alert
-from riskward.warehouse.working import Warehouse
-
-COLUMNS = ("kind", "severity", "subject", "cause", "facts", "message")
+from riskward.records.alert import Alert, Episode
+from riskward.warehouse.database import Database
 
 
-def keep_open(
-    warehouse: Warehouse,
-    night: date,
-    outcome: str | None,
-    kinds: Collection[str],
-    standing: Sequence[tuple[Alert, str]],
-) -> None:
-    """Raise the standing alerts, each with its message, and clear the others of these kinds."""
-    rows = [
-        (alert.kind, alert.severity, alert.subject, alert.cause, json.dumps(alert.facts), message)
-        for alert, message in standing
+def read_episodes(
+    database: Database, outcome: str | None, kinds: Collection[str], since: date
+) -> list[Episode]:
+    """Those that stand, and before them those that cleared on or after a day."""
+    rows = database.rows("alerts/known", outcome=outcome, kinds=list(kinds), since=since)
+    return [
+        Episode(alert_id, Alert(kind, severity, cause, whose, subject, json.loads(facts)), *life)
+        for alert_id, kind, severity, cause, whose, subject, facts, *life in rows
     ]
-    frame = pl.DataFrame(rows, schema=dict.fromkeys(COLUMNS, pl.String), orient="row")
-    warehouse.database.run(
-        "alerts/keep_open", night=night, outcome=outcome, kinds=list(kinds), standing=frame
-    )
+
+
+def save_episode(database: Database, episode: Episode, message: str) -> None:
+    alert = episode.alert
+    values = {**vars(episode), **vars(alert), "facts": json.dumps(dict(alert.facts))}
+    database.run("alerts/save", **values, state=episode.state, message=message)

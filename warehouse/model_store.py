@@ -1,12 +1,15 @@
 """The history of models, and the one in service for each outcome."""
 
 from dataclasses import asdict, dataclass
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from riskward.records.model import TrainedModel
+from riskward.records.monitoring import Change, Incumbent, Suspicion, to_date, to_day
 from riskward.records.run import Run
-from riskward.records.scorecard import Cuts, NumberTerm, Scorecard
+from riskward.records.scorecard import Bounds, Cuts, NumberTerm
 from riskward.warehouse.scorecards import read_scorecard, scorecard_rows
 from riskward.warehouse.training import Labelled
 from riskward.warehouse.working import Warehouse
@@ -14,74 +17,146 @@ from riskward.warehouse.working import Warehouse
 TRAINING_SETTINGS = ("model", "tiers", "outcomes", "columns")
 
 
-@dataclass(frozen=True)
-class ServingModel:
+@dataclass(frozen=True, kw_only=True)
+class ServingModel(Incumbent):
     outcome: str
     model_id: int
-    scorecard: Scorecard
-    cuts: Cuts
     follows_settings: bool
     """False once a setting that shapes models has changed."""
+    held: bool
+    auc_lower: float
+    results_seen: int
+    """How many results the site had when its terms were fitted."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A model on its way into the history."""
+
+    outcome: str
+    model: Incumbent
+    change: Change
+    reason: str
+    results_seen: int
+    line: tuple[float, float] = (0.0, 1.0)
+    """The intercept and slope that were applied to the logits of the fit, or of the parent."""
 
 
 def model_in_service(warehouse: Warehouse, outcome: str) -> ServingModel | None:
     """None also when the settings have taken away a feature that the model needs."""
-    rows = warehouse.database.rows("models/in_service", outcome=outcome)
+    database = warehouse.database
+    rows = database.dicts("models/in_service", outcome=outcome)
     if not rows:
         return None
-    [(model_id, medium, high, digest)] = rows
-    scorecard = read_scorecard(warehouse.database, model_id)
+    [row] = rows
+    scorecard = read_scorecard(database, row["model_id"])
     features = {(field.name, field.type == "number") for field in warehouse.layout.features}
     if any(
         (term.feature, isinstance(term, NumberTerm)) not in features for term in scorecard.terms
     ):
         return None
-    follows_settings = digest == warehouse.settings.digest(*TRAINING_SETTINGS)
-    return ServingModel(outcome, model_id, scorecard, Cuts(medium, high), follows_settings)
+    bounds = database.rows("models/bounds_of", model_id=row["model_id"])
+    onset = row.pop("shift_onset")
+    return ServingModel(
+        scorecard,
+        {feature: Bounds(*limits) for feature, *limits in bounds},
+        Cuts(row.pop("medium_cut"), row.pop("high_cut")),
+        learned_through=to_day(row.pop("learned_through")),
+        shift_onset=onset and to_day(onset),
+        outcome=outcome,
+        follows_settings=row.pop("training_digest") == _digest(warehouse),
+        **row,
+    )
 
 
-def store_model(
-    warehouse: Warehouse,
-    run: Run,
-    outcome: str,
-    model: TrainedModel,
-    labelled: Labelled,
-    reason: str,
+def has_models(warehouse: Warehouse) -> bool:
+    return bool(warehouse.database.value("models/next_id") > 1)
+
+
+def awaits_a_person(warehouse: Warehouse, serving: ServingModel) -> bool:
+    """Whether a newer model than this one has been made under today's settings."""
+    [(model_id, digest)] = warehouse.database.rows("models/latest", outcome=serving.outcome)
+    return bool(model_id != serving.model_id and digest == _digest(warehouse))
+
+
+def read_suspicion(warehouse: Warehouse, outcome: str) -> Suspicion | None:
+    rows = warehouse.database.rows("models/suspicion", outcome=outcome)
+    return next((Suspicion(to_day(onset), offset) for onset, offset in rows), None)
+
+
+def store_fitted(
+    warehouse: Warehouse, run: Run, entry: Entry, fit: TrainedModel, labelled: Labelled
 ) -> int:
-    model_id: int = warehouse.database.value("models/next_id")
+    """A rejected challenger is stored without the list of its records."""
+    labels, weights = labelled.training_set.labels, labelled.training_set.weights
     trained = {
         "record_id": labelled.record_ids,
-        "label": labelled.training_set.labels,
-        "weight": labelled.training_set.weights,
-        "fold": model.folds,
-        "held_out_risk": model.held_out_risks,
+        "label": labels,
+        "weight": weights,
+        "fold": fit.folds,
+        "held_out_risk": fit.held_out_risks,
     }
-    bounds = [(feature, *pair) for feature, pair in model.bounds.items()]
-    warehouse.database.run(
+    bounds = [(feature, *pair) for feature, pair in fit.bounds.items()]
+    return _store(
+        warehouse,
         "models/store",
-        outcome=outcome,
-        model_id=model_id,
-        method=model.method,
-        night=run.night,
-        run_id=run.run_id,
-        reason=reason,
-        training_digest=warehouse.settings.digest(*TRAINING_SETTINGS),
-        **asdict(model.validation),
-        medium_cut=model.cuts.medium,
-        high_cut=model.cuts.high,
-        members=list(model.members),
-        member_weights=list(model.members.values()),
-        selected=list(model.selected),
-        left_out=list(model.left_out),
-        left_out_reasons=list(model.left_out.values()),
-        terms=scorecard_rows(model.scorecard),
+        run,
+        entry,
+        method=fit.method,
+        training_digest=_digest(warehouse),
+        **asdict(fit.validation),
+        records=len(labels),
+        positives=int(labels.sum()),
+        prevalence=float(np.average(labels, weights=weights)),
+        members=list(fit.members),
+        member_weights=list(fit.members.values()),
+        selected=list(fit.selected),
+        left_out=list(fit.left_out),
+        left_out_reasons=list(fit.left_out.values()),
         bounds=pl.DataFrame(
             bounds, {"feature": pl.String, "lower": pl.Float64, "upper": pl.Float64}, orient="row"
         ),
         trained=pl.DataFrame(trained),
     )
+
+
+def store_corrected(
+    warehouse: Warehouse, run: Run, entry: Entry, parent: int, **quality: float | None
+) -> int:
+    """`quality` is its log loss and its Brier score."""
+    return _store(warehouse, "models/store_corrected", run, entry, parent=parent, **quality)
+
+
+def put_in_service(
+    warehouse: Warehouse, outcome: str, model_id: int | None, *, held: bool = False
+) -> None:
+    warehouse.database.run("models/put_in_service", outcome=outcome, model_id=model_id, held=held)
+
+
+def _store(warehouse: Warehouse, template: str, run: Run, entry: Entry, **values: Any) -> int:
+    model_id: int = warehouse.database.value("models/next_id")
+    model = entry.model
+    warehouse.database.run(
+        template,
+        outcome=entry.outcome,
+        model_id=model_id,
+        night=run.night,
+        run_id=run.run_id,
+        change=entry.change,
+        reason=entry.reason,
+        medium_cut=model.cuts.medium,
+        high_cut=model.cuts.high,
+        terms=scorecard_rows(model.scorecard),
+        intercept=entry.line[0],
+        slope=entry.line[1],
+        results_seen=entry.results_seen,
+        learned_through=to_date(model.learned_through),
+        shift_onset=None if model.shift_onset is None else to_date(model.shift_onset),
+        shift_results=model.shift_results,
+        **values,
+    )
     return model_id
 
 
-def put_in_service(warehouse: Warehouse, outcome: str, model_id: int | None) -> None:
-    warehouse.database.run("models/put_in_service", outcome=outcome, model_id=model_id)
+def _digest(warehouse: Warehouse) -> str:
+    return warehouse.settings.digest(*TRAINING_SETTINGS)

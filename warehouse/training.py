@@ -14,10 +14,17 @@ MOST_RECORDS = 200_000
 """Past this many results, a weighted sample of them trains as good a model."""
 
 
-class ClassCounts(NamedTuple):
-    positive_people: int
-    negative_people: int
-    new_results: int
+class News(NamedTuple):
+    """What has become of an outcome's results since its latest model."""
+
+    results: int
+    complete: int
+    """Those of days with nothing pending."""
+    has_model: bool
+    """Whether it has ever had one."""
+    arrived: bool
+    outdated: float
+    """The share of the serving model's training records that have since changed or gone."""
 
 
 @dataclass(frozen=True)
@@ -29,32 +36,62 @@ class Labelled:
     training_set: TrainingSet
 
 
-def class_counts(warehouse: Warehouse, outcome: str) -> ClassCounts:
-    return ClassCounts(*warehouse.database.rows("models/class_counts", outcome=outcome)[0])
+@dataclass(frozen=True)
+class Weighed:
+    """The results that retraining may use, oldest first, weighted by the chance of being tested."""
+
+    keys: pl.DataFrame
+    """record, person, date, day, label, weight, and held_out_risk under the model in service."""
+    features: pl.DataFrame
 
 
-def read_labelled(
-    warehouse: Warehouse, outcome: str, *, only_complete: bool, most: int = MOST_RECORDS
+def class_counts(warehouse: Warehouse, outcome: str) -> tuple[int, int]:
+    """People with a positive result, and with a negative one."""
+    [(positive, negative)] = warehouse.database.rows("models/class_counts", outcome=outcome)
+    return positive, negative
+
+
+def read_news(warehouse: Warehouse, outcome: str) -> News:
+    return News(*warehouse.database.rows("models/news", outcome=outcome)[0])
+
+
+def read_labelled(warehouse: Warehouse, outcome: str, *, most: int = MOST_RECORDS) -> Labelled:
+    """Every result there is, as a first model needs them."""
+    fields = warehouse.layout.features
+    frame = warehouse.database.frame(
+        "models/training_set", outcome=outcome, fields=fields, most=most
+    )
+    return to_labelled(warehouse, *_split(frame, len(fields)))
+
+
+def read_weighed(warehouse: Warehouse, outcome: str) -> Weighed:
+    fields = warehouse.layout.features
+    frame = warehouse.database.frame(
+        "models/weighed", outcome=outcome, fields=fields, most=MOST_RECORDS
+    )
+    return Weighed(*_split(frame, len(fields)))
+
+
+def to_labelled(
+    warehouse: Warehouse, keys: pl.DataFrame, features: pl.DataFrame, *, bounded: bool = True
 ) -> Labelled:
-    database = warehouse.database
-    frame = database.frame(
-        "models/training_set",
-        outcome=outcome,
-        fields=warehouse.layout.features,
-        only_complete=only_complete,
-        most=most,
-    ).sort(" record")
-    records, persons, dates, labels, weights, *columns = frame.get_columns()
-    features = pl.DataFrame(columns)
+    order = keys["record"].arg_sort()
+    keys, features = keys[order], features[order] if features.width else features
     training_set = TrainingSet(
         features,
-        labels.to_numpy(),
-        persons.rank("dense").to_numpy().astype(np.int64),
-        weights.to_numpy(),
-        _bounds(warehouse, features),
-        database.value("models/records_a_day"),
+        keys["label"].to_numpy(),
+        keys["person"].rank("dense").to_numpy().astype(np.int64),
+        keys["weight"].to_numpy(),
+        _bounds(warehouse, features) if bounded else {},
+        warehouse.database.value("models/records_a_day"),
     )
-    return Labelled(records, dates, training_set)
+    return Labelled(keys["record"], keys["date"], training_set)
+
+
+def _split(frame: pl.DataFrame, features: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The leading columns start with a space, which no feature's name does."""
+    columns, keys = frame.get_columns(), frame.width - features
+    return pl.DataFrame(columns[:keys]).rename(str.strip), pl.DataFrame(columns[keys:])
 
 
 def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
@@ -67,6 +104,10 @@ def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
     if not names:
         return {}
     [quantiles] = warehouse.database.rows(
-        "models/bounds", features=names, lower=model.clip_lower, upper=model.clip_upper
+        "models/bounds",
+        numbers=features,
+        features=names,
+        lower=model.clip_lower,
+        upper=model.clip_upper,
     )
     return {name: Bounds(*pair) for name, pair in zip(names, quantiles, strict=True)}

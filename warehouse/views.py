@@ -9,6 +9,7 @@ import duckdb
 
 from riskward.errors import SettingsError
 from riskward.sql import FOLDER, templates_in
+from riskward.warehouse.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
 
 
@@ -25,6 +26,7 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> None:
     digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()
     if digest == database.rows("site/state")[0][1]:
         return
+    subgroup_fields(warehouse.layout)
     if views := database.rows("site/views"):
         database.run("site/drop_views", views=views)
     for template in templates_in("views"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Literal
 
 Severity = Literal["watch", "action"]
@@ -20,3 +21,21 @@ class Alert:
     """The feature or the file that it is about."""
     facts: Mapping[str, str | int | float] = field(default_factory=dict)
     """The figures that its message quotes. Never an id or a cell's value."""
+
+
+@dataclass(frozen=True)
+class Episode:
+    """An alert over the nights that it lasts. Its severity is the highest that it reached."""
+
+    alert_id: int | None
+    alert: Alert
+    severity_now: Severity
+    raised_on: date
+    first_seen_on: date
+    cleared_on: date | None = None
+    acknowledged_on: date | None = None
+    acknowledgement: str | None = None
+
+    @property
+    def state(self) -> str:
+        return "cleared" if self.cleared_on else "acknowledged" if self.acknowledged_on else "open"

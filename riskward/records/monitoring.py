@@ -1,6 +1,6 @@
 """What monitoring reads, and what it concludes. A day is a count from 1 January 1970."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, Literal, NamedTuple, Self
@@ -9,19 +9,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from riskward.records.alert import Alert
+from riskward.records.model import TrainedModel
 from riskward.records.scorecard import Bounds, Cuts, Scorecard
 
 Change = Literal["first", "keep", "intercept", "slope", "refit"]
 EPOCH = date(1970, 1, 1)
 SAMPLED_A_MONTH = 2500
 """Enough to place a feature's mean within 0.04 standard deviations, whatever the site's size."""
-
-
-def identity(alert: Alert) -> tuple[str, str | None, str | None]:
-    """A feature's change is one cause for all outcomes. So are wrong risks and a new prevalence."""
-    kind = "calibration" if alert.kind == "prevalence" else alert.kind
-    return kind, None if alert.subject else alert.outcome, alert.subject
+WATCHED_MONTHS = 37
+"""Three years of seasons, and the month that is compared with them."""
 
 
 def to_day(day: date) -> int:
@@ -74,14 +70,19 @@ class Incumbent:
     auc: float
     records: int
     """How many records its terms were fitted on."""
-    results_seen: int
-    """How many results the site had then."""
     learned_through: int
     """The day of the newest result that it was fitted or corrected on."""
     shift_onset: int | None = None
     """The start of the last lasting shift that it allows for."""
     shift_results: int = 0
     """How many results since that shift its intercept rests on; 0 if it needs no refining."""
+
+    @staticmethod
+    def of(fit: TrainedModel, learned_through: int, shift_onset: int | None = None) -> "Incumbent":
+        scorecard, auc, records = fit.scorecard, fit.validation.auc, len(fit.held_out_risks)
+        return Incumbent(
+            scorecard, fit.bounds, fit.cuts, auc, records, learned_through, shift_onset
+        )
 
     def allows_for(self, onset: int) -> bool:
         """Whether it was corrected on results from after a change that began on this day."""
@@ -93,6 +94,16 @@ class Suspicion(NamedTuple):
 
     onset: int
     offset: float
+
+
+class Delivery(NamedTuple):
+    """A night's new records, as the model in service sees them."""
+
+    records: int
+    absent: Sequence[str]
+    """Its features that none of the night's files had a column for."""
+    unknown: Mapping[str, int]
+    """By feature, the records with a level that it does not know."""
 
 
 class Supply(NamedTuple):

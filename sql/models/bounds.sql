@@ -2,4 +2,4 @@ select
     {% for name in features %}
     quantile_cont({{ name | identifier }}, [{{ lower | literal }}, {{ upper | literal }}]),
     {% endfor %}
-from training
+from numbers

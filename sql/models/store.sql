@@ -1,15 +1,25 @@
+-- A model that was fitted afresh.
 insert into models by name
 select
-    $outcome as outcome, $model_id as model_id, $method as method, $night as trained_on,
-    $run_id as run_id, false as in_service, $reason as reason, $training_digest as training_digest,
+    $outcome as outcome, $model_id as model_id, $model_id as base_model_id, $method as method,
+    $night as trained_on, $run_id as run_id, false as in_service, false as promoted, false as held,
+    $change as change, $reason as reason, $training_digest as training_digest,
     $auc as auc, $auc_lower as auc_lower, $auc_upper as auc_upper, $log_loss as log_loss, $brier as brier,
     $medium_cut as medium_cut, $high_cut as high_cut,
-    count(*) as records, sum(label) as positives,
+    $records as records, $positives as positives, $prevalence as prevalence,
     map($members::varchar[], $member_weights::double[]) as members,
     $selected::varchar[] as selected,
-    map($left_out::varchar[], $left_out_reasons::varchar[]) as left_out
-from trained;
+    map($left_out::varchar[], $left_out_reasons::varchar[]) as left_out;
 
 insert into model_terms by name select $outcome as outcome, $model_id as model_id, * from terms;
 insert into clip_bounds by name select $outcome as outcome, $model_id as model_id, * from bounds;
-insert into training_records by name select $outcome as outcome, $model_id as model_id, * from trained;
+insert into store.lineage
+values ($model_id, $intercept, $slope, $results_seen, $learned_through, $shift_onset, $shift_results);
+
+{% if change != "keep" %}
+-- Of the models that never served, only the one now waiting keeps its list of records.
+delete from store.training_records
+where model_id in (select model_id from models where outcome = $outcome and not promoted)
+    and model_id not in (select base_model_id from models where promoted);
+insert into store.training_records by name select $model_id as model_id, * from trained;
+{% endif %}

@@ -1,11 +1,11 @@
--- The records that a model learns from. Past `most`, each class is thinned by a hash of the id,
+-- The records that a first model learns from: all that have a result.
+-- Past `most`, each class is thinned by a hash of the id,
 -- and the rest are weighted to stand for it.
 create or replace temp table usable as
 select record_id, person_id, checkup_date, version_id, label
 from results
-where outcome = $outcome and label is not null and (complete or not $only_complete);
+where outcome = $outcome and label is not null;
 
-create or replace temp table training as
 with classes as (
     select label, count(*) as n, sum(count(*)) over () as total from usable group by label
 ),
@@ -28,6 +28,4 @@ select
     {{ field.stored | identifier }} as {{ field.name | identifier }},
     {% endfor %}
 from drawn
-join store.versions using (version_id);
-
-from training
+join store.versions using (version_id)

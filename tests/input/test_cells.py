@@ -61,15 +61,18 @@ def test_number_cells(site):
     site.load('id,x\nr999,"5,6"\n')
     problems = dict(site.rows("select value, problem from data_issues"))
     values = [*read(site, len(plain)), site.value("select x from clean_records where id = 'r999'")]
-    found = {cell: (value, problems.get(cell)) for cell, value in zip([*plain, "5,6"], values, strict=True)}
+    found = {
+        cell: (value, problems.get(cell))
+        for cell, value in zip([*plain, "5,6"], values, strict=True)
+    }
     assert found == NUMBERS
 
 
 def test_an_issue_leads_back_to_its_cell(site):
     site.load("id,hgb,infected\na1,131,0\n\na2,<90,1\n")
-    assert site.rows("select file, file_row, record_id, column_name, value, taken_as from data_issues") == [
-        ("file1.csv", 4, "a2", "hgb", "<90", "90.0")
-    ]
+    assert site.rows(
+        "select file, file_row, record_id, column_name, value, taken_as from data_issues"
+    ) == [("file1.csv", 4, "a2", "hgb", "<90", "90.0")]
 
 
 @pytest.mark.parametrize(

@@ -38,15 +38,22 @@ def test_an_ignored_column_is_kept_but_is_no_feature(site, checkups):
 def test_a_column_that_gives_the_outcome_away_is_left_out_until_vouched_for(site, checkups):
     infected = pl.col("infected")
     printed = site.load(
-        checkups().with_columns(titre=infected * 5 + row % 4, dose=pl.when(infected == 1).then(row % 3))
+        checkups().with_columns(
+            titre=infected * 5 + row % 4, dose=pl.when(infected == 1).then(row % 3)
+        )
     )
     assert printed.count("gives infected away") >= 2
     site("run")
-    assert site.column("select subject from alerts where kind = 'leak' order by 1") == ["dose", "titre"]
+    assert site.column("select subject from alerts where kind = 'leak' order by 1") == [
+        "dose",
+        "titre",
+    ]
     assert not {"titre", "dose"} & set(site.column("select feature from model_terms"))
     site.edit("titre = {", "titre = {feature = true, ")
     site("run")
-    in_service = "select feature from model_terms semi join (from models where in_service) using (model_id)"
+    in_service = (
+        "select feature from model_terms semi join (from models where in_service) using (model_id)"
+    )
     assert "titre" in site.column(in_service)
 
 
@@ -63,11 +70,27 @@ def test_a_refused_init_leaves_the_folder_as_it_was(site, tmp_path, command):
 
 
 def test_a_users_text_stays_text(site, checkups):
-    names = ["<img src=x>", 'a"; drop table scores; --', "=1+1", "{0} $night '", "^.*$", "record_id"]
-    records = checkups(labelled=0.9).with_columns(pl.col("sex").replace({"F": "=cmd|'x'", "M": "it's"}))
+    names = [
+        "<img src=x>",
+        'a"; drop table scores; --',
+        "=1+1",
+        "{0} $night '",
+        "^.*$",
+        "record_id",
+    ]
+    records = checkups(labelled=0.9).with_columns(
+        pl.col("sex").replace({"F": "=cmd|'x'", "M": "it's"})
+    )
     records = records.with_columns(a=pl.col("age") % 7, b=pl.col("wbc").round(), c=row % 5)
-    site.load(records.rename(dict(zip(["age", "hgb", "sex", "wbc", "a", "c"], names, strict=True))).rename({"infected": "../x"}),
-              "--outcome", "../x", "--id", "id")
+    site.load(
+        records.rename(
+            dict(zip(["age", "hgb", "sex", "wbc", "a", "c"], names, strict=True))
+        ).rename({"infected": "../x"}),
+        "--outcome",
+        "../x",
+        "--id",
+        "id",
+    )
     site.set(None, 'worklist_columns = ["=1+1"]')
     site("run")
     assert site.value("select count(*) from current_risk") == 400

@@ -94,7 +94,9 @@ def test_a_workbook_keeps_text_among_numbers_and_long_ids_typed_as_text(site, tm
 def write_database(path):
     FRAME.write_parquet(path.with_suffix(".parquet"))
     with duckdb.connect(path) as database:
-        database.execute("create table checkups as from read_parquet(?)", [f"{path.with_suffix('.parquet')}"])
+        database.execute(
+            "create table checkups as from read_parquet(?)", [f"{path.with_suffix('.parquet')}"]
+        )
 
 
 @pytest.mark.parametrize(

@@ -30,9 +30,9 @@ def test_a_changed_unit_is_held_until_it_is_converted(running, new):
     running.edit("hgb = {", "hgb = {convert = [{ below = 30, multiply = 10 }], ")
     running("run")
     assert running.value("select count(*) from worklist") == 100
-    assert running.column("select hgb from clean_records where id >= 'r01000' order by id") == pytest.approx(
-        new["hgb"].to_list()
-    )
+    assert running.column(
+        "select hgb from clean_records where id >= 'r01000' order by id"
+    ) == pytest.approx(new["hgb"].to_list())
     assert running.value("select cleared_on is not null from alerts where kind = 'unit_change'")
 
 

@@ -66,4 +66,7 @@ def test_no_outcome_is_a_feature_of_another(site, checkups):
         *(("hgb", 400), ("infected", 400))
     ]
     assert set(site.column("select feature from model_terms")) <= {None, "age", "sex", "wbc"}
-    assert {path.name for path in (site.root / "worklists").iterdir()} == {"hgb.csv", "infected.csv"}
+    assert {path.name for path in (site.root / "worklists").iterdir()} == {
+        "hgb.csv",
+        "infected.csv",
+    }

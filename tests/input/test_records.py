@@ -109,11 +109,16 @@ def test_a_row_number_is_not_taken_for_an_id(site):
     site.load(",hgb,infected\n" + "".join(f"{n},{100 + n % 7},{n % 2}\n" for n in range(30)))
     site.load(",hgb,infected\n0,150,1\n")
     assert site.value("select count(*) from clean_records") == 31
-    assert site.value("select left_out from input_columns where column_name = 'column_1'") == "a row number"
+    assert (
+        site.value("select left_out from input_columns where column_name = 'column_1'")
+        == "a row number"
+    )
 
 
 def test_a_result_by_person_goes_to_the_checkup_before_it(site):
-    site.load("patient_id,date,hgb,infected\nP1,2025-03-04,131,\nP1,2026-03-04,120,\nP2,2026-01-01,99,\n")
+    site.load(
+        "patient_id,date,hgb,infected\nP1,2025-03-04,131,\nP1,2026-03-04,120,\nP2,2026-01-01,99,\n"
+    )
     site.load("patient_id,date,infected\nP1,2026-03-20,1\nP2,2026-09-01,1\nP3,2026-05-05,0\n")
     results = "select record_id, label, result_date from results where label is not null order by 1"
     assert site.rows(results) == [("P1@2026-03-04", 1, date(2026, 3, 20))]

@@ -21,14 +21,22 @@ def test_missing_codes_ranges_and_conversions(site):
     rules = "missing = [999], range = [20, 250], convert = [{ below = 25, multiply = 10 }]"
     assert after(site, "hgb = {", f"hgb = {{{rules}, ", "hgb") == [None, 135, None]
     assert site.rows("select value, problem, taken_as from data_issues order by file_row") == [
-        *(("999", "missing_code", None), ("13.5", "converted", "135.0"), ("1400", "out_of_range", None))
+        *(
+            ("999", "missing_code", None),
+            ("13.5", "converted", "135.0"),
+            ("1400", "out_of_range", None),
+        )
     ]
     assert after(site, f"{rules}, ", "", "hgb") == [999, 13.5, 1400]
 
 
 def test_a_kind_can_be_corrected(site):
     site.load(TEXT)
-    assert after(site, 'ward = {kind = "number"', 'ward = {kind = "category"', "ward") == ["3", "4", "3"]
+    assert after(site, 'ward = {kind = "number"', 'ward = {kind = "category"', "ward") == [
+        "3",
+        "4",
+        "3",
+    ]
 
 
 def test_an_alias_joins_a_renamed_header_to_its_column(site):
@@ -41,7 +49,9 @@ def test_an_alias_joins_a_renamed_header_to_its_column(site):
 def test_a_derived_feature_follows_its_inputs(site):
     site.load(TEXT)
     site.set("columns", 'ratio = { expression = "pgi / pgii" }')
-    site.set("columns", 'band = { kind = "category", expression = "if(pgi > 55, \'high\', \'low\')" }')
+    site.set(
+        "columns", "band = { kind = \"category\", expression = \"if(pgi > 55, 'high', 'low')\" }"
+    )
     site.load("id,pgii\n1,6\n")
     assert site.rows("select ratio, band from clean_records order by id") == [
         *((10, "high"), (None, "low"), (10, "high"))

@@ -23,9 +23,9 @@ def test_files_that_nothing_joins_are_refused(site):
 
 def test_one_row_per_test_is_pivoted(site):
     site.load(LONG)
-    assert site.rows("select * exclude (record_id, person_id, checkup_date) from clean_records order by id") == [
-        *(("1", "F", 131, 11.5, "positive"), ("2", "M", 150, 2, "negative"))
-    ]
+    assert site.rows(
+        "select * exclude (record_id, person_id, checkup_date) from clean_records order by id"
+    ) == [*(("1", "F", 131, 11.5, "positive"), ("2", "M", 150, 2, "negative"))]
     assert site.rows("select rows_in_file, rows_loaded from loads") == [(6, 6)]
     assert site.value("select unit from input_columns where column_name = 'hgb'") == "g/L"
 
@@ -49,6 +49,6 @@ def test_a_test_given_twice_is_reported(site):
 def test_long_columns_can_be_named(site):
     text = "vid\tcode\treading\na1\t0424\t72\na1\t1850\t7.5\nb2\t0424\t80\nb2\t1850\t5.1\n"
     site.load(text, "--test", "code", "--value", "reading", "--outcome", "1850>=7")
-    assert site.rows('select "0424", label from clean_records join results using (record_id) order by 1') == [
-        *((72, 1), (80, 0))
-    ]
+    assert site.rows(
+        'select "0424", label from clean_records join results using (record_id) order by 1'
+    ) == [*((72, 1), (80, 0))]

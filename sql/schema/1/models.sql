@@ -4,6 +4,10 @@ create table models (
     method varchar not null,
     trained_on date not null,
     in_service boolean not null,
+    promoted boolean not null,
+    held boolean not null,
+    change varchar not null,
+    base_model_id integer not null,
     reason varchar not null,
     auc double,
     auc_lower double,
@@ -14,6 +18,7 @@ create table models (
     high_cut double not null,
     records bigint not null,
     positives bigint not null,
+    prevalence double not null,
     members map(varchar, double),
     selected varchar[],
     left_out map(varchar, varchar),
@@ -23,6 +28,21 @@ create table models (
 comment on table models is 'One row per model, with its quality on records that it had not seen.';
 comment on column models.reason is 'Why it was or was not put in service.';
 comment on column models.records is 'How many records it was trained on.';
+comment on column models.promoted is 'Whether it has ever been in service.';
+comment on column models.held is 'Whether a rollback keeps it in service, until `riskward models release`.';
+comment on column models.change is 'first, refit, a new intercept or slope for the model before, or keep for a challenger that did no better.';
+comment on column models.base_model_id is 'The model whose terms and training records it shares: itself, unless it is a new intercept or slope.';
+
+-- What the choice of the next update needs to know of each model.
+create table store.lineage (
+    model_id integer not null,
+    intercept double not null,  -- with the slope, takes the base model's held-out logits to this one's
+    slope double not null,
+    results_seen bigint not null,  -- how many the site had when it was made
+    learned_through date not null,
+    shift_onset date,
+    shift_results bigint not null
+);
 
 create table model_terms (
     outcome varchar not null,
@@ -50,8 +70,8 @@ create table clip_bounds (
 );
 comment on table clip_bounds is 'One row per model and continuous feature: the quantiles of the training records that its values are clipped to.';
 
-create table training_records (
-    outcome varchar not null,
+-- Kept for fitted models that have served or are waiting to, and not for rejected challengers.
+create table store.training_records (
     model_id integer not null,
     record_id varchar not null,
     label tinyint not null,
@@ -59,4 +79,3 @@ create table training_records (
     fold smallint not null,
     held_out_risk double
 );
-comment on table training_records is 'One row per model and record that it was trained on.';

@@ -1,0 +1,121 @@
+"""From the warehouse's results to a stored model: outright, or against the one in service."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from riskward.config.model import MIN_PER_CLASS
+from riskward.jobs.leaks import leaks_among
+from riskward.jobs.opening import OpenSite
+from riskward.models.judging import judge
+from riskward.models.recalibration import logit_of
+from riskward.models.training import train
+from riskward.models.trial import trial_scores
+from riskward.models.updating import History, choose_update
+from riskward.records.model import TrainedModel
+from riskward.records.monitoring import Change, Incumbent, Results, to_day
+from riskward.records.run import Run
+from riskward.reports.words import Words
+from riskward.warehouse.model_store import (
+    Entry,
+    ServingModel,
+    read_suspicion,
+    store_corrected,
+    store_fitted,
+)
+from riskward.warehouse.training import (
+    Labelled,
+    News,
+    Weighed,
+    read_labelled,
+    read_weighed,
+    to_labelled,
+)
+
+
+def fit_outright(
+    site: OpenSite, run: Run, outcome: str, why: str, news: News, *, held: bool
+) -> int:
+    """A site that has had a model may have let it decide who was tested, so results are weighed."""
+    warehouse = site.warehouse
+    weighed = read_weighed(warehouse, outcome) if news.has_model else None
+    if weighed and _is_enough(weighed.keys):
+        labelled = to_labelled(warehouse, weighed.keys, weighed.features)
+    else:
+        labelled = read_labelled(warehouse, outcome)
+    fit = _fit(site, labelled, leaks_among(site, outcome, labelled.training_set, run.night))
+    newest = labelled.checkup_dates.cast(pl.Int64).drop_nulls().to_numpy()
+    through = min(int(newest.max()), to_day(run.night)) if len(newest) else to_day(run.night)
+    model = Incumbent.of(fit, through)
+    change: Change = "refit" if news.has_model else "first"
+    reason = _reason(site, "unusable" if news.has_model and why == "first" else why, held)
+    entry = Entry(outcome, model, change, reason, news.results)
+    return store_fitted(warehouse, run, entry, fit, labelled)
+
+
+def challenge(
+    site: OpenSite, run: Run, serving: ServingModel, news: News, *, held: bool
+) -> int | None:
+    """The id of a better model, if there is one. A challenger is stored either way."""
+    warehouse, outcome = site.warehouse, serving.outcome
+    weighed = read_weighed(warehouse, outcome)
+    keys, features = weighed.keys, weighed.features
+    if not _is_enough(keys):
+        return None
+    everything = to_labelled(warehouse, keys, features, bounded=False).training_set
+    leaking = leaks_among(site, outcome, everything, run.night)
+    if any(term.feature in leaking for term in serving.scorecard.terms):
+        return fit_outright(site, run, outcome, "leak", news, held=held)
+    taught: list[Labelled] = []
+
+    def fit(part: slice) -> TrainedModel:
+        taught.append(to_labelled(warehouse, keys[part], features[part]))
+        return _fit(site, taught[-1], leaking)
+
+    history = History(
+        _unseen_results(weighed, serving),
+        features,
+        keys["person"].rank("dense").to_numpy().astype(np.int64),
+        news.complete - serving.results_seen,
+        everything.records_a_day,
+    )
+    suspicion = read_suspicion(warehouse, outcome)
+    update = choose_update(history, serving, suspicion, fit, site.settings.tiers)
+    better = update.change != "keep"
+    reason = _reason(site, update.why, held and better, **update.comparison._asdict())
+    entry = Entry(outcome, update.model, update.change, reason, news.complete, update.line)
+    if update.change in ("intercept", "slope"):
+        quality = {name: judge(update.judged)[name] for name in ("log_loss", "brier")}
+        return store_corrected(warehouse, run, entry, serving.model_id, **quality)
+    model_id = store_fitted(warehouse, run, entry, update.trained, taught[-1])
+    return model_id if better else None
+
+
+def _fit(site: OpenSite, labelled: Labelled, leaking: Collection[str]) -> TrainedModel:
+    records = labelled.training_set
+    records = replace(
+        records,
+        features=pl.DataFrame([each for each in records.features if each.name not in leaking]),
+        bounds={name: pair for name, pair in records.bounds.items() if name not in leaking},
+    )
+    fit = train(records, site.settings.model, site.settings.tiers)
+    return replace(fit, left_out={**fit.left_out, **dict.fromkeys(leaking, "leak")})
+
+
+def _unseen_results(weighed: Weighed, model: Incumbent) -> Results:
+    """With the model's logits, or for a record that it learned from, the held-out one."""
+    held_out = pl.Series(logit_of(weighed.keys["held_out_risk"].to_numpy()), nan_to_null=True)
+    logits = held_out.fill_null(trial_scores(model, weighed.features)["logit"])
+    return Results.of(weighed.keys.with_columns(logit=logits))
+
+
+def _is_enough(keys: pl.DataFrame) -> bool:
+    people = keys.group_by("label").agg(pl.col("person").n_unique())["person"]
+    return len(people) == 2 and bool((people >= MIN_PER_CLASS).all())
+
+
+def _reason(site: OpenSite, why: str, held: bool, **facts: float) -> str:
+    say = Words(site.settings.language)
+    return say.sentences(say(f"why.{why}", **facts), say("why.held") if held else "")

@@ -1,0 +1,116 @@
+"""Bring the monitoring views up to date, and raise or clear the alerts."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import cache, partial
+
+import polars as pl
+
+from riskward.jobs.alerting import keep_alerts
+from riskward.jobs.opening import OpenSite
+from riskward.models.deliveries import watch_delivery, watch_silence
+from riskward.models.feature_months import feature_months
+from riskward.models.judging import judge
+from riskward.models.signals import Signal, signals
+from riskward.models.verification import verification_weights
+from riskward.models.watch import Watch, one_for_all_outcomes, watch
+from riskward.records.alert import Alert
+from riskward.records.monitoring import Checkups, Evidence, Results, to_date
+from riskward.warehouse import arrivals
+from riskward.warehouse.alerts import read_episodes
+from riskward.warehouse.model_store import ServingModel, model_in_service
+from riskward.warehouse.summaries import Summaries
+
+ON_FEATURES = ("feature_shift", "missingness")
+ON_RESULTS = ("calibration", "prevalence", "discrimination", "too_few_results")
+
+Features = Callable[[], tuple[Checkups, list[Signal]]]
+
+
+def monitor(site: OpenSite, night: date) -> None:
+    """Costs little when nothing has changed, so it may be called after any change."""
+    warehouse = site.warehouse
+    features = cache(partial(_read_features, site))
+    with warehouse.transaction():
+        episodes = read_episodes(warehouse.database, None, ON_FEATURES + ON_RESULTS, date.max)
+        standing = [episode.alert for episode in episodes]
+        on_features: list[Alert] = []
+        for outcome in site.outcomes:
+            alerts = _monitor_outcome(site, outcome, features, standing, night)
+            if alerts is None:
+                alerts = [alert for alert in standing if alert.outcome == outcome]
+            on_features += [alert for alert in alerts if alert.kind in ON_FEATURES]
+        if features.cache_info().currsize:
+            keep_alerts(site, night, None, ON_FEATURES, one_for_all_outcomes(on_features))
+        silence = watch_silence(arrivals.load_nights(warehouse), night)
+        keep_alerts(site, night, None, ["no_data"], silence)
+
+
+def _monitor_outcome(
+    site: OpenSite, outcome: str, features: Features, standing: list[Alert], night: date
+) -> list[Alert] | None:
+    """Its alerts, or None if nothing has changed since the last look."""
+    model = model_in_service(site.warehouse, outcome)
+    summaries = Summaries(site.warehouse, outcome, model.model_id if model else None)
+    if not any(summaries.changes):
+        return None
+    summaries.summarise(verification_weights(summaries.strata()))
+    judged = summaries.judged()
+    _save_quality(summaries, judged)
+    checkups, feature_signals = features()
+    if model is None:
+        summaries.finish(None)
+        return []
+    results = Results.of(judged.filter("is_watched"))
+    evidence = Evidence(checkups, results, summaries.rates(), summaries.supply())
+    found = watch(outcome, evidence, feature_signals, model, standing, site.settings.monitoring)
+    _save_watch(summaries, found)
+    alerts = [*found.alerts, *_no_signal(model)]
+    keep_alerts(site, night, outcome, ON_RESULTS, [a for a in alerts if a.kind in ON_RESULTS])
+    return alerts + watch_delivery(arrivals.latest_delivery(site.warehouse, model), model, outcome)
+
+
+def _read_features(site: OpenSite) -> tuple[Checkups, list[Signal]]:
+    checkups, sizes = arrivals.sample_checkups(site.warehouse)
+    if checkups.features.is_empty():
+        arrivals.save_feature_months(site.warehouse, None)
+        return checkups, []
+    arrivals.save_feature_months(site.warehouse, feature_months(checkups).join(sizes, "period"))
+    return checkups, signals(checkups)
+
+
+def _save_quality(summaries: Summaries, judged: pl.DataFrame) -> None:
+    changed = judged.filter(pl.col("period").is_in(summaries.changes.periods))
+    parts = {period: part for (period,), part in changed.group_by("period")}
+    parts[None] = judged.filter("is_recent")
+    figures = {period: judge(Results.of(part)) for period, part in parts.items() if len(part)}
+    summaries.save_quality("results", figures)
+    if summaries.needs_stand_in():
+        held_out = Results.of(summaries.tally_held_out())
+        summaries.save_quality("cross-validation", {None: judge(held_out)} if len(held_out) else {})
+
+
+def _save_watch(summaries: Summaries, found: Watch) -> None:
+    charts = [
+        (name, to_date(day), value, chart.limit)
+        for name, chart in found.charts.items()
+        for day, value in zip(chart.days, chart.values, strict=True)
+    ]
+    shifts = [
+        (shift.feature, to_date(shift.step.onset))
+        for finding in found.findings
+        for shift in finding.cause.shifts
+    ]
+    columns = {"chart": pl.String, "day": pl.Date, "value": pl.Float64, "alarm_limit": pl.Float64}
+    summaries.save_watch(
+        pl.DataFrame(charts, columns, orient="row"),
+        pl.DataFrame(shifts, {"feature": pl.String, "onset": pl.Date}, orient="row"),
+    )
+    summaries.finish(found.suspicion)
+
+
+def _no_signal(model: ServingModel) -> list[Alert]:
+    if model.auc_lower > 0.5:
+        return []
+    facts = {"auc": model.auc, "lower": model.auc_lower}
+    return [Alert("discrimination", "action", "no_signal", model.outcome, facts=facts)]

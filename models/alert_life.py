@@ -1,0 +1,54 @@
+"""One cause makes one alert, which lasts until the cause has gone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+from riskward.records.alert import Alert, Episode
+
+RELAPSE = timedelta(30)
+"""A finding that is back this soon after it cleared is the same episode, and makes no new mail."""
+FINDINGS = {
+    *("feature_shift", "missingness", "calibration", "prevalence", "discrimination"),
+    "too_few_results",
+}
+
+
+def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Iterator[Episode]:
+    """The episodes that tonight starts, continues or ends. A new one has no id."""
+    earlier = {
+        _identity(episode.alert): episode
+        for episode in known
+        if episode.cleared_on is None
+        or (episode.alert.kind in FINDINGS and night - episode.cleared_on <= RELAPSE)
+    }
+    for identity, alert in {_identity(alert): alert for alert in found}.items():
+        episode = earlier.pop(identity, None)
+        if episode is None:
+            yield Episode(None, alert, alert.severity, raised_on=night, first_seen_on=night)
+        else:
+            yield _continued(episode, alert, night)
+    for episode in earlier.values():
+        if episode.cleared_on is None:
+            yield replace(episode, cleared_on=night)
+
+
+def _identity(alert: Alert) -> tuple[str, str | None]:
+    """Wrong risks and a new prevalence are one cause, whichever of them shows first."""
+    return "calibration" if alert.kind == "prevalence" else alert.kind, alert.subject
+
+
+def _continued(episode: Episode, alert: Alert, night: date) -> Episode:
+    before = episode.alert
+    if alert.severity == "action" and before.severity == "watch":
+        # What was acknowledged was less than this.
+        episode = replace(episode, raised_on=night, acknowledged_on=None, acknowledgement=None)
+    # Someone is told of an action once, even if the same night has corrected the model for it.
+    eased = alert.facts.get("remedy") == "made" and episode.raised_on < night
+    worst = replace(
+        alert,
+        kind=before.kind if before.kind == "calibration" else alert.kind,
+        severity="action" if before.severity == "action" else alert.severity,
+    )
+    severity_now = "watch" if eased else alert.severity
+    return replace(episode, alert=worst, severity_now=severity_now, cleared_on=None)

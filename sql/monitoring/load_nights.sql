@@ -1,0 +1,6 @@
+-- The latest nights that brought anything new.
+select distinct night
+from store.load_nights
+semi join (select load_id from store.loads where status = 'loaded' and rows_loaded > 0) using (load_id)
+order by night desc
+limit 20

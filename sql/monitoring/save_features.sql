@@ -1,0 +1,4 @@
+delete from store.feature_months;
+{% if months is not none %}
+insert into store.feature_months by name select * from months;
+{% endif %}

@@ -1,0 +1,37 @@
+-- Who was asked to come for a test, and who came. A record counts in the tier that its first model
+-- gave it: later models rescore the untested alone, which would move them out of their stratum.
+create or replace temp table seen as
+with wanted as (select * from stated semi join changed using (period)),
+designated as (
+    select record_id, arg_min(score_id, model_id::bigint * 1000000000000 - score_id) as score_id
+    from scores
+    semi join wanted using (record_id)
+    where outcome = $outcome
+    group by record_id
+),
+scored as (
+    select wanted.*, tier, audit, logit, in_sample, scored_on
+    from wanted
+    left join designated using (record_id)
+    left join scores using (score_id)
+),
+-- A first model learns from the results that came soonest, which are mostly positive. The rest of
+-- those days' results are no fair test of it.
+skimmed as (
+    select distinct day from scored
+    where $has_dates and in_sample and scored_on - day <= $result_days
+),
+judged as (select record_id, tier, logit from judged_scores where outcome = $outcome)
+select
+    period, day, record_id, version_id, label, state, complete, audit,
+    case when not in_sample then scored.tier end as stratum,
+    coalesce(judged.tier, scored.tier) as tier,
+    coalesce(judged.logit, scored.logit) as logit,
+    judged.logit is not null and day is not null and day not in (from skimmed where day is not null) as is_judged
+from scored
+left join judged using (record_id);
+
+select period, stratum as tier, audit, count(*) as records, count(label) as results
+from seen
+where complete and stratum is not null
+group by all

@@ -1,0 +1,38 @@
+-- A month in the future with a handful of records is a mistyped date, not the newest month.
+create or replace view store.real_periods as
+select outcome, period
+from store.balances
+where records >= 30 or period <= (select greatest(today, current_date) + 1 from store.site);
+
+create or replace view store.monthly_tallies as
+select *, 'results' as basis from store.tallies where period is not null;
+
+-- The 12 months up to the latest with results. Those in which a tier went wholly untested would
+-- flatter the rest, so they count only if there are no others.
+create or replace view store.recent_periods as
+with judged as (
+    select outcome, period, bool_and(fair) as fair, sum(results) as results
+    from store.tallies
+    semi join store.real_periods using (outcome, period)
+    where subgroup is null
+    group by outcome, period
+    having sum(results) > 0
+),
+latest as (
+    select * from judged qualify period > max(period) over (partition by outcome) - interval 12 months
+),
+fairest as (select * from latest qualify fair = max(fair) over (partition by outcome))
+select outcome, period
+from fairest
+qualify sum(results) over (partition by outcome) >= {{ settings.monitoring.min_results }};
+
+-- Until there are enough results, the cross-validation of the model in service stands in.
+create or replace view store.recent_tallies as
+select * replace (min(period) over (partition by outcome) as period), 'results' as basis
+from store.tallies
+semi join store.recent_periods using (outcome, period)
+union all by name
+select tallies.* replace (first_period as period), 'cross-validation' as basis
+from store.tallies
+join (select outcome, min(period) as first_period from store.balances group by outcome) using (outcome)
+where period is null and outcome not in (select outcome from store.recent_periods);

@@ -1,0 +1,71 @@
+-- Are the risks right? Judged on the score that the clinic saw before the result came.
+{% from "monitoring/macros.sql" import spans, totals, scarcity, share %}
+{% for span in spans %}
+create or replace view {{ span.prefix }}calibration as
+with summed as (
+    select outcome, period, basis, {{ totals() }}
+    from {{ span.tallies }}
+    where subgroup is null
+    group by outcome, period, basis
+    having sum(results) + sum(pending) > 0
+),
+judged as (select *, {{ scarcity(settings) }} as scarcity from summed)
+select
+    judged.outcome as outcome,
+    judged.period as period,
+    judged.basis as basis,
+    results,
+    positives,
+    case when scarcity is null then cases / weight end as observed_rate,
+    case when scarcity is null then expected / weight end as mean_risk,
+    {{ share("observed_expected", "cases", "weight", "scarcity is null", per="(expected / weight)") }},
+    {% for measure in ("intercept", "slope", "brier", "auc") %}
+    {% for name in (measure, measure ~ "_lower", measure ~ "_upper") %}
+    case when scarcity is null then {{ name }} end as {{ name }},
+    {% endfor %}
+    {% endfor %}
+    case when scarcity is null then log_loss end as log_loss,
+    case
+        when scarcity is not null then scarcity
+        when positives = 0 then 'no positive results'
+        when positives = results then 'no negative results'
+    end as reason
+from judged
+left join store.quality
+    on quality.outcome = judged.outcome
+    and quality.basis = judged.basis
+    and {{ "quality.period is null" if span.prefix else "quality.period = judged.period" }}
+order by 1, 2;
+comment on view {{ span.prefix }}calibration is 'One row per {{ span.row }}: how the risks compare with the results.';
+comment on column {{ span.prefix }}calibration.slope is 'Of the results on the logits. 1 is right, and less means that the risks are too extreme.';
+
+create or replace view {{ span.prefix }}calibration_curve as
+with bands as (
+    select outcome, period, basis, band, {{ totals() }}
+    from {{ span.tallies }}
+    where subgroup is null and results > 0
+    group by outcome, period, basis, band
+),
+binned as (
+    select
+        *,
+        sum(weight) over whole as whole_weight,
+        1 + floor(10 * (sum(weight) over (whole order by band) - weight / 2) / sum(weight) over whole)::integer as bin
+    from bands
+    window whole as (partition by outcome, period)
+    qualify sum(results) over whole >= {{ settings.monitoring.min_results }}
+),
+bins as (
+    select outcome, period, basis, bin, whole_weight, {{ totals() }}
+    from binned
+    group by outcome, period, basis, bin, whole_weight
+)
+select
+    outcome, period, basis, bin, results, positives,
+    weight / whole_weight as share,
+    expected / weight as mean_risk,
+    {{ share("observed_rate", "cases", "weight", "true") }}
+from bins
+order by outcome, period, bin;
+comment on view {{ span.prefix }}calibration_curve is 'One row per {{ span.row }}, and tenth of the risks: how many were positive.';
+{% endfor %}

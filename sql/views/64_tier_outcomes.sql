@@ -1,0 +1,59 @@
+-- How each tier's people turned out. Judged on the tier that the clinic saw before the result came.
+{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share %}
+{% for span in spans %}
+create or replace view {{ span.prefix }}tier_outcomes as
+with tiers as (
+    select outcome, period, basis, tier, {{ totals() }}
+    from {{ span.tallies }}
+    where subgroup is null
+    group by outcome, period, basis, tier
+),
+months as (select outcome, period, {{ totals() }} from tiers group by outcome, period),
+wholes as (
+    select
+        outcome,
+        period,
+        records as all_records,
+        weight as all_weight,
+        cases as all_cases,
+        squares / weight as design,
+        {{ scarcity(settings) }} as scarcity,
+        {{ blindness(settings) }} as reason
+    from months
+),
+judged as (
+    select
+        *,
+        list_position(['high', 'medium', 'low'], tier) as place,
+        sum(cases) over (partition by outcome, period order by list_position(['high', 'medium', 'low'], tier)) as found,
+        prevalence * cases / nullif(all_cases, 0) as true_share,
+        (1 - prevalence) * (weight - cases) / nullif(all_weight - all_cases, 0) as false_share
+    from tiers
+    join wholes using (outcome, period)
+    left join (select outcome, prevalence from models where in_service) using (outcome)
+)
+select
+    outcome, period, basis, tier, records,
+    records / all_records as share,
+    results, positives, audit_results,
+    case when scarcity is null then expected / nullif(weight, 0) end as mean_risk,
+    {{ share("ppv", "cases", "weight", "scarcity is null") }},
+    {{ share("sensitivity", "found", "all_cases", "reason is null", "design") }},
+    case when reason is null then cases / all_cases end as case_share,
+    case when reason is null then true_share / nullif(true_share + false_share, 0) end as ppv_at_training_prevalence,
+    reason
+from judged
+order by outcome, period, place;
+comment on view {{ span.prefix }}tier_outcomes is 'One row per {{ span.row }}, and tier: how its people turned out.';
+{% endfor %}
+
+create or replace view tier_changes as
+select
+    outcome, date_trunc('month', night)::date as period, night, from_tier, to_tier, cause,
+    sum(records)::bigint as records
+from store.tier_changes
+group by outcome, night, from_tier, to_tier, cause
+order by outcome, night, from_tier, to_tier;
+comment on view tier_changes is 'One row per outcome, night and pair of tiers: the records that were scored again, whether or not they moved.';
+comment on column tier_changes.period is 'The first day of the night''s month.';
+comment on column tier_changes.cause is 'model or record: which of the two had changed.';

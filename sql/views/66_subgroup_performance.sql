@@ -1,0 +1,31 @@
+-- Do the tiers serve every group alike? `subgroups` under [monitoring] names the columns.
+{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share %}
+{% for span in spans %}
+create or replace view {{ span.prefix }}subgroup_performance as
+with levels as (
+    select
+        outcome, period, basis, subgroup, level,
+        {% for tier in ("high", "medium", "low") %}
+        sum(case when tier = '{{ tier }}' then records else 0 end) / sum(records) as share_{{ tier }},
+        {% endfor %}
+        sum(case when tier = 'high' then cases else 0 end) as found,
+        {{ totals() }}
+    from {{ span.tallies }}
+    where subgroup is not null
+    group by outcome, period, basis, subgroup, level
+),
+judged as (select *, {{ scarcity(settings) }} as scarcity, {{ blindness(settings) }} as reason from levels)
+select
+    outcome, period, basis, subgroup, level, records, results, positives,
+    share_high, share_medium, share_low,
+    case when scarcity is null then expected / weight end as mean_risk,
+    case when scarcity is null then cases / weight end as observed_rate,
+    {{ share("observed_expected", "cases", "weight", "scarcity is null", per="(expected / weight)") }},
+    {{ share("sensitivity", "found", "cases", "reason is null") }},
+    reason
+from judged
+order by outcome, period, subgroup, level;
+comment on view {{ span.prefix }}subgroup_performance is 'One row per {{ span.row }}, and subgroup: its tiers, calibration and sensitivity.';
+comment on column {{ span.prefix }}subgroup_performance.level is 'A category, a band such as 40 to <60, or (missing).';
+comment on column {{ span.prefix }}subgroup_performance.sensitivity is 'The share of the subgroup''s cases that were in the high tier.';
+{% endfor %}

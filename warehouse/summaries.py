@@ -1,0 +1,75 @@
+"""The monthly summaries behind the monitoring views, and what monitoring reads from them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+import polars as pl
+
+from riskward.records.monitoring import WATCHED_MONTHS, Supply, Suspicion, to_date
+from riskward.warehouse.subgroups import read_subgroups
+from riskward.warehouse.working import Warehouse
+
+Figures = Mapping[date | None, Mapping[str, float | None]]
+
+
+class Changes(NamedTuple):
+    periods: Sequence[date]
+    new_model: bool
+
+
+class Summaries:
+    """One outcome's. Its steps share temporary tables, so take them in order, in a transaction."""
+
+    def __init__(self, warehouse: Warehouse, outcome: str, model_id: int | None) -> None:
+        self._database, settings = warehouse.database, warehouse.settings
+        self._subgroups = read_subgroups(warehouse)
+        self._context = {
+            "outcome": outcome,
+            "model_id": model_id,
+            "has_dates": bool(settings.records.date),
+            "result_days": settings.result_days,
+            "subgroups": self._subgroups,
+        }
+        salt = f"{settings.digest()}{[each.bands for each in self._subgroups]}"
+        [(periods, new_model)] = self._database.rows(
+            "monitoring/changes", salt=salt, **self._context
+        )
+        self.changes = Changes(periods or (), new_model)
+
+    def strata(self) -> pl.DataFrame:
+        return self._database.frame("monitoring/strata", **self._context)
+
+    def summarise(self, weights: pl.DataFrame) -> None:
+        self._database.run("monitoring/summarise", weights=weights, **self._context)
+
+    def judged(self) -> pl.DataFrame:
+        return self._database.frame("monitoring/judged", **self._context)
+
+    def needs_stand_in(self) -> bool:
+        """Whether the results are too few, so that the views show the cross-validation."""
+        return not self._database.value("monitoring/has_recent", **self._context)
+
+    def tally_held_out(self) -> pl.DataFrame:
+        return self._database.frame("monitoring/tally_held_out", **self._context)
+
+    def save_quality(self, basis: str, figures: Figures) -> None:
+        """By period. Those under None are the pooled ones."""
+        rows = [{"period": period, **row} for period, row in figures.items()]
+        frame = None
+        if rows:
+            frame = pl.DataFrame(rows, dict.fromkeys(rows[0], pl.Float64) | {"period": pl.Date})
+        self._database.run("monitoring/save_quality", basis=basis, figures=frame, **self._context)
+
+    def rates(self) -> pl.DataFrame:
+        return self._database.frame("monitoring/rates", periods=WATCHED_MONTHS, **self._context)
+
+    def supply(self) -> Supply:
+        return Supply(*self._database.rows("monitoring/supply", **self._context)[0])
+
+    def save_watch(self, charts: pl.DataFrame, shifts: pl.DataFrame) -> None:
+        self._database.run("monitoring/save_watch", charts=charts, shifts=shifts, **self._context)
+
+    def finish(self, suspicion: Suspicion | None) -> None:
+        onset, offset = (to_date(suspicion.onset), suspicion.offset) if suspicion else (None, None)
+        self._database.run("monitoring/finish", onset=onset, offset=offset, **self._context)
