@@ -33,8 +33,10 @@ class Grid(NamedTuple):
 QUICK = Shape(learning_rate=0.2, n_estimators=20, num_leaves=4)
 """What judges a set of features, since a search fits it thousands of times."""
 FOLDS = 5
-MOST_TUNED_ON = 10_000
-"""The grid is searched on about this many records, since it costs 30 fits."""
+MOST_SEARCHED_ON = 10_000
+"""Records. A search costs 30 fits for the grid, and a thousand for a set of features."""
+FEWEST_SEARCHED_ON = 200
+"""People with the rarer result."""
 
 
 def library() -> ModuleType:
@@ -72,12 +74,18 @@ class Boosted:
         return [self.ranks.order[at] for at in np.argsort(-gains, kind="stable") if gains[at] > 0]
 
 
+def thinned(sample: Sample, seed: int) -> Sample:
+    """A part that is small enough to search on, if it keeps enough of the rarer class."""
+    most = max(fewest_people(sample.labels, sample.persons) // FEWEST_SEARCHED_ON, 1)
+    parts = min(-(-len(sample) // MOST_SEARCHED_ON), most)
+    return sample.rows(
+        np.flatnonzero(assign_folds(sample.labels, sample.persons, parts, seed) == 0)
+    )
+
+
 def tune(sample: Sample, grid: Grid, seed: int = 0) -> Shape:
     """The shape with the best cross-validated AUC. One fit serves every number of trees."""
-    parts = -(-len(sample) // MOST_TUNED_ON)
-    part = assign_folds(sample.labels, sample.persons, parts, seed)
-    if fewest_people(sample.labels[part == 0], sample.persons[part == 0]) >= FOLDS:
-        sample = sample.rows(np.flatnonzero(part == 0))
+    sample = thinned(sample, seed)
     folds = splits(assign_folds(sample.labels, sample.persons, FOLDS, seed))
     totals = dict.fromkeys((Shape(*point) for point in product(*grid)), 0.0)
     for train, test in _ranked_folds(sample, folds):

@@ -10,6 +10,7 @@ from riskward.models.folds import Split, assign_folds, splits
 from riskward.models.sample import Sample
 
 FOLDS = 5
+REPEATS = 2
 CHANCE = 0.5
 
 

@@ -9,7 +9,7 @@ from riskward.models.criteria import Criterion, HeldOutAuc
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.naive_bayes import plain_smoothing
 from riskward.models.estimators.sequential import Refitted
-from riskward.models.tolerance import Search, candidates_of, repeated_splits
+from riskward.models.tolerance import REPEATS, Search, candidates_of, repeated_splits
 
 
 class ToleranceSelector(Selector):
@@ -26,7 +26,7 @@ class ToleranceSelector(Selector):
         tolerance: float = 0.02,
         rounds: int = 10,
         removing: bool = True,
-        repeats: int = 2,
+        repeats: int = REPEATS,
         random_state: int = 0,
     ) -> None:
         self.estimator = estimator

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import polars as pl
 import pytest
@@ -7,7 +9,7 @@ from riskward.models.sample import Sample
 
 
 @pytest.fixture(scope="session")
-def checkups():
+def patients():
     """Simulated records with gaps, a category, a skewed lab and a count, and their results."""
 
     def draw(records=240, seed=0):
@@ -40,3 +42,19 @@ def as_sample():
         return Sample(values, encoding.levels, labels, np.ones(records), np.arange(records))
 
     return encode
+
+
+@pytest.fixture
+def study(site, command):
+    """Run the command on a frame or a file, and give its JSON, or its message if it refuses."""
+
+    def run(content, *options, status=0):
+        defaults = {"--outcome": "infected", "--methods": "naive-bayes", "--jobs": 1}
+        if not {"--split", "--test-share", "--test-from"} & {*options}:
+            defaults["--repeats"] = 1
+        usual = [word for pair in defaults.items() if pair[0] not in options for word in pair]
+        arguments = [site.file(content), *usual, *options, "--format", "json"]
+        output = command("study", *arguments, status=status)
+        return output if status else json.loads(output)
+
+    return run

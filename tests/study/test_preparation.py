@@ -41,8 +41,8 @@ def test_a_level_that_training_never_saw_counts_as_missing(as_sample):
     assert matrix[3].tolist() == matrix[4].tolist() == matrix[1].tolist()
 
 
-def test_a_linear_model_of_the_matrix_is_the_same_as_its_terms(checkups, as_sample):
-    sample = as_sample(*checkups())
+def test_a_linear_model_of_the_matrix_is_the_same_as_its_terms(patients, as_sample):
+    sample = as_sample(*patients())
     preparation = Preparation.of(sample)
     slopes = np.random.default_rng(0).normal(size=len(preparation.owners))
     terms = preparation.linear(0.3, slopes, sample.levels)
@@ -52,15 +52,15 @@ def test_a_linear_model_of_the_matrix_is_the_same_as_its_terms(checkups, as_samp
 
 
 @pytest.mark.parametrize("imbalance", ["priors", "undersample", "smote"])
-def test_rebalancing_evens_the_classes_and_keeps_every_positive(imbalance, checkups, as_sample):
-    sample = as_sample(*checkups())
+def test_rebalancing_evens_the_classes_and_keeps_every_positive(imbalance, patients, as_sample):
+    sample = as_sample(*patients())
     even = rebalanced(sample, imbalance)
     assert even.prevalence == pytest.approx(0.5)
     assert set(even.persons[even.labels]) == set(sample.persons[sample.labels])
 
 
-def test_smote_makes_records_like_real_positives_gaps_and_all(checkups, as_sample):
-    sample = as_sample(*checkups(1000))
+def test_smote_makes_records_like_real_positives_gaps_and_all(patients, as_sample):
+    sample = as_sample(*patients(1000))
     real = sample.values[sample.labels]
     made = rebalanced(sample, "smote").values[len(sample) :]
     assert np.isnan(made).mean(axis=0) == pytest.approx(np.isnan(real).mean(axis=0), abs=0.04)
@@ -69,8 +69,8 @@ def test_smote_makes_records_like_real_positives_gaps_and_all(checkups, as_sampl
     assert not np.isin(made[:, 5], real[:, 5]).any()
 
 
-def test_a_column_that_gives_the_result_away_is_a_leak(checkups, as_sample):
-    features, labels = checkups()
+def test_a_column_that_gives_the_result_away_is_a_leak(patients, as_sample):
+    features, labels = patients()
     features = features.with_columns(
         titre=pl.col("noise") - pl.Series(20.0 * labels),
         dose=pl.when(pl.Series(labels)).then("crp"),

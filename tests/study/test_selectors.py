@@ -32,15 +32,15 @@ def test_a_dip_deeper_than_the_tolerance_is_not_crossed():
     assert ABLATIONS["full"].run(Landscape(worths), [0, 1, 2], 3) == [0]
 
 
-def test_only_features_that_lightgbm_splits_on_are_tried(checkups):
-    features, labels = checkups()
+def test_only_features_that_lightgbm_splits_on_are_tried(patients):
+    features, labels = patients()
     selector = ToleranceSelector().fit(features.with_columns(constant=1.0), labels)
     assert set(selector.candidates_[:2]) == {0, 1}
     assert features.width not in selector.candidates_
 
 
-def test_the_fast_search_picks_what_refitting_picks(checkups):
-    features, labels = checkups()
+def test_the_fast_search_picks_what_refitting_picks(patients):
+    features, labels = patients()
     values = features.select("age", "crp", "children", "noise").to_numpy()
     fast, slow = (
         ToleranceSelector(judge, repeats=1).fit(values, labels).support_.tolist()
@@ -52,8 +52,8 @@ def test_the_fast_search_picks_what_refitting_picks(checkups):
 @pytest.mark.parametrize(
     ("prefer", "kept"), [((), ["age", "smoker"]), (["birth_year"], ["birth_year", "smoker"])]
 )
-def test_of_two_correlated_features_the_preferred_or_the_better_stays(prefer, kept, checkups):
-    features, labels = checkups(1000)
+def test_of_two_correlated_features_the_preferred_or_the_better_stays(prefer, kept, patients):
+    features, labels = patients(1000)
     features = features.select(
         (2026 - pl.col("age") + 7 * pl.col("noise")).alias("birth_year"), "age", "smoker"
     )

@@ -47,8 +47,8 @@ def disguised(features):
 
 
 @pytest.mark.parametrize("estimator", CLASSIFIERS, ids=repr)
-def test_a_model_learns_and_its_risks_ignore_units_names_and_order(estimator, checkups):
-    (features, labels), (new, results) = checkups(), checkups(1000, seed=1)
+def test_a_model_learns_and_its_risks_ignore_units_names_and_order(estimator, patients):
+    (features, labels), (new, results) = patients(), patients(1000, seed=1)
     risks = clone(estimator).fit(features, labels).predict_proba(new)[:, 1]
     again = clone(estimator).fit(disguised(features), labels).predict_proba(disguised(new))[:, 1]
     assert roc_auc_score(results, risks) > 0.65
@@ -56,8 +56,8 @@ def test_a_model_learns_and_its_risks_ignore_units_names_and_order(estimator, ch
 
 
 @pytest.mark.parametrize("selector", SELECTORS, ids=repr)
-def test_a_selection_ignores_units_names_and_order(selector, checkups):
-    features, labels = checkups()
+def test_a_selection_ignores_units_names_and_order(selector, patients):
+    features, labels = patients()
     features = features.with_columns(pcv=pl.col("hgb") * 0.3 + pl.col("noise"))
     kept = clone(selector).fit(features, labels).get_feature_names_out()
     again = clone(selector).fit(disguised(features), labels).get_feature_names_out()
@@ -73,8 +73,8 @@ def test_a_selection_ignores_units_names_and_order(selector, checkups):
         ("separate", QuadraticDiscriminantAnalysis()),
     ],
 )
-def test_unshrunk_gaussian_bayes_is_discriminant_analysis(covariance, reference, checkups):
-    features, labels = checkups()
+def test_unshrunk_gaussian_bayes_is_discriminant_analysis(covariance, reference, patients):
+    features, labels = patients()
     numbers = features.select("age", "crp", "noise").to_numpy()
     ours = GaussianBayes(covariance, shrinkage=0, var_smoothing=0).fit(numbers, labels)
     expected = reference.fit(numbers, labels).predict_proba(numbers)
@@ -110,17 +110,17 @@ def test_the_shrinkage_is_ledoit_and_wolfs():
     )
 
 
-def test_only_the_pooled_model_has_a_scorecard(checkups):
-    features, labels = checkups()
+def test_only_the_pooled_model_has_a_scorecard(patients):
+    features, labels = patients()
     assert GaussianBayes().fit(features, labels).scorecard(features).terms[0].feature == "age"
     with pytest.raises(ValueError, match="pooled"):
         GaussianBayes("separate").fit(features, labels).scorecard(features)
 
 
-def test_the_grid_search_picks_what_scikit_learns_picks(checkups):
+def test_the_grid_search_picks_what_scikit_learns_picks(patients):
     from lightgbm import LGBMClassifier
 
-    features, labels = checkups(600)
+    features, labels = patients(600)
     values = features.select("age", "children").to_numpy()
     grid = {"learning_rate": (0.02, 0.6), "n_estimators": (3, 40), "num_leaves": (2, 16)}
     folds = splits(assign_folds(labels, np.arange(600), 5))
@@ -129,7 +129,7 @@ def test_the_grid_search_picks_what_scikit_learns_picks(checkups):
     assert TunedLightGBM(**grid).fit(values, labels).best_params_ == expected
 
 
-def test_without_openmp_lightgbm_says_how_to_get_it(checkups, monkeypatch):
+def test_without_openmp_lightgbm_says_how_to_get_it(patients, monkeypatch):
     real_import = builtins.__import__
 
     def import_without_openmp(name, *arguments):
@@ -139,18 +139,18 @@ def test_without_openmp_lightgbm_says_how_to_get_it(checkups, monkeypatch):
 
     monkeypatch.setattr(builtins, "__import__", import_without_openmp)
     with pytest.raises(RefusedError, match=r"apt-get install libgomp1.*brew install libomp"):
-        SMALL_GRID.fit(*checkups())
+        SMALL_GRID.fit(*patients())
 
 
 @pytest.mark.parametrize(("name", "limit"), [("svm", "5,000"), ("prfs-fpusab-svm", "1,000")])
-def test_a_kernel_svm_states_its_size_limit(name, limit, checkups):
+def test_a_kernel_svm_states_its_size_limit(name, limit, patients):
     with pytest.raises(RefusedError, match=f"up to {limit} records"):
-        Baseline(name).fit(*checkups(5001))
+        Baseline(name).fit(*patients(5001))
 
 
 @pytest.mark.parametrize("name", ["svm", "bagging"])
-def test_class_weights_find_more_of_the_rarer_class(name, checkups):
-    (features, labels), (new, results) = checkups(), checkups(1000, seed=1)
+def test_class_weights_find_more_of_the_rarer_class(name, patients):
+    (features, labels), (new, results) = patients(), patients(1000, seed=1)
     plain, weighted = (
         Baseline(prefix + name).fit(features, labels).predict(new)[results].mean()
         for prefix in ("", "weighted-")

@@ -1,0 +1,1 @@
+"""Comparing methods on one table, with everything that is learned kept inside the folds."""

@@ -1,0 +1,68 @@
+"""What a reader must know before believing a study's figures."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+
+import numpy as np
+
+from riskward.config.study import StudyOptions
+from riskward.models.sample import Sample
+from riskward.models.screening import unusable
+from riskward.models.separation import find_leaks
+from riskward.models.study.learners import fills
+from riskward.models.study.recipes import Recipe
+from riskward.models.study.sample_size import r_squared_at, records_needed
+from riskward.records.alert import Alert
+from riskward.records.study import MethodResult
+
+SUSPICIOUS_KS = 0.75
+CHANCE = 0.5
+MOST_NAMED = 6
+
+
+def cautions(
+    sample: Sample, names: Sequence[str], methods: Sequence[MethodResult], leaks: Mapping[str, str]
+) -> list[Alert]:
+    """The gravest first. `leaks` were left out; any still in the sample were kept on purpose."""
+    best = max(methods, key=lambda method: method.metrics["auc"].value)
+    sharpest = max(methods, key=lambda method: method.metrics["ks"].value)
+    ks, area = sharpest.metrics["ks"].value, best.metrics["auc"]
+    kept = [names[leak.column] for leak in find_leaks(sample)]
+    found = [Alert("leak", "action", "study_leak_kept", subject=name) for name in kept]
+    if area.lower <= CHANCE:
+        found.append(Alert("discrimination", "action", "study_chance", subject=best.name))
+    found += [Alert("leak", "watch", f"study_leak_{by}", None, name) for name, by in leaks.items()]
+    if ks > SUSPICIOUS_KS and not kept:
+        found.append(Alert("leak", "watch", "study_high_ks", None, sharpest.name, {"ks": ks}))
+    return found + _sample_size(sample, area.value)
+
+
+def often_missing(
+    sample: Sample, names: Sequence[str], recipes: Sequence[Recipe], options: StudyOptions
+) -> list[Alert]:
+    """Say so, if the models that fill gaps go without some features."""
+    limit = options.model.max_missing
+    gappy = [names[column] for column in unusable(sample, limit)]
+    models = ", ".join(dict.fromkeys(recipe.model for recipe in recipes if fills(recipe)))
+    if not (gappy and models):
+        return []
+    listed = ", ".join(gappy[:MOST_NAMED]) + (", …" if gappy[MOST_NAMED:] else "")
+    facts: dict[str, str | float] = {"count": len(gappy), "limit": limit, "models": models}
+    return [Alert("missingness", "watch", "study_often_missing", None, listed, facts)]
+
+
+def _sample_size(sample: Sample, auc: float) -> list[Alert]:
+    """A person's visits are not independent, so people are counted and not records."""
+    prevalence, people = sample.prevalence, len(np.unique(sample.persons))
+    parameters = int(np.maximum(sample.levels - 1, 1).sum())
+    needed = records_needed(parameters, prevalence, r_squared_at(auc, prevalence))
+    if people >= needed:
+        return []
+    facts = {
+        "parameters": parameters,
+        "people": people,
+        "positives": len(np.unique(sample.persons[sample.labels])),
+        "needed": needed,
+        "positives_needed": ceil(needed * prevalence),
+    }
+    return [Alert("sample_size", "watch", "study_sample_size", facts=facts)]

@@ -1,0 +1,68 @@
+"""Which records and features take part in a study, and in what order."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from riskward.config.settings import did_you_mean
+from riskward.config.study import StudyOptions
+from riskward.errors import SettingsError
+from riskward.models.encoding import Encoding
+from riskward.models.ranks import Ranks
+from riskward.models.sample import Flags, Indices, Sample
+from riskward.models.screening import unusable
+from riskward.models.study.trials import Days
+from riskward.records.study import Cohort
+
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """The records, without the features that no fold could use."""
+
+    sample: Sample
+    encoding: Encoding
+    days: Days | None
+    """For a temporal split, each record's date."""
+    left_out: dict[str, str]
+
+
+def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
+    """A temporal split leaves out the records without a date."""
+    for name in options.model.prefer:
+        if name not in cohort.features.columns:
+            advice = did_you_mean(name, cohort.features.columns)
+            raise SettingsError(f'--prefer: "{name}" is not a feature. {advice}')
+    labels = cohort.labels.cast(pl.Boolean).to_numpy()
+    persons = np.arange(len(labels)) if cohort.persons is None else cohort.persons.to_numpy()
+    reasons = unusable(_sample(cohort.features, labels, persons), 1) if len(labels) else {}
+    left_out = {cohort.features.columns[column]: reason for column, reason in reasons.items()}
+    features = pl.DataFrame([column for column in cohort.features if column.name not in left_out])
+    sample = _sample(features, labels, persons)
+    rows, days = _by_content(sample), None
+    if options.split == "temporal":
+        if cohort.dates is None or not cohort.dates.count():
+            raise SettingsError("A temporal split needs dates. Name their column with --date.")
+        rows = rows[cohort.dates.is_not_null().to_numpy()[rows]]
+        days = cohort.dates.to_numpy()[rows]
+    _, first, person = np.unique(persons[rows], return_index=True, return_inverse=True)
+    sample = replace(sample.rows(rows), persons=first[person])
+    return Enrolment(sample, Encoding.of(features), days, {**cohort.left_out, **left_out})
+
+
+def _sample(features: pl.DataFrame, labels: Flags, persons: Indices) -> Sample:
+    encoding = Encoding.of(features)
+    values = encoding.encode(features) if features.width else np.empty((len(labels), 0))
+    return Sample(values, encoding.levels, labels, np.ones(len(labels)), persons)
+
+
+def _by_content(sample: Sample) -> Indices:
+    """The rows by a hash of their ranks, which no id, unit, name or order of the file can move.
+
+    Folds are drawn from this order, so the same patients always give the same study.
+    """
+    ranks = np.nan_to_num(Ranks.of(sample)(sample.values) + 1).astype(np.uint64) * SCRAMBLE
+    hashes = ((ranks ^ (ranks >> np.uint64(29))) * SCRAMBLE).sum(axis=1, dtype=np.uint64)
+    return np.lexsort([sample.labels, hashes])

@@ -1,0 +1,102 @@
+"""The risk factors: what each feature looks like in each class, and how much it matters."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import ndtri
+
+from riskward.config.model import ModelSettings
+from riskward.models.auc import auc
+from riskward.models.clipping import clip, learn_bounds
+from riskward.models.encoding import Encoding
+from riskward.models.fitting import fit_calibrated
+from riskward.models.reduction import to_scorecard
+from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.separation import lone_aucs
+from riskward.records.study import Factor, Spread
+
+MOST_BINS = 24
+MOST_QUANTILES = 40
+MOST_LEVELS = 4
+LONG_TAIL = 20
+"""With values this many times their median, an even scale puts nearly all in one bin."""
+
+
+def describe(sample: Sample, encoding: Encoding, given: ModelSettings) -> list[Factor]:
+    """Every feature, the most important first. Each must have a value in each class.
+
+    This looks at all the records. It describes them, and no figure of quality rests on it.
+    """
+    settings = ModelSettings(seed=given.seed)
+    model = fit_calibrated(sample, encoding.names, settings).model
+    terms = to_scorecard(model, sample.values, sample.weights, encoding).terms
+    importances = {term.feature: term.importance for term in terms}
+    bounds = learn_bounds(sample, settings)
+    clipped, aucs = clip(sample.values, bounds), lone_aucs(sample)
+    factors = []
+    for column, name in enumerate(encoding.names):
+        filled = ~np.isnan(sample.values[:, column])
+        values, labels = sample.values[filled, column], sample.labels[filled]
+        missing = 1 - float(filled.mean())
+        factor = Factor(name, importances.get(name, 0.0), float(aucs[column]), missing)
+        if column in encoding.categories:
+            factor = replace(factor, levels=_levels(values, labels, encoding.categories[column]))
+        else:
+            factor = _number(
+                factor, values, labels, clipped[filled, column] if column in bounds else None
+            )
+        factors.append(factor)
+    return sorted(factors, key=lambda factor: (-factor.importance, -factor.auc))
+
+
+def _levels(values: Floats, labels: Flags, names: list[str]) -> dict[str, tuple[float, float]]:
+    cells = values.astype(np.intp) + len(names) * labels
+    counts = np.bincount(cells, minlength=2 * len(names)).reshape(2, -1)
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    commonest = np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_LEVELS]
+    return {names[at]: (float(shares[0, at]), float(shares[1, at])) for at in commonest}
+
+
+def _number(factor: Factor, values: Floats, labels: Flags, clipped: Floats | None) -> Factor:
+    """A number with few values is not clipped, and not drawn."""
+    negative, positive = (
+        Spread(float(own.mean()), float(own.std(ddof=min(len(own) - 1, 1))))
+        for own in (values[~labels], values[labels])
+    )
+    factor = replace(
+        factor,
+        spreads=(negative, positive),
+        rises=auc(values, labels, np.ones(len(labels))) > 0.5,
+        is_flag=bool(np.isin(values, (0, 1)).all()),
+    )
+    if clipped is None or not np.ptp(clipped):
+        return factor
+    logarithmic = bool(clipped.min() > 0 and clipped.max() > LONG_TAIL * np.median(clipped))
+    binned = np.log10(clipped) if logarithmic else clipped
+    edges = _edges(binned)
+    negative, positive = (
+        replace(
+            spread,
+            shares=(np.histogram(binned[own], edges)[0] / own.sum()).tolist(),
+            quantiles=_quantiles(clipped[own]),
+        )
+        for spread, own in ((negative, ~labels), (positive, labels))
+    )
+    return replace(factor, spreads=(negative, positive), edges=edges, logarithmic=logarithmic)
+
+
+def _edges(values: Floats) -> list[float]:
+    """Bins that each span the same number of a lab's steps, or the bars would look like a comb."""
+    distinct = np.unique(values)
+    step = float(np.median(np.diff(distinct)))
+    count = int(np.clip(np.sqrt(len(values)), 6, MOST_BINS))
+    width = step * np.ceil((np.ptp(distinct) / step + 1) / count)
+    edges: list[float] = np.arange(distinct[0] - step / 2, distinct[-1] + width, width).tolist()
+    return edges
+
+
+def _quantiles(values: Floats) -> list[tuple[float, float]]:
+    count = min(len(values), MOST_QUANTILES)
+    chances = (np.arange(count) + 0.5) / count
+    quantiles = np.quantile(values, chances, method="hazen")
+    return list(zip(ndtri(chances).tolist(), quantiles.tolist(), strict=True))

@@ -1,0 +1,116 @@
+"""A study's methods by name: a model, after any steps, as in `forward+smote+logistic`."""
+
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import Self, get_args
+
+from riskward.config.model import Direction, Imbalance, MethodName, ModelSettings
+from riskward.config.study import DEFAULT_METHODS, BaselineName, StudyOptions
+from riskward.errors import SettingsError
+
+SCORECARDS = get_args(MethodName)
+MODELS = (*SCORECARDS, "quadratic-bayes", "lightgbm", *get_args(BaselineName))
+SEQUENTIAL = {
+    direction + suffix: {"selection": direction, "criterion": criterion}
+    for suffix, criterion in (("", "auc"), ("-mahalanobis", "mahalanobis"))
+    for direction in get_args(Direction)
+}
+SELECTORS = (*SEQUENTIAL, "prediction-risk", "tolerance")
+PRUNED = "pruned"
+USUAL_CORRELATION = 0.8
+REBALANCINGS = tuple(name for name in get_args(Imbalance) if name != "threshold")
+
+EVERYTHING = (
+    *DEFAULT_METHODS,
+    *MODELS,
+    *(f"{step}+naive-bayes" for step in (PRUNED, *SELECTORS)),
+    *(f"union-mahalanobis+{model}-bayes" for model in ("linear", "quadratic")),
+    "tolerance+lightgbm",
+    *(f"{step}+logistic" for step in REBALANCINGS),
+)
+"""Every model, every step on one model, and the published pairs of a selector and a model."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What is done to a training fold, in this order."""
+
+    pruned: bool
+    selector: str | None
+    rebalancing: str | None
+    model: str
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        """The steps may come in any order."""
+        *steps, model = (part.strip() for part in name.lower().split("+"))
+        if model not in MODELS:
+            raise SettingsError(f'--methods: "{model}" is not a model. {_advice(model, MODELS)}')
+        for step in steps:
+            if step not in (known := (PRUNED, *SELECTORS, *REBALANCINGS)):
+                raise SettingsError(f'--methods: "{step}" is not a step. {_advice(step, known)}')
+        selectors, rebalancings = (
+            [step for step in steps if step in kind] for kind in (SELECTORS, REBALANCINGS)
+        )
+        if len(selectors) > 1 or len(rebalancings) > 1:
+            raise SettingsError(
+                f'--methods: "{name}" has two steps of one kind. A method takes one selector and '
+                "one way to rebalance; separate methods with commas."
+            )
+        return cls(PRUNED in steps, [*selectors, None][0], [*rebalancings, None][0], model)
+
+    @property
+    def name(self) -> str:
+        """The steps and the model, joined with `+`."""
+        steps = (PRUNED if self.pruned else None, self.selector, self.rebalancing, self.model)
+        return "+".join(filter(None, steps))
+
+    def settings(self, given: ModelSettings) -> ModelSettings:
+        """Those of a night that would do the same, as far as a night can."""
+        return given.model_copy(
+            update={
+                "method": self.model if self.model in SCORECARDS else given.method,
+                "max_correlation": correlation_limit(given) if self.pruned else 1,
+                "selection": "none",
+                "imbalance": self.rebalancing or "threshold",
+                **SEQUENTIAL.get(self.selector or "", {}),
+            }
+        )
+
+
+def correlation_limit(given: ModelSettings) -> float:
+    """For a pruned method. A night's default is to prune nothing."""
+    return given.max_correlation if given.max_correlation < 1 else USUAL_CORRELATION
+
+
+def recipes_of(options: StudyOptions) -> dict[Recipe, bool]:
+    """The methods in order, each once, and whether it was asked for by name or only by `all`.
+
+    An option that belongs to a step, if no method names that step, adds it to every method.
+    """
+    asked = [
+        (Recipe.named(name), by_name)
+        for word in options.methods
+        for by_name in [word.strip().lower() != "all"]
+        for name in ([word] if by_name else EVERYTHING)
+    ]
+    prune = bool(options.model.max_correlation < 1 or options.model.prefer) and not any(
+        each.pruned for each, _ in asked
+    )
+    usual = None if options.model.imbalance == "threshold" else options.model.imbalance
+    if "prior" in options.model.model_fields_set and all(
+        each.rebalancing != "priors" for each, _ in asked
+    ):
+        usual = usual or "priors"
+    recipes: dict[Recipe, bool] = {}
+    for each, by_name in asked:
+        recipe = replace(each, pruned=each.pruned or prune, rebalancing=each.rebalancing or usual)
+        recipes[recipe] = by_name or recipes.get(recipe, False)
+    return recipes
+
+
+def _advice(word: str, known: tuple[str, ...]) -> str:
+    if word in (PRUNED, *SELECTORS, *REBALANCINGS):
+        return f"It is a step, so put a model after it, as in {word}+naive-bayes."
+    near = "".join(f'Did you mean "{match}"? ' for match in get_close_matches(word, known, n=1))
+    return f"{near}Choose from: {', '.join(known)}."

@@ -1,0 +1,116 @@
+"""From a method's trials to its figures, their intervals and its curves."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from riskward.models.calibration import risk_of
+from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.study import curves, metrics
+from riskward.models.study.intervals import Replicates, pseudo_values
+from riskward.models.study.testing import Tested
+from riskward.models.study.trials import Trial, auc_in
+from riskward.records.figures import Estimate
+from riskward.records.study import Confusion, Curves, MethodResult
+
+Runs = Sequence[tuple[Trial, Tested]]
+
+
+def compare(
+    methods: Iterable[tuple[str, list[Tested]]],
+    trials: Sequence[Trial],
+    sample: Sample,
+    features: Sequence[str],
+) -> list[MethodResult]:
+    """Judge each method as its trials come in. The rest are compared with the first."""
+    results, areas = [], []
+    for name, tests in methods:
+        runs = list(zip(trials, tests, strict=True))
+        # By fold, since two fits' risks need not rank each other's records.
+        areas.append(
+            Replicates.mean([auc_in(trial, sample.labels, test.logits) for trial, test in runs])
+        )
+        gain = (areas[-1] - areas[0]).estimate() if len(areas) > 1 else None
+        results.append(_judge(name, sample, features, runs, areas[-1], gain))
+    return results
+
+
+def _judge(
+    name: str,
+    sample: Sample,
+    features: Sequence[str],
+    runs: Runs,
+    area: Replicates,
+    gain: Estimate | None,
+) -> MethodResult:
+    labels = sample.labels
+    repeats = [
+        [run for run in runs if run[0].repeat == repeat] for repeat in range(runs[-1][0].repeat + 1)
+    ]
+    results, logits, flagged = _pooled(labels, runs)
+    counts = Confusion(*(count / len(repeats) for count in metrics.confusion(results, flagged)))
+    measured = [_jackknifed(labels, repeat) for repeat in repeats]
+    replicates = {"auc": area} | {
+        metric: replace(Replicates.mean([repeat[metric] for repeat in measured]), unseen=variance)
+        for metric, variance in _prevalence_variances(sample, repeats[0]).items()
+    }
+    trials = metrics.most_trials(counts)
+    kept = [tested.kept for _, tested in runs if tested.kept is not None]
+    return MethodResult(
+        name=name,
+        metrics={
+            metric: values.estimate(
+                least=0 if metric in metrics.NEVER_NEGATIVE else -np.inf, trials=trials.get(metric)
+            )
+            for metric, values in replicates.items()
+        },
+        auc_gain=gain,
+        threshold=float(np.mean([tested.threshold for _, tested in runs])),
+        confusion=counts,
+        selected=dict(zip(features, np.mean(kept, axis=0).tolist(), strict=True)) if kept else {},
+        curves=Curves(
+            curves.mean_roc([(labels[trial.test], tested.logits) for trial, tested in runs]),
+            curves.calibration(results, risk_of(logits), len(repeats)),
+            curves.net_benefits(results, risk_of(logits), curves.thresholds(float(results.mean()))),
+        ),
+    )
+
+
+def _pooled(labels: Flags, runs: Runs) -> tuple[Flags, Floats, Flags]:
+    return (
+        np.concatenate([labels[trial.test] for trial, _ in runs]),
+        np.concatenate([tested.logits for _, tested in runs]),
+        np.concatenate([tested.flagged for _, tested in runs]),
+    )
+
+
+def _jackknifed(labels: Flags, repeat: Runs) -> dict[str, Replicates]:
+    """Each metric over all the repeat's test records, with a value for each block of them."""
+    pooled = _pooled(labels, repeat)
+    blocks = np.concatenate([trial.blocks for trial, _ in repeat])
+    without = [
+        metrics.measure(*(part[blocks != block] for part in pooled)) for block in np.unique(blocks)
+    ]
+    return {
+        metric: Replicates(
+            whole,
+            pseudo_values(whole, np.array([rest[metric] for rest in without])),
+            repeat[0][0].overlap,
+        )
+        for metric, whole in metrics.measure(*pooled).items()
+    }
+
+
+def _prevalence_variances(sample: Sample, repeat: Runs) -> dict[str, float]:
+    """What each metric would vary by through the prevalence alone, which stratifying hides.
+
+    Its slope in the log odds is found by counting one class twice, and then the other.
+    """
+    labels, logits, flagged = _pooled(sample.labels, repeat)
+    persons = np.concatenate([sample.persons[trial.test] for trial, _ in repeat])
+    classes = (labels, ~labels)
+    doubled = (np.repeat(np.arange(len(labels)), 1 + members) for members in classes)
+    more, fewer = (metrics.measure(labels[rows], logits[rows], flagged[rows]) for rows in doubled)
+    variance = sum(1 / len(np.unique(persons[members])) for members in classes)
+    return {name: ((more[name] - fewer[name]) / np.log(4)) ** 2 * variance for name in more}

@@ -1,0 +1,131 @@
+"""Which records train and which test: cross-validation, a holdout, or the past and what follows."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riskward.config.model import MIN_PER_CLASS
+from riskward.config.study import SET_BY_NAME, StudyOptions
+from riskward.errors import InputError
+from riskward.models.auc import placements
+from riskward.models.folds import assign_folds, fewest_people, splits
+from riskward.models.sample import Flags, Floats, Indices, Sample
+from riskward.models.study.intervals import Replicates
+from riskward.models.study.recipes import correlation_limit
+from riskward.records.study import Design
+
+BLOCKS = 20
+"""A single test set is cut into this many groups of people, whose scatter gives the intervals."""
+FEWEST_A_SIDE = 3
+"""People with each result, to train on and to test on, in a single split."""
+
+Days = NDArray[np.datetime64]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One fit and its test."""
+
+    train: Indices
+    test: Indices
+    repeat: int
+    blocks: Indices
+    """For each test record, its fold, or its group of people within a single split."""
+    overlap: float
+    """Test over training records in a cross-validation, and otherwise 0."""
+
+
+def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> list[Trial]:
+    """The trials that every method goes through."""
+    if fewest_people(sample.labels, sample.persons) < MIN_PER_CLASS:
+        raise InputError(
+            f"A study needs {MIN_PER_CLASS} people with each result, and has {_tally(sample)}. "
+            "Check --outcome, or add records."
+        )
+    seed = options.model.seed
+    if options.split == "cv":
+        return _folds(sample, options.folds, options.repeats, seed)
+    if days is None:
+        tested = _holdout(sample, options.test_share, seed)
+    else:
+        tested = days >= np.datetime64(_first_test_day(days, options))
+    train, test = np.flatnonzero(~tested), np.flatnonzero(tested)
+    for rows, side in ((train, "train"), (test, "test")):
+        if fewest_people(sample.labels[rows], sample.persons[rows]) < FEWEST_A_SIDE:
+            raise InputError(
+                f"This split leaves {_tally(sample.rows(rows))} to {side} on, and needs "
+                f"{FEWEST_A_SIDE} of each. Change --test-share or --test-from, or use --split cv."
+            )
+    return [
+        Trial(train, test, 0, assign_folds(sample.labels[test], sample.persons[test], BLOCKS), 0)
+    ]
+
+
+def design_of(trials: list[Trial], days: Days | None, options: StudyOptions) -> Design:
+    """What a reader needs to know to repeat the trials."""
+    first = [trial for trial in trials if not trial.repeat]
+    return Design(
+        split=options.split,
+        folds=len(first),
+        repeats=trials[-1].repeat + 1,
+        tested=sum(len(trial.test) for trial in first),
+        test_from=None if days is None else _first_test_day(days, options),
+        threshold=options.threshold,
+        settings={
+            **options.model.model_dump(exclude={*SET_BY_NAME}),
+            "max_correlation": correlation_limit(options.model),
+            "scale": options.scale,
+        },
+    )
+
+
+def _first_test_day(days: Days, options: StudyOptions) -> date:
+    """The day that was given, or the one that comes nearest to the share. No day is divided."""
+    if options.test_from:
+        return options.test_from
+    distinct, counts = np.unique(days, return_counts=True)
+    if len(distinct) < 2:
+        raise InputError("All records have one date, so none follows another. Use --split cv.")
+    from_then_on = counts[::-1].cumsum()[::-1] / len(days)
+    first: date = distinct[1 + np.abs(from_then_on[1:] - options.test_share).argmin()].item()
+    return first
+
+
+def _folds(sample: Sample, count: int, repeats: int, seed: int) -> list[Trial]:
+    trials = [
+        Trial(train, test, repeat, np.full(len(test), fold), 1 / (count - 1))
+        for repeat in range(repeats)
+        for fold, (train, test) in enumerate(
+            splits(assign_folds(sample.labels, sample.persons, count, seed * repeats + repeat))
+        )
+    ]
+    if any(len(np.unique(sample.labels[trial.test])) < 2 for trial in trials):
+        raise InputError(
+            f"{_tally(sample)} are too few to put both results in each of {count} folds. "
+            "Lower --folds."
+        )
+    return trials
+
+
+def _holdout(sample: Sample, share: float, seed: int) -> Flags:
+    """Line people up by their results, and take that share of them at even steps."""
+    place = assign_folds(sample.labels, sample.persons, len(sample), seed)
+    taken: Flags = np.floor((place + 1) * share + 0.5) > np.floor(place * share + 0.5)
+    return taken
+
+
+def _tally(sample: Sample) -> str:
+    positive, negative = (len(np.unique(sample.persons[sample.labels == side])) for side in (1, 0))
+    return f"{positive:,} positive and {negative:,} negative people"
+
+
+def auc_in(trial: Trial, labels: Flags, logits: Floats) -> Replicates:
+    """The AUC of the trial's test records. Each block's value is from DeLong's placements."""
+    labels = labels[trial.test]
+    placed = placements(logits, labels, np.ones(len(labels)))
+    area = float(placed[labels].mean())
+    sways = (placed - area) / np.where(labels, labels.sum(), (~labels).sum())
+    sums = np.bincount(trial.blocks - trial.blocks.min(), sways)
+    return Replicates(area, area + len(sums) * sums, trial.overlap)
