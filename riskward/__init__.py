@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, Any
 from riskward.version import __version__
 
 if TYPE_CHECKING:
+    from riskward.jobs.study import study
     from riskward.site import Site
 
-__all__ = ["Site", "__version__"]
+__all__ = ["Site", "__version__", "study"]
 
 
 def __getattr__(name: str) -> Any:
     """Imported on first use, so that `--help` starts at once."""
     if name == "Site":
         return import_module("riskward.site").Site
+    if name == "study":
+        return import_module("riskward.jobs.study").study
     raise AttributeError(name)

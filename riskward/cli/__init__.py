@@ -19,6 +19,7 @@ COMMANDS = {
     "status": "night",
     "report": "report",
     "sql": "query",
+    "study": "study",
     "explain": "query",
     "loads": "loads",
 }

@@ -1,0 +1,94 @@
+"""`study`: compare methods on a file."""
+
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+import click
+
+from riskward.cli.options import FILES, column_options
+from riskward.cli.terminal import CONTROL, show_table
+from riskward.errors import SettingsError
+
+WIDTH = 100
+
+
+def _one_of(*names: str) -> click.Choice[str]:
+    return click.Choice(names)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", type=FILES, nargs=-1, required=True)
+@column_options
+@click.option(
+    "--methods", metavar="NAME,...|all", multiple=True, help="What to compare; see above."
+)
+@click.option("--split", type=_one_of("cv", "holdout", "temporal"), help="Default: cv.")
+@click.option("--folds", type=int, metavar="N", help="Of the cross-validation. Default: 5.")
+@click.option("--repeats", type=int, metavar="N", help="Of the cross-validation. Default: 3.")
+@click.option("--test-share", type=float, metavar="SHARE", help="Of one split. Default: 0.3.")
+@click.option("--test-from", metavar="YYYY-MM-DD", help="Train on the records before this day.")
+@click.option("--threshold", type=float, metavar="RISK", help="Default: each fit's Youden point.")
+@click.option(
+    "--imbalance",
+    type=_one_of("threshold", "priors", "undersample", "smote"),
+    help="For every method. Default: threshold, which fits the records as they are.",
+)
+@click.option(
+    "--prior", type=float, metavar="SHARE", help="Of positives, for priors. Default: 0.5."
+)
+@click.option("--fill", type=_one_of("auto", "mean", "median"), help="auto: the median if skewed.")
+@click.option("--max-missing", type=float, metavar="SHARE", help="To fill a feature. Default: 0.3.")
+@click.option("--scale", type=_one_of("standard", "min-max"), help="For SVMs. Default: standard.")
+@click.option("--max-correlation", type=float, metavar="R", help="For pruned. Default: 0.8.")
+@click.option("--prefer", metavar="COL", multiple=True, help="Kept when pruning. May repeat.")
+@click.option("--n-features", type=int, metavar="N", help="For forward, backward and union.")
+@click.option("--n-bags", type=int, metavar="N", help="For bagged models. Default: 25.")
+@click.option("--seed", type=int, metavar="N", help="Of the folds and the bags. Default: 0.")
+@click.option("--jobs", type=int, metavar="N", help="Processes. Default: one for each core.")
+@click.option("--report", type=FILES, metavar="FILE", help="Also write one HTML page.")
+@click.option("--format", "form", type=_one_of("table", "json"), default="table")
+@click.option("--language", type=_one_of("en", "zh"), default="en")
+def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **options: Any) -> None:
+    """Compare methods and risk factors on a file. Needs no site.
+
+    By default it compares naive-bayes, forward+naive-bayes, asymmetric-bagging, logistic and
+    blend. A method is a model after any steps, as in pruned+forward+smote+logistic.
+
+    \b
+    Models:  blend, naive-bayes, linear-bayes, quadratic-bayes, logistic,
+             asymmetric-bagging, fpusab, prfs-fpusab, asymmetric-bagging-svm,
+             fpusab-svm, prfs-fpusab-svm, lightgbm, svm, weighted-svm, tree,
+             bagging, weighted-bagging
+    Select:  pruned, and one of forward, backward, union, forward-mahalanobis,
+             backward-mahalanobis, union-mahalanobis, prediction-risk, tolerance
+    Balance: priors, undersample, smote
+    """
+    if len(outcomes) > 1:
+        raise SettingsError(
+            "A study takes one outcome. Run one for each, and --ignore the others' columns."
+        )
+    from riskward.jobs import study as job
+    from riskward.reports import study_text
+    from riskward.reports.study_json import study_json
+    from riskward.reports.words import Words
+
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    found, say = job.study(*files, outcome=outcomes[0], **given), Words(options["language"])
+    if form == "json":
+        click.echo(study_json(found, say))
+        return
+    _show(*study_text.introduction(found, say))
+    for heads, *rows in study_text.tables_of(found, say):
+        click.echo()
+        show_table(heads, rows)
+    for remark in study_text.remarks_on(found, say):
+        _show("", remark)
+    if options["report"]:
+        click.echo("\n" + say("study.saved", path=options["report"]))
+
+
+def _show(*paragraphs: str) -> None:
+    for text in paragraphs:
+        plain = CONTROL.sub(" ", text)
+        click.echo(fill(plain, WIDTH, break_long_words=False, break_on_hyphens=False))
