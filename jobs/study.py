@@ -58,7 +58,7 @@ def read_cohort(sources: Sequence[Source], columns: ColumnOptions) -> Cohort:
                 f"A study takes up to {MOST_RECORDS:,} records with a result, and these files "
                 f"hold {results:,}. Draw a sample of the people."
             )
-        labelled = read_labelled(warehouse, outcome.name, only_complete=False, most=MOST_RECORDS)
+        labelled = read_labelled(warehouse, outcome.name, most=MOST_RECORDS)
         records = labelled.training_set
         leaks = find_leaking(warehouse, records)
     used = {*records.features.columns}
