@@ -22,7 +22,7 @@ def failure_reported(folder: SiteFolder, night: date) -> Iterator[None]:
         raise
 
 
-def report_failure(folder: SiteFolder, night: date, error: BaseException) -> None:
+def report_failure(folder: SiteFolder, night: date, error: BaseException | None) -> None:
     """Never raises in the error's place. A night that only met another command has not failed."""
     if not folder.private.is_dir():
         return

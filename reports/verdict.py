@@ -10,8 +10,8 @@ from riskward.reports.words import Words
 
 CHANCE = 0.5
 
-# Of equally severe findings, these lead: they say that there is no list worth using.
-FIRST = ("no_skill", "no_model")
+# Causes that leave no list worth using. They have headlines of their own, and lead.
+TOPICS = {"no_signal": "no_skill", "too_few_to_train": "no_model"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ def judge(report: NightReport, say: Words, outcome: OutcomeReport | None = None)
     worst = alerts[0].alert
     topic = f"verdict.{worst.kind}" if f"verdict.{worst.kind}.action" in say else "verdict.other"
     merely_watched = worst.severity == "watch" and worst.kind not in ("no_model", "too_few_results")
-    headline = say("verdict.watch.headline" if merely_watched else f"{topic}.headline")
+    has_own = not merely_watched and f"{topic}.headline" in say
+    headline = say(f"{topic}.headline" if has_own else "verdict.watch.headline")
     if worst.outcome and len(outcomes) > 1:
         headline = say("verdict.about", outcome=worst.outcome, headline=headline)
     findings = [
@@ -73,24 +74,21 @@ def judge(report: NightReport, say: Words, outcome: OutcomeReport | None = None)
 
 def is_news(report: NightReport) -> bool:
     """Whether something needs doing, or is to be watched from tonight on."""
-    return any(
-        each.alert.severity == "action"
-        or (each in report.alerts and each.raised_on == report.night)
-        for each in _concerns(report, report.outcomes)
-    )
+    is_new = any(each.raised_on == report.night for each in report.alerts)
+    return is_new or any(e.alert.severity == "action" for e in _concerns(report, report.outcomes))
 
 
 def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterator[OpenAlert]:
-    yield from (each for each in report.alerts if each.alert.outcome is None)
+    alerts = [
+        replace(each, alert=replace(each.alert, kind=TOPICS.get(each.alert.cause, each.alert.kind)))
+        for each in report.alerts
+    ]
+    yield from (each for each in alerts if each.alert.outcome is None)
     for outcome in outcomes:
-        alerts = [each for each in report.alerts if each.alert.outcome == outcome.name]
+        own = [each for each in alerts if each.alert.outcome == outcome.name]
+        yield from own
         doubt = _doubt(outcome, report.night)
-        for each in alerts:
-            # An alert for too few results says the same as the doubt, and has the figures.
-            if doubt and doubt.kind != "no_skill" and each.alert.kind == "too_few_results":
-                each, doubt = replace(each, alert=replace(each.alert, kind=doubt.kind)), None
-            yield each
-        if doubt:
+        if doubt and doubt.kind not in {each.alert.kind for each in own}:
             yield OpenAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
 
 
@@ -102,9 +100,8 @@ def _doubt(outcome: OutcomeReport, night: date) -> Alert | None:
     judged = quality.overall.auc if quality and quality.basis == "results" else None
     auc = outcome.model.auc
     if auc.lower <= CHANCE and not (judged and judged.lower > CHANCE):
-        return Alert(
-            "no_skill", "action", "no_better_than_chance", outcome.name, facts=auc._asdict()
-        )
+        facts = {"auc": auc.value, "lower": auc.lower}
+        return Alert("no_skill", "action", "no_signal", outcome.name, facts=facts)
     if quality is None or not (judged or _is_first(outcome, night)):
         return Alert("too_few_results", "watch", "not_yet_checked", outcome.name)
     return None
@@ -118,6 +115,6 @@ def _is_first(outcome: OutcomeReport, night: date) -> bool:
 def _urgency(each: OpenAlert) -> tuple[bool, bool, int]:
     return (
         each.alert.severity != "action",
-        each.alert.kind not in FIRST,
+        each.alert.kind not in TOPICS.values(),
         -each.raised_on.toordinal(),
     )

@@ -10,11 +10,10 @@ from riskward.config.vocabulary import fold
 from riskward.records.alert import Alert
 from riskward.records.report import DataIssue, ModelCard, NightReport, OpenAlert, OutcomeReport
 from riskward.warehouse.database import Database
-from riskward.warehouse.report_figures import build
+from riskward.warehouse.report_figures import Views, build
 
 
 class LastRun(NamedTuple):
-    run_id: int
     night: date
     status: str
     new_files: int
@@ -42,8 +41,9 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
 def _outcome(database: Database, run: LastRun, name: str, settings: Settings) -> OutcomeReport:
     rule = {fold(column): rule for column, rule in settings.outcomes.items()}[fold(name)]
     counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
-    for table, key, count in database.rows("report/counts", outcome=name, run_id=run.run_id):
+    for table, key, count in database.rows("report/counts", outcome=name, night=run.night):
         counts[table][key] = count
+    views = Views(database, name)
     return OutcomeReport(
         name=name,
         positive=rule.positive,
@@ -56,13 +56,13 @@ def _outcome(database: Database, run: LastRun, name: str, settings: Settings) ->
         unscored=counts["unscored"],
         new_results=counts["new"]["results"],
         totals=counts["totals"],
-        quality=None,
-        calibration=(),
-        balance=(),
-        tier_months=(),
-        moves=(),
-        features=(),
-        subgroups=(),
+        quality=views.quality(),
+        calibration=views.calibration(),
+        balance=views.balance(),
+        tier_months=views.tier_months(),
+        moves=views.moves(run.night),
+        features=views.features(),
+        subgroups=views.subgroups(),
     )
 
 

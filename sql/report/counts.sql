@@ -7,5 +7,5 @@ select 'unscored', reason, count(*) from unscored where outcome = $outcome group
 union all
 select 'totals', state, count(*) from results where outcome = $outcome group by all
 union all
-select 'new', 'results', count(*) from results where outcome = $outcome and run_id = $run_id
+select 'new', 'results', count(*) from results where outcome = $outcome and run_id in (select run_id from runs where night = $night)
 order by all

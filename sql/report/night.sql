@@ -1,10 +1,9 @@
--- The latest run, and the last earlier night that was reported.
+-- The latest run, with the files of all runs of its night, and the last night done before it.
 select
-    run_id,
     night,
     status,
-    coalesce(files_loaded, 0),
-    (select max(night) from runs as earlier where status = 'done' and earlier.night < latest.night)
+    (select coalesce(sum(files_loaded), 0) from runs where night = latest.night),
+    (select max(night) from runs where status = 'done' and night < latest.night)
 from runs as latest
 order by run_id desc
 limit 1

@@ -1,0 +1,9 @@
+-- Each feature's months, worst feature first: those with an alert, then by effect on the risks.
+select
+    * replace (sampled as records),
+    arg_max(drifted, period) over whole as is_drifting,
+    arg_max(coalesce(effect, 0), period) over whole as latest_effect
+from feature_drift
+where outcome = $outcome and period between $first and $last
+window whole as (partition by feature)
+order by is_drifting desc, latest_effect desc, feature, period

@@ -1,0 +1,3 @@
+select * from {{ view | identifier }}
+where outcome = $outcome and period between $first and $last
+order by period

@@ -1,0 +1,2 @@
+-- In the view's own order.
+select * from {{ ("recent_" ~ view) | identifier }} where outcome = $outcome
