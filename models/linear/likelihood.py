@@ -10,7 +10,7 @@ from riskward.models.calibration import risk_of
 from riskward.models.linear.basis import Basis
 from riskward.models.sample import Flags, Floats, Sample
 
-BLOCK = 4096
+BLOCK = 2048
 """Records expanded at a time, which bounds the memory."""
 
 

@@ -18,7 +18,7 @@ from riskward.models.screening import strongest_first
 
 MIN_RAMPS, MAX_RAMPS = 10, 16
 MIN_BENDS = 3
-DETAILED = 50
+DETAILED = 40
 """Time grows with the square of the basis, so only the strongest numbers get every knot."""
 SPARE_RAMPS, FEWEST_RAMPS = 200, 2
 """What the other numbers share. They follow a trend, and only the stumps may bend them."""
