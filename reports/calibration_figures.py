@@ -50,7 +50,7 @@ def curve(quality: Quality | None, say: Words) -> Figure | None:
         guide([0, x.high], [0, x.high], say("curve.perfect")),
         Points(risks, rates, lower, upper, label=say("curve.groups")),
     ]
-    return Figure(takeaway, Chart(x, y, marks, takeaway, height=240), basis(quality, say))
+    return Figure(takeaway, Chart(x, y, marks, takeaway), basis(quality, say))
 
 
 def drift(months: Sequence[Calibration], say: Words) -> Figure | None:

@@ -13,9 +13,10 @@ from riskward.records.figures import (
     TierMonth,
 )
 from riskward.records.report import ModelCard, NightReport, OutcomeReport
-from riskward.reports.pooling import pool_bands, thin_steps
+from riskward.reports.pooling import Divisions
 from riskward.reports.privacy import (
     SMALLEST_SHOWN,
+    gives_away,
     has_small_part,
     is_small,
     masked,
@@ -38,7 +39,15 @@ def screen(report: NightReport) -> NightReport:
 
 def _has_small_count(outcome: OutcomeReport) -> bool:
     tables = outcome.to_test, outcome.scored, outcome.unscored, outcome.totals
-    return any(is_small(count) for table in tables for count in table.values())
+    if any(is_small(count) for table in tables for count in table.values()):
+        return True
+    # All results, those learned from and those judged on overlap, and may differ by only a few.
+    splits = [(outcome.totals.get("positive", 0), outcome.totals.get("negative", 0))]
+    if model := outcome.model:
+        splits.append((model.positives, model.records - model.positives))
+    if judged := outcome.quality and outcome.quality.overall:
+        splits.append((judged.positives, judged.results - judged.positives))
+    return is_small(outcome.new_results) or any(map(gives_away, zip(*splits, strict=True)))
 
 
 def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeReport:
@@ -69,20 +78,26 @@ def _each(counts: Mapping[Key, int], hide: Callable[[int], int]) -> dict[Key, in
 
 
 def _model(model: ModelCard, total: Callable[[int], int]) -> ModelCard:
-    return replace(model, records=total(model.records), positives=total(model.positives))
+    return replace(
+        model,
+        records=total(model.records),
+        positives=total(model.positives),
+        prevalence=round(model.prevalence, 3),
+    )
 
 
 def _quality(quality: Quality, total: Callable[[int], int]) -> Quality | None:
     results, positives = quality.overall.results, quality.overall.positives
     if has_small_part(positives, results):
         return None
-    tiers = pool_bands(quality.tiers)
+    divisions = Divisions(results, positives)
+    # In order of need: what comes first is pooled least.
     return replace(
         quality,
         overall=replace(quality.overall, results=total(results), positives=total(positives)),
-        curve=pool_bands(quality.curve),
-        tiers=tuple(replace(band, results=total(band.results)) for band in tiers),
-        capacity=tuple(thin_steps(quality.capacity, results, positives)),
+        tiers=divisions.pool(quality.tiers),
+        curve=divisions.pool(quality.curve),
+        capacity=divisions.thin(quality.capacity),
     )
 
 

@@ -12,6 +12,7 @@ from riskward.reports.words import Words, percent
 
 MOST_ROWS = 8
 MOST_CHARTS = 6
+VISIBLE_SHIFT = 0.2
 
 
 def latest_shifts(features: Sequence[FeatureDrift], say: Words) -> Figure | None:
@@ -20,16 +21,18 @@ def latest_shifts(features: Sequence[FeatureDrift], say: Words) -> Figure | None
     if not known:
         return None
     worst, shift = known[0]
-    finding = ("up" if shift.value > 0 else "down") if worst.drifted else "quiet"
-    if not worst.drifted and any(feature.drifted for feature in features):
-        finding = "other"
+    # An alert may be about the feature's gaps or spread, and not about its level.
+    if worst.drifted and abs(shift.value) >= VISIBLE_SHIFT:
+        finding = "up" if shift.value > 0 else "down"
+    else:
+        finding = "other" if any(feature.drifted for feature in features) else "quiet"
     period = worst.months[-1].period
     takeaway = say(f"shift.{finding}", feature=worst.feature, size=abs(shift.value), period=period)
     rows = [
         Row(
             feature.feature,
             shift.value,
-            f"{shift.value:+z.2f}",
+            f"{shift.value:+z.2f}".replace("-", "−"),
             shift.lower,
             shift.upper,
             colour=palette.RED if feature.drifted else palette.BLUE,
@@ -81,7 +84,9 @@ def gaps(features: Sequence[FeatureDrift], say: Words) -> Figure | None:
         "gaps.takeaway", feature=worst.feature, share=share, period=worst.months[-1].period
     )
     rows = [Row(f.feature, share, percent(share), colour=palette.GREY) for share, f in shares]
-    return Figure(takeaway, Ranking(percent_axis([1], say("gaps.x")), rows[:MOST_ROWS], bars=True))
+    return Figure(
+        takeaway, Ranking(percent_axis([share, 0.2], say("gaps.x")), rows[:MOST_ROWS], bars=True)
+    )
 
 
 def importances(model: ModelCard | None, say: Words) -> Figure | None:

@@ -1,10 +1,8 @@
 """The model in words, under the headings that TRIPOD+AI asks a model's description to cover."""
 
+from riskward.config.vocabulary import NEGATIVE, POSITIVE
 from riskward.records.report import ModelCard, OutcomeReport
 from riskward.reports.words import Words, percent
-
-# A bare yes/no column has a long list of accepted spellings.
-MOST_RULES = 3
 
 
 def describe(outcome: OutcomeReport, model: ModelCard, say: Words) -> dict[str, str]:
@@ -51,7 +49,9 @@ def describe(outcome: OutcomeReport, model: ModelCard, say: Words) -> dict[str, 
 
 
 def _some(rules: tuple[str, ...], say: Words) -> str:
-    return say.listed([*rules[:MOST_RULES], "…"] if len(rules) > MOST_RULES else rules)
+    if rules in (POSITIVE, NEGATIVE):
+        return say("card.outcome.alike", rule=rules[0])
+    return " / ".join(rules)
 
 
 def _features(model: ModelCard, say: Words) -> list[str]:
@@ -64,10 +64,11 @@ def _features(model: ModelCard, say: Words) -> list[str]:
 
 
 def _method(model: ModelCard, say: Words) -> list[str]:
-    members = [f"{name} {percent(weight)}" for name, weight in model.members.items()]
+    members = [f"{name} {percent(weight)}" for name, weight in model.members.items() if weight]
     return [
         say(
             "card.method.text", model=model.model_id, method=model.method, trained=model.trained_on
         ),
+        say("card.method.adjusted") if model.change in ("intercept", "slope") else "",
         say("card.method.members", members=say.listed(members)) if len(members) > 1 else "",
     ]

@@ -1,46 +1,44 @@
 """Neighbouring risks are pooled until their counts are large enough to show.
 
-Hiding one row of a table is no use when the total gives it back. Pooled rows add up to the
-total with nothing left over.
+The tiers, the calibration curve and the capacity curve all cut the same results in order of risk,
+so the difference between a cut of one and a cut of another is a count of people too. A cut is shown
+only if no small count lies between it and any that is shown already.
 """
 
 from collections.abc import Sequence
 from math import hypot
 
 from riskward.records.figures import Band, CapacityStep, Estimate
-from riskward.reports.privacy import has_small_part
+from riskward.reports.privacy import is_small
 
 
-def pool_bands(bands: Sequence[Band]) -> tuple[Band, ...]:
-    """Nothing, if even all of them together are too few."""
-    groups: list[list[Band]] = []
-    for band in bands:
-        if groups and _too_few(groups[-1]):
-            groups[-1].append(band)
-        else:
-            groups.append([band])
-    while groups and _too_few(groups[-1]):
-        last = groups.pop()
-        if groups:
-            groups[-1] += last
-    return tuple(map(_pooled, groups))
+class Divisions:
+    """The cuts shown so far, each as the positives and the negatives above it."""
 
+    def __init__(self, results: int, positives: int) -> None:
+        self.shown = {(0, 0), (positives, results - positives)}
 
-def thin_steps(steps: Sequence[CapacityStep], results: int, positives: int) -> list[CapacityStep]:
-    """The steps of a cumulative curve that lie far enough from each other and from its ends."""
-    kept: list[CapacityStep] = []
-    results_before = positives_before = 0
-    for step in steps:
-        since = step.positives - positives_before, step.results - results_before
-        beyond = positives - step.positives, results - step.results
-        if not has_small_part(*since) and not has_small_part(*beyond):
-            kept.append(step)
-            results_before, positives_before = step.results, step.positives
-    return kept
+    def pool(self, bands: Sequence[Band]) -> tuple[Band, ...]:
+        """The bands come from the lowest risk up."""
+        results, positives = sum(b.results for b in bands), sum(b.positives for b in bands)
+        pooled, group = [], []
+        for band in bands:
+            group.append(band)
+            results, positives = results - band.results, positives - band.positives
+            if self._admit(results, positives):
+                pooled.append(_pooled(group))
+                group = []
+        return tuple(pooled)
 
+    def thin(self, steps: Sequence[CapacityStep]) -> tuple[CapacityStep, ...]:
+        return tuple(step for step in steps if self._admit(step.results, step.positives))
 
-def _too_few(bands: Sequence[Band]) -> bool:
-    return has_small_part(sum(b.positives for b in bands), sum(b.results for b in bands))
+    def _admit(self, results: int, positives: int) -> bool:
+        negatives = results - positives
+        if any(is_small(abs(positives - p)) or is_small(abs(negatives - n)) for p, n in self.shown):
+            return False
+        self.shown.add((positives, negatives))
+        return True
 
 
 def _pooled(bands: Sequence[Band]) -> Band:

@@ -9,6 +9,7 @@ from riskward.records.scorecard import Tier
 from riskward.reports import balance_figures, calibration_figures, feature_figures, tier_figures
 from riskward.reports.charts import Figure
 from riskward.reports.model_card import describe
+from riskward.reports.privacy import is_small
 from riskward.reports.subgroup_figures import subgroups
 from riskward.reports.verdict import Verdict, judge
 from riskward.reports.words import Words
@@ -21,8 +22,8 @@ class TierRow:
     to_test: int
     scored: int
     hit_rate: float | None
-    pooled_with: str
-    """The tiers that the hit rate stands for, if more than this one."""
+    span: int
+    """How many tiers the hit rate stands for, from this one down. 0 if the one above has it."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Sheet:
     outcome: OutcomeReport
     verdict: Verdict
     changes: str
+    waiting: str
+    moves: str
     tiers: Sequence[TierRow]
     figures: Mapping[str, Figure | None]
     """None where there is too little to show."""
@@ -59,6 +62,8 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Words) -> Sheet:
         outcome,
         judge(report, say, outcome),
         _changes(report, outcome, say),
+        _waiting(outcome, say),
+        _commonest_move(outcome, say),
         _tiers(outcome, say) if model else [],
         figures,
         subgroups(outcome.subgroups, say),
@@ -78,19 +83,25 @@ def _changes(report: NightReport, outcome: OutcomeReport, say: Words) -> str:
     return say.sentences(loaded, say(f"changes.{change}", trained=model.trained_on))
 
 
+def _waiting(outcome: OutcomeReport, say: Words) -> str:
+    high = outcome.to_test.get("high", 0)
+    return say(f"waiting.{'some' if high else 'none' if outcome.to_test else 'nobody'}", high=high)
+
+
+def _commonest_move(outcome: OutcomeReport, say: Words) -> str:
+    move = max(outcome.moves, key=lambda move: move.records, default=None)
+    if not move or is_small(move.records):
+        return say("moves.few" if move else "moves.none")
+    return say("moves.commonest", before=move.from_tier, after=move.to_tier)
+
+
 def _tiers(outcome: OutcomeReport, say: Words) -> list[TierRow]:
     bands = outcome.quality.tiers if outcome.quality else ()
     rows = []
     for tier in reversed(get_args(Tier)):
         band = next((band for band in bands if tier in band.tiers and len(bands) > 1), None)
-        rows.append(
-            TierRow(
-                tier,
-                outcome.actions.get(tier) or say(f"action.{tier}").capitalize(),
-                outcome.to_test.get(tier, 0),
-                outcome.scored.get(tier, 0),
-                band.rate.value if band else None,
-                tier_figures.tier_names(band, say) if band and len(band.tiers) > 1 else "",
-            )
-        )
+        span = len(band.tiers) * (tier == band.tiers[-1]) if band else 1
+        action = outcome.actions.get(tier) or say(f"action.{tier}").capitalize()
+        counts = outcome.to_test.get(tier, 0), outcome.scored.get(tier, 0)
+        rows.append(TierRow(tier, action, *counts, band.rate.value if band else None, span))
     return rows

@@ -1,6 +1,7 @@
 """What do the tiers find, and what would more or fewer tests find?"""
 
 from collections.abc import Sequence
+from itertools import groupby
 from statistics import median
 
 from riskward.records.figures import Band, Estimate, Quality, TierMonth
@@ -23,7 +24,7 @@ from riskward.reports.words import Words, percent
 SHARE_QUOTED = 0.25
 
 
-def tier_names(band: Band, say: Words) -> str:
+def _names(band: Band, say: Words) -> str:
     return say("join.tiers").join(say(f"tier.{tier}") for tier in reversed(band.tiers))
 
 
@@ -33,19 +34,19 @@ def hit_rates(quality: Quality | None, say: Words) -> Figure | None:
     bottom, top = quality.tiers[0], quality.tiers[-1]
     takeaway = say(
         "hits.takeaway",
-        top=tier_names(top, say),
+        top=_names(top, say),
         top_rate=top.rate.value,
-        bottom=tier_names(bottom, say),
+        bottom=_names(bottom, say),
         bottom_rate=bottom.rate.value,
     )
     rows = [
         Row(
-            tier_names(band, say).capitalize(),
+            _names(band, say).capitalize(),
             band.rate.value,
             percent(band.rate.value),
             band.rate.lower,
             band.rate.upper,
-            note=say("hits.row", results=band.results, expected=band.mean_risk),
+            note=say("hits.row", expected=band.mean_risk),
         )
         for band in reversed(quality.tiers)
     ]
@@ -54,11 +55,7 @@ def hit_rates(quality: Quality | None, say: Words) -> Figure | None:
 
 
 def shares(months: Sequence[TierMonth], say: Words) -> Figure | None:
-    # Whole percents, so that a month's exact size cannot be worked out from the drawing.
-    columns = [
-        [round(count / (sum(counts) or 1), 2) for count in counts]
-        for counts in ((month.high, month.medium, month.low) for month in months)
-    ]
+    columns = [_in_whole_percents(month) for month in months]
     known = [
         (m.period, column[0]) for m, column in zip(months, columns, strict=True) if any(column)
     ]
@@ -70,6 +67,14 @@ def shares(months: Sequence[TierMonth], say: Words) -> Figure | None:
     layers = {say(f"tier.{tier}").capitalize(): colour for tier, colour in palette.TIERS.items()}
     x, y = month_axis(month.period for month in months), percent_axis([1], say("shares.y"))
     return Figure(takeaway, Chart(x, y, stacked(columns, layers), takeaway), say("shares.note"))
+
+
+def _in_whole_percents(month: TierMonth) -> tuple[float, float, float]:
+    """So that a month's exact size cannot be worked out from the drawing."""
+    if not (records := month.high + month.medium + month.low):
+        return 0, 0, 0
+    high, low = round(month.high / records, 2), round(month.low / records, 2)
+    return high, 1 - high - low, low
 
 
 def capacity(quality: Quality | None, say: Words) -> Figure | None:
@@ -94,15 +99,11 @@ def net_benefit(quality: Quality | None, say: Words) -> Figure | None:
     if not quality or len(quality.capacity) < 2:
         return None
     steps = quality.capacity[::-1]
-    useful = [
-        step.threshold for step in steps if step.net_benefit.value > max(step.net_benefit_all, 0)
-    ]
-    if not useful:
-        takeaway = say("benefit.never")
-    else:
-        between = [step for step in steps if useful[0] <= step.threshold <= useful[-1]]
-        finding = "always" if len(useful) == len(between) else "partly"
-        takeaway = say(f"benefit.{finding}", lowest=useful[0], highest=useful[-1])
+    runs = groupby(steps, lambda step: step.net_benefit.value > max(step.net_benefit_all, 0))
+    useful = max((list(run) for wins, run in runs if wins), key=len, default=[])
+    takeaway = say("benefit.never")
+    if len(useful) > 1:
+        takeaway = say("benefit.between", lowest=useful[0].threshold, highest=useful[-1].threshold)
     thresholds = [step.threshold for step in steps]
     by_risk = [Estimate(*(100 * each for each in step.net_benefit)) for step in steps]
     # Testing everyone stops paying at the prevalence, and its line ends there.

@@ -24,7 +24,7 @@ class Finding:
 
     def label(self, say: Words, name_outcome: bool) -> str:
         parts = [say(f"status.{self.status}"), self.outcome if name_outcome else None]
-        return " · ".join(filter(None, [*parts, say("verdict.since", day=self.since)]))
+        return " · ".join(filter(None, [*parts, say("verdict.raised", day=self.since)]))
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Verdict:
         # Users' names may hold line breaks, which end a header, or `=?`, which starts an encoding.
         line = say("mail.subject", status=status, **facts)
         line = " ".join("".join(c if c.isprintable() else " " for c in line).split())
-        return line.replace("=?", "= ?")
+        return line.replace("=?", "= ?").replace("’", "'")
 
 
 def judge(report: NightReport, say: Words, outcome: OutcomeReport | None = None) -> Verdict:
@@ -83,13 +83,27 @@ def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterato
         replace(each, alert=replace(each.alert, kind=TOPICS.get(each.alert.cause, each.alert.kind)))
         for each in report.alerts
     ]
-    yield from (each for each in alerts if each.alert.outcome is None)
+    for each in alerts:
+        if each.alert.outcome is None or any(
+            _shares_feature(each.alert, o, outcomes) for o in outcomes
+        ):
+            yield each
     for outcome in outcomes:
         own = [each for each in alerts if each.alert.outcome == outcome.name]
         yield from own
         doubt = _doubt(outcome, report.night)
         if doubt and doubt.kind not in {each.alert.kind for each in own}:
             yield OpenAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
+
+
+def _shares_feature(alert: Alert, outcome: OutcomeReport, judged: Sequence[OutcomeReport]) -> bool:
+    """A changed feature has one alert, under one outcome, but clouds every model that uses it."""
+    return (
+        alert.kind in ("feature_shift", "missingness")
+        and all(alert.outcome != other.name for other in judged)
+        and outcome.model is not None
+        and alert.subject in outcome.model.importances
+    )
 
 
 def _doubt(outcome: OutcomeReport, night: date) -> Alert | None:

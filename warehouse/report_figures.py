@@ -55,7 +55,8 @@ class Views:
         )
 
     def subgroups(self) -> tuple[Subgroup, ...]:
-        return tuple(build(Subgroup, row) for row in self._recent("subgroup_performance"))
+        rows = self.database.dicts("report/subgroups", outcome=self.outcome)
+        return tuple(build(Subgroup, row) for row in rows)
 
     def calibration(self) -> tuple[Calibration, ...]:
         return tuple(build(Calibration, row) for row in self._monthly("calibration"))

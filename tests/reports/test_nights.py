@@ -71,7 +71,7 @@ def test_a_first_list_of_noise_is_not_to_be_used(site, checkups):
     )
     site.init(twins, "--model", "naive-bayes")
     site("run")
-    assert mails(site)[0]["Subject"].startswith("ACTION: Do not use today’s list")
+    assert mails(site)[0]["Subject"].startswith("ACTION: Do not use today's list")
 
 
 def test_a_handful_of_records_gives_no_list_and_no_count(site, checkups):
@@ -104,7 +104,10 @@ def test_a_night_outlasts_an_outage_and_the_next_sends_both_mails(clinic, mail_s
     assert clinic.value("select count(*) from current_risk") == 900
     mail_server.start()
     clinic("run", "--as-of", "2026-03-05")
-    assert [subject[-10:] for _, subject in mail_server.subjects()] == ["2026-03-04", "2026-03-05"]
+    assert [subject[-11:-1] for _, subject in mail_server.subjects()] == [
+        "2026-03-04",
+        "2026-03-05",
+    ]
     assert mails(clinic) == []
 
 

@@ -1,15 +1,16 @@
 """If two nights that differ in a small count give the same words and pictures, none can tell it."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from riskward.records.figures import Band, CapacityStep, Estimate, TierMove
 from riskward.reports.disclosure import screen
 from riskward.reports.edition import Edition
-from riskward.reports.pooling import pool_bands, thin_steps
+from riskward.reports.pooling import Divisions
 from riskward.reports.privacy import rows_to_hide
 
 quick = settings(derandomize=True, max_examples=100)
@@ -59,6 +60,11 @@ def few_in_a_month(outcome, n):
     }
 
 
+def few_new_results(outcome, n):
+    totals = {**outcome.totals, "positive": 280, "negative": 1718 + n}
+    return {"new_results": n, "totals": totals, "model": replace(outcome.model, records=1998)}
+
+
 def few_moved(outcome, n):
     return {"moves": (TierMove("low", "high", n),)}
 
@@ -88,6 +94,7 @@ def few_in_a_subgroup(outcome, n):
         few_unscored,
         few_positives_at_low_risk,
         few_in_a_month,
+        few_new_results,
         few_moved,
         few_missing,
         few_in_a_subgroup,
@@ -110,31 +117,27 @@ def is_safe(positives, negatives):
 
 
 @quick
-@given(tables)
-def test_pooled_bands_are_large_and_leave_no_remainder(table):
-    pooled = pool_bands([band(*row) for row in table])
+@given(tables, st.integers(0, 8))
+def test_no_two_cuts_of_tiers_and_curves_differ_by_a_small_count(table, first_high):
     positives, negatives = map(sum, zip(*table, strict=True))
-    assert all(is_safe(b.positives, b.results - b.positives) for b in pooled)
-    assert all(b.rate.value == pytest.approx(b.positives / b.results) for b in pooled)
-    assert sum(b.results for b in pooled) == (positives + negatives) * is_safe(positives, negatives)
-
-
-@quick
-@given(tables)
-def test_no_two_steps_of_a_curve_differ_by_a_small_count(table):
+    assume(is_safe(positives, negatives))
+    halves = [half for half in (table[:first_high], table[first_high:]) if half]
     steps, found, tested = [], 0, 0
-    for positives, negatives in table:
-        found, tested = found + positives, tested + positives + negatives
+    for row in reversed(table):
+        found, tested = found + row[0], tested + sum(row)
         steps.append(CapacityStep(0, tested, found, 0, exactly(0), exactly(0), 0))
-    kept = thin_steps(steps, tested, found)
-    for a in kept:
-        for results, positives in [
-            (0, 0),
-            (tested, found),
-            *((b.results, b.positives) for b in kept),
-        ]:
-            between = abs(a.positives - positives)
-            assert is_safe(between, abs(a.results - results) - between)
+
+    divisions = Divisions(tested, found)
+    tiers = divisions.pool([band(*map(sum, zip(*half, strict=True))) for half in halves])
+    curve = divisions.pool([band(*row) for row in table])
+    cuts = [(step.results, step.positives) for step in divisions.thin(steps)]
+    for bands in (tiers, curve):
+        assert sum(b.results for b in bands) == tested
+        assert all(b.rate.value == pytest.approx(b.positives / b.results) for b in bands)
+        above = [bands[start:] for start in range(len(bands) + 1)]
+        cuts += [(sum(b.results for b in top), sum(b.positives for b in top)) for top in above]
+    for (n, k), (m, j) in combinations(cuts, 2):
+        assert is_safe(abs(k - j), abs(n - m) - abs(k - j))
 
 
 def test_a_second_row_is_hidden_when_the_total_would_give_the_first_back():

@@ -14,7 +14,7 @@ def alert(severity, kind="feature_shift"):
 
 
 def subject(report):
-    return Edition.of(report, "en").subject.removesuffix(f" · clinic {report.night}")
+    return Edition.of(report, "en").subject.removesuffix(f" [clinic {report.night}]")
 
 
 def unjudged(report, night, **model):
@@ -24,12 +24,12 @@ def unjudged(report, night, **model):
 
 
 def test_the_subject_gives_status_consequence_and_action(report):
-    assert subject(report()) == "OK: Today’s list can be trusted. Test from the top"
+    assert subject(report()) == "OK: Today's list can be trusted. Test from the top"
     assert subject(report(alert("watch"))) == (
-        "WATCH: Use today’s list with care. Ask the lab about pgi"
+        "WATCH: Use today's list with care. Ask the lab about pgi"
     )
     assert subject(report(alert("watch", "no_data"), alert("action"))) == (
-        "ACTION: Today’s tiers may be wrong. Ask the lab about pgi"
+        "ACTION: Today's tiers may be wrong. Ask the lab about pgi"
     )
 
 
@@ -41,7 +41,7 @@ def test_cross_validation_vouches_for_the_first_night_only(report):
 @pytest.mark.parametrize("night", [date(2026, 1, 5), date(2026, 2, 1)])
 def test_a_list_that_may_be_chance_is_not_to_be_used(report, night):
     chance = unjudged(report, night, auc=Estimate(0.58, 0.49, 0.67))
-    assert subject(chance).startswith("ACTION: Do not use today’s list")
+    assert subject(chance).startswith("ACTION: Do not use today's list")
 
 
 def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):
@@ -50,6 +50,17 @@ def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):
     both = replace(quiet, outcomes=(*quiet.outcomes, anaemia))
     assert subject(both).startswith("WATCH: There is no list yet (anaemia)")
     assert [sheet.verdict.status for sheet in Edition.of(both, "en").sheets] == ["ok", "watch"]
+
+
+def test_a_changed_feature_clouds_every_outcome_that_uses_it(report):
+    night = report(alert("action"))
+    [infected] = night.outcomes
+    blind = replace(infected, name="other", model=replace(infected.model, importances={"hgb": 1}))
+    edition = Edition.of(
+        replace(night, outcomes=(infected, replace(infected, name="b"), blind)), "en"
+    )
+    assert [sheet.verdict.status for sheet in edition.sheets] == ["action", "action", "ok"]
+    assert len(edition.verdict.findings) == 1
 
 
 def test_weekly_mail_goes_on_its_weekday_or_the_first_night_after(report, mail_server):
