@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from email.header import Header
 from email.message import EmailMessage
-from email.policy import SMTP
 from email.utils import localtime, make_msgid
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from riskward.records.report import NightReport
 from riskward.reports.charts import Chart
 from riskward.reports.disclosure import screen
 from riskward.reports.failure import failure_verdict
-from riskward.reports.outbox import address
+from riskward.reports.outbox import POLICY, address
 from riskward.reports.rendering import picture, render
 from riskward.reports.sheet import Sheet, lay_out
 from riskward.reports.verdict import Verdict, judge
@@ -62,9 +62,9 @@ class Edition:
         return render("night.html.j2", self.say, edition=self)
 
     def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
-        # Not every relay passes 8-bit text.
-        mail = EmailMessage(SMTP.clone(cte_type="7bit"))
-        mail["Subject"] = self.subject
+        mail = EmailMessage(POLICY)
+        # Header folds a long subject without changing it, which assigning it does not always.
+        mail.set_raw("Subject", Header(self.subject, header_name="Subject").encode())
         mail["Date"] = localtime()
         mail["Message-ID"] = make_msgid(domain=DOMAIN)
         mail["Auto-Submitted"] = "auto-generated"

@@ -15,6 +15,9 @@ from riskward.config.email import EmailSettings
 from riskward.config.folder import SHARED_FOLDER, replacing
 from riskward.reports import smtp
 
+# Not every relay passes 8-bit text, and refolding a header can add spaces to it.
+POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
+
 DELIVERED = "X-Riskward-Delivered"
 TROUBLE = "X-Riskward-Trouble"
 
@@ -27,7 +30,7 @@ class Outbox:
         """A newer mail of the same name takes the place of one that still waits."""
         self.folder.mkdir(SHARED_FOLDER, exist_ok=True)
         with replacing(self.folder / f"{name}.eml") as draft:
-            draft.write_bytes(mail.as_bytes(policy=SMTP))
+            draft.write_bytes(mail.as_bytes(policy=POLICY))
 
     def waiting(self) -> list[Path]:
         """Oldest first. Mail written while no server was set has no recipient, and only stays."""
@@ -81,9 +84,9 @@ def address(mail: EmailMessage, settings: EmailSettings) -> None:
 
 
 def _read(path: Path) -> EmailMessage:
-    return BytesParser(EmailMessage, policy=SMTP).parsebytes(path.read_bytes())
+    return BytesParser(EmailMessage, policy=POLICY).parsebytes(path.read_bytes())
 
 
 def _headers(path: Path) -> EmailMessage:
     head, _, _ = path.read_bytes().partition(b"\r\n\r\n")
-    return BytesParser(EmailMessage, policy=SMTP).parsebytes(head, headersonly=True)
+    return BytesParser(EmailMessage, policy=POLICY).parsebytes(head, headersonly=True)

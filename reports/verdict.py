@@ -9,6 +9,7 @@ from riskward.records.report import NightReport, OpenAlert, OutcomeReport, Statu
 from riskward.reports.words import Words
 
 CHANCE = 0.5
+LONGEST_SUBJECT = 200
 
 # Causes that leave no list worth using. They have headlines of their own, and lead.
 TOPICS = {"no_signal": "no_skill", "too_few_to_train": "no_model"}
@@ -42,7 +43,7 @@ class Verdict:
         # Users' names may hold line breaks, which end a header, or `=?`, which starts an encoding.
         line = say("mail.subject", status=status, **facts)
         line = " ".join("".join(c if c.isprintable() else " " for c in line).split())
-        return line.replace("=?", "= ?").replace("’", "'")
+        return line.replace("=?", "= ?").replace("’", "'")[:LONGEST_SUBJECT]
 
 
 def judge(report: NightReport, say: Words, outcome: OutcomeReport | None = None) -> Verdict:

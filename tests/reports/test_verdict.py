@@ -1,5 +1,6 @@
 from dataclasses import replace
 from datetime import date
+from email import message_from_bytes, policy
 
 import pytest
 
@@ -31,6 +32,19 @@ def test_the_subject_gives_status_consequence_and_action(report):
     assert subject(report(alert("watch", "no_data"), alert("action"))) == (
         "ACTION: Today's tiers may be wrong. Ask the lab about pgi"
     )
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(
+    "name", ["pgi", "血糖 " * 20, 'a\r\nBcc: "b" =?utf-8?q?=0Ac?=', "x" * 2000]
+)
+def test_the_subject_arrives_as_one_line_whatever_a_column_is_called(report, language, name):
+    edition = Edition.of(report(replace(alert("action"), subject=name)), language)
+    sent = edition.mail().as_bytes()
+    assert sent.isascii()
+    assert max(map(len, sent.splitlines())) < 998
+    arrived = message_from_bytes(sent, policy=policy.default)
+    assert (arrived["Subject"], arrived["Bcc"]) == (edition.subject, None)
 
 
 def test_cross_validation_vouches_for_the_first_night_only(report):
