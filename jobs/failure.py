@@ -6,7 +6,7 @@ from datetime import date
 
 from riskward.config.folder import SiteFolder
 from riskward.config.salvage import salvage_settings
-from riskward.errors import RefusedError, SettingsError
+from riskward.errors import BusyError, RefusedError, SettingsError
 from riskward.jobs.opening import locked
 from riskward.jobs.report import post, save_page
 from riskward.reports import smtp
@@ -17,6 +17,8 @@ from riskward.reports.edition import Edition
 def failure_reported(folder: SiteFolder, night: date) -> Iterator[None]:
     try:
         yield
+    except BusyError:
+        raise
     except Exception as error:
         report_failure(folder, night, error)
         raise
@@ -30,7 +32,7 @@ def report_failure(folder: SiteFolder, night: date, error: BaseException | None)
         language, email = salvage_settings(folder.settings)
         edition = Edition.of_failure(error, folder.root.name, night, language)
         try:
-            with locked(folder):
+            with locked(folder, "the report of a failure"):
                 # Bad settings leave the site as it was, so that only a real mail is written.
                 if not isinstance(error, SettingsError):
                     save_page(folder, edition)

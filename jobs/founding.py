@@ -38,7 +38,7 @@ def found_site(
     """`tables` are further settings, as they would stand in `riskward.toml`."""
     with (
         _new_folders(folder),
-        locked(folder),
+        locked(folder, "`riskward init`"),
         _loaded(folder.private, sources, options, today, tables) as warehouse,
     ):
         site, leaks = OpenSite(folder, warehouse), dict[str, str]()

@@ -1,9 +1,9 @@
 """Files into an open site, by hand or from the inbox, and a person's word on a load."""
 
-import shutil
 from collections.abc import Sequence
 from datetime import date
 
+from riskward.config.folder import move
 from riskward.errors import RefusedError
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.inbox import ready_files
@@ -52,7 +52,7 @@ def load_inbox(site: OpenSite, night: date) -> None:
         except RefusedError as refusal:
             load_id = loading.set_aside(warehouse, name_of(path), str(refusal), night)
             destination = site.folder.set_aside
-        shutil.move(path, destination / f"{load_id}-{path.name[-LONGEST_NAME:]}")
+        move(path, destination / f"{load_id}-{path.name[-LONGEST_NAME:]}")
     with warehouse.transaction():
         watch_input(site, night)
 

@@ -1,33 +1,36 @@
 """One night."""
 
-from datetime import date
+from contextlib import nullcontext
+from datetime import UTC, date, datetime
 
 from riskward.config.folder import SiteFolder
 from riskward.jobs.failure import failure_reported
 from riskward.jobs.intake import load_inbox
 from riskward.jobs.monitor import monitor
-from riskward.jobs.opening import OpenSite, open_site
+from riskward.jobs.opening import OpenSite
 from riskward.jobs.publishing import publish
 from riskward.jobs.report import report_night
 from riskward.jobs.retrain import retrain
+from riskward.jobs.safeguards import attempting, guarded, raise_failures
 from riskward.jobs.scoring import score_records
-from riskward.records.run import Run
+from riskward.records.run import Attempt, Run
 from riskward.warehouse.model_store import has_models
 from riskward.warehouse.runs import claim_loads, finish_run, start_run
 
 
-def run_night(folder: SiteFolder, night: date) -> None:
-    with failure_reported(folder, night), open_site(folder) as site:
-        run = start_run(site.warehouse, night)
-        try:
-            _work(site, run)
-        except Exception as error:
-            finish_run(site.warehouse, run, str(error))
-            publish(site, night)
-            raise
+def run_night(folder: SiteFolder, night: date, tries_left: int | None = None) -> None:
+    """Only the scheduler counts tries. A failure that it will try again is not reported yet."""
+    attempt = Attempt(night, datetime.now(UTC), scheduled=tries_left is not None)
+    with (
+        nullcontext() if tries_left else failure_reported(folder, night),
+        attempting(folder, attempt) as site,
+    ):
+        run = start_run(site.warehouse, attempt)
+        _work(site, run)
         finish_run(site.warehouse, run)
         publish(site, night)
         report_night(folder, site.settings)
+    raise_failures(run)
 
 
 def _work(site: OpenSite, run: Run) -> None:
@@ -36,20 +39,20 @@ def _work(site: OpenSite, run: Run) -> None:
         claim_loads(site.warehouse, run)
     # Before any retraining, so that monitoring has scores from a model that never saw the record.
     for outcome in site.outcomes:
-        with run.step("score"):
+        with guarded(site, run, "score", outcome):
             score_records(site, run, outcome)
     # A first night has nothing to watch until it has a model.
     if watched := has_models(site.warehouse):
-        with run.step("monitor"):
+        with guarded(site, run, "monitor"):
             monitor(site, run.night)
-    promoted = False
+    promoted = []
     for outcome in site.outcomes:
-        with run.step("train"):
-            replaced = retrain(site, run, outcome)
-        if replaced:
-            promoted = True
-            with run.step("score"):
-                score_records(site, run, outcome)
+        with guarded(site, run, "train", outcome):
+            if retrain(site, run, outcome):
+                promoted.append(outcome)
+    for outcome in promoted:
+        with guarded(site, run, "score", outcome):
+            score_records(site, run, outcome)
     if promoted or not watched:
-        with run.step("monitor"):
+        with guarded(site, run, "monitor"):
             monitor(site, run.night)

@@ -1,15 +1,20 @@
 """A site that is open for changes: locked, migrated, and in line with its settings."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from filelock import FileLock, Timeout
-
 from riskward.config.folder import SiteFolder
 from riskward.config.settings import Settings, read_settings
-from riskward.errors import SiteError
+from riskward.errors import RiskwardError, SiteError
+from riskward.jobs.lock import holding_lock
+from riskward.jobs.recovery import recover
+from riskward.jobs.retention import delete_expired
+from riskward.reports.failure import is_disk_full
 from riskward.reports.words import Words
+from riskward.warehouse import undo
 from riskward.warehouse.loading import follow_settings
 from riskward.warehouse.views import refresh_views
 from riskward.warehouse.working import Warehouse
@@ -30,26 +35,50 @@ class OpenSite:
 
 
 @contextmanager
-def open_site(folder: SiteFolder) -> Iterator[OpenSite]:
-    settings = read_settings(folder.settings)
-    folder.make_folders()
-    with locked(folder), Warehouse.open(folder.private, settings) as warehouse:
-        with changing_records(warehouse):
-            pass
-        yield OpenSite(folder, warehouse)
+def open_site(folder: SiteFolder, holder: str = "another command") -> Iterator[OpenSite]:
+    with locked(folder, holder), changing_site(folder) as site:
+        yield site
 
 
 @contextmanager
-def locked(folder: SiteFolder) -> Iterator[None]:
-    lock = FileLock(folder.private / "lock", blocking=False)
+def locked(
+    folder: SiteFolder, holder: str = "another command", *, wait: bool = False
+) -> Iterator[None]:
+    """The site as the last whole command left it, and nobody else's until the block ends."""
+    if not folder.private.exists():
+        folder.require(folder.settings)
+        folder.require(folder.private)
     try:
-        lock.acquire()
-    except Timeout:
-        raise SiteError("Another command is changing this site. Try again when it ends.") from None
+        with holding_lock(folder, holder, wait=wait):
+            recover(folder)
+            yield
+    except Exception as error:
+        if not is_disk_full(error):
+            raise
+        raise RiskwardError(
+            f"{os.strerror(errno.ENOSPC)}. What was published is intact, and no file is lost.\n"
+            "Free three times the size of warehouse.duckdb, then try again."
+        ) from error
+
+
+@contextmanager
+def changing_site(folder: SiteFolder) -> Iterator[OpenSite]:
+    """Under the lock. If the block fails or is killed before it publishes, all of it is undone."""
+    settings = read_settings(folder.settings)
+    if not folder.working.exists():
+        raise SiteError(f"{folder.working} is missing. Bring it back with `riskward restore`.")
+    folder.make_folders()
+    undo.begin(folder)
     try:
-        yield
-    finally:
-        lock.release()
+        with Warehouse.open(folder.private, settings) as warehouse:
+            with changing_records(warehouse):
+                pass
+            yield OpenSite(folder, warehouse)
+            undo.commit(folder)
+            delete_expired(folder, warehouse)
+    except BaseException:
+        recover(folder)
+        raise
 
 
 @contextmanager

@@ -28,7 +28,7 @@ def report_again(folder: SiteFolder, *, send: bool) -> Path:
     settings = read_settings(folder.settings)
     if send and settings.email is None:
         raise SettingsError(f"No mail server is set. Fill in [email] in {folder.settings.name}.")
-    with locked(folder):
+    with locked(folder, "`riskward report`"):
         edition = _last_edition(folder, settings)
         page = save_page(folder, edition)
         if send and (trouble := post(folder, edition, settings.email)):
@@ -54,7 +54,7 @@ def _last_edition(folder: SiteFolder, settings: Settings) -> Edition:
     with open_published(folder) as database:
         if (run := last_run(database)) is None:
             raise SiteError("There is no night to report yet. Start one with `riskward run`.")
-        if run.status != "done":
+        if run.status == "failed":
             return Edition.of_failure(None, folder.root.name, run.night, settings.language)
         report = read_report(database, run, folder.root.name, settings)
     return Edition.of(report, settings.language)

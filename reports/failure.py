@@ -24,15 +24,20 @@ def failure_verdict(error: BaseException | None, say: Words) -> Verdict:
     return Verdict("failed", say("failure.headline"), action, [finding], say("failure.lede"))
 
 
+def is_disk_full(error: BaseException) -> bool:
+    """DuckDB's errors carry no number, and only the warehouse may import their types."""
+    return any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT))
+
+
 def _cause(error: BaseException) -> str:
-    # DuckDB's errors carry no number, and only the warehouse may import their types.
-    if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT)):
+    if is_disk_full(error):
         return "disk"
     if "Memory" in type(error).__name__:
         return "memory"
     causes = {
         PermissionError: "permission",
         TimeoutError: "time",
+        ChildProcessError: "recorded",
         SettingsError: "settings",
         InputError: "input",
         SiteError: "site",

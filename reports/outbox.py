@@ -12,7 +12,7 @@ from email.utils import parseaddr
 from pathlib import Path
 
 from riskward.config.email import EmailSettings
-from riskward.config.folder import SHARED_FOLDER, replacing
+from riskward.config.folder import SHARED_FOLDER, make_folder, replacing
 from riskward.reports import smtp
 
 # Not every relay passes 8-bit text, and refolding a header can add spaces to it.
@@ -28,7 +28,7 @@ class Outbox:
 
     def put(self, name: str, mail: EmailMessage) -> None:
         """A newer mail of the same name takes the place of one that still waits."""
-        self.folder.mkdir(SHARED_FOLDER, exist_ok=True)
+        make_folder(self.folder, SHARED_FOLDER)
         with replacing(self.folder / f"{name}.eml") as draft:
             draft.write_bytes(mail.as_bytes(policy=POLICY))
 

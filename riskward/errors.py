@@ -27,3 +27,7 @@ class SiteError(RefusedError):
 
 class QueryError(RefusedError):
     """A query, or the thing that it asks for, is wrong."""
+
+
+class BusyError(SiteError):
+    """Another command holds the site's lock."""

@@ -6,12 +6,13 @@ Each method imports its job, so that a quick command never pays for a slow one's
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from riskward.config.folder import SiteFolder
+from riskward.config.timetable import read_timetable
 from riskward.records.load import ColumnOptions, LoadSummary
 from riskward.warehouse import published
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
     from riskward.records.explanation import Explanation
     from riskward.records.overview import Overview
-    from riskward.records.run import Night, OpenAlert
+    from riskward.records.run import Night, OpenAlert, Status
     from riskward.warehouse.landing import Source
 
 
@@ -57,8 +58,8 @@ class Site:
         from riskward.jobs.intake import ingest
         from riskward.jobs.opening import open_site
 
-        with open_site(self.folder) as site:
-            return ingest(site, sources, date.today(), sheet=sheet, erase_blanks=erase_blanks)
+        with open_site(self.folder, "`riskward ingest`") as site:
+            return ingest(site, sources, self._today(), sheet=sheet, erase_blanks=erase_blanks)
 
     def loads(self) -> list[LoadSummary]:
         with published.open_published(self.folder) as database:
@@ -72,14 +73,20 @@ class Site:
         """Release the records that a load had held: their values are right as they are."""
         self._overrule(load_id, "accept", None)
 
-    def run(self, as_of: date | None = None) -> Night:
-        """One night."""
+    def run(self, as_of: date | None = None, *, tries_left: int | None = None) -> Night:
+        """One night. `tries_left` is for the scheduler, whose failures are mailed only at 0."""
         from riskward.jobs.night import run_night
 
-        run_night(self.folder, as_of or date.today())
+        run_night(self.folder, as_of or self._today(), tries_left)
         night = self.last_night()
         assert night is not None
         return night
+
+    def report(self, *, send: bool = False) -> Path:
+        """Render the last night's report again, and perhaps mail it."""
+        from riskward.jobs.report import report_again
+
+        return report_again(self.folder, send=send)
 
     def schedule(self) -> None:
         """Run the nights until stopped."""
@@ -87,11 +94,10 @@ class Site:
 
         run_nightly(self.folder)
 
-    def report(self, *, send: bool = False) -> Path:
-        """Render the last night's report again, and perhaps mail it."""
-        from riskward.jobs.report import report_again
+    def status(self) -> Status:
+        from riskward.jobs.status import read_status
 
-        return report_again(self.folder, send=send)
+        return read_status(self.folder, datetime.now(UTC))
 
     def last_night(self) -> Night | None:
         with published.open_published(self.folder) as database:
@@ -121,8 +127,11 @@ class Site:
         from riskward.jobs.intake import overrule_load
         from riskward.jobs.opening import open_site
 
-        with open_site(self.folder) as site:
-            overrule_load(site, load_id, verdict, reason, date.today())
+        with open_site(self.folder, "`riskward loads`") as site:
+            overrule_load(site, load_id, verdict, reason, self._today())
+
+    def _today(self) -> date:
+        return read_timetable(self.folder.settings).today()
 
 
 def _several(names: str | Sequence[str]) -> Sequence[str]:

@@ -1,8 +1,18 @@
 """The format of the working database. `sql/schema/N` takes it from version N - 1 to N."""
 
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+
 from riskward.errors import SiteError
 from riskward.sql import FOLDER, templates_in
 from riskward.warehouse.database import Database
+
+
+class Stored(NamedTuple):
+    version: int
+    last_load: int
 
 
 def latest_version() -> int:
@@ -27,3 +37,15 @@ def migrate(database: Database) -> None:
             for template in templates_in(f"schema/{version}"):
                 database.run(template)
             database.run("site/set", name="format_version", value=version)
+
+
+def inspect(file: Path) -> Stored:
+    """Without changing a byte of it."""
+    try:
+        with Database.open(file, read_only=True) as database:
+            return Stored(stored_version(database), database.value("runs/last_load"))
+    except duckdb.Error as error:
+        raise SiteError(
+            f"{file} cannot be opened: {str(error).splitlines()[0]}\nClose any program that has it "
+            "open. If a newer riskward wrote it, upgrade; if it is damaged, use `riskward restore`."
+        ) from None

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import duckdb
 
 from riskward.config.folder import SiteFolder
-from riskward.errors import QueryError, SiteError
+from riskward.errors import QueryError
 from riskward.records.explanation import Contribution, Explanation
 from riskward.records.load import LoadSummary
-from riskward.records.run import Night, OpenAlert
+from riskward.records.run import Ledger, Night, OpenAlert, WholeNight
 from riskward.warehouse.database import Database
 from riskward.warehouse.migrations import stored_version
 
@@ -26,11 +26,7 @@ class Answer(NamedTuple):
 
 def open_published(folder: SiteFolder) -> Database:
     """It can write nothing, in the warehouse or beside it."""
-    if not folder.warehouse.exists():
-        raise SiteError(
-            f"{folder.root} is not a site: it has no {folder.warehouse.name}.\n"
-            "Go to a site's folder, pass --site DIR, or make one with `riskward init`."
-        )
+    folder.require(folder.warehouse)
     # Attached to a database of its own, it cannot clash with a connection of the caller's.
     database = Database.open(None)
     database.run("site/attach", path=str(folder.warehouse.resolve()))
@@ -64,6 +60,11 @@ def last_night(database: Database, folder: SiteFolder) -> Night | None:
         worklists[outcome][tier] = people
     alerts, report = open_alerts(database), folder.reports / "latest.html"
     return Night(**runs[0], worklists=dict(worklists), alerts=alerts, report=report)
+
+
+def ledger(database: Database) -> Ledger:
+    nights = [WholeNight(*row) for row in database.rows("runs/whole_nights")]
+    return Ledger(database.value("runs/first_day"), nights)
 
 
 def open_alerts(database: Database) -> list[OpenAlert]:

@@ -7,25 +7,62 @@ import shutil
 from datetime import date
 from pathlib import Path
 
-from riskward.config.folder import SNAPSHOT_FILE, SiteFolder, replacing
+from riskward.config.folder import PRIVATE_FILE, SNAPSHOT_FILE, SiteFolder, flush, replacing
+from riskward.warehouse import undo
+from riskward.warehouse.cleaning import define_macros
+from riskward.warehouse.database import STORAGE_VERSION, Database
 from riskward.warehouse.working import Warehouse
-
-SNAPSHOTS_KEPT = 3
 
 
 def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> None:
-    warehouse.database.run("site/checkpoint")
-    earlier = sorted(folder.snapshots.glob("[0-9]*.duckdb"), key=_number)
+    earlier = sorted(folder.snapshots.glob("????-??-??-*[0-9].duckdb"), key=_number)
+    [(must_rewrite, first)] = warehouse.database.rows("upkeep/erasures")
     # Always a new name: a stale log beside a reused one could be applied to it.
-    snapshot = folder.snapshots / f"{today}-{_number(earlier[-1]) + 1 if earlier else 1}.duckdb"
+    number = max([first, *map(_number, earlier)]) + 1
+    if must_rewrite:
+        _rewrite(warehouse, folder, first := number)
+    warehouse.database.run("site/checkpoint")
+    folder.working.chmod(PRIVATE_FILE)
+    snapshot = folder.snapshots / f"{today}-{number}.duckdb"
     with replacing(snapshot, SNAPSHOT_FILE) as draft:
-        shutil.copyfile(warehouse.file, draft)
+        shutil.copyfile(folder.working, draft)
+        flush(draft)
+        undo.commit(folder)
+    _link(folder, snapshot)
+    kept = [*earlier, snapshot][-warehouse.settings.retention.snapshots :]
+    for old in earlier:
+        if old not in kept or _number(old) < first:
+            _log_of(old).unlink(missing_ok=True)
+            old.unlink()
+
+
+def _rewrite(warehouse: Warehouse, folder: SiteFolder, first_snapshot: int) -> None:
+    """Deleted values stay in a file's free space, and would be published with it."""
+    database, fresh = warehouse.database, folder.private / ".rewritten.draft"
+    database.run(
+        "upkeep/rewrite",
+        path=str(fresh),
+        storage_version=STORAGE_VERSION,
+        first_snapshot=first_snapshot,
+    )
+    database.connection.close()
+    undo.adopt(folder, fresh)
+    database.connection = Database.open(folder.working).connection
+    define_macros(database)
+
+
+def _link(folder: SiteFolder, snapshot: Path) -> None:
     link = folder.root / ".warehouse.link"
     link.unlink(missing_ok=True)
     link.symlink_to(snapshot.relative_to(folder.root))
+    _log_of(folder.warehouse).unlink(missing_ok=True)
     link.replace(folder.warehouse)
-    for old in [*earlier, snapshot][:-SNAPSHOTS_KEPT]:
-        old.unlink()
+    flush(folder.root)
+
+
+def _log_of(database: Path) -> Path:
+    """Left by an administrator who opened it for writing."""
+    return database.with_suffix(".duckdb.wal")
 
 
 def _number(snapshot: Path) -> int:

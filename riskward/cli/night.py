@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
+import sys
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,7 +13,9 @@ from riskward.cli.options import with_site
 from riskward.cli.terminal import counted
 
 if TYPE_CHECKING:
-    from riskward.records.run import Night
+    from collections.abc import Sequence
+
+    from riskward.records.run import Night, OpenAlert, Status
     from riskward.site import Site
 
 
@@ -19,44 +23,88 @@ if TYPE_CHECKING:
 @click.option(
     "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="The night, if not today."
 )
+@click.option("--tries-left", type=int, hidden=True)
 @with_site
-def run(site: Site, as_of: datetime | None) -> None:
+def run(site: Site, as_of: datetime | None, tries_left: int | None) -> None:
     """Run one night: load, score, monitor, retrain, publish, report."""
-    show_night(site.run(as_of.date() if as_of else None))
+    show_night(site.run(as_of.date() if as_of else None, tries_left=tries_left))
+    _show_mail(site.status())
 
 
 @click.command()
 @with_site
 def schedule(site: Site) -> None:
     """Run the nights until stopped."""
+    import logging
+
+    logging.getLogger("riskward").addHandler(logging.StreamHandler(sys.stdout))
     site.schedule()
 
 
 @click.command()
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
 @with_site
-def status(site: Site) -> None:
-    """Show the last night, the next, and the open alerts."""
-    night = site.last_night()
-    if night is None:
-        click.echo("No night has run yet.")
-        return
-    show_night(night)
-    if night.status != "done":
+def status(site: Site, form: str) -> None:
+    """Show the last night, the next, and the open alerts.
+
+    Exits with 1 when a night failed or is overdue, or a setting would stop the next.
+    """
+    state = site.status()
+    if form == "json":
+        click.echo(json.dumps(_as_json(state), ensure_ascii=False, indent=2, default=str))
+    else:
+        _show_status(state)
+    if state.problems:
         raise SystemExit(1)
 
 
 def show_night(night: Night) -> None:
-    if night.status == "done":
+    if night.status != "failed":
         click.echo(
             f"Night of {night.night}: {counted(night.files_loaded or 0, 'file')} loaded, "
             f"{counted(night.models_trained or 0, 'model')} trained, "
             f"{counted(night.scores_written or 0, 'score')} written."
         )
-    else:
-        click.echo(f"Night of {night.night}: {night.status.upper()}. {night.error or ''}")
     for outcome, tiers in night.worklists.items():
         people = ", ".join(f"{tiers.get(tier, 0):,} {tier}" for tier in ("high", "medium", "low"))
         click.echo(f"Worklist for {outcome}: {people}.")
-    for alert in night.alerts:
-        click.echo(f"{alert.severity.upper()}: {alert.message}")
+    _show_alerts(night.alerts)
     click.echo(f"Report: {night.report}")
+
+
+def _show_status(state: Status) -> None:
+    for name, problem in state.problems.items():
+        click.echo(f"{name.upper()}: {problem}")
+    if state.last_night:
+        show_night(state.last_night)
+    else:
+        click.echo("No night has run yet.")
+        _show_alerts(state.alerts)
+    _show_mail(state)
+    if state.running:
+        click.echo(f"The night of {state.running} is running.")
+    click.echo(f"Next night: {state.next_night:%Y-%m-%d %H:%M %Z}.")
+
+
+def _show_alerts(alerts: Sequence[OpenAlert]) -> None:
+    for alert in alerts:
+        click.echo(f"{alert.severity.upper()}: {alert.message}")
+
+
+def _show_mail(state: Status) -> None:
+    if state.mail_waiting:
+        mails = counted(state.mail_waiting, "mail is", "mails are")
+        click.echo(f"{mails} waiting, to be tried again. {state.mail_trouble or ''}".rstrip())
+
+
+def _as_json(state: Status) -> dict[str, Any]:
+    night = state.last_night
+    return {
+        "ok": not state.problems,
+        "problems": state.problems,
+        "last_night": night and {name: x for name, x in vars(night).items() if name != "alerts"},
+        "running": state.running,
+        "next_night": state.next_night.isoformat(),
+        "alerts": [alert._asdict() for alert in state.alerts],
+        "mail": {"waiting": state.mail_waiting, "trouble": state.mail_trouble},
+    }

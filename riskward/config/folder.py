@@ -1,13 +1,20 @@
 """Where things live in a site, and who may read them."""
 
+import errno
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from riskward.errors import SiteError
+
 # The group is the analysts. Others get nothing.
-SHARED_FOLDER, SHARED_FILE, SNAPSHOT_FILE, PRIVATE_FOLDER = 0o750, 0o640, 0o440, 0o700
+SHARED_FOLDER, SHARED_FILE, SNAPSHOT_FILE = 0o750, 0o640, 0o440
+PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
+# An export may hold names, so the group sees which files wait but cannot open them.
+INBOX_FOLDER = 0o740
 
 
 @dataclass(frozen=True)
@@ -54,11 +61,51 @@ class SiteFolder:
     def set_aside(self) -> Path:
         return self.private / "set-aside"
 
+    @property
+    def attempt(self) -> Path:
+        return self.root / ".last-attempt.json"
+
+    @property
+    def working(self) -> Path:
+        return self.private / "working.duckdb"
+
+    @property
+    def cells(self) -> Path:
+        return self.private / "cells"
+
+    @property
+    def backups(self) -> Path:
+        return self.private / "backups"
+
+    @property
+    def logs(self) -> Path:
+        return self.private / "logs"
+
+    def require(self, path: Path) -> None:
+        """Refuse a folder that lacks this part of a site."""
+        if not path.exists():
+            raise SiteError(
+                f"{self.root} is not a site: it has no {path.name}.\n"
+                "Go to a site's folder, pass --site DIR, or make one with `riskward init`."
+            )
+
     def make_folders(self) -> None:
-        for folder in (self.root, self.inbox, self.worklists, self.reports, self.snapshots):
-            folder.mkdir(SHARED_FOLDER, parents=True, exist_ok=True)
-        for folder in (self.private, self.archive, self.set_aside):
-            folder.mkdir(PRIVATE_FOLDER, exist_ok=True)
+        self.root.parent.mkdir(parents=True, exist_ok=True)
+        if self.root.is_dir() and not any(self.root.iterdir()):
+            with suppress(PermissionError):
+                self.root.chmod(self.root.stat().st_mode & ~0o777 | SHARED_FOLDER)
+        for folder in (self.root, self.worklists, self.reports, self.snapshots):
+            make_folder(folder, SHARED_FOLDER)
+        make_folder(self.inbox, INBOX_FOLDER)
+        for folder in (self.private, self.cells, self.archive, self.set_aside, self.logs):
+            make_folder(folder, PRIVATE_FOLDER)
+
+
+def make_folder(folder: Path, mode: int) -> None:
+    """With this mode, whatever the umask. One that exists stays as its owner set it."""
+    if not folder.is_dir():
+        folder.mkdir(PRIVATE_FOLDER)
+        _share(folder, folder.stat().st_mode & ~0o777 | mode)
 
 
 @contextmanager
@@ -66,12 +113,40 @@ def replacing(path: Path, mode: int = SHARED_FILE) -> Iterator[Path]:
     """A draft to write, which takes the path's place whole or not at all."""
     draft = path.with_name(f".{path.name}.draft")
     draft.unlink(missing_ok=True)
-    draft.touch(0o600)
+    draft.touch(PRIVATE_FILE)
     try:
         yield draft
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
-        draft.chmod(mode)
+        flush(draft)
+        _share(draft, mode)
         draft.replace(path)
+        flush(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def move(source: Path, destination: Path) -> None:
+    """Never leaves half a file, even when the inbox is on another disk."""
+    try:
+        source.rename(destination)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        with replacing(destination, PRIVATE_FILE) as draft:
+            shutil.copy2(source, draft)
+        source.unlink()
+
+
+def flush(path: Path) -> None:
+    """Make a file's bytes, or a folder's names, outlast a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _share(path: Path, mode: int) -> None:
+    """It takes its folder's group, so that one `chgrp` of the site holds for later files."""
+    with suppress(PermissionError):
+        os.chown(path, -1, path.parent.stat().st_gid)
+    path.chmod(mode)

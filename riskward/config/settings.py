@@ -16,6 +16,7 @@ from riskward.config.email import EmailSettings
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
 from riskward.config.outcomes import Outcome
+from riskward.config.retention import RetentionSettings
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
 from riskward.config.text import to_utf8
@@ -51,6 +52,7 @@ class Settings(Section):
     tiers: TierSettings = Field(default_factory=TierSettings)
     monitoring: MonitoringSettings = Field(default_factory=MonitoringSettings)
     actions: Actions = Field(default_factory=Actions)
+    retention: RetentionSettings = Field(default_factory=RetentionSettings)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     email: EmailSettings | None = None
 

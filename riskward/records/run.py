@@ -4,9 +4,23 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
+
+
+class Failure(NamedTuple):
+    """Of one step, while the night went on."""
+
+    step: str
+    outcome: str | None
+    error: Exception
+    description: str
+    """Unlike the error's own text, it quotes no record."""
+
+    @property
+    def title(self) -> str:
+        return f'The step "{self.step}" failed' + (f" for {self.outcome}" if self.outcome else "")
 
 
 @dataclass(frozen=True)
@@ -14,6 +28,7 @@ class Run:
     run_id: int
     night: date
     seconds: dict[str, float] = field(default_factory=dict)
+    failures: list[Failure] = field(default_factory=list)
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
@@ -47,3 +62,40 @@ class Night:
     """People to test, by outcome and tier."""
     alerts: Sequence[OpenAlert]
     report: Path
+
+
+class WholeNight(NamedTuple):
+    night: date
+    started_at: datetime
+    scheduled: bool
+
+
+class Ledger(NamedTuple):
+    """The latest nights that were published, newest first. They decide what is still to run."""
+
+    first_day: date
+    """Of the site."""
+    nights: Sequence[WholeNight]
+
+
+class Attempt(NamedTuple):
+    """The latest try at a night, which is known even when nothing could be published."""
+
+    night: date
+    started_at: datetime
+    scheduled: bool
+    state: str = "running"
+    """Or finished, failed or interrupted."""
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Status:
+    problems: Mapping[str, str]
+    """What is wrong, under failed, overdue or settings. Empty when all is well."""
+    last_night: Night | None
+    running: date | None
+    next_night: datetime
+    alerts: Sequence[OpenAlert]
+    mail_waiting: int
+    mail_trouble: str | None

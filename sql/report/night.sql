@@ -3,7 +3,7 @@ select
     night,
     status,
     (select coalesce(sum(files_loaded), 0) from runs where night = latest.night),
-    (select max(night) from runs where status = 'done' and night < latest.night)
+    (select max(night) from runs where status <> 'failed' and night < latest.night)
 from runs as latest
 order by run_id desc
 limit 1

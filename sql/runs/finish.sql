@@ -1,5 +1,5 @@
 update runs set
-    status = case when $error::varchar is null then 'done' else 'failed' end,
+    status = $status,
     error = $error,
     finished_at = now(),
     seconds = map($steps::varchar[], $seconds::double[]),

@@ -1,9 +1,7 @@
-update runs set status = 'interrupted' where status = 'running';
-update store.site set today = $night;
-
 insert into store.settings
 select $settings_id, $settings where $settings_id not in (select settings_id from store.settings);
 
-insert into runs (run_id, night, status, started_at, code_version, settings_id)
-select coalesce(max(run_id), 0) + 1, $night, 'running', now(), $code_version, $settings_id from runs
+insert into runs (run_id, night, status, scheduled, started_at, code_version, settings_id)
+select coalesce(max(run_id), 0) + 1, $night, 'running', $scheduled, $started_at, $code_version, $settings_id
+from runs
 returning run_id

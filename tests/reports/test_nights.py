@@ -145,8 +145,7 @@ def test_a_full_disk_is_mailed_without_the_outbox(clinic, mail_server, monkeypat
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="space"):
-        clinic("run")
+    assert "No space left" in clinic("run", status=1)
     assert "Free some disk space" in mail_server.subjects()[0][1]
 
 

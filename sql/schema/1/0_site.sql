@@ -6,7 +6,9 @@ create table store.site (
     format_version integer not null,
     today date not null,       -- the latest night, which decides what is still pending
     cleaning_digest varchar,   -- of the settings that the records were cleaned under
-    views_digest varchar       -- of the settings and the SQL that the views were made from
+    views_digest varchar,      -- of the settings and the SQL that the views were made from
+    must_rewrite boolean not null default false,  -- erased values linger in the file's free space
+    first_snapshot integer not null default 0     -- earlier snapshots hold erased values
 );
 insert into store.site (format_version, today) values (0, current_date);
 
@@ -17,6 +19,7 @@ create table runs (
     run_id integer not null,
     night date not null,
     status varchar not null,
+    scheduled boolean not null,
     started_at timestamptz not null,
     finished_at timestamptz,
     files_loaded integer,
@@ -28,4 +31,5 @@ create table runs (
     settings_id varchar not null
 );
 comment on table runs is 'One row per night, or per repeat of it.';
-comment on column runs.status is 'running, done, failed or interrupted.';
+comment on column runs.status is 'done; partial, if a step failed and the rest was published; or failed, if all its work was undone.';
+comment on column runs.scheduled is 'Whether `riskward schedule` started it.';

@@ -1,0 +1,61 @@
+"""One command at a time changes a site. A lock ends with its process, so none goes stale."""
+
+import os
+import pwd
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+
+from filelock import FileLock, Timeout
+
+from riskward.config.folder import PRIVATE_FILE, SiteFolder
+from riskward.errors import BusyError
+
+
+@contextmanager
+def holding_lock(
+    folder: SiteFolder, holder: str, *, name: str = "lock", wait: bool = False
+) -> Iterator[None]:
+    """`holder` says who we are, to a command that is refused meanwhile."""
+    lock = FileLock(folder.private / name, blocking=wait, mode=PRIVATE_FILE)
+    note = folder.private / f"{name}.holder"
+    try:
+        lock.acquire()
+    except Timeout:
+        who = "another command"
+        with suppress(OSError):
+            who = str(note.readlink())
+        raise BusyError(f"This site is locked by {who}. Try again when that ends.") from None
+    try:
+        # A link's text is written in one step, and a full disk may still have room for it.
+        with suppress(OSError):
+            note.unlink(missing_ok=True)
+            since = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
+            note.symlink_to(f"{holder} (process {os.getpid()} of {_user()}, since {since})")
+        yield
+    finally:
+        note.unlink(missing_ok=True)
+        _hand_back(folder)
+        lock.release()
+
+
+def _user() -> str:
+    try:
+        return pwd.getpwuid(os.geteuid()).pw_name
+    except KeyError:
+        return f"user {os.geteuid()}"
+
+
+def _hand_back(folder: SiteFolder) -> None:
+    """After `sudo riskward ...`, files of root's would make the owner's next night fail."""
+    owner = folder.private.stat().st_uid
+    if os.geteuid() != 0 or owner == 0:
+        return
+    with suppress(OSError):
+        for ours in (folder.settings, folder.attempt, folder.warehouse):
+            if ours.exists():
+                os.chown(ours, owner, -1, follow_symlinks=False)
+        for top in (folder.private, folder.snapshots, folder.reports, folder.worklists):
+            for _, folders, files, descriptor in os.fwalk(top):
+                for name in (*folders, *files):
+                    os.chown(name, owner, -1, dir_fd=descriptor, follow_symlinks=False)

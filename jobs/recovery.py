@@ -1,0 +1,40 @@
+"""Back to the last whole state, after a command that failed or was killed."""
+
+import filecmp
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from riskward.config.folder import SiteFolder, move
+from riskward.warehouse import undo
+from riskward.warehouse.migrations import inspect
+
+
+def recover(folder: SiteFolder) -> None:
+    """Needs no free space, and may itself be killed. A site from a newer release is refused."""
+    if not undo.committed(folder).exists():
+        return
+    last_load = inspect(undo.committed(folder)).last_load
+    undo.roll_back(folder)
+    for place in (folder.private, folder.snapshots, folder.worklists, folder.reports):
+        for draft in place.rglob(".*.draft*"):
+            draft.unlink()
+    for load_id, name, path in filed(folder.archive, folder.set_aside):
+        if load_id > last_load:
+            _put_back(path, folder.inbox / name)
+
+
+def filed(*places: Path) -> Iterator[tuple[int, str, Path]]:
+    """Each file that was taken from the inbox, with its load and its own name."""
+    for place in places:
+        for path in sorted(place.glob("*")):
+            if parts := re.fullmatch(r"(\d+)-(.+)", path.name, re.DOTALL):
+                yield int(parts[1]), parts[2], path
+
+
+def _put_back(path: Path, destination: Path) -> None:
+    """The next day's export may have taken its name."""
+    if destination.exists() and not filecmp.cmp(path, destination, shallow=False):
+        _put_back(path, destination.with_name(f"earlier-{destination.name}"))
+    else:
+        move(path, destination)

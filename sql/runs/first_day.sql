@@ -1,0 +1,1 @@
+select min(loaded_on) from store.loads

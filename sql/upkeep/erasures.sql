@@ -1,0 +1,1 @@
+select must_rewrite, first_snapshot from store.site

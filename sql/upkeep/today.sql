@@ -1,0 +1,1 @@
+select today from store.site
