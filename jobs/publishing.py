@@ -5,7 +5,7 @@ from datetime import date
 
 from riskward.config.folder import replacing
 from riskward.jobs.opening import OpenSite
-from riskward.reports.spreadsheet import write_csv
+from riskward.reports.spreadsheet import write_frame
 from riskward.reports.words import Words
 from riskward.warehouse.snapshots import publish_snapshot
 from riskward.warehouse.worklist import Phrases, read_worklist, refresh_worklist
@@ -29,10 +29,5 @@ def _write_worklists(site: OpenSite) -> None:
         while name.lower() in taken:
             name += "_"
         taken.add(name.lower())
-        worklist = read_worklist(site.warehouse, outcome)
-        # Without the byte order mark, Excel garbles anything but ASCII.
-        with (
-            replacing(site.folder.worklists / f"{name}.csv") as draft,
-            draft.open("w", encoding="utf-8-sig", newline="") as file,
-        ):
-            write_csv(file, worklist.columns, worklist.iter_rows())
+        with replacing(site.folder.worklists / f"{name}.csv") as draft:
+            write_frame(draft, read_worklist(site.warehouse, outcome).lazy(), for_excel=True)

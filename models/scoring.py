@@ -2,10 +2,14 @@
 
 import polars as pl
 
-from riskward.records.scorecard import CategoryTerm, Cuts, NumberTerm, Piece, Scorecard
-
-MIN_COVERAGE_FOR_LOW = 0.5
-"""With less of the model's evidence than this, nobody is told that their risk is low."""
+from riskward.records.scorecard import (
+    MIN_COVERAGE_FOR_LOW,
+    CategoryTerm,
+    Cuts,
+    NumberTerm,
+    Piece,
+    Scorecard,
+)
 
 
 def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFrame:

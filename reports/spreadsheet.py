@@ -3,19 +3,40 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from typing import TextIO
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
-# A number such as -1.5 is safe, and should stay a number.
-FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?$)(\s*[-=+@＝＋－＠]|[\t\r])")
+if TYPE_CHECKING:
+    import polars as pl
+
+FORMULA = r"^(\s*[-=+@＝＋－＠]|[\t\r])"
+# Safe, and should stay a number.
+NUMBER = r"^[-+]?\d+(\.\d+)?$"
 
 
-def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_rows(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(file)
     writer.writerow(map(_as_text, columns))
     writer.writerows(map(_as_text, row) for row in rows)
 
 
+def write_frame(path: Path, frame: "pl.LazyFrame", *, for_excel: bool = False) -> None:
+    """Without a byte order mark, Excel garbles anything but ASCII."""
+    import polars as pl
+
+    def as_text(cell: pl.Expr) -> pl.Expr:
+        is_formula = cell.str.contains(FORMULA) & ~cell.str.contains(NUMBER)
+        return pl.when(is_formula).then("'" + cell).otherwise(cell)
+
+    columns = [
+        (as_text(pl.nth(index)) if dtype == pl.String else pl.nth(index)).alias(str(_as_text(name)))
+        for index, (name, dtype) in enumerate(frame.collect_schema().items())
+    ]
+    frame.select(columns).sink_csv(path, include_bom=for_excel)
+
+
 def _as_text(cell: object) -> object:
     if isinstance(cell, bool):
         return str(cell).lower()
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+    is_formula = isinstance(cell, str) and re.match(FORMULA, cell) and not re.match(NUMBER, cell)
+    return f"'{cell}" if is_formula else cell

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from riskward.records.explanation import Explanation
+    from riskward.records.export import Scored
     from riskward.records.overview import Overview
     from riskward.records.run import Night, OpenAlert, Status
     from riskward.warehouse.landing import Source
@@ -122,6 +123,27 @@ class Site:
         """Why the record has its risk, for each outcome."""
         with published.open_published(self.folder) as database:
             return published.explain(database, record_id)
+
+    def export(
+        self, dialect: str = "duckdb", table: str = "clean_records", outcome: str | None = None
+    ) -> str:
+        """The model in service as one SELECT over a table shaped like `clean_records`."""
+        from riskward.jobs.offsite import export
+
+        return export(self.folder, dialect, table, outcome)
+
+    def score(
+        self,
+        *sources: Source,
+        out: str | PathLike[str],
+        outcome: str | None = None,
+        engine: str = "local",
+        master: str | None = None,
+    ) -> Scored:
+        """Write the risks and tiers of some files' records to `out`. The site stores nothing."""
+        from riskward.jobs.offsite import score_files
+
+        return score_files(self.folder, sources, str(out), outcome, engine, master)
 
     def _overrule(self, load_id: int, verdict: str, reason: str | None) -> None:
         from riskward.jobs.intake import overrule_load

@@ -27,6 +27,11 @@ def literal(value: str | float | None) -> str:
     return "'" + value.replace("'", "''") + "'" if isinstance(value, str) else str(value)
 
 
+def without_wildcards(path: Path) -> str:
+    """DuckDB reads a path as a pattern, and a site's folder may be named `site [old]`."""
+    return "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))
+
+
 def templates_in(folder: str) -> list[str]:
     """The templates of a folder, in the order of their names."""
     return [f"{folder}/{path.stem}" for path in sorted((FOLDER / folder).glob("*.sql"))]

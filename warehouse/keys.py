@@ -14,6 +14,8 @@ from riskward.warehouse.layout import Found
 
 # A few repeats of an id are slips or corrections. More, and it numbers something else.
 MOST_REPEATS = 0.05
+MOST_RETURNS = 0.01
+"""Repeats on another day."""
 
 
 def choose_keys(
@@ -60,10 +62,9 @@ def _check_guesses(
     is_person_alone = keys.keys() & {"id", "person", "date"} == {"person"} and not options.person
     if "id" in keys and not options.id:
         repeats = _repeats(files, keys["id"], test)
-        if repeats > MOST_REPEATS or (date and repeats > _repeats(files, keys["id"], test, date)):
-            guess = keys.pop("id")
-            if repeats < 0.95:
-                keys.setdefault("person", guess)
+        returns = repeats - _repeats(files, keys["id"], test, date)
+        if returns > MOST_RETURNS or _repeats(files, keys["id"], test, slips=3) > MOST_REPEATS:
+            keys.setdefault("person", keys.pop("id"))
     elif is_person_alone and not _repeats(files, keys["person"], test):
         keys["id"] = keys.pop("person")
     shared = set.intersection(*({fold(header) for header in file.headers} for file in files))
@@ -82,10 +83,10 @@ def _cells(file: Landed, *names: str | None) -> pl.DataFrame | None:
     return cells.filter(pl.nth(0) != "").collect()
 
 
-def _repeats(files: Sequence[Landed], *names: str | None) -> float:
+def _repeats(files: Sequence[Landed], *names: str | None, slips: int = 0) -> float:
     """The largest share of a file's rows that repeat another in these columns."""
     frames = [cells for file in files if (cells := _cells(file, *names)) is not None and len(cells)]
-    return max((1 - cells.n_unique() / len(cells) for cells in frames), default=0)
+    return max((1 - (cells.n_unique() + slips) / len(cells) for cells in frames), default=0)
 
 
 def _is_name(files: Sequence[Landed], column: Found) -> bool:

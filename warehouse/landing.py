@@ -60,14 +60,17 @@ def land(source: Source, folder: Path, settings: InputSettings, known: Collectio
     """`known` holds the folded names of the columns to expect, which help to find the header."""
     with naming(name_of(source)):
         try:
-            table, content = _read(source, settings, known)
+            table, content = _read(source, settings, known, folder)
             digest = hashlib.sha256(f"{content}{table.sheet}{table.headers}".encode()).hexdigest()
             path = folder / f"{digest}.parquet"
             if not path.exists():
                 _write(table, path)
-        except pl.exceptions.PolarsError as error:
+        except (pl.exceptions.PolarsError, UnicodeError) as error:
             cause = str(error).splitlines()[0]
             raise InputError(f"it is damaged ({cause}). Copy or export it again.") from None
+        finally:
+            for copy in folder.glob("*.text"):
+                copy.unlink()
         cells = pl.scan_parquet(path, glob=False)
         too_long = cells.filter(flaw="long_cell").select(pl.col("file_row").min())
         if row := too_long.collect().item():
@@ -79,7 +82,9 @@ def land(source: Source, folder: Path, settings: InputSettings, known: Collectio
     )
 
 
-def _read(source: Source, settings: InputSettings, known: Collection[str]) -> tuple[Table, str]:
+def _read(
+    source: Source, settings: InputSettings, known: Collection[str], scratch: Path
+) -> tuple[Table, str]:
     """The table, and a digest of what it was read from."""
     if not isinstance(source, str | PathLike):
         is_polars = isinstance(source, pl.DataFrame | pl.LazyFrame)
@@ -88,7 +93,7 @@ def _read(source: Source, settings: InputSettings, known: Collection[str]) -> tu
     try:
         with Path(source).open("rb") as file:
             content = hashlib.file_digest(file, "sha256").hexdigest()
-        return read_file(Path(source), settings, known), content
+        return read_file(Path(source), settings, known, scratch), content
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"{error.strerror}. Check the path {source}.") from None
 

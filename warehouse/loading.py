@@ -26,7 +26,13 @@ def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) 
     return land(source, warehouse.cells, settings, known)
 
 
-def load(warehouse: Warehouse, landed: Landed, today: date, erase_blanks: bool = False) -> int:
+def load(
+    warehouse: Warehouse,
+    landed: Landed,
+    today: date,
+    erase_blanks: bool = False,
+    usual: str = "store.versions",
+) -> int:
     """Returns the load's id. Call it in a transaction."""
     [(load_id, status)] = warehouse.database.rows(
         "loads/add", **vars(landed), loaded_on=today, erases_blanks=erase_blanks
@@ -38,7 +44,7 @@ def load(warehouse: Warehouse, landed: Landed, today: date, erase_blanks: bool =
             _fit_storage(warehouse)
             if not must_start_over:
                 new = Load(load_id, landed, today, erase_blanks)
-                clean(warehouse.database, warehouse.layout, new, shaped, "store.versions")
+                clean(warehouse.database, warehouse.layout, new, shaped, "store.versions", usual)
         if must_start_over:
             _clean_again(warehouse)
     return int(load_id)
@@ -151,7 +157,7 @@ def _clean_again(warehouse: Warehouse) -> None:
     database.run("cleaning/start_over", categories=categories)
     for each in _standing_loads(warehouse):
         with naming(each.landed.file):
-            clean(database, layout, each, shape(each.landed, layout), "rebuilt")
+            clean(database, layout, each, shape(each.landed, layout), "rebuilt", "rebuilt")
     base = database.value("cleaning/last_version", versions="store.versions")
     database.run("cleaning/adopt_rebuilt", fields=layout.stored, base=base)
 

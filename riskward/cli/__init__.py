@@ -22,6 +22,8 @@ COMMANDS = {
     "study": "study",
     "explain": "query",
     "loads": "loads",
+    "score": "score",
+    "export": "score",
 }
 
 

@@ -12,7 +12,7 @@ import click
 
 from riskward.cli.options import with_site
 from riskward.cli.terminal import show_table
-from riskward.reports.spreadsheet import write_csv
+from riskward.reports.spreadsheet import write_rows
 
 if TYPE_CHECKING:
     from riskward.records.explanation import Contribution
@@ -29,7 +29,7 @@ def sql(site: Site, query: str, form: str) -> None:
     if form == "table":
         show_table(columns, rows)
     elif form == "csv":
-        write_csv(sys.stdout, columns, rows)
+        write_rows(sys.stdout, columns, rows)
     else:
         objects = [dict(zip(columns, map(_for_json, row), strict=True)) for row in rows]
         click.echo(json.dumps(objects, ensure_ascii=False, default=str))

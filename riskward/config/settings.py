@@ -19,7 +19,7 @@ from riskward.config.outcomes import Outcome
 from riskward.config.retention import RetentionSettings
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
-from riskward.config.text import to_utf8
+from riskward.config.text import BYTE_ORDER_MARK, encoding_of
 from riskward.config.vocabulary import fold
 from riskward.config.worklist import Actions
 from riskward.errors import SettingsError, SiteError
@@ -73,9 +73,9 @@ class Settings(Section):
 
 def read_settings(path: Path) -> Settings:
     try:
-        if not (decoded := to_utf8(path.read_bytes())):
+        if not (encoding := encoding_of(path.read_bytes())):
             raise SettingsError(f"{path.name} is not text. Save it again as UTF-8.")
-        table = tomllib.loads(decoded[0].decode())
+        table = tomllib.loads(path.read_text(encoding).removeprefix(BYTE_ORDER_MARK))
     except FileNotFoundError:
         raise SiteError(
             f"{path.parent} is not a site: it has no {path.name}.\n"

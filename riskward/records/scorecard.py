@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 
 Tier = Literal["low", "medium", "high"]
 
+MIN_COVERAGE_FOR_LOW = 0.5
+"""With less of the model's evidence than this, nobody is told that their risk is low."""
+
 
 class Piece(NamedTuple):
     """`constant + slope * d + curve * d**2`, where `d` is the value less the term's typical one.

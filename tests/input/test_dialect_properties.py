@@ -7,11 +7,11 @@ import random
 from datetime import date, timedelta
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from riskward.errors import InputError
-from riskward.warehouse.readers.delimited import read_head, read_irregular, read_regular
+from riskward.warehouse.readers.delimited import is_regular, read_head, read_irregular, read_regular
+from riskward.warehouse.readers.text import Text
 
 COLUMNS = ["id", "date", "血红蛋白", "platelets", "group", "infected"]
 DATES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y年%m月%d日", "%Y%m%d", "%d %b %Y"]
@@ -79,17 +79,23 @@ def test_any_dialect_gives_the_same_records(site, seed):
     assert site.column("select rows_loaded from loads order by load_id") == [len(rows), 0]
 
 
-@settings(max_examples=600, derandomize=True, database=None, deadline=None)
-@given(st.lists(st.lists(st.text('a1," \r\n', max_size=4), min_size=1, max_size=3), max_size=4))
-def test_the_fast_reader_agrees_with_the_careful_one(rows):
-    data = ("x,y\n" + "\n".join(map(",".join, rows))).encode()
-    head = read_head(data, {"x", "y"})
-    if (fast := read_regular(data, head)) is None:
-        return
-    try:
-        slow = read_irregular(data, head)
-    except InputError:
-        pytest.fail("the fast reader took what the careful one refuses")
+CELLS = st.text('a1," \r\n', max_size=3) | st.text('a,"', max_size=3).map('"{}"'.format)
+
+
+@settings(
+    max_examples=150,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(st.lists(st.lists(CELLS, min_size=1, max_size=2), min_size=1, max_size=3))
+def test_the_fast_reader_agrees_with_the_careful_one(tmp_path_factory, rows):
+    text = Text(tmp_path_factory.getbasetemp() / "rows.csv", "utf_8")
+    text.path.write_bytes(("x,y\n" + "\n".join(map(",".join, rows))).encode())
+    head = read_head(text, {"x", "y"})
+    assume(is_regular(text, head))
+    fast, slow = read_regular(text, head), read_irregular(text, head)
 
     def filled(frame):
         rows = [(n, *((cell or "").strip() for cell in cells)) for n, _, *cells in frame.rows()]

@@ -42,3 +42,22 @@ def test_the_raw_survey_tables_join(site, data):
     assert site.value("select min(LBXBAPCT) from clean_records") == 0
     assert site.value("select count(*) from clean_records where record_id like '%.%'") == 0
     assert site.rows("from unscored where reason like 'held%'") == []
+
+
+@pytest.mark.parametrize(
+    "name", ["nhanes/hpylori_1999.csv", "clinical/cardio_train.csv", "tumour/tumour.xlsx"]
+)
+def test_a_first_night_scores_every_record(site, data, name):
+    outcome, records, *_ = FILES[name]
+    site.load(data / name, "--outcome", outcome)
+    site("run")
+    assert site.value("select count(*) from current_risk") == records
+
+
+def test_an_unlabelled_file_in_the_inbox_is_scored(site, data):
+    site.load(data / "tianchi" / "d_train_20180102.csv", "--outcome", "血糖>=7")
+    site("run")
+    site.drop(data / "tianchi" / "d_test_B_20180128.csv")
+    site("run")
+    assert site.rows("select count(*), count(label) from current_risk") == [(6642, 5642)]
+    assert site.value("select count(*) from worklist") == 1000

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from riskward.config.vocabulary import BLANK, GRADES, MISSING
+from riskward.sql import without_wildcards
 from riskward.warehouse.cleaning import dialect
 from riskward.warehouse.cleaning.file import File
 from riskward.warehouse.cleaning.guards import hold_suspects
@@ -45,7 +46,7 @@ def read_spellings(
     """Put the file in hand. Returns the order of day and month in the columns that show one."""
     database.run(
         "cleaning/cells",
-        path=None if shaped.is_widened else _without_wildcards(str(landed.path)),
+        path=None if shaped.is_widened else without_wildcards(landed.path),
         widened=shaped.cells.collect() if shaped.is_widened else None,
         described=file.described(),
         columns=file.columns,
@@ -53,8 +54,13 @@ def read_spellings(
     return dialect.settle_dates(database, file)
 
 
-def clean(database: Database, layout: Layout, load: Load, shaped: Shaped, versions: str) -> None:
-    """Merge a load into the table `versions`, and into the results."""
+def clean(
+    database: Database, layout: Layout, load: Load, shaped: Shaped, versions: str, usual: str
+) -> None:
+    """Merge a load into the table `versions`, and into the results.
+
+    The table `usual` has the versions that its values should resemble.
+    """
     file = File(layout, shaped.headers, load.load_id)
     _type_cells(database, file, load, shaped, versions)
     facts = {
@@ -67,7 +73,7 @@ def clean(database: Database, layout: Layout, load: Load, shaped: Shaped, versio
     hold_suspects(
         database,
         file,
-        versions,
+        usual,
         load_id=load.load_id,
         rows=load.landed.rows,
         accepted=load.accepted,
@@ -107,8 +113,3 @@ def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, vers
     database.run("cleaning/set_aside", file=file, versions=versions)
     repaired = [position for position, has_numbers, _ in odd_columns if has_numbers]
     database.run("cleaning/entries", file=file, repaired=repaired)
-
-
-def _without_wildcards(path: str) -> str:
-    """DuckDB reads a path as a pattern, and a site's folder may be named `site [old]`."""
-    return "".join(f"[{letter}]" if letter in "*?[" else letter for letter in path)

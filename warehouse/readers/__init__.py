@@ -1,14 +1,12 @@
 """Files in, text cells out. Nothing here decides what a cell means."""
 
-import gzip
-import zlib
 from collections.abc import Collection
 from pathlib import Path
 
 from riskward.config.columns import InputSettings
-from riskward.errors import InputError
 from riskward.warehouse.readers.delimited import read_delimited
-from riskward.warehouse.readers.table import LARGEST_TEXT, Table, check_size
+from riskward.warehouse.readers.table import Table
+from riskward.warehouse.readers.text import as_utf8, gunzip
 from riskward.warehouse.readers.typed import (
     read_database,
     read_json_lines,
@@ -17,7 +15,7 @@ from riskward.warehouse.readers.typed import (
 )
 
 
-def read_file(path: Path, settings: InputSettings, known: Collection[str]) -> Table:
+def read_file(path: Path, settings: InputSettings, known: Collection[str], scratch: Path) -> Table:
     """By its first bytes, not its name: lab systems call a text file .xls as often as not."""
     with path.open("rb") as file:
         start = file.read(20)
@@ -31,23 +29,8 @@ def read_file(path: Path, settings: InputSettings, known: Collection[str]) -> Ta
         return read_xpt(path)
     if start[8:12] == b"DUCK":
         return read_database(path, settings.sheet)
-    data = _gunzip(path) if start.startswith(b"\x1f\x8b") else _read(path)
+    plain = gunzip(path, scratch) if start.startswith(b"\x1f\x8b") else path
+    text = as_utf8(plain, settings.encodings, scratch)
     if {".jsonl", ".ndjson", ".json"}.intersection(map(str.lower, path.suffixes)):
-        return read_json_lines(data, settings.encodings)
-    return read_delimited(data, settings.encodings, known)
-
-
-def _read(path: Path) -> bytes:
-    check_size(path.stat().st_size, LARGEST_TEXT)
-    return path.read_bytes()
-
-
-def _gunzip(path: Path) -> bytes:
-    try:
-        with gzip.open(path) as file:
-            # Seeking measures it without holding it.
-            check_size(file.seek(LARGEST_TEXT + 1), LARGEST_TEXT)
-            file.seek(0)
-            return file.read()
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError("it is not a whole gzip file. Copy it again.") from None
+        return read_json_lines(text)
+    return read_delimited(text, known)

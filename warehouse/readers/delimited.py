@@ -1,15 +1,15 @@
 """CSV and its kin, in any common separator and encoding."""
 
 import csv
-import io
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from riskward.config.text import to_utf8
+from riskward.config.text import BYTE_ORDER_MARK
 from riskward.errors import InputError
 from riskward.warehouse.readers.table import (
     HEAD_ROWS,
@@ -19,6 +19,7 @@ from riskward.warehouse.readers.table import (
     numbered,
     positions,
 )
+from riskward.warehouse.readers.text import Text, blocks
 
 SEPARATORS = ",;\t|"
 BATCH_ROWS = 50_000
@@ -33,27 +34,15 @@ class Head(NamedTuple):
     """How many lines there are down to the header's end."""
 
 
-def decode(data: bytes, encodings: Sequence[str]) -> tuple[bytes, str]:
-    if decoded := to_utf8(data, encodings):
-        return decoded
-    raise InputError(
-        f"it is not text in any of {', '.join(encodings)}. Save it as UTF-8, or name its "
-        'encoding, as in encodings = ["big5"] under [input] (for `init`, --encoding big5).'
-    )
+def read_delimited(text: Text, known: Collection[str]) -> Table:
+    head = read_head(text, known)
+    rows = read_regular(text, head) if is_regular(text, head) else read_irregular(text, head).lazy()
+    return Table(head.headers, rows, text.encoding, head.separator)
 
 
-def read_delimited(data: bytes, encodings: Sequence[str], known: Collection[str]) -> Table:
-    data, encoding = decode(data, encodings)
-    head = read_head(data, known)
-    rows = read_regular(data, head)
-    if rows is None:
-        rows = read_irregular(data, head).lazy()
-    return Table(head.headers, rows, encoding, head.separator)
-
-
-def read_head(data: bytes, known: Collection[str]) -> Head:
+def read_head(text: Text, known: Collection[str]) -> Head:
     """The separator is the one that makes most sense of the header."""
-    lines = list(islice(_lines(data), HEAD_ROWS))
+    lines = [line.removeprefix(BYTE_ORDER_MARK) for line in islice(text.lines(), HEAD_ROWS)]
 
     def head(separator: str) -> Head:
         rows = list(_parse(lines, separator, strict=False))
@@ -64,61 +53,60 @@ def read_head(data: bytes, known: Collection[str]) -> Head:
     return max(heads, key=lambda head: (names_known(head.headers, known), len(head.headers)))
 
 
-def read_regular(data: bytes, head: Head) -> pl.LazyFrame | None:
-    """The fast path, where each line is one whole row. Polars would pad a short row unseen."""
-    start = len("".join(islice(_lines(data), head.lines)).encode())
-    is_spaced = b" " in data and any(
-        spaced in data for spaced in (b' "', b'" ', " ".join(head.separator * 2).encode())
+def is_regular(text: Text, head: Head) -> bool:
+    """Whether each line is one whole row, as the fast reader needs: it would pad a short one."""
+    top = "".join(islice(text.lines(), head.lines)).encode()
+    return (
+        top.count(b"\n") == head.lines
+        and len(top) < text.path.stat().st_size
+        and all(_has_whole_rows(block, head) for block in blocks(text.path, BLOCK_BYTES, len(top)))
     )
-    if start == len(data) or data[start - 1] != NEWLINE or is_spaced:
-        return None
-    if not _has_whole_rows(data, start, ord(head.separator), len(head.headers)):
-        return None
+
+
+def _has_whole_rows(block: bytes, head: Head) -> bool:
+    """Every line has the header's number of cells, and quotes only around whole cells."""
+    block = block.replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
+    if b"\r" in block or (b" " in block and " ".join(head.separator * 2).encode() in block):
+        return False
+    letters = np.frombuffer(block, np.uint8)
+    ends = (letters == ord(head.separator)) | (letters == NEWLINE)
+    if b'"' in block:
+        quotes = letters == ord('"')
+        inside, bare = np.logical_xor.accumulate(quotes), ~ends & ~quotes
+        opens, closes = quotes & inside, quotes & ~inside
+        if (opens[1:] & bare[:-1]).any() or (closes[:-1] & bare[1:]).any():
+            return False
+        ends &= ~inside
+    lines = np.flatnonzero(letters == NEWLINE)
+    cells = np.add.reduceat(ends, np.append(0, lines[:-1] + 1), dtype=np.uint16)
+    return bool(ends[lines].all() and (cells == len(head.headers)).all())
+
+
+def read_regular(text: Text, head: Head) -> pl.LazyFrame:
     cells = pl.scan_csv(
-        data,
+        text.path,
         has_header=False,
         separator=head.separator,
         skip_lines=head.lines,
         schema=dict.fromkeys(positions(len(head.headers)), pl.String),
+        glob=False,
     )
     return numbered(cells, head.lines + 1)
 
 
-def _has_whole_rows(data: bytes, start: int, separator: int, width: int) -> bool:
-    """Whether every line has the header's number of cells, and quotes only around whole cells."""
-    while start < len(data):
-        end = data.find(b"\n", start + BLOCK_BYTES) + 1 or len(data)
-        block = data[start:end].replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
-        letters = np.frombuffer(block, np.uint8)
-        ends = (letters == separator) | (letters == NEWLINE)
-        if b'"' in block:
-            quotes = letters == ord('"')
-            inside, bare = np.logical_xor.accumulate(quotes), ~ends & ~quotes
-            opens, closes = quotes & inside, quotes & ~inside
-            if (opens[1:] & bare[:-1]).any() or (closes[:-1] & bare[1:]).any():
-                return False
-            ends &= ~inside
-        lines = np.flatnonzero(letters == NEWLINE)
-        cells = np.add.reduceat(ends, np.append(0, lines[:-1] + 1), dtype=np.uint16)
-        if b"\r" in block or not ends[lines].all() or (cells != width).any():
-            return False
-        start = end
-    return True
-
-
-def read_irregular(data: bytes, head: Head) -> pl.DataFrame:
+def read_irregular(text: Text, head: Head) -> pl.DataFrame:
     schema = {"file_row": pl.UInt32, "flaw": pl.String}
     schema |= dict.fromkeys(positions(len(head.headers)), pl.String)
-    rows, batches = _squared(data, head), [pl.DataFrame(schema=schema)]
+    rows, batches = _squared(text, head), [pl.DataFrame(schema=schema)]
     while batch := list(islice(rows, BATCH_ROWS)):
         batches.append(pl.DataFrame(batch, schema=schema, orient="row"))
     return pl.concat(batches)
 
 
-def _squared(data: bytes, head: Head) -> Iterator[list[str | int | None]]:
+def _squared(text: Text, head: Head) -> Iterator[list[str | int | None]]:
     """Each row at the header's width. Spreadsheets and people both drop trailing separators."""
     width, flaws, line = len(head.headers), list[str | None](), head.lines
-    for line, cells in _parse(islice(_lines(data), head.lines, None), head.separator, head.lines):
+    for line, cells in _parse(islice(text.lines(), head.lines, None), head.separator, head.lines):
         if any(cell.strip() for cell in cells[width:]):
             raise InputError(
                 f"line {line} has {len(cells)} cells, and the header has {width}. "
@@ -131,12 +119,9 @@ def _squared(data: bytes, head: Head) -> Iterator[list[str | int | None]]:
             )
             flaws.append(flaw)
             yield [line, flaw, *cells[:width], *[None] * (width - len(cells))]
-    if flaws[1:] and flaws[-1] == "short_row" not in flaws[:-1] and data[-1:] not in b"\r\n":
+    is_last_alone_short = flaws[1:] and flaws[-1] == "short_row" and "short_row" not in flaws[:-1]
+    if is_last_alone_short and not deque(text.lines(), 1)[0].endswith(("\r", "\n")):
         raise InputError(f"it ends in the middle of line {line}. Copy or export it again.")
-
-
-def _lines(data: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
 
 
 def _parse(

@@ -11,7 +11,7 @@ from riskward.errors import InputError
 MOST_COLUMNS = 2_000
 LONGEST_CELL = 100_000
 """Bytes. A spreadsheet's longest cell fits, even in Chinese."""
-LARGEST_TEXT = 4 << 30
+LARGEST_TEXT = 8 << 30
 LARGEST_WORKBOOK = 2 << 30
 """Bytes, unpacked."""
 HEAD_ROWS = 50

@@ -1,7 +1,6 @@
 """Sources whose columns already have names: Parquet, JSON Lines, SAS, DuckDB and frames."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,11 +9,12 @@ import duckdb
 import polars as pl
 
 from riskward.config.settings import did_you_mean
+from riskward.config.text import BYTE_ORDER_MARK
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.warehouse.database import Database
-from riskward.warehouse.readers.delimited import decode
-from riskward.warehouse.readers.table import Table, numbered, positions
+from riskward.warehouse.readers.table import Table, check_width, numbered, positions
+from riskward.warehouse.readers.text import Text
 
 
 def read_frame(frame: pl.DataFrame | pl.LazyFrame) -> Table:
@@ -39,20 +39,21 @@ def read_parquet(path: Path) -> Table:
     return read_frame(pl.scan_parquet(path, glob=False))
 
 
-def read_json_lines(data: bytes, encodings: Sequence[str]) -> Table:
-    data, encoding = decode(data, encodings)
+def read_json_lines(text: Text) -> Table:
     rows = []
-    for number, line in enumerate(data.splitlines(), 1):
+    for number, line in enumerate(text.lines(), 1):
         try:
             # Numbers stay as they were typed.
-            row = json.loads(line.strip() or "{}", parse_int=str, parse_float=str)
+            row = json.loads(
+                line.removeprefix(BYTE_ORDER_MARK).strip() or "{}", parse_int=str, parse_float=str
+            )
             rows.append({name: _json_text(value) for name, value in row.items()})
         except (ValueError, AttributeError, RecursionError):
             raise InputError(f"line {number} is not one JSON object. Correct it.") from None
     headers = list(dict.fromkeys(name for row in rows for name in row))
-    positions(len(headers))
+    check_width(len(headers))
     frame = pl.DataFrame(rows, schema=dict.fromkeys(headers, pl.String))
-    return replace(read_frame(frame), encoding=encoding)
+    return replace(read_frame(frame), encoding=text.encoding)
 
 
 def _json_text(value: object) -> str | None:

@@ -1,0 +1,51 @@
+"""`score` and `export`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from riskward.cli.options import with_site
+from riskward.cli.terminal import counted
+
+if TYPE_CHECKING:
+    from riskward.site import Site
+
+OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--out", metavar="FILE", required=True, help="CSV if it ends in .csv, else Parquet.")
+@OUTCOME
+@click.option("--engine", type=click.Choice(["local", "spark"]), default="local")
+@click.option("--master", metavar="URL", help="The Spark cluster, such as spark://host:7077.")
+@with_site
+def score(site: Site, files: tuple[str, ...], out: str, **options: Any) -> None:
+    """Score files with the model in service, and store nothing."""
+    scored = site.score(*files, out=out, **options)
+    for load in scored.loads:
+        troubles = {
+            f"{counted(load.issues, 'cell or row', 'cells or rows')} not taken as typed": load.issues,
+            f"{counted(load.rows_set_aside or 0, 'row')} set aside": load.rows_set_aside,
+            f"{counted(load.held, 'record')} held, as a unit or a column looks wrong": load.held,
+        }
+        if found := [words for words, count in troubles.items() if count]:
+            click.echo(f"{load.file}: {', '.join(found)}.")
+    click.echo(f"{counted(scored.records, 'record')} written to {out}.")
+    if scored.without_risk:
+        click.echo(
+            f"No risk for {scored.without_risk:,}: held, not eligible, or with no value that the "
+            "model uses."
+        )
+
+
+@click.command()
+@click.option("--dialect", type=click.Choice(["duckdb", "postgres", "spark"]), default="duckdb")
+@click.option("--table", default="clean_records", help="A table shaped like clean_records.")
+@OUTCOME
+@with_site
+def export(site: Site, **options: Any) -> None:
+    """Print the model in service as one SELECT."""
+    click.echo(site.export(**options))

@@ -1,0 +1,28 @@
+"""A model outside its site."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from riskward.records.load import LoadSummary
+from riskward.records.scorecard import Bounds, Cuts, Scorecard
+
+
+@dataclass(frozen=True)
+class PortableModel:
+    """All that it takes to score a table shaped like `clean_records`."""
+
+    outcome: str
+    model_id: int
+    scorecard: Scorecard
+    bounds: Mapping[str, Bounds]
+    cuts: Cuts
+    columns: Mapping[str, str]
+    """Each feature's column."""
+    eligible: str | None
+
+
+@dataclass(frozen=True)
+class Scored:
+    records: int
+    without_risk: int
+    loads: Sequence[LoadSummary] = ()

@@ -1,0 +1,1 @@
+copy ({{ select }}) to {{ path | literal }} (format parquet)

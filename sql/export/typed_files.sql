@@ -1,0 +1,3 @@
+create temp view typed_records as
+from read_parquet([{{ paths | map("literal") | join(", ") }}], union_by_name = true);
+select column_name from (describe typed_records)

@@ -1,0 +1,40 @@
+import csv
+
+
+def test_contributions_add_up_to_the_logit(scored_site):
+    [(records, gap)] = scored_site.rows("""
+        select count(*), max(abs(total - ln(risk / (1 - risk))))
+        from current_risk
+        join (select record_id, sum(contribution) as total from explanations group by all) using (record_id)
+    """)
+    assert records == scored_site.value("select count(*) from current_risk") > 700
+    assert gap < 1e-9
+
+
+def test_explain_speaks_in_the_records_units(site, checkups):
+    site.load(checkups())
+    site.load("id,age,sex,hgb\nx,78,F,91.5\n")
+    assert "no model yet" in site("explain", "x", status=2)
+    site("run")
+    typical = site.value(
+        "select typical from explanations where record_id = 'x' and feature = 'hgb'"
+    )
+    reason = f"hgb 91.5, typical {typical}: raises risk"
+    assert 135 < float(typical) < 145
+    assert reason in site("explain", "x")
+    assert site.value("select reasons from worklist").startswith(f"{reason}; age 78, typical")
+    with (site.root / "worklists" / "infected.csv").open(encoding="utf-8-sig") as file:
+        [row] = csv.DictReader(file)
+    assert (row["record_id"], row["tier"], row["action"]) == ("x", "high", "test soon")
+    assert "no record" in site("explain", "y", status=2)
+
+
+def test_a_score_is_explained_by_the_record_as_it_stood(site, checkups):
+    site.load(checkups(labelled=0.9))
+    site("run")
+    query = "select value from explanations where record_id = 'r00399' and feature = 'hgb'"
+    before = site.value(query)
+    site.load("id,hgb\nr00399,101\n")
+    assert site.value(query) == before
+    site("run")
+    assert site.value(query) == "101"

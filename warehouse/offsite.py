@@ -1,0 +1,91 @@
+"""Scoring records that are not loaded into the site, with DuckDB."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from riskward.config.columns import RecordSettings
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError
+from riskward.records.export import PortableModel
+from riskward.sql import without_wildcards
+from riskward.warehouse.cleaning.guards import SAMPLE_ROWS
+from riskward.warehouse.database import Database
+from riskward.warehouse.export import check_columns, duckdb_select
+from riskward.warehouse.landing import Landed, Source
+from riskward.warehouse.layout import KEY_COLUMNS
+from riskward.warehouse.loading import land_source, load
+from riskward.warehouse.views import refresh_views
+from riskward.warehouse.working import Warehouse
+
+
+def typed_files(sources: Sequence[Source]) -> list[Path]:
+    """The sources' files if they are Parquet shaped like `clean_records`, and otherwise none."""
+    paths = [Path(source) for source in sources if isinstance(source, str | Path)]
+    if len(paths) < len(sources) or not all(path.is_dir() or _has_keys(path) for path in paths):
+        return []
+    files = [file for path in paths for file in _parquet_under(path)]
+    if not files:
+        raise InputError(f"{paths[0]} holds no Parquet file. Name the files themselves.")
+    return files
+
+
+def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
+    """To Parquet, streaming."""
+    with Database.open(None) as database:
+        try:
+            paths = [without_wildcards(file) for file in files]
+            check_columns(
+                model, (name for (name,) in database.rows("export/typed_files", paths=paths))
+            )
+            select = duckdb_select(model, "typed_records")
+            database.run("export/score_typed", select=select, path=str(out))
+        except (
+            duckdb.ConversionException,
+            duckdb.InvalidInputException,
+            duckdb.BinderException,
+        ) as error:
+            raise InputError(
+                f"{error}\nA folder must hold Parquet shaped like clean_records."
+            ) from None
+
+
+def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]) -> None:
+    """Into an empty warehouse, under the site's settings, spellings and guards."""
+    scratch.database.run("export/borrow_site", path=str(snapshot.resolve()), rows=SAMPLE_ROWS)
+    scratch.use(scratch.settings)
+    files = [land_source(scratch, source) for source in sources]
+    scratch.use(scratch.settings.model_copy(update={"records": _keys_of(scratch, files)}))
+    for file in files:
+        load(scratch, file, date.today(), usual="usual")
+    refresh_views(scratch, dict(scratch.settings.actions))
+
+
+def score_loaded(scratch: Warehouse, model: PortableModel) -> pl.DataFrame:
+    select = duckdb_select(model, "clean_records")
+    return scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
+
+
+def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:
+    """A file to score needs no id of the site's: `record_id` will do, or else its cells."""
+    records, known = scratch.settings.records, scratch.layout.by_name
+    headers = {fold(header) for file in files for header in file.headers}
+    names = {fold(known[header].name) if header in known else header for header in headers}
+    kept = {role: name for role, name in records.columns.items() if fold(name) in names}
+    if "id" not in kept and "record_id" in names:
+        kept["id"] = "record_id"
+    return RecordSettings(**kept)
+
+
+def _has_keys(path: Path) -> bool:
+    try:
+        return {*KEY_COLUMNS.values()} <= pl.scan_parquet(path, glob=False).collect_schema().keys()
+    except (pl.exceptions.PolarsError, OSError):
+        return False
+
+
+def _parquet_under(path: Path) -> list[Path]:
+    return sorted(path.rglob("[!._]*.parquet")) if path.is_dir() else [path]
