@@ -1,13 +1,15 @@
 """What a set of features is worth, kept cheap to ask again as one feature comes or goes."""
 
+from collections.abc import Callable
 from math import erf
 from typing import Protocol
 
 import numpy as np
 
-from riskward.models.auc import quick_aucs
+from riskward.models.auc import auc, quick_aucs
 from riskward.models.bayes import BayesFits
 from riskward.models.folds import Split
+from riskward.models.preparation import fill_values
 from riskward.models.sample import Flags, Floats, Sample
 
 RIDGE = 1e-6
@@ -106,6 +108,17 @@ def prediction_risks(terms: Floats, sample: Sample) -> Floats:
     aucs = quick_aucs(np.vstack([total, total - terms]), sample.labels, sample.weights)
     risks: Floats = aucs[0] - aucs[1:]
     return risks
+
+
+def replacement_risks(score: Callable[[Floats], Floats], sample: Sample) -> Floats:
+    """The same for any model, by scoring the records again. A category's mean is its mode."""
+
+    def area(values: Floats) -> float:
+        return auc(score(values), sample.labels, sample.weights)
+
+    means, whole = fill_values(sample, "mean"), area(sample.values)
+    replaced = (np.where(one, means, sample.values) for one in np.eye(sample.width, dtype=bool))
+    return np.array([whole - area(values) for values in replaced])
 
 
 def worth_keeping(risks: Floats) -> Flags:

@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.special import logit
 from sklearn.base import clone
 
-from riskward.models.auc import auc
 from riskward.models.bayes import BayesFits
-from riskward.models.criteria import prediction_risks, worth_keeping
+from riskward.models.criteria import prediction_risks, replacement_risks, worth_keeping
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.naive_bayes import plain_smoothing
 from riskward.models.sample import Flags, Floats, Sample
@@ -50,18 +49,7 @@ def logits_of(model: Any, X: Features) -> Floats:
 def measured_risks(
     estimator: Any, sample: Sample, decoded: Callable[[Floats, Flags], Features]
 ) -> Floats:
-    """Each feature's prediction risk for any estimator. A category's mean is its mode."""
+    """Each feature's prediction risk for any estimator."""
     every = np.ones(sample.width, dtype=bool)
     model = clone(estimator).fit(decoded(sample.values, every), sample.labels.astype(int))
-
-    def area(values: Floats) -> float:
-        return auc(logits_of(model, decoded(values, every)), sample.labels, sample.weights)
-
-    risks = np.full(sample.width, area(sample.values))
-    for column, levels in enumerate(sample.levels):
-        values = sample.values.copy()
-        known = values[~np.isnan(values[:, column]), column]
-        if len(known):
-            values[:, column] = np.bincount(known.astype(int)).argmax() if levels else known.mean()
-        risks[column] -= area(values)
-    return risks
+    return replacement_risks(lambda values: logits_of(model, decoded(values, every)), sample)
