@@ -8,14 +8,17 @@ from dataclasses import dataclass
 
 from riskward.config.folder import SiteFolder
 from riskward.config.settings import Settings, read_settings
-from riskward.errors import RiskwardError, SiteError
+from riskward.errors import DiskFullError, SiteError
+from riskward.jobs.backups import back_up_in_site
 from riskward.jobs.lock import holding_lock
 from riskward.jobs.recovery import recover
 from riskward.jobs.retention import delete_expired
 from riskward.reports.failure import is_disk_full
 from riskward.reports.words import Words
 from riskward.warehouse import undo
+from riskward.warehouse.forgotten import Forgotten
 from riskward.warehouse.loading import follow_settings
+from riskward.warehouse.migrations import inspect, latest_version
 from riskward.warehouse.views import refresh_views
 from riskward.warehouse.working import Warehouse
 
@@ -48,14 +51,19 @@ def locked(
     if not folder.private.exists():
         folder.require(folder.settings)
         folder.require(folder.private)
+    with telling_of_a_full_disk(), holding_lock(folder, holder, wait=wait):
+        recover(folder)
+        yield
+
+
+@contextmanager
+def telling_of_a_full_disk() -> Iterator[None]:
     try:
-        with holding_lock(folder, holder, wait=wait):
-            recover(folder)
-            yield
+        yield
     except Exception as error:
         if not is_disk_full(error):
             raise
-        raise RiskwardError(
+        raise DiskFullError(
             f"{os.strerror(errno.ENOSPC)}. What was published is intact, and no file is lost.\n"
             "Free three times the size of warehouse.duckdb, then try again."
         ) from error
@@ -68,6 +76,20 @@ def changing_site(folder: SiteFolder) -> Iterator[OpenSite]:
     if not folder.working.exists():
         raise SiteError(f"{folder.working} is missing. Bring it back with `riskward restore`.")
     folder.make_folders()
+    if inspect(folder.working).version < latest_version():
+        back_up_in_site(folder, settings.retention.backups)
+    if Forgotten(folder.private).being_erased():
+        # It publishes, and publishing imports this module.
+        from riskward.jobs.forgetting import finish_erasure
+
+        with _undoable(folder, settings) as site:
+            finish_erasure(site)
+    with _undoable(folder, settings) as site:
+        yield site
+
+
+@contextmanager
+def _undoable(folder: SiteFolder, settings: Settings) -> Iterator[OpenSite]:
     undo.begin(folder)
     try:
         with Warehouse.open(folder.private, settings) as warehouse:

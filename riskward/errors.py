@@ -31,3 +31,7 @@ class QueryError(RefusedError):
 
 class BusyError(SiteError):
     """Another command holds the site's lock."""
+
+
+class DiskFullError(RiskwardError, OSError):
+    """The site's disk has no room for the work."""

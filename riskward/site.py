@@ -19,6 +19,7 @@ from riskward.warehouse import published
 if TYPE_CHECKING:
     import polars as pl
 
+    from riskward.records.erasure import Erasure
     from riskward.records.explanation import Explanation
     from riskward.records.export import Scored
     from riskward.records.overview import Overview
@@ -144,6 +145,37 @@ class Site:
         from riskward.jobs.offsite import score_files
 
         return score_files(self.folder, sources, str(out), outcome, engine, master)
+
+    def look_up(self, *ids: str) -> list[tuple[Any, ...]]:
+        """Whom `forget` would take each id for: the id, the person, their records, the latest."""
+        with published.open_published(self.folder) as database:
+            return published.look_up(database, ids)
+
+    def forget(self, *ids: str) -> Erasure:
+        """Erase people for good, by their own ids or by that of a record of theirs."""
+        from riskward.jobs.forgetting import forget
+        from riskward.jobs.opening import open_site
+
+        with open_site(self.folder, "`riskward forget`") as site:
+            return forget(site, ids, self._today())
+
+    def backup(self, destination: str | PathLike[str] | None = None) -> Path:
+        """To a file or into a folder, or else into the site's own folder for backups."""
+        from riskward.config.settings import read_settings
+        from riskward.jobs.backups import back_up, back_up_in_site
+        from riskward.jobs.opening import locked
+
+        with locked(self.folder, "`riskward backup`", wait=True):
+            if destination:
+                return back_up(self.folder, Path(destination))
+            kept = read_settings(self.folder.settings).retention.backups
+            return back_up_in_site(self.folder, kept)
+
+    def restore(self, backup: str | PathLike[str], *, replace: bool = False) -> Path | None:
+        """Returns the backup that was made of the site that it replaced."""
+        from riskward.jobs.restoring import restore
+
+        return restore(self.folder, Path(backup), replace=replace)
 
     def _overrule(self, load_id: int, verdict: str, reason: str | None) -> None:
         from riskward.jobs.intake import overrule_load

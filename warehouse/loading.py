@@ -9,6 +9,7 @@ from riskward.config.columns import InputSettings
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, QueryError, SettingsError
 from riskward.records.load import Trouble
+from riskward.warehouse.blanking import leave_out_forgotten
 from riskward.warehouse.cleaning import Load, clean
 from riskward.warehouse.cleaning.long_format import Shaped, shape
 from riskward.warehouse.landing import Landed, Source, land, naming
@@ -23,7 +24,9 @@ def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) 
     if sheet:
         settings = settings.model_copy(update={"sheet": sheet})
     known = {*warehouse.layout.by_name, *(fold(n) for n in (settings.test, settings.value) if n)}
-    return land(source, warehouse.cells, settings, known)
+    landed = land(source, warehouse.cells, settings, known)
+    leave_out_forgotten(warehouse, landed.path, landed.headers)
+    return landed
 
 
 def load(

@@ -75,6 +75,10 @@ def loads(database: Database, ids: Sequence[int] | None = None) -> list[LoadSumm
     return [LoadSummary(*row) for row in database.rows("loads/summary", ids=ids)]
 
 
+def look_up(database: Database, ids: Sequence[str]) -> list[tuple[Any, ...]]:
+    return database.rows("forget/preview", ids=list(ids))
+
+
 def explain(database: Database, record_id: str) -> list[Explanation]:
     """One for each outcome that has scored the record."""
     explanations = []

@@ -24,6 +24,9 @@ COMMANDS = {
     "loads": "loads",
     "score": "score",
     "export": "score",
+    "forget": "safekeeping",
+    "backup": "safekeeping",
+    "restore": "safekeeping",
 }
 
 

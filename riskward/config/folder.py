@@ -105,7 +105,7 @@ def make_folder(folder: Path, mode: int) -> None:
     """With this mode, whatever the umask. One that exists stays as its owner set it."""
     if not folder.is_dir():
         folder.mkdir(PRIVATE_FOLDER)
-        _share(folder, folder.stat().st_mode & ~0o777 | mode)
+        share(folder, folder.stat().st_mode & ~0o777 | mode)
 
 
 @contextmanager
@@ -117,7 +117,7 @@ def replacing(path: Path, mode: int = SHARED_FILE) -> Iterator[Path]:
     try:
         yield draft
         flush(draft)
-        _share(draft, mode)
+        share(draft, mode)
         draft.replace(path)
         flush(path.parent)
     finally:
@@ -145,7 +145,7 @@ def flush(path: Path) -> None:
         os.close(descriptor)
 
 
-def _share(path: Path, mode: int) -> None:
+def share(path: Path, mode: int) -> None:
     """It takes its folder's group, so that one `chgrp` of the site holds for later files."""
     with suppress(PermissionError):
         os.chown(path, -1, path.parent.stat().st_gid)

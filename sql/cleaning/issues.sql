@@ -23,7 +23,7 @@ found as (
     join file_columns using (position)
     where problem is not null
     union all
-    select file_row, case when problem <> 'not_a_record' then record_id end, null, value, problem, null
+    select file_row, case when problem not in ('not_a_record', 'forgotten') then record_id end, null, value, problem, null
     from set_aside
     union all
     select file_row, record_id, null, null, flaw, null from staged where flaw is not null

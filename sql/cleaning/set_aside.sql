@@ -46,6 +46,7 @@ judged as (
         file_rows,
         record_id,
         case
+            when flaw = 'forgotten' then flaw
             when flaw in ('note_row', 'not_a_record') or file_row in (from units) then 'not_a_record'
             when {{ "staged.person_id" if file.key == "person" else "record_id" }} is null then 'no_key'
             -- It may be next year's visit, so it is never merged.

@@ -1,0 +1,101 @@
+"""A site brought back from a backup, in a new folder or in place of one that is there."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from riskward.config.folder import (
+    PRIVATE_FILE,
+    SHARED_FILE,
+    SHARED_FOLDER,
+    SiteFolder,
+    flush,
+    make_folder,
+    move,
+    share,
+)
+from riskward.config.settings import read_settings
+from riskward.errors import InputError, SiteError
+from riskward.jobs.backups import back_up_in_site, verified
+from riskward.jobs.lock import holding_lock
+from riskward.jobs.opening import changing_site, telling_of_a_full_disk
+from riskward.jobs.publishing import publish
+from riskward.jobs.recovery import recover
+from riskward.warehouse import undo
+from riskward.warehouse.database import Database
+from riskward.warehouse.forgotten import Forgotten, People
+from riskward.warehouse.migrations import inspect
+from riskward.warehouse.upkeep import latest_night
+
+SHARED = ("reports", "outbox")
+
+
+def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
+    """Returns the backup of what was replaced. If it is killed, run it again."""
+    was_site = folder.settings.exists() or folder.working.exists()
+    if was_site and not replace:
+        raise SiteError(
+            f"{folder.root} already holds a site. Restore into another folder with --site DIR, or "
+            "pass --replace."
+        )
+    unpacked = SiteFolder(folder.private / "restoring")
+    with verified(backup) as (archive, files), telling_of_a_full_disk():
+        folder.make_folders()
+        with holding_lock(folder, "`riskward restore`"):
+            shutil.rmtree(unpacked.root, ignore_errors=True)
+            try:
+                for name, modified in files.items():
+                    os.utime(archive.extract(name, unpacked.root), (modified, modified))
+                _check(unpacked, backup)
+                replaced = _keep_what_is_there(folder) if was_site else None
+                _move_in(unpacked, folder)
+            finally:
+                shutil.rmtree(unpacked.root, ignore_errors=True)
+            # Files that were loaded after the backup go back to the inbox.
+            recover(folder)
+            with changing_site(folder) as site:
+                publish(site, latest_night(site.warehouse))
+    return replaced
+
+
+def _check(unpacked: SiteFolder, backup: Path) -> None:
+    if not unpacked.working.exists():
+        raise InputError(f"{backup} holds no database. Use another backup.")
+    if unpacked.working.with_suffix(".duckdb.wal").exists():
+        with Database.open(unpacked.working) as database:
+            database.run("site/checkpoint")
+    inspect(unpacked.working)
+    read_settings(unpacked.settings)
+
+
+def _keep_what_is_there(folder: SiteFolder) -> Path | None:
+    """It may well be damaged, and is kept as it is."""
+    undo.roll_back(folder)
+    with suppress(FileNotFoundError):
+        return back_up_in_site(folder)
+    return None
+
+
+def _move_in(unpacked: SiteFolder, folder: SiteFolder) -> None:
+    # Whoever was forgotten since the backup stays forgotten.
+    forgotten, then = Forgotten(folder.private), Forgotten(unpacked.private)
+    if forgotten or then.being_erased():
+        forgotten.begin_erasure(then.being_erased() or People())
+    forgotten.merge(then)
+    make_folder(folder.outbox, SHARED_FOLDER)
+    for place in ("cells", "archive", "set_aside", "inbox", "reports", "outbox"):
+        for path in getattr(unpacked, place).glob("*"):
+            destination = getattr(folder, place) / path.name
+            if path.is_file() and not (place == "inbox" and destination.exists()):
+                _put(path, destination, SHARED_FILE if place in SHARED else PRIVATE_FILE)
+    flush(unpacked.working)
+    undo.adopt(folder, unpacked.working)
+    _put(unpacked.settings, folder.settings, SHARED_FILE)
+    folder.attempt.unlink(missing_ok=True)
+
+
+def _put(path: Path, destination: Path, mode: int) -> None:
+    flush(path)
+    move(path, destination)
+    share(destination, mode)

@@ -1,0 +1,80 @@
+"""`forget`, `backup` and `restore`."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from riskward.cli.options import FILES, with_site
+from riskward.cli.terminal import counted, show_table
+from riskward.errors import RefusedError
+
+if TYPE_CHECKING:
+    from riskward.site import Site
+
+
+@click.command()
+@click.argument("ids", metavar="PERSON_ID...", nargs=-1, required=True)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@with_site
+def forget(site: Site, ids: tuple[str, ...], yes: bool) -> None:
+    """Erase people for good, and keep them out of later loads.
+
+    The id of one of their records serves as well.
+    """
+    if not yes:
+        show_table(["id", "person", "records", "latest checkup"], site.look_up(*ids))
+        _confirm("Erase them, and delete the backups kept in the site? This cannot be undone.")
+    erasure = site.forget(*ids)
+    click.echo(f"Erased {counted(erasure.records, 'record')}. Later loads leave them out.")
+    for load_id in erasure.unloaded:
+        click.echo(
+            f"The unreadable file of load {load_id} may have held them, and was deleted. "
+            "Send it again, corrected, for its other rows."
+        )
+    click.echo(
+        "Out of reach, and yours to erase: your own backups and exports, and any copy of a "
+        "worklist or of the warehouse. A client that is connected sees them until it reconnects."
+    )
+    for path in erasure.unreached:
+        click.echo(f"This file is not riskward's to delete, and may hold them: {path}")
+
+
+def _confirm(question: str) -> None:
+    with suppress(click.Abort):
+        if click.confirm(question):
+            return
+    raise RefusedError("Nobody was forgotten. Answer y, or pass --yes.")
+
+
+@click.command()
+@click.argument("destination", metavar="[FILE_OR_DIR]", type=FILES, required=False)
+@with_site
+def backup(site: Site, destination: Path | None) -> None:
+    """Write the whole site to one verified archive.
+
+    It waits for a night that is running.
+    """
+    path = site.backup(destination)
+    click.echo(f"Wrote and verified {path} ({path.stat().st_size / 1e6:,.1f} MB).")
+    if destination is None:
+        click.echo("It is on the site's own disk. Copy it to another, or name one next time.")
+
+
+@click.command()
+@click.argument("archive", metavar="FILE", type=FILES)
+@click.option("--replace", is_flag=True, help="In place of the site that is there.")
+@with_site
+def restore(site: Site, archive: Path, replace: bool) -> None:
+    """Bring a site back from a backup."""
+    replaced = site.restore(archive, replace=replace)
+    night = site.last_night()
+    since = f"the night of {night.night}" if night else "before its first night"
+    click.echo(f"Restored {site.folder.root}, as of {since}.")
+    if replaced:
+        click.echo(f"What was there is kept in {replaced}.")
+    if waiting := len(list(site.folder.inbox.iterdir())):
+        click.echo(f"The next night loads the {counted(waiting, 'file')} in the inbox.")

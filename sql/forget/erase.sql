@@ -1,0 +1,70 @@
+-- Takes people out of every table that can hold them. A table is found by its columns, so that a
+-- new one needs no line here.
+{% macro table(key) %}{{ key[0] | identifier }}.{{ key[1] | identifier }}{% endmacro %}
+{% macro is_one_of(column, ids) -%}
+regexp_replace({{ column }}, '^(\d+)\.0+$', '\1') in (select unnest(${{ ids }}::varchar[]))
+{%- endmacro %}
+
+create or replace temp table their_rows as
+select load_id, file_row from blanked join store.loads using (digest);
+
+create or replace temp table their_versions as
+select version_id, record_id, is_current
+from store.versions
+where {{ is_one_of("person_id", "persons") }} or {{ is_one_of("record_id", "records") }};
+
+create or replace temp table their_scores as
+select score_id from scores semi join their_versions using (version_id);
+
+{% for key, columns in tables.items() %}
+{% set conditions = [
+    is_one_of("person_id", "persons") if "person_id" in columns,
+    is_one_of("record_id", "records") if "record_id" in columns,
+    "version_id in (select version_id from their_versions)" if "version_id" in columns,
+    "score_id in (from their_scores)" if "score_id" in columns and "record_id" in columns,
+    "(load_id, file_row) in (from their_rows)" if "file_row" in columns and "version_id" not in columns,
+] | select("string") | list %}
+{% if conditions %}
+delete from {{ table(key) }} where {{ conditions | join(" or ") }};
+{% endif %}
+{% endfor %}
+
+insert into store.issues (load_id, file_row, problem) select *, 'forgotten' from their_rows;
+
+-- A category that only they had is a value of theirs.
+create or replace temp table their_levels as
+select column_name, spelling from store.spellings
+{% for name in categories %}
+except select {{ name.partition(":")[2] | literal }}, {{ name | identifier }} from store.versions
+{% endfor %};
+
+delete from store.spellings where (column_name, spelling) in (from their_levels);
+{% for key, columns in tables.items() if "level" in columns %}
+{% for name in ("feature", "subgroup") if name in columns %}
+delete from {{ table(key) }} where ({{ name }}, level) in (from their_levels);
+{% endfor %}
+{% endfor %}
+
+-- Text that a person or a reader wrote: the names of files, errors and remarks.
+delete from alerts
+where kind = 'broken_file' and (
+    regexp_matches(facts::varchar || subject, $mention)
+    or subject in (select file from store.loads where list_contains($lost::integer[], load_id))
+);
+
+update store.loads set reason = 'It could not be read, and was deleted by `riskward forget`.'
+where list_contains($lost::integer[], load_id);
+
+update store.loads set file = '(forgotten)'
+where (load_id, rows_in_file) in (select load_id, count(*) from their_rows group by load_id);
+
+{% for key, columns in tables.items() %}
+{% for name in ("file", "sheet", "reason", "acknowledgement") if name in columns %}
+update {{ table(key) }} set {{ name }} = regexp_replace({{ name }}, $mention, '\1(forgotten)\2', 'g')
+where regexp_matches({{ name }}, $mention);
+{% endfor %}
+{% endfor %}
+
+update store.site set must_rewrite = true;
+
+select (select count(distinct record_id) from their_versions), (select list(load_id) from their_rows)

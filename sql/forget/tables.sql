@@ -1,0 +1,5 @@
+select schema_name, table_name, list(column_name)
+from duckdb_columns()
+semi join (from duckdb_tables() where not temporary) using (database_name, schema_name, table_name)
+group by all
+order by all
