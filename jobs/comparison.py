@@ -22,9 +22,6 @@ from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import Trial, design_of, plan_trials
 from riskward.records.study import Cohort, Study
 
-MANY_RECORDS = 2000
-"""From here on one repeat draws a report's series steadily enough."""
-
 
 def compare_methods(cohort: Cohort, options: StudyOptions, *, with_series: bool = False) -> Study:
     """Compare the methods. `with_series` adds what only the page shows, which takes longer."""
@@ -43,7 +40,8 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, with_series: bool 
     skipped = _cannot_run(asked, sample, trials) | (_cannot_draw() if with_series else {})
     recipes = [recipe for recipe in asked if recipe.name not in skipped]
     drawn = [name for name in SERIES if with_series and name not in skipped]
-    few = [trial for trial in trials if len(sample) < MANY_RECORDS or not trial.repeat]
+    design = design_of(trials, enrolled.days, options)
+    few = [trial for trial in trials if trial.repeat < design.series_repeats]
     done = _in_parallel(
         options.jobs,
         *(delayed(run_trial)(sample, names, t, r, options) for r, t in product(recipes, trials)),
@@ -63,7 +61,7 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, with_series: bool 
         records=len(sample),
         positives=int(sample.labels.sum()),
         people=len(np.unique(sample.persons)),
-        design=design_of(trials, enrolled.days, options),
+        design=design,
         methods=methods,
         skipped=skipped,
         warnings=cautions(sample, names, methods, cohort.leaks)

@@ -18,7 +18,7 @@ HEIGHT = 110
 QUARTILE = 0.6745
 """Of a standard normal."""
 CLASSES = {"negative": BLUE, "positive": ORANGE}
-DIRECTIONS = {"rises": ORANGE, "falls": BLUE, "category": GREY}
+DIRECTIONS = {"rises": ORANGE, "falls": BLUE, "unclear": GREY}
 
 
 def importance(study: Study, say: Words) -> Figure | None:
@@ -78,7 +78,7 @@ def directions(study: Study, say: Words) -> list[Bars]:
 
 
 def _direction(factor: Factor) -> str:
-    return "category" if factor.levels else "rises" if factor.rises else "falls"
+    return {True: "rises", False: "falls", None: "unclear"}[factor.rises]
 
 
 def histograms(study: Study, say: Words) -> Figure | None:

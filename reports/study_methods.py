@@ -1,6 +1,7 @@
 """A study's figures on its methods: how they compare, and their curves."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from math import isfinite, nan
 
@@ -107,7 +108,8 @@ def net_benefit(study: Study, say: Words) -> Figure:
         high=cuts[last],
     )
     x = percent_axis(cuts, say("study.benefit.x"))
-    y = number_axis([-15 * prevalence, 100 * prevalence], say("study.benefit.y"))
+    y = number_axis([0, 100 * prevalence], say("study.benefit.y"))
+    y = replace(y, low=-y.high / 8)
 
     def drawn(values: Sequence[float]) -> list[tuple[float, float]]:
         """Per 100 people. A line ends where it leaves the chart, and does not run along it."""

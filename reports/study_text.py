@@ -53,6 +53,7 @@ def account_of(study: Study, say: Words) -> str:
     }
     return say.sentences(
         *(say(f"study.key.{role}", name=name) for role, name in cohort.keys.items()),
+        "" if "person" in cohort.keys else say("study.key.no_person"),
         *(say(f"study.records.{kind}", count=count) for kind, count in counts.items() if count),
     )
 

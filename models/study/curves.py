@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import roc_curve
 
 from riskward.models.sample import Flags, Floats
-from riskward.models.study.intervals import wilson
+from riskward.models.wilson import wilson
 from riskward.records.figures import Estimate
 
 ROC_POINTS = 101

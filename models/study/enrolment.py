@@ -35,18 +35,20 @@ def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
         if name not in cohort.features.columns:
             advice = did_you_mean(name, cohort.features.columns)
             raise SettingsError(f'--prefer: "{name}" is not a feature. {advice}')
+    rows = np.arange(len(cohort.labels))
+    dates = cohort.dates if options.split == "temporal" else None
+    if options.split == "temporal":
+        if dates is None or not dates.count():
+            raise SettingsError("A temporal split needs dates. Name their column with --date.")
+        rows = rows[dates.is_not_null().to_numpy()]
     labels = cohort.labels.cast(pl.Boolean).to_numpy()
     persons = np.arange(len(labels)) if cohort.persons is None else cohort.persons.to_numpy()
-    reasons = unusable(_sample(cohort.features, labels, persons), 1) if len(labels) else {}
+    reasons = unusable(_sample(cohort.features, labels, persons).rows(rows), 1) if len(rows) else {}
     left_out = {cohort.features.columns[column]: reason for column, reason in reasons.items()}
     features = pl.DataFrame([column for column in cohort.features if column.name not in left_out])
     sample = _sample(features, labels, persons)
-    rows, days = _by_content(sample), None
-    if options.split == "temporal":
-        if cohort.dates is None or not cohort.dates.count():
-            raise SettingsError("A temporal split needs dates. Name their column with --date.")
-        rows = rows[cohort.dates.is_not_null().to_numpy()[rows]]
-        days = cohort.dates.to_numpy()[rows]
+    rows = rows[_by_content(sample.rows(rows))]
+    days = None if dates is None else dates.to_numpy()[rows]
     _, first, person = np.unique(persons[rows], return_index=True, return_inverse=True)
     sample = replace(sample.rows(rows), persons=first[person])
     return Enrolment(sample, Encoding.of(features), days, {**cohort.left_out, **left_out})

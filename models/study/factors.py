@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from riskward.config.model import ModelSettings
-from riskward.models.auc import auc
+from riskward.models.auc import placements
 from riskward.models.clipping import clip, learn_bounds
 from riskward.models.encoding import Encoding
 from riskward.models.fitting import fit_calibrated
@@ -66,7 +66,7 @@ def _number(factor: Factor, values: Floats, labels: Flags, clipped: Floats | Non
     factor = replace(
         factor,
         spreads=(negative, positive),
-        rises=auc(values, labels, np.ones(len(labels))) > 0.5,
+        rises=_rises(values, labels),
         is_flag=bool(np.isin(values, (0, 1)).all()),
     )
     if clipped is None or not np.ptp(clipped):
@@ -83,6 +83,14 @@ def _number(factor: Factor, values: Floats, labels: Flags, clipped: Floats | Non
         for spread, own in ((negative, ~labels), (positive, labels))
     )
     return replace(factor, spreads=(negative, positive), edges=edges, logarithmic=logarithmic)
+
+
+def _rises(values: Floats, labels: Flags) -> bool | None:
+    """Whether the AUC lies more than two of DeLong's standard errors above 0.5, or below."""
+    placed = placements(values, labels, np.ones(len(labels)))
+    error = np.sqrt(sum(placed[own].var() / own.sum() for own in (labels, ~labels)))
+    lead = placed[labels].mean() - 0.5
+    return bool(lead > 0) if abs(lead) > 2 * error + 1e-9 else None
 
 
 def _edges(values: Floats) -> list[float]:

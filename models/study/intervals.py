@@ -11,9 +11,10 @@ from math import isfinite, nan, sqrt
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from riskward.models.sample import Floats
+from riskward.models.wilson import wilson
 from riskward.records.figures import Estimate
 
 UPPER_TAIL = 0.975
@@ -28,7 +29,7 @@ class Replicates:
     overlap: float
     """Test over training records when the blocks are folds; 0 when one model scored them all."""
     unseen: float = 0.0
-    """Variance that the blocks cannot show, because each was given the same prevalence."""
+    """Variance that the blocks cannot show, such as that of the prevalence, which they share."""
 
     @classmethod
     def mean(cls, parts: Sequence[Self]) -> Self:
@@ -52,20 +53,6 @@ class Replicates:
         if not isfinite(margin):
             return Estimate(self.value, nan, nan)
         return Estimate(self.value, max(self.value - margin, least), self.value + margin)
-
-
-def wilson(share: float, trials: float, margin: float = 0) -> Estimate:
-    """Wilson's interval, which stays within 0 and 1 and is still wide at 100%.
-
-    If fewer trials would be needed to explain the margin, it takes those.
-    """
-    share = min(share, 1.0)
-    doubt = float(ndtri(UPPER_TAIL)) ** 2 / trials
-    if 1e-9 < share < 1 - 1e-9:
-        doubt = max(doubt, margin**2 / (share * (1 - share)))
-    middle = (share + doubt / 2) / (1 + doubt)
-    reach = sqrt(doubt * share * (1 - share) + doubt**2 / 4) / (1 + doubt)
-    return Estimate(share, max(min(middle - reach, share), 0), min(max(middle + reach, share), 1))
 
 
 def pseudo_values(whole: float, without: Floats) -> Floats:

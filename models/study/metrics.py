@@ -80,5 +80,5 @@ def _calibration_slope(labels: Flags, logits: Floats) -> float:
         return np.nan  # Classes that do not overlap have no finite slope.
     spread = logits.std()
     standard = (logits - logits.mean()) / spread
-    fit = LogisticRegression(C=np.inf, solver="newton-cholesky").fit(standard[:, None], labels)
+    fit = LogisticRegression(C=np.inf, tol=1e-8, max_iter=1000).fit(standard[:, None], labels)
     return float(fit.coef_[0, 0] / spread)

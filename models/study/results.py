@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import isfinite
 
 import numpy as np
 
@@ -51,9 +52,12 @@ def _judge(
     results, logits, flagged = _pooled(labels, runs)
     counts = Confusion(*(count / len(repeats) for count in metrics.confusion(results, flagged)))
     measured = [_jackknifed(labels, repeat) for repeat in repeats]
+    unseen = _prevalence_variances(sample, repeats[0])
+    for metric, variance in _threshold_variances(labels, repeats[0], runs).items():
+        unseen[metric] += variance
     replicates = {"auc": area} | {
-        metric: replace(Replicates.mean([repeat[metric] for repeat in measured]), unseen=variance)
-        for metric, variance in _prevalence_variances(sample, repeats[0]).items()
+        metric: replace(Replicates.mean([each[metric] for each in measured]), unseen=unseen[metric])
+        for metric in measured[0]
     }
     trials = metrics.most_trials(counts)
     kept = [tested.kept for _, tested in runs if tested.kept is not None]
@@ -114,3 +118,15 @@ def _prevalence_variances(sample: Sample, repeat: Runs) -> dict[str, float]:
     more, fewer = (metrics.measure(labels[rows], logits[rows], flagged[rows]) for rows in doubled)
     variance = sum(1 / len(np.unique(persons[members])) for members in classes)
     return {name: ((more[name] - fewer[name]) / np.log(4)) ** 2 * variance for name in more}
+
+
+def _threshold_variances(labels: Flags, repeat: Runs, runs: Runs) -> dict[str, float]:
+    """What each rate varies by as Youden's point wanders from fit to fit.
+
+    The mean over the fits evens this out, but the one model that gets used has one threshold.
+    """
+    results, logits, _ = _pooled(labels, repeat)
+    risks = risk_of(logits)
+    each = [metrics.rates(metrics.confusion(results, risks >= run.threshold)) for _, run in runs]
+    known = {name: [rates[name] for rates in each if isfinite(rates[name])] for name in each[0]}
+    return {name: float(np.var(values)) for name, values in known.items() if values}

@@ -121,9 +121,9 @@ def run_series(sample: Sample, trial: Trial, name: str, given: ModelSettings) ->
 
 def summarise(runs: Sequence[Sequence[Step]], trials: float) -> list[Variant]:
     """The mean over the trials, as far as the middling one goes. One that ends stays level."""
-    runs = sorted(filter(None, runs), key=len)
-    if len(runs) == 0:
-        return []
+    runs = sorted(runs, key=len)
+    if not runs[0]:
+        return []  # Some training fold had no usable feature.
     variants = []
     for at, (name, _, _) in enumerate(runs[len(runs) // 2]):
         _, aucs, amounts = zip(*(run[min(at, len(run) - 1)] for run in runs), strict=True)

@@ -20,6 +20,8 @@ BLOCKS = 20
 """A single test set is cut into this many groups of people, whose scatter gives the intervals."""
 FEWEST_A_SIDE = 3
 """People with each result, to train on and to test on, in a single split."""
+MANY_RECORDS = 2000
+"""From here on one repeat draws a report's series steadily enough."""
 
 Days = NDArray[np.datetime64]
 
@@ -66,11 +68,13 @@ def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> lis
 def design_of(trials: list[Trial], days: Days | None, options: StudyOptions) -> Design:
     """What a reader needs to know to repeat the trials."""
     first = [trial for trial in trials if not trial.repeat]
+    tested = sum(len(trial.test) for trial in first)
     return Design(
         split=options.split,
         folds=len(first),
         repeats=trials[-1].repeat + 1,
-        tested=sum(len(trial.test) for trial in first),
+        series_repeats=trials[-1].repeat + 1 if tested < MANY_RECORDS else 1,
+        tested=tested,
         test_from=None if days is None else _first_test_day(days, options),
         threshold=options.threshold,
         settings={

@@ -99,8 +99,8 @@ class Factor:
     missing: float
     spreads: tuple[Spread, Spread] | None = None
     """For a number, among the negatives and the positives."""
-    rises: bool = False
-    """Whether the number tends to be higher among the positives."""
+    rises: bool | None = None
+    """Whether the number is higher among the positives. None if chance could explain it."""
     is_flag: bool = False
     """Its values are 0 and 1, so its mean is a share."""
     edges: Sequence[float] = ()
@@ -127,6 +127,8 @@ class Design:
     split: str
     folds: int
     repeats: int
+    series_repeats: int
+    """How many of the repeats a report's series are drawn from."""
     tested: int
     """How many records were tested on, in each repeat."""
     test_from: date | None
