@@ -14,6 +14,7 @@ from riskward.errors import SettingsError, SiteError
 from riskward.jobs.intake import watch_input
 from riskward.jobs.leaks import find_leaking, raise_leaks
 from riskward.jobs.opening import OpenSite, changing_records, locked
+from riskward.jobs.progress import showing
 from riskward.jobs.publishing import publish
 from riskward.records.load import ColumnOptions
 from riskward.records.overview import Overview
@@ -75,7 +76,7 @@ def _loaded(
     if not sources or not options.outcomes:
         raise SettingsError("Give at least one file and one outcome.")
     with Warehouse.open(folder, provisional_settings(options, **tables)) as warehouse:
-        with changing_records(warehouse):
+        with showing("load"), changing_records(warehouse):
             load_first_files(warehouse, propose(warehouse, sources, options), today)
         yield warehouse
 

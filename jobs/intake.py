@@ -8,6 +8,7 @@ from riskward.errors import RefusedError
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.inbox import ready_files
 from riskward.jobs.opening import OpenSite, changing_records
+from riskward.jobs.progress import showing
 from riskward.jobs.publishing import publish
 from riskward.records.alert import Alert, Severity
 from riskward.records.load import LoadSummary, Trouble
@@ -29,7 +30,7 @@ def ingest(
 ) -> list[LoadSummary]:
     """All of the files, or none."""
     warehouse = site.warehouse
-    with changing_records(warehouse):
+    with showing("load"), changing_records(warehouse):
         ids = [
             loading.load(
                 warehouse, loading.land_source(warehouse, source, sheet), today, erase_blanks
@@ -46,7 +47,7 @@ def load_inbox(site: OpenSite, night: date) -> None:
     warehouse = site.warehouse
     for path in ready_files(site.folder.inbox):
         try:
-            with changing_records(warehouse):
+            with showing(f"load {name_of(path)}"), changing_records(warehouse):
                 load_id = loading.load(warehouse, loading.land_source(warehouse, path), night)
             destination = site.folder.archive
         except RefusedError as refusal:

@@ -10,6 +10,7 @@ from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.attempts import note_attempt, under_way
 from riskward.jobs.logs import describe, log, log_error, logging_to
 from riskward.jobs.opening import OpenSite, changing_site, locked
+from riskward.jobs.progress import showing
 from riskward.jobs.publishing import publish
 from riskward.records.alert import Alert
 from riskward.records.run import Attempt, Failure, Run
@@ -50,7 +51,7 @@ def record_failure(folder: SiteFolder, attempt: Attempt, error: BaseException) -
 def guarded(site: OpenSite, run: Run, step: str, outcome: str | None = None) -> Iterator[None]:
     """A step that the night can do without: if it fails, an alert says so and the rest goes on."""
     try:
-        with run.step(step):
+        with run.step(step), showing(f"{step} {outcome or ''}".strip()):
             yield
     except Exception as error:
         if is_disk_full(error):

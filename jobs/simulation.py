@@ -23,11 +23,10 @@ def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int =
 
     def lasting() -> np.ndarray:
         """A trait that a person keeps from visit to visit."""
-        trait: np.ndarray = random.normal(size=n)[person]
-        return trait
+        return random.normal(size=n)[person]
 
     def varying() -> np.ndarray:
-        return 0.8 * lasting() + 0.6 * random.normal(size=n)
+        return np.asarray(0.8 * lasting() + 0.6 * random.normal(size=n))
 
     winter = np.cos(2 * np.pi * (days + first_day.timetuple().tm_yday - 15) / 365)
     age = np.clip(48 + 12 * lasting(), 18, 88) + (days - days[person]) / 365

@@ -137,6 +137,28 @@ def data():
 
 
 @pytest.fixture(scope="session")
+def needs():
+    """A user may lack a program that a test needs. CI may not."""
+
+    def check(thing, is_there):
+        if not is_there:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {thing}")
+
+    return check
+
+
+@pytest.fixture(scope="module")
+def browser(needs):
+    from playwright.sync_api import sync_playwright
+
+    installed = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    with sync_playwright() as playwright:
+        program = next(installed, playwright.chromium.executable_path)
+        needs("Chromium", Path(program).exists())
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="session")
 def demo_built(tmp_path_factory):
     """The demo's site and what the command printed. Read it only: `demo` is a copy to change."""
     root = tmp_path_factory.mktemp("demo") / "riskward-demo"

@@ -59,7 +59,7 @@ def read_labelled(warehouse: Warehouse, outcome: str, *, most: int = MOST_RECORD
     """Every result there is, as a first model needs them."""
     fields = warehouse.layout.features
     frame = warehouse.database.frame(
-        "models/training_set", outcome=outcome, fields=fields, most=most
+        "models/training_set", outcome=outcome, fields=fields, most=_fitting(warehouse, most)
     )
     return to_labelled(warehouse, *_split(frame, len(fields)))
 
@@ -67,7 +67,7 @@ def read_labelled(warehouse: Warehouse, outcome: str, *, most: int = MOST_RECORD
 def read_weighed(warehouse: Warehouse, outcome: str) -> Weighed:
     fields = warehouse.layout.features
     frame = warehouse.database.frame(
-        "models/weighed", outcome=outcome, fields=fields, most=MOST_RECORDS
+        "models/weighed", outcome=outcome, fields=fields, most=_fitting(warehouse, MOST_RECORDS)
     )
     return Weighed(*_split(frame, len(fields)))
 
@@ -92,6 +92,11 @@ def _split(frame: pl.DataFrame, features: int) -> tuple[pl.DataFrame, pl.DataFra
     """The leading columns start with a space, which no feature's name does."""
     columns, keys = frame.get_columns(), frame.width - features
     return pl.DataFrame(columns[:keys]).rename(str.strip), pl.DataFrame(columns[keys:])
+
+
+def _fitting(warehouse: Warehouse, most: int) -> int:
+    """Fewer records, where so many would not fit in memory."""
+    return min(most, warehouse.settings.resources.training_records(len(warehouse.layout.features)))
 
 
 def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:

@@ -28,7 +28,9 @@ class Warehouse:
     @contextmanager
     def open(cls, folder: Path, settings: Settings) -> Iterator[Self]:
         (folder / "cells").mkdir(PRIVATE_FOLDER, exist_ok=True)
-        with Database.open(folder / "working.duckdb") as database:
+        with Database.open(
+            folder / "working.duckdb", read_only=False, **settings.resources.database_options
+        ) as database:
             migrate(database)
             define_macros(database)
             warehouse = cls(database, folder, settings)

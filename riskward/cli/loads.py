@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riskward.cli.options import FILES, SHEET, with_site
+from riskward.cli.options import FILES, SHEET, with_site, within_threads
 from riskward.cli.terminal import counted, show_table
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @SHEET
 @click.option("--erase-blanks", is_flag=True, help="Let a blank cell erase an earlier value.")
 @with_site
+@within_threads
 def ingest(site: Site, files: tuple[Path, ...], sheet: str | None, erase_blanks: bool) -> None:
     """Load files now. The next night scores them."""
     show_loads(site.ingest(*files, sheet=sheet, erase_blanks=erase_blanks))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from riskward.cli.options import with_site
+from riskward.cli.options import with_site, within_threads
 from riskward.cli.terminal import counted
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 )
 @click.option("--tries-left", type=int, hidden=True)
 @with_site
+@within_threads
 def run(site: Site, as_of: datetime | None, tries_left: int | None) -> None:
     """Run one night: load, score, monitor, retrain, publish, report."""
     show_night(site.run(as_of.date() if as_of else None, tries_left=tries_left))

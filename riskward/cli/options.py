@@ -1,14 +1,22 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from riskward.errors import RefusedError
+
+if TYPE_CHECKING:
+    from riskward.site import Site
+
 Command = Callable[..., None]
 
+THREAD_VARIABLES = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 FILES = click.Path(path_type=Path)
 
 
@@ -74,3 +82,19 @@ def with_site(command: Command) -> Command:
         command(Site(click.get_current_context().meta.get("site", ".")), **options)
 
     return on_site
+
+
+def within_threads(command: Command) -> Command:
+    """Polars and BLAS size their pools when they are imported, from the environment."""
+
+    @wraps(command)
+    def limited(site: "Site", **options: Any) -> None:
+        from riskward.config.settings import read_settings
+
+        # The command itself says what is wrong with the settings.
+        with suppress(RefusedError):
+            if threads := read_settings(site.folder.settings).resources.threads:
+                os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(threads)))
+        command(site, **options)
+
+    return limited

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from riskward.cli.options import with_site
+from riskward.cli.options import with_site, within_threads
 from riskward.cli.terminal import counted
 
 if TYPE_CHECKING:
@@ -22,12 +22,13 @@ OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site
 @click.option("--engine", type=click.Choice(["local", "spark"]), default="local")
 @click.option("--master", metavar="URL", help="The Spark cluster, such as spark://host:7077.")
 @with_site
+@within_threads
 def score(site: Site, files: tuple[str, ...], out: str, **options: Any) -> None:
     """Score files with the model in service, and store nothing."""
     scored = site.score(*files, out=out, **options)
     for load in scored.loads:
         troubles = {
-            f"{counted(load.issues, 'cell or row', 'cells or rows')} not taken as typed": load.issues,
+            f"{counted(load.issues, 'cell')} not taken as typed": load.issues,
             f"{counted(load.rows_set_aside or 0, 'row')} set aside": load.rows_set_aside,
             f"{counted(load.held, 'record')} held, as a unit or a column looks wrong": load.held,
         }

@@ -16,6 +16,7 @@ from riskward.config.email import EmailSettings
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
 from riskward.config.outcomes import Outcome
+from riskward.config.resources import ResourceSettings
 from riskward.config.retention import RetentionSettings
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
@@ -53,6 +54,7 @@ class Settings(Section):
     monitoring: MonitoringSettings = Field(default_factory=MonitoringSettings)
     actions: Actions = Field(default_factory=Actions)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)
+    resources: ResourceSettings = Field(default_factory=ResourceSettings)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     email: EmailSettings | None = None
 

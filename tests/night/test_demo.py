@@ -24,7 +24,8 @@ def test_everything_published_has_a_comment(demo_built):
     bare = demo_built[0].rows("""
         select table_name, column_name from duckdb_columns()
         where schema_name = 'main' and not internal and comment is null
-        union all select table_name, '' from duckdb_tables() where schema_name = 'main' and comment is null
+        union all select table_name, '' from duckdb_tables()
+        where schema_name = 'main' and comment is null
         union all select view_name, '' from duckdb_views()
         where schema_name = 'main' and not internal and comment is null
     """)

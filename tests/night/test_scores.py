@@ -146,3 +146,13 @@ def test_a_file_still_being_copied_is_left_for_later(running):
         copier.communicate(b"\n")
     running("run")
     assert running.value("select hgb from clean_records where id = 'x'") == 125
+
+
+def test_a_capped_night_gives_the_same_scores(site, other_site, checkups):
+    for each in (site, other_site):
+        each.load(checkups())
+    site.set("resources", "memory_gb = 1\nthreads = 1")
+    subprocess.run([sys.executable, "-m", "riskward", "run", "--site", site.root], check=True)
+    other_site("run")
+    risks = "select risk from current_risk order by record_id"
+    assert site.column(risks) == pytest.approx(other_site.column(risks), abs=1e-12)

@@ -1,31 +1,16 @@
 """The page and the mail as a browser shows them."""
 
-import os
-import shutil
 from base64 import b64encode
 from dataclasses import replace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import Error, sync_playwright
 
 from riskward.records.alert import Alert
 from riskward.records.report import DataIssue
 from riskward.reports.edition import Edition
 
 NAME = '<img src=x onerror="a">\r\nBcc: x@example.org =?utf-8?q?=0A?= 血糖 ' + "w" * 60
-
-
-@pytest.fixture(scope="module")
-def browser():
-    installed = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    with sync_playwright() as playwright:
-        try:
-            yield playwright.chromium.launch(executable_path=next(filter(None, installed), None))
-        except Error:
-            if os.environ.get("CI") == "true":
-                raise
-            pytest.skip("needs Chromium")
 
 
 @pytest.fixture(params=["quiet", "awkward names", "failed"])

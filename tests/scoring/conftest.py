@@ -2,17 +2,14 @@ import os
 import shutil
 import subprocess
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import polars as pl
+import psycopg
 import pytest
 
 AWKWARD = '血红 `蛋白` "g/L" %s'
-
-
-def needs(thing, is_there):
-    if not is_there:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {thing}")
 
 
 @pytest.fixture
@@ -37,9 +34,8 @@ def scored_site(site, checkups):
 
 
 @pytest.fixture
-def postgres():
+def postgres(needs):
     """A connection to a server of its own, which listens on a private socket only."""
-    psycopg = pytest.importorskip("psycopg")
     initdb = shutil.which("initdb") or next(Path("/usr/lib/postgresql").glob("*/bin/initdb"), None)
     needs("PostgreSQL", initdb)
     with tempfile.TemporaryDirectory() as folder:
@@ -61,10 +57,8 @@ def postgres():
 
 
 @pytest.fixture
-def spark_master(monkeypatch):
+def spark_master(needs, monkeypatch):
     """Two executor processes on this machine."""
-    from importlib.util import find_spec
-
     needs("PySpark and Java", find_spec("pyspark") and shutil.which("java"))
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     monkeypatch.setenv("PYSPARK_SUBMIT_ARGS", "--conf spark.ui.enabled=false pyspark-shell")

@@ -5,7 +5,8 @@ def test_contributions_add_up_to_the_logit(scored_site):
     [(records, gap)] = scored_site.rows("""
         select count(*), max(abs(total - ln(risk / (1 - risk))))
         from current_risk
-        join (select record_id, sum(contribution) as total from explanations group by all) using (record_id)
+        join (select record_id, sum(contribution) as total from explanations group by all)
+        using (record_id)
     """)
     assert records == scored_site.value("select count(*) from current_risk") > 700
     assert gap < 1e-9

@@ -1,29 +1,14 @@
-import os
 import re
-import shutil
 from html import unescape
 
 import polars as pl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import Error, sync_playwright
 
 from riskward.errors import RefusedError
 from riskward.jobs import comparison
 
 NAME = '<img src=x onerror="a">血糖' + "w" * 40
-
-
-@pytest.fixture(scope="module")
-def browser():
-    installed = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    with sync_playwright() as playwright:
-        try:
-            yield playwright.chromium.launch(executable_path=next(filter(None, installed), None))
-        except Error:
-            if os.environ.get("CI") == "true":
-                raise
-            pytest.skip("needs Chromium")
 
 
 @pytest.fixture

@@ -68,7 +68,9 @@ def _choose_sheet(
 
 def _text(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
     # As text, or `<0.5` in a column of numbers would be lost.
-    sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string", whitespace_as_null=True)
+    sheet = book.load_sheet(
+        name, header_row=None, skip_rows=0, dtypes="string", whitespace_as_null=True
+    )
     names = positions(sheet.width)
     cells = sheet.to_polars()
     return cells.rename(dict(zip(cells.columns, names, strict=True)))

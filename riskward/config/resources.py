@@ -1,0 +1,27 @@
+"""How much of the machine a night may take."""
+
+from pydantic import Field
+
+from riskward.config.section import Section
+
+# The rest is for Python's libraries, the training matrix, and what DuckDB does not count.
+DATABASE_SHARE = 0.4
+# Fitting holds several copies of its matrix.
+TRAINING_CELLS_PER_GB = 5_000_000
+
+
+class ResourceSettings(Section):
+    """How much of the machine a night may take."""
+
+    memory_gb: float = Field(default=4, ge=1, allow_inf_nan=False)
+    """Work that does not fit spills to disk, and training takes a smaller sample."""
+    threads: int | None = Field(default=None, ge=1)
+    """Left out, one for each core."""
+
+    @property
+    def database_options(self) -> dict[str, str | int]:
+        limit = f"{self.memory_gb * DATABASE_SHARE * 1000:.0f}MB"
+        return {"memory_limit": limit} | ({"threads": self.threads} if self.threads else {})
+
+    def training_records(self, features: int) -> int:
+        return int(self.memory_gb * TRAINING_CELLS_PER_GB) // max(features, 1)
