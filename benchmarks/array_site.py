@@ -14,11 +14,12 @@ from centres import FEATURES, START
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
 from riskward.models.alert_life import follow
+from riskward.models.challenger import History
 from riskward.models.recalibration import logit_of
 from riskward.models.signals import signals
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
-from riskward.models.updating import History, choose_update
+from riskward.models.updating import choose_update
 from riskward.models.verification import verification_weights
 from riskward.models.watch import FOUR_WEEKS, watch
 from riskward.records.alert import Alert, Episode

@@ -9,11 +9,12 @@ import polars as pl
 from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.leaks import leaks_among
 from riskward.jobs.opening import OpenSite
+from riskward.models.challenger import History
 from riskward.models.judging import judge
 from riskward.models.recalibration import logit_of
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
-from riskward.models.updating import History, choose_update
+from riskward.models.updating import choose_update
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Results, to_day
 from riskward.records.run import Run
@@ -68,11 +69,13 @@ def challenge(
     leaking = leaks_among(site, outcome, everything, run.night)
     if any(term.feature in leaking for term in serving.scorecard.terms):
         return fit_outright(site, run, outcome, "leak", news, held=held)
-    taught: list[Labelled] = []
+    taught: dict[tuple[int, int], Labelled] = {}
 
     def fit(part: slice) -> TrainedModel:
-        taught.append(to_labelled(warehouse, keys[part], features[part]))
-        return _fit(site, taught[-1], leaking)
+        labelled = taught[part.start, part.stop] = to_labelled(
+            warehouse, keys[part], features[part]
+        )
+        return _fit(site, labelled, leaking)
 
     history = History(
         _unseen_results(weighed, serving),
@@ -89,7 +92,8 @@ def challenge(
     if update.change in ("intercept", "slope"):
         quality = {name: judge(update.judged)[name] for name in ("log_loss", "brier")}
         return store_corrected(warehouse, run, entry, serving.model_id, **quality)
-    model_id = store_fitted(warehouse, run, entry, update.trained, taught[-1])
+    labelled = taught[update.trained_on.start, update.trained_on.stop]
+    model_id = store_fitted(warehouse, run, entry, update.trained, labelled)
     return model_id if better else None
 
 

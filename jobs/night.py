@@ -18,7 +18,9 @@ from riskward.warehouse.model_store import has_models
 from riskward.warehouse.runs import claim_loads, finish_run, start_run
 
 
-def run_night(folder: SiteFolder, night: date, tries_left: int | None = None) -> None:
+def run_night(
+    folder: SiteFolder, night: date, tries_left: int | None = None, *, reported: bool = True
+) -> None:
     """Only the scheduler counts tries. A failure that it will try again is not reported yet."""
     attempt = Attempt(night, datetime.now(UTC), scheduled=tries_left is not None)
     with (
@@ -29,7 +31,8 @@ def run_night(folder: SiteFolder, night: date, tries_left: int | None = None) ->
         _work(site, run)
         finish_run(site.warehouse, run)
         publish(site, night)
-        report_night(folder, site.settings)
+        if reported:
+            report_night(folder, site.settings)
     raise_failures(run)
 
 

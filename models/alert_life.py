@@ -8,6 +8,7 @@ from riskward.records.alert import Alert, Episode
 
 RELAPSE = timedelta(30)
 """A finding that is back this soon after it cleared is the same episode, and makes no new mail."""
+ANOTHER_ONSET = timedelta(91)
 FINDINGS = {
     *("feature_shift", "missingness", "calibration", "prevalence", "discrimination"),
     "too_few_results",
@@ -23,11 +24,11 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
         or (episode.alert.kind in FINDINGS and night - episode.cleared_on <= RELAPSE)
     }
     for identity, alert in {_identity(alert): alert for alert in found}.items():
-        episode = earlier.pop(identity, None)
-        if episode is None:
+        episode = earlier.get(identity)
+        if episode is None or _is_another(episode.alert, alert):
             yield Episode(None, alert, alert.severity, raised_on=night, first_seen_on=night)
         else:
-            yield _continued(episode, alert, night)
+            yield _continued(earlier.pop(identity), alert, night)
     for episode in earlier.values():
         if episode.cleared_on is None:
             yield replace(episode, cleared_on=night)
@@ -36,6 +37,16 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
 def _identity(alert: Alert) -> tuple[str, str | None]:
     """Wrong risks and a new prevalence are one cause, whichever of them shows first."""
     return "calibration" if alert.kind == "prevalence" else alert.kind, alert.subject
+
+
+def _is_another(before: Alert, now: Alert) -> bool:
+    """Whether the same thing has gone wrong again: the other way, or from a much later day."""
+    if {before.cause, now.cause} == {"risks_too_low", "risks_too_high"}:
+        return True
+    if before.kind not in FINDINGS or "since" not in {*before.facts} & {*now.facts}:
+        return False
+    first, second = (date.fromisoformat(str(alert.facts["since"])) for alert in (before, now))
+    return second - first > ANOTHER_ONSET
 
 
 def _continued(episode: Episode, alert: Alert, night: date) -> Episode:

@@ -70,6 +70,7 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
         effect = "moved"
     else:
         effect = "grew" if cause.high_with > cause.high_without else "shrank"
+    remedy = "made" if model.allows_for(cause.onset) else "awaited"
     return Alert(
         kind="missingness" if lead.aspect == "missing" else "feature_shift",
         severity="action" if harmful else "watch",
@@ -85,7 +86,7 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
             "moved": cause.moved,
             "high_without": cause.high_without,
             "high_with": cause.high_with,
-            "remedy": "made" if model.allows_for(cause.onset) else "awaited" if harmful else "none",
+            "remedy": remedy if harmful else "none",
         },
     )
 

@@ -93,6 +93,8 @@ def _calibration(
         cause="risks_too_low" if higher else "risks_too_high",
         facts=_timing(onset, model)
         | {
+            "trend": "moved" if rise and confirmed else "none",
+            "usual": rise.expected if rise else 0.0,
             "results": len(since),
             "positives": int(since.labels.sum()),
             "found": float(since.labels.mean()),

@@ -1,15 +1,12 @@
 """Keep the model, give it a new intercept or slope, or refit it: the least that helps."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
 
-from riskward.config.model import MIN_PER_CLASS, TierSettings
+from riskward.config.model import TierSettings
 from riskward.models.calibration import risk_of
-from riskward.models.folds import fewest_people
+from riskward.models.challenger import Fit, History, best_challenger, level_since
 from riskward.models.gate import (
     Comparison,
     can_compare,
@@ -18,7 +15,7 @@ from riskward.models.gate import (
     fit_correction,
     refit_wins,
 )
-from riskward.models.recalibration import Line, Prior, logit_of, rescale
+from riskward.models.recalibration import Line, logit_of, rescale
 from riskward.models.regime import find_regime
 from riskward.models.tiers import CEILINGS, choose_cuts
 from riskward.models.trial import trial_scores
@@ -26,24 +23,8 @@ from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Results, Suspicion
 from riskward.records.scorecard import Cuts
 
-OLD_TO_RECENT = 1 / 3
-"""After a shift, how many records from before it a refit takes for each one since."""
-FEWEST_RECORDS = 500
-FEWEST_OF_A_CLASS = 5 * MIN_PER_CLASS
 STABLE_CUTS = 0.01
 """The share of people that new cuts must move, beyond their own noise, to be taken."""
-
-
-@dataclass(frozen=True)
-class History:
-    """Every result that may be used, with its record's features and the incumbent's logit."""
-
-    results: Results
-    features: pl.DataFrame
-    persons: NDArray[np.int64]
-    new_results: int
-    """How many have come since the incumbent's terms were fitted."""
-    records_a_day: float | None = None
 
 
 @dataclass(frozen=True)
@@ -63,91 +44,50 @@ class Update:
 
 
 def choose_update(
-    history: History,
-    model: Incumbent,
-    suspicion: Suspicion | None,
-    fit: Callable[[slice], TrainedModel],
-    tiers: TierSettings,
+    history: History, model: Incumbent, suspicion: Suspicion | None, fit: Fit, tiers: TierSettings
 ) -> Update:
-    """`fit` trains on a slice of the history."""
     results, total = history.results, len(history.results)
     regime = find_regime(results, model, suspicion)
-    recent = regime.results
-    correction = choose_correction(regime, model)
+    recent, correction = regime.results, choose_correction(regime, model)
     # A suspicion that the results do not bear out is no reason to forget the past.
-    shifted = regime.onset is not None and (
-        regime.suspected_offset is None or correction.change != "keep"
-    )
-    onset = regime.onset if shifted else model.shift_onset
+    borne_out = regime.suspected_offset is None or correction.change != "keep"
+    onset = regime.onset if regime.onset is not None and borne_out else model.shift_onset
 
     held_back = min(max(history.new_results, 0), len(recent), total // 2) // 2
+    if not history.can_teach(slice(total - held_back)):
+        held_back = 0
     split = total - held_back
-    if not _can_teach(history, slice(split), MIN_PER_CLASS):
-        split = total
-    newest, older = results[split:], recent[: len(recent) - (total - split)]
-    part = slice(_first_to_train_on(history, split, onset), split)
-    challenger = fit(part)
-    logits = trial_scores(challenger, history.features[split:])["logit"].to_numpy()
-    logits = _level_since(onset, challenger, results[part])(logits)
-    rival = fit_correction(older, correction.prior)(newest.logits)
-    comparison = compare(newest, rival, logits)
+    newest = results[split:]
+    rival = fit_correction(recent[: len(recent) - held_back], correction.prior)(newest.logits)
+    trained, part, logits, comparison = best_challenger(history, split, onset, rival, fit)
 
-    if can_compare(newest) and refit_wins(comparison, (split - part.start) / model.records):
+    if can_compare(newest) and refit_wins(comparison, (total - part.start) / model.records):
         change: Change = "refit"
-        part = slice(_first_to_train_on(history, total, onset), total)
-        challenger = fit(part)
-        line = _level_since(onset, challenger, results[part])
-        base = Incumbent.of(challenger, int(results.days[-1]))
-        why, judged = "refit", replace(newest, logits=logits)
+        part = history.recent_part(total, onset if part.start else None)
+        trained = fit(part)
+        base, line = Incumbent.of(trained, 0), level_since(onset, trained, results[part])
+        why, judged, carry = "refit", replace(newest, logits=logits), Line()
+        latest = results if onset is None else results.since(onset)
     elif correction.change != "keep":
-        change, line, base = correction.change, correction.line, model
+        change, base, line, carry = correction.change, model, correction.line, correction.line
         why = "settled" if correction.settles else change
-        judged = replace(recent, logits=correction.foretold)
-        comparison = compare(
-            replace(recent, weights=np.ones(len(recent))), recent.logits, judged.logits
-        )
+        judged, latest = replace(recent, logits=correction.foretold), recent
+        unweighted = replace(recent, weights=np.ones(len(recent)))
+        comparison = compare(unweighted, recent.logits, judged.logits)
     else:
         why = "no_better" if can_compare(newest) else "too_few"
-        rejected = Incumbent.of(challenger, int(results.days[split - 1]), model.shift_onset)
-        return Update("keep", rejected, challenger, part, Line(), newest, why, comparison)
+        rejected = Incumbent.of(trained, int(results.days[split - 1]), model.shift_onset)
+        return Update("keep", rejected, trained, part, Line(), newest, why, comparison)
 
-    current = results[part] if onset is None else results.since(onset)
     updated = replace(
         base,
         scorecard=rescale(base.scorecard, line),
         learned_through=int(results.days[-1]),
         shift_onset=onset,
-        shift_results=len(current) if onset is not None and correction.rough else 0,
+        shift_results=len(results.since(onset)) if onset is not None and correction.rough else 0,
     )
-    latest, carry = (current, Line()) if change == "refit" else (recent, line)
-    cuts = _cuts(updated, model.cuts, carry, history, latest, tiers)
-    return Update(
-        change, replace(updated, cuts=cuts), challenger, part, line, judged, why, comparison
-    )
-
-
-def _first_to_train_on(history: History, end: int, onset: int | None) -> int:
-    """After a lasting shift recent records lead, with older ones only to make up the numbers."""
-    if onset is None:
-        return 0
-    since = len(history.results[:end].since(onset))
-    count = max(int(since * (1 + OLD_TO_RECENT)), FEWEST_RECORDS)
-    while count < end and not _can_teach(history, slice(end - count, end), FEWEST_OF_A_CLASS):
-        count *= 2
-    return max(end - count, 0)
-
-
-def _can_teach(history: History, part: slice, people: int) -> bool:
-    labels = history.results.labels[part] == 1
-    return fewest_people(labels, history.persons[part]) >= people
-
-
-def _level_since(onset: int | None, trained: TrainedModel, results: Results) -> Line:
-    """Sets the level by the records since the shift, which older ones would pull astray."""
-    if onset is None:
-        return Line()
-    since = replace(results, logits=logit_of(trained.held_out_risks)).since(onset)
-    return fit_correction(since, Prior(offset_doubt=0.5))
+    updated = replace(updated, cuts=_cuts(updated, model.cuts, carry, history, latest, tiers))
+    return Update(change, updated, trained, part, line, judged, why, comparison)
 
 
 def _cuts(

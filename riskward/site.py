@@ -5,16 +5,16 @@ Each method imports its job, so that a quick command never pays for a slow one's
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from riskward.config.folder import SiteFolder
 from riskward.config.timetable import read_timetable
 from riskward.records.load import ColumnOptions, LoadSummary
-from riskward.warehouse import published
+from riskward.warehouse import model_history, published
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,9 +22,13 @@ if TYPE_CHECKING:
     from riskward.records.erasure import Erasure
     from riskward.records.explanation import Explanation
     from riskward.records.export import Scored
+    from riskward.records.history import StoredModel
     from riskward.records.overview import Overview
+    from riskward.records.replay import Replay
     from riskward.records.run import Night, OpenAlert, Status
     from riskward.warehouse.landing import Source
+
+T = TypeVar("T")
 
 
 class Site:
@@ -105,9 +109,49 @@ class Site:
         with published.open_published(self.folder) as database:
             return published.last_night(database, self.folder)
 
-    def alerts(self) -> list[OpenAlert]:
+    def alerts(self, *, past: bool = False) -> list[OpenAlert]:
+        """The open ones, or with `past`, all that were ever raised."""
         with published.open_published(self.folder) as database:
-            return published.open_alerts(database)
+            return published.open_alerts(database, past=past)
+
+    def acknowledge(self, alert_id: int, reason: str) -> None:
+        """Take an alert off the reports, unless it gets worse."""
+        from riskward.jobs.overruling import acknowledge
+
+        self._change(acknowledge, alert_id, reason)
+
+    def models(self) -> list[StoredModel]:
+        with published.open_published(self.folder) as database:
+            return model_history.read_models(database)
+
+    def model(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
+        """By its id, or else the one in service."""
+        with published.open_published(self.folder) as database:
+            return model_history.find_model(database, model_id, outcome)
+
+    def promote(self, model_id: int) -> StoredModel:
+        """Put a model in service, and rescore the worklist."""
+        from riskward.jobs.overruling import promote
+
+        return self._change(promote, model_id)
+
+    def rollback(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
+        """Go back to a model, by default the one that served before, and hold it there."""
+        from riskward.jobs.overruling import roll_back
+
+        return self._change(roll_back, model_id, outcome)
+
+    def release(self, *, outcome: str | None = None) -> StoredModel:
+        """End a rollback."""
+        from riskward.jobs.overruling import release
+
+        return self._change(release, outcome)
+
+    def replay(self, **options: Any) -> Replay:
+        """Play the loaded history through the nights. `options` are those of `riskward replay`."""
+        from riskward.jobs.replay import replay
+
+        return replay(self.folder, **options)
 
     def sql(self, query: str) -> pl.DataFrame:
         """Query the published warehouse."""
@@ -176,6 +220,13 @@ class Site:
         from riskward.jobs.restoring import restore
 
         return restore(self.folder, Path(backup), replace=replace)
+
+    def _change(self, job: Callable[..., T], *arguments: Any) -> T:
+        """Runs a job on the open site, with today as its last argument."""
+        from riskward.jobs.opening import open_site
+
+        with open_site(self.folder) as site:
+            return job(site, *arguments, self._today())
 
     def _overrule(self, load_id: int, verdict: str, reason: str | None) -> None:
         from riskward.jobs.intake import overrule_load

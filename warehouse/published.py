@@ -67,8 +67,9 @@ def ledger(database: Database) -> Ledger:
     return Ledger(database.value("runs/first_day"), nights)
 
 
-def open_alerts(database: Database) -> list[OpenAlert]:
-    return [OpenAlert(*row) for row in database.rows("alerts/open")]
+def open_alerts(database: Database, *, past: bool = False) -> list[OpenAlert]:
+    """With `past`, those that were acknowledged or have cleared too."""
+    return [OpenAlert(*row) for row in database.rows("alerts/all" if past else "alerts/open")]
 
 
 def loads(database: Database, ids: Sequence[int] | None = None) -> list[LoadSummary]:

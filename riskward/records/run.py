@@ -45,6 +45,7 @@ class OpenAlert(NamedTuple):
     outcome: str | None
     raised_on: date
     message: str
+    state: str = "open"
 
 
 @dataclass(frozen=True)

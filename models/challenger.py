@@ -1,0 +1,85 @@
+"""A refit without the newest results, and how it does on them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from riskward.config.model import MIN_PER_CLASS
+from riskward.models.folds import fewest_people
+from riskward.models.gate import Comparison, compare, fit_correction
+from riskward.models.recalibration import Line, Prior, logit_of
+from riskward.models.sample import Floats
+from riskward.models.trial import trial_scores
+from riskward.records.model import TrainedModel
+from riskward.records.monitoring import Results
+
+OLD_TO_RECENT = 1 / 3
+"""When recent records lead, how many from before the shift are taken for each one since."""
+FEWEST_RECORDS = 500
+FEWEST_OF_A_CLASS = 5 * MIN_PER_CLASS
+
+Fit = Callable[[slice], TrainedModel]
+"""Trains on a slice of the history."""
+
+
+@dataclass(frozen=True)
+class History:
+    """Every result that may be used, with its record's features and the incumbent's logit."""
+
+    results: Results
+    features: pl.DataFrame
+    persons: NDArray[np.int64]
+    new_results: int
+    """How many have come since the incumbent's terms were fitted."""
+    records_a_day: float | None = None
+
+    def can_teach(self, part: slice, people: int = MIN_PER_CLASS) -> bool:
+        return fewest_people(self.results.labels[part] == 1, self.persons[part]) >= people
+
+    def recent_part(self, end: int, onset: int | None) -> slice:
+        """The records since a shift, with older ones only to make up the numbers."""
+        if onset is None:
+            return slice(0, end)
+        since = len(self.results[:end].since(onset))
+        count = max(int(since * (1 + OLD_TO_RECENT)), FEWEST_RECORDS)
+        while count < end and not self.can_teach(slice(end - count, end), FEWEST_OF_A_CLASS):
+            count *= 2
+        return slice(max(end - count, 0), end)
+
+
+class Challenger(NamedTuple):
+    trained: TrainedModel
+    part: slice
+    logits: Floats
+    """For the newest results."""
+    comparison: Comparison
+
+
+def best_challenger(
+    history: History, split: int, onset: int | None, rival: Floats, fit: Fit
+) -> Challenger:
+    """After a shift, old records mislead if other things now carry the risk, and still teach if
+    only its level moved. Where they are most of the records, both are tried."""
+    parts = [history.recent_part(split, onset)]
+    if parts[0].start > split / 2:
+        parts.append(slice(0, split))
+
+    def trial(part: slice) -> Challenger:
+        trained = fit(part)
+        logits = trial_scores(trained, history.features[split:])["logit"].to_numpy()
+        logits = level_since(onset, trained, history.results[part])(logits)
+        return Challenger(trained, part, logits, compare(history.results[split:], rival, logits))
+
+    return max(map(trial, parts), key=lambda challenger: challenger.comparison.saving)
+
+
+def level_since(onset: int | None, trained: TrainedModel, results: Results) -> Line:
+    """Sets the level by the records since the shift, which older ones would pull astray."""
+    if onset is None:
+        return Line()
+    since = replace(results, logits=logit_of(trained.held_out_risks)).since(onset)
+    return fit_correction(since, Prior(offset_doubt=0.5))

@@ -1,0 +1,108 @@
+"""`models`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from riskward.cli.options import with_site
+from riskward.cli.terminal import show_table
+
+if TYPE_CHECKING:
+    from riskward.records.history import StoredModel
+    from riskward.site import Site
+
+MODEL = click.argument("model_id", type=int, required=False)
+OUTCOME = click.option("--outcome", metavar="NAME", help="Whose model, if there are several.")
+LATEST_REJECTED = 3
+
+
+@click.group()
+def models() -> None:
+    """List the models, look at one, or choose the one in service."""
+
+
+@models.command("list")
+@click.option("--all", "everything", is_flag=True, help="With every rejected challenger.")
+@with_site
+def list_models(site: Site, everything: bool) -> None:
+    """Each model, and why it was or was not put in service."""
+    history = site.models()
+    rejected = [model for model in history if model.status == "rejected"]
+    hidden = set() if everything else {model.model_id for model in rejected[:-LATEST_REJECTED]}
+    show_table(
+        ("model", "outcome", "trained", "change", "status", "records", "auc", "log loss", "reason"),
+        (_row(model) for model in history if model.model_id not in hidden),
+    )
+    if hidden:
+        click.echo(f"Earlier challengers that were rejected: {len(hidden)}. See them with --all.")
+
+
+@models.command()
+@MODEL
+@OUTCOME
+@with_site
+def show(site: Site, model_id: int | None, outcome: str | None) -> None:
+    """A model's quality, cuts, members and features. By default, the one in service."""
+    model = site.model(model_id, outcome=outcome)
+    origin = model.method
+    if model.base_model_id != model.model_id:
+        origin += f" (model {model.base_model_id} with a new {model.change})"
+    click.echo(
+        f"Model {model.model_id} for {model.outcome}: {origin}, {model.status}.\n"
+        f"Made on {model.trained_on}. {model.reason}\n"
+        f"Trained on {model.records:,} records, {model.positives:,} of them positive.\n"
+        f"On unseen records: AUC {model.auc:.3f} ({model.auc_lower:.3f} to {model.auc_upper:.3f}), "
+        f"log loss {model.log_loss:.4f}, Brier {model.brier:.4f}.\n"
+        f"The medium tier starts at a risk of {model.medium_cut:.1%}, high at {model.high_cut:.1%}."
+    )
+    order = {feature: place for place, feature in enumerate(model.selected, 1)}
+    tables: dict[tuple[str, ...], Sequence[Sequence[object]]] = {
+        ("member", "weight"): [(name, round(each, 3)) for name, each in model.members.items()],
+        ("feature", "importance", "selected"): [
+            (name, round(each, 3), order.get(name)) for name, each in model.importances.items()
+        ],
+        ("left out", "why"): list(model.left_out.items()),
+    }
+    for columns, rows in tables.items():
+        if rows:
+            click.echo()
+            show_table(columns, rows)
+
+
+@models.command()
+@click.argument("model_id", type=int)
+@with_site
+def promote(site: Site, model_id: int) -> None:
+    """Put a model in service and rescore the worklist. This ends a rollback."""
+    model = site.promote(model_id)
+    click.echo(f"Model {model.model_id} is in service for {model.outcome}.")
+
+
+@models.command()
+@MODEL
+@OUTCOME
+@with_site
+def rollback(site: Site, model_id: int | None, outcome: str | None) -> None:
+    """Go back to a model, by default the one that served before, and hold it there."""
+    model = site.rollback(model_id, outcome=outcome)
+    click.echo(
+        f"Model {model.model_id} is in service for {model.outcome}. "
+        "No night will replace it until you run `riskward models release`."
+    )
+
+
+@models.command()
+@OUTCOME
+@with_site
+def release(site: Site, outcome: str | None) -> None:
+    """End a rollback, so that a better model may be promoted again."""
+    model = site.release(outcome=outcome)
+    click.echo(f"Model {model.model_id} is released. The next results may replace it.")
+
+
+def _row(model: StoredModel) -> tuple[object, ...]:
+    about = model.model_id, model.outcome, model.trained_on, model.change, model.status
+    return *about, model.records, round(model.auc, 3), round(model.log_loss, 4), model.reason

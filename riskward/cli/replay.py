@@ -1,0 +1,72 @@
+"""`replay`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from riskward.cli.options import FILES, with_site
+from riskward.cli.terminal import counted, show_table
+from riskward.records.replay import ASSUMED_LAG
+
+if TYPE_CHECKING:
+    from riskward.site import Site
+
+COLUMNS = ("outcome", "month", "records", "prevalence", "observed/expected", "auc", "log loss")
+
+
+@click.command()
+@click.option(
+    "--start",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="DATE",
+    help="The first night. By default a year in, or a third of a shorter history.",
+)
+@click.option("--every", type=click.IntRange(1, 3660), metavar="DAYS", help="By default 1 to 30.")
+@click.option(
+    "--lag",
+    type=click.IntRange(0, 3660),
+    default=ASSUMED_LAG,
+    show_default=True,
+    metavar="DAYS",
+    help="From a checkup to its result, where the result has no date.",
+)
+@click.option("--keep", type=FILES, metavar="DIR", help="Keep the scratch site here, to query.")
+@with_site
+def replay(
+    site: Site, start: datetime | None, every: int | None, lag: int, keep: Path | None
+) -> None:
+    """Play the loaded history through the nights: what would have happened?"""
+    played = site.replay(
+        start=start.date() if start else None, every=every, lag=lag, keep=keep, progress=_progress
+    )
+    nights = played.nights
+    click.echo(f"Replayed {counted(len(nights), 'night')}, from {nights[0]} to {nights[-1]}.")
+    if played.assumed_lag is not None:
+        days = counted(played.assumed_lag, "day")
+        click.echo(f"A result without a date is assumed to come {days} after its checkup (--lag).")
+    click.echo()
+    show_table(("night", "outcome", "event", "cleared", "detail"), played.events)
+    if played.months:
+        click.echo()
+        show_table((*COLUMNS, "first model's"), map(_rounded, played.months))
+    for each in played.overall:
+        click.echo(
+            f"\nOn {counted(each.results, 'later result')} for {each.outcome}, the log loss is "
+            f"{each.log_loss:.4f} with retraining, and {each.frozen_log_loss:.4f} with the first "
+            "model left frozen."
+        )
+
+
+def _progress(nights: Sequence[date]) -> Iterable[date]:
+    from tqdm import tqdm
+
+    return tqdm(nights, unit="night", leave=False, disable=None)
+
+
+def _rounded(row: Sequence[object]) -> list[object]:
+    return [round(cell, 4) if isinstance(cell, float) else cell for cell in row]

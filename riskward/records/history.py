@@ -1,0 +1,41 @@
+"""The history of models, as a person reads it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    """A row of `models`."""
+
+    model_id: int
+    outcome: str
+    trained_on: date
+    method: str
+    change: str
+    base_model_id: int
+    in_service: bool
+    promoted: bool
+    held: bool
+    reason: str
+    records: int
+    positives: int
+    auc: float
+    auc_lower: float
+    auc_upper: float
+    log_loss: float
+    brier: float
+    medium_cut: float
+    high_cut: float
+    members: Mapping[str, float]
+    selected: Sequence[str]
+    left_out: Mapping[str, str]
+    importances: Mapping[str, float]
+    """Of the features that it uses, largest first."""
+
+    @property
+    def status(self) -> str:
+        if self.in_service:
+            return "in service, held" if self.held else "in service"
+        return "retired" if self.promoted else "rejected" if self.change == "keep" else "offered"

@@ -1,0 +1,3 @@
+update alerts set state = 'acknowledged', acknowledged_on = $today, acknowledgement = $reason
+where alert_id = $alert_id and state <> 'cleared'
+returning alert_id

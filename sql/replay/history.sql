@@ -1,0 +1,25 @@
+-- The cleaned records that have a date, each outcome as 1, 0 or null. A result's date is known
+-- only if its file gave one: the night of a bulk load says nothing of when it came.
+select
+    record_id,
+    person_id,
+    checkup_date,
+    {% for field in fields %}
+    {{ field.stored | identifier }} as {{ field.published | identifier }},
+    {% endfor %}
+    {% for outcome in outcomes %}
+    {% set which = "outcome%d" % loop.index0 %}
+    {{ which }}.label as {{ outcome.published | identifier }},
+    {{ which }}.result_date as {{ ("date of " ~ which) | identifier }},
+    record_id in (
+        select record_id from store.cohort where outcome = {{ outcome.name | literal }} and is_eligible
+    )::integer as {{ ("eligible for " ~ which) | identifier }},
+    {% endfor %}
+from store.records
+{% for outcome in outcomes %}
+left join (select record_id, label, result_date from store.results where outcome = {{ outcome.name | literal }})
+    as outcome{{ loop.index0 }} using (record_id)
+{% endfor %}
+anti join store.holds using (record_id)
+where checkup_date is not null
+order by checkup_date, arrival
