@@ -25,10 +25,10 @@ SMALLEST_SLOPE = 0.1
 BETWEEN_TIERS = 0.15
 """How far, in logits, the correction that one tier needs tends to be from the others'."""
 ROUNDS = 5
-Z_FOR_REFIT = 3.0
-Z_WITH_MORE_DATA = 1.0
-"""With `MORE_DATA` times the records, a refit is likely better before any result is seen."""
 MORE_DATA = 1.5
+Z_BY_GROWTH = {4.0: 0.0, MORE_DATA: 1.0, 0.0: 3.0}
+"""What a refit needs, by how many times the incumbent's records it has. With many more, it is
+likely to be better before any result is seen."""
 SMALLEST_SAVING = 0.003
 """The share of the log loss that a refit must save to be worth moving people between tiers."""
 FEWEST_OF_A_CLASS = 10
@@ -123,7 +123,7 @@ def can_compare(newest: Results) -> bool:
 
 
 def refit_wins(comparison: Comparison, growth: float) -> bool:
-    needed = Z_WITH_MORE_DATA if growth >= MORE_DATA else Z_FOR_REFIT
+    needed = next(z for least, z in Z_BY_GROWTH.items() if growth >= least)
     return comparison.z >= needed and comparison.saving >= SMALLEST_SAVING
 
 

@@ -133,7 +133,8 @@ def _weigh(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumbent) -> C
     undone = since.with_columns(
         _undo(shift, since[shift.feature], before[shift.feature]) for shift in shifts
     )
-    real, ideal = (trial_scores(model, frame) for frame in (since, undone))
+    scores = trial_scores(model, pl.concat([since, undone]))
+    real, ideal = scores[: len(since)], scores[len(since) :]
     return Cause(
         shifts,
         moved=float(real["tier"].ne_missing(ideal["tier"]).to_numpy().mean()),
