@@ -57,7 +57,7 @@ class ArraySite:
         logits = logit_of(first.held_out_risks)
         self.records = self.records.with_columns(logit=logits, honest=logits).drop("weight")
 
-    def night(self, night: date, new: pl.DataFrame, *, retrain: bool = True) -> None:
+    def night(self, night: date, new: pl.DataFrame) -> None:
         self._score(new)
         usable = self._usable(night)
         sample = self.records.filter("sampled")
@@ -81,7 +81,7 @@ class ArraySite:
         standing = [each.alert for each in self._episodes.values() if not each.cleared_on]
         found = watch("label", evidence, signals(checkups), self.model, standing, SETTINGS)
         self._follow(night, found.alerts)
-        if retrain and len(judged):
+        if len(judged):
             self._retrain(night, usable, found.suspicion)
 
     def scores(self) -> pl.DataFrame:

@@ -42,8 +42,8 @@ class Signal:
 
 
 def signals(checkups: Checkups) -> list[Signal]:
-    dates, member = np.unique(checkups.days, return_inverse=True)
-    return [signal for values in checkups.features for signal in _signals(values, dates, member)]
+    dates, counts = np.unique(checkups.days, return_counts=True)
+    return [signal for values in checkups.features for signal in _signals(values, dates, counts)]
 
 
 def without_outliers(numbers: Floats, quantiles: Floats) -> Floats:
@@ -63,40 +63,40 @@ def common_levels(values: pl.Series) -> list[Any]:
     return counts.filter(pl.col("count") >= RAREST_LEVEL)["level"].head(MOST_LEVELS).to_list()
 
 
-def _signals(values: pl.Series, dates: Days, member: Days) -> Iterator[Signal]:
-    filled = values.is_not_null().to_numpy()
-    yield Signal(values.name, "missing", _daily(dates, member, PER_SHARE * ~filled))
-    values, member = values.drop_nulls(), member[filled]
+def _signals(values: pl.Series, dates: Days, counts: Days) -> Iterator[Signal]:
+    if values.has_nulls():
+        missing = _daily(dates, counts, values.is_null().to_numpy().astype(float))
+        yield Signal(values.name, "missing", missing._replace(means=PER_SHARE * missing.means))
+        filled = np.rint((1 - missing.means) * counts).astype(np.int64)
+        values, dates, counts = values.drop_nulls(), dates[filled > 0], filled[filled > 0]
     if values.is_empty():
         return
     if values.dtype.is_numeric() and (
         values.head(1000).n_unique() > MOST_LEVELS or values.n_unique() > MOST_LEVELS
     ):
-        yield from _number_signals(values.name, values.to_numpy(), dates, member)
+        yield from _number_signals(values.name, values.to_numpy(), dates, counts)
         return
     for level in common_levels(values):
-        series = _daily(dates, member, PER_SHARE * (values == level).to_numpy())
+        series = _daily(dates, counts, PER_SHARE * (values == level).to_numpy())
         yield Signal(values.name, "level", series, level)
 
 
-def _number_signals(feature: str, numbers: Floats, dates: Days, member: Days) -> Iterator[Signal]:
+def _number_signals(feature: str, numbers: Floats, dates: Days, counts: Days) -> Iterator[Signal]:
     quantiles = knots(numbers)
     distinct, tied = np.unique(quantiles, return_inverse=True)
     scores = np.interp(numbers, distinct, np.bincount(tied, NORMAL_SCORES) / np.bincount(tied))
-    days, means, counts = location = _daily(dates, member, scores)
-    readings = _daily(dates, member, without_outliers(numbers, quantiles)).means
+    days, means, sizes = location = _daily(dates, counts, scores)
+    readings = _daily(dates, counts, without_outliers(numbers, quantiles)).means
     yield Signal(feature, "location", location, readings=readings, positive=bool(quantiles[0] >= 0))
     # Within a day, so that a move of the mean is not taken for a wider spread.
-    squares = (_daily(dates, member, scores**2).means - means**2) * counts
-    several = counts > 1
-    freedom = counts[several] - 1
+    squares = (_daily(dates, counts, scores**2).means - means**2) * sizes
+    several = sizes > 1
+    freedom = sizes[several] - 1
     spread = Series(days[several], PER_VARIANCE * squares[several] / freedom, freedom)
     yield Signal(feature, "spread", spread)
 
 
-def _daily(dates: Days, member: Days, values: Floats) -> Series:
-    counts = np.bincount(member, minlength=len(dates)).astype(float)
-    seen = counts > 0
-    return Series(
-        dates[seen], np.bincount(member, values, len(dates))[seen] / counts[seen], counts[seen]
-    )
+def _daily(dates: Days, counts: Days, values: Floats) -> Series:
+    """The values are in order of day, and each date has `counts` of them."""
+    totals = np.add.reduceat(values, np.cumsum(counts) - counts)
+    return Series(dates, totals / counts, counts.astype(float))
