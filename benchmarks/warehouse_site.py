@@ -62,15 +62,15 @@ class WarehouseSite:
 
     def scores(self) -> pl.DataFrame:
         first = self.site.sql(
-            "select record_id as id, arg_min(risk, score_id) as risk, arg_min(tier, score_id) as tier"
-            " from scores group by record_id"
+            "select record_id as id, arg_min(risk, score_id) as risk,"
+            " arg_min(tier, score_id) as tier from scores group by record_id"
         )
         return self._new.join(first, "id")
 
     def sensitivity(self, night: date) -> tuple[float, float]:
         return self.site.rows(
-            "select avg(sensitivity), (select sensitivity from recent_tier_outcomes where tier = 'high')"
-            " from tier_outcomes where tier = 'high'"
+            "select avg(sensitivity),"
+            " (select sensitivity from recent_tier_outcomes where tier = 'high') from tier_outcomes where tier = 'high'"
         ).rows[0]
 
     def _drop(self, rows: pl.DataFrame, name: str) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from riskward.models.shifts import critical_z, mean_since
+from riskward.models.shifts import critical_z, discreet, mean_since
 from riskward.models.steps import RECENT_DAYS, Series, find_step
 
 FALSE_ALARMS = 0.02
@@ -47,4 +47,5 @@ def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> Rise | None:
     found = mean_since(series, step.onset) * variance
     shares = np.clip([found - step.size * variance, found], 1e-4, 1 - 1e-4)
     before, after = np.log(shares / (1 - shares))
+    found = discreet(found, float(weights[series.days >= step.onset].sum()))
     return Rise(step.onset, float(shares[0]), found, float(after - before))

@@ -17,6 +17,8 @@ FALSE_ALARMS = 0.1
 """A year, over all features, were sampling error the only noise that the test allows for."""
 LOOKS = 50
 """A year of nightly tests is worth about this many independent ones."""
+FEWEST_TESTS = 30
+"""A site with few features is not worth more false alarms for each."""
 FEWEST_RECORDS = 30
 SAME_CAUSE_DAYS = 14
 """Changes that begin this close together are taken to have one cause."""
@@ -56,7 +58,7 @@ def critical_z(tests: int, false_alarms: float) -> float:
 
 def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) -> list[Shift]:
     """At most one shift in each feature's values, and one in how often it is missing."""
-    critical = critical_z(max(len(signals), 1), FALSE_ALARMS)
+    critical = critical_z(max(len(signals), FEWEST_TESTS), FALSE_ALARMS)
     found: dict[tuple[str, bool], Shift] = {}
     for signal in signals:
         key = signal.feature, signal.aspect == "missing"
@@ -95,6 +97,13 @@ def mean_since(series: Series, onset: int) -> float:
     return float(np.average(series.means[since], weights=series.precisions[since]))
 
 
+def discreet(share: float, records: float) -> float:
+    """A share that would stand for 1 to 9 people, on either side, is rounded to 0 or 10 of them."""
+    smaller = min(share, 1 - share) * records
+    rounded = round(smaller, -1) / records if smaller < 10 else min(share, 1 - share)
+    return rounded if share <= 0.5 else 1 - rounded
+
+
 def _is_passing(signal: Signal, step: Step) -> bool:
     """Where records come daily, a few days may be one firm's staff, or bloods still to come."""
     days, since = signal.series.days, signal.series.days >= step.onset
@@ -111,10 +120,11 @@ def _describe(signal: Signal, step: Step) -> Shift:
     unit = {"location": 1.0, "spread": PER_VARIANCE}.get(signal.aspect, PER_SHARE)
     found = mean_since(series, step.onset) / unit
     expected = found - float(step.contrast @ series.means) / unit
-    if signal.aspect != "location":
-        expected = float(
-            np.clip(expected, *((0.01, np.inf) if signal.aspect == "spread" else (0, 1)))
-        )
+    if signal.aspect == "spread":
+        expected = max(expected, 0.01)
+    elif signal.aspect != "location":
+        expected = min(max(expected, 0), 1)
+        found = discreet(found, float(series.precisions[series.days >= step.onset].sum()))
     return Shift(
         signal.feature, signal.aspect, step, expected, found, signal.level, signal.positive
     )
@@ -151,8 +161,9 @@ def _undo(shift: Shift, values: pl.Series, before: pl.Series) -> pl.Series:
         middle = float(np.median(values.drop_nulls().to_numpy()))
         return middle + (values - middle) * sqrt(shift.expected / max(shift.found, 0.01))
     # Gives the records that are over or under the expected share a value from before.
-    risen = shift.found > shift.expected
-    surplus = abs(shift.found - shift.expected) / (shift.found if risen else 1 - shift.found)
+    risen = shift.step.size > 0
+    held = shift.found if risen else 1 - shift.found
+    surplus = abs(shift.found - shift.expected) / max(held, 0.01)
     donors = before.filter(before.eq_missing(shift.level) != risen)
     if donors.is_empty():
         return values
