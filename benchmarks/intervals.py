@@ -22,8 +22,14 @@ from riskward.models.study.trials import auc_in, plan_trials
 
 FEATURES, FRESH = 10, 20_000
 METRICS = ("auc", "log_loss", "sensitivity", "ppv", "calibration_slope", "observed_expected")
-CASES = [("cv", 100, 0.0), ("cv", 100, 0.6), ("cv", 500, 0.6), ("holdout", 500, 0.6)]
-"""The split, the records, and the log odds ratio of each of the four features that matter."""
+CASES = {
+    "5 folds by 3, 100 records of noise": (StudyOptions(), 100, 0.0),
+    "5 folds by 3, 100 records": (StudyOptions(), 100, 0.6),
+    "5 folds by 3, 500 records": (StudyOptions(), 500, 0.6),
+    "3 folds by 1, 500 records": (StudyOptions(folds=3, repeats=1), 500, 0.6),
+    "Holdout, 500 records": (StudyOptions(split="holdout"), 500, 0.6),
+}
+"""The design, the records, and the log odds ratio of each of the four features that matter."""
 
 
 def draw(records: int, effect: float, seed: int) -> Sample:
@@ -33,16 +39,16 @@ def draw(records: int, effect: float, seed: int) -> Sample:
     return Sample(values, np.zeros(FEATURES, int), labels, np.ones(records), np.arange(records))
 
 
-def held(split: str, records: int, effect: float, seed: int) -> list[bool]:
+def held(options: StudyOptions, records: int, effect: float, seed: int) -> list[bool]:
     """For each metric, whether one study's interval held the truth."""
-    options, recipe = StudyOptions(split=split), Recipe.named("naive-bayes")
+    recipe = Recipe.named("naive-bayes")
     names = tuple(map(str, range(FEATURES)))
     world = draw(records + FRESH, effect, seed)
     sample = world.rows(np.arange(records))
     trials = plan_trials(sample, None, options)
     tests = [run_trial(sample, names, trial, recipe, options) for trial in trials]
     [result] = compare([(recipe.name, tests)], trials, sample, names)
-    train = np.arange(records) if split == "cv" else trials[0].train
+    train = np.arange(records) if options.split == "cv" else trials[0].train
     use = replace(
         trials[0], train=train, test=records + np.arange(FRESH), blocks=np.zeros(FRESH, int)
     )
@@ -58,15 +64,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=200)
     count = parser.parse_args().tables
-    print(f"| Split | Records | Effect | {' | '.join(METRICS)} |\n|{' --- |' * (len(METRICS) + 3)}")
-    for case in CASES:
+    print(f"| Design | {' | '.join(METRICS)} |\n|{' --- |' * (len(METRICS) + 1)}")
+    for name, case in CASES.items():
         shares = np.mean([held(*case, seed) for seed in range(count)], axis=0)
-        print(
-            "|",
-            " | ".join([*map(str, case), *(f"{share:.0%}" for share in shares)]),
-            "|",
-            flush=True,
-        )
+        print(f"| {name} | {' | '.join(f'{share:.0%}' for share in shares)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -81,7 +81,7 @@ def calibration(study: Study, say: Words) -> Figure:
     leader = study.leader
     slope, ratio = leader.metrics["calibration_slope"], leader.metrics["observed_expected"]
     takeaway = say(
-        "study.calibration.takeaway",
+        f"study.calibration.{'takeaway' if isfinite(slope.value) else 'no_slope'}",
         name=leader.name,
         ratio=decimals(ratio.value, 2),
         slope=decimals(slope.value, 2),

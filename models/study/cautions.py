@@ -24,7 +24,7 @@ def cautions(
     sample: Sample, names: Sequence[str], methods: Sequence[MethodResult], leaks: Mapping[str, str]
 ) -> list[Alert]:
     """The gravest first. `leaks` were left out; any still in the sample were kept on purpose."""
-    best = max(methods, key=lambda method: method.metrics["auc"].value)
+    best = min(methods, key=lambda method: method.standing)
     sharpest = max(methods, key=lambda method: method.metrics["ks"].value)
     ks, area = sharpest.metrics["ks"].value, best.metrics["auc"]
     kept = [names[leak.column] for leak in find_leaks(sample)]

@@ -7,7 +7,7 @@ training records to that factor. A single split has no such term.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import isfinite, nan, sqrt
+from math import inf, isfinite, nan, sqrt
 from typing import Self
 
 import numpy as np
@@ -18,6 +18,10 @@ from riskward.models.wilson import wilson
 from riskward.records.figures import Estimate
 
 UPPER_TAIL = 0.975
+THEORY = 6
+"""How many folds a share's binomial variance counts for."""
+REUSE = 2
+"""What cross-validation can multiply that variance by, as each record both trains and tests."""
 
 
 @dataclass(frozen=True)
@@ -43,16 +47,30 @@ class Replicates:
         """The paired difference between two methods that were tested on the same blocks."""
         return type(self)(self.value - other.value, self.blocks - other.blocks, self.overlap)
 
-    def estimate(self, *, least: float = -np.inf, trials: float | None = None) -> Estimate:
-        """Give `trials` for a share: the most independent trials that it can be worth."""
-        count = len(self.blocks)
-        variance = float(self.blocks.var(ddof=1)) * (1 / count + self.overlap) + self.unseen
-        margin = float(stdtrit(count - 1, UPPER_TAIL)) * sqrt(variance)
-        if trials and isfinite(self.value):
-            return wilson(self.value, trials, margin if isfinite(margin) else 0)
+    def estimate(self, least: float = -inf, most: float = inf) -> Estimate:
+        """Student's interval, within the range that the figure can have."""
+        margin = self._margin(self._variance(), len(self.blocks) - 1)
         if not isfinite(margin):
             return Estimate(self.value, nan, nan)
-        return Estimate(self.value, max(self.value - margin, least), self.value + margin)
+        return Estimate(self.value, max(self.value - margin, least), min(self.value + margin, most))
+
+    def share(self, trials: float) -> Estimate:
+        """Wilson's interval for a share that is worth at most so many independent trials.
+
+        A few folds say little about their own scatter, so theory's figure is pooled with theirs.
+        """
+        if not (trials and isfinite(self.value)):
+            return Estimate(self.value, nan, nan)
+        theory = self.value * (1 - self.value) / trials * (REUSE if self.overlap else 1)
+        seen, freedom = self._variance(), len(self.blocks) - 1
+        pooled = np.average([seen if isfinite(seen) else theory, theory], weights=[freedom, THEORY])
+        return wilson(self.value, trials, self._margin(float(pooled), freedom + THEORY))
+
+    def _variance(self) -> float:
+        return float(self.blocks.var(ddof=1)) * (1 / len(self.blocks) + self.overlap)
+
+    def _margin(self, variance: float, freedom: int) -> float:
+        return float(stdtrit(freedom, UPPER_TAIL)) * sqrt(max(variance, 0) + self.unseen)
 
 
 def pseudo_values(whole: float, without: Floats) -> Floats:

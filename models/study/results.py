@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from math import isfinite
+from math import inf, isfinite
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def compare(
         areas.append(
             Replicates.mean([auc_in(trial, sample.labels, test.logits) for trial, test in runs])
         )
-        gain = (areas[-1] - areas[0]).estimate() if len(areas) > 1 else None
+        gain = (areas[-1] - areas[0]).estimate(-1, 1) if len(areas) > 1 else None
         results.append(_judge(name, sample, features, runs, areas[-1], gain))
     return results
 
@@ -64,9 +64,9 @@ def _judge(
     return MethodResult(
         name=name,
         metrics={
-            metric: values.estimate(
-                least=0 if metric in metrics.NEVER_NEGATIVE else -np.inf, trials=trials.get(metric)
-            )
+            metric: values.share(trials[metric])
+            if metric in trials
+            else values.estimate(least=0 if metric in metrics.NEVER_NEGATIVE else -inf)
             for metric, values in replicates.items()
         },
         auc_gain=gain,

@@ -127,6 +127,6 @@ def summarise(runs: Sequence[Sequence[Step]], trials: float) -> list[Variant]:
     variants = []
     for at, (name, _, _) in enumerate(runs[len(runs) // 2]):
         _, aucs, amounts = zip(*(run[min(at, len(run) - 1)] for run in runs), strict=True)
-        area = Replicates.mean(aucs).estimate(trials=trials)
+        area = Replicates.mean(aucs).share(trials)
         variants.append(Variant(name, area, float(np.mean(amounts))))
     return variants

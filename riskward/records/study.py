@@ -74,6 +74,11 @@ class MethodResult:
     """If it selects features: for each, the share of the fits, or of their bags, that kept it."""
     curves: Curves
 
+    @property
+    def standing(self) -> tuple[float, float]:
+        """Lower is better: the higher AUC, and of equals the lower log loss."""
+        return -self.metrics["auc"].value, self.metrics["log_loss"].value
+
 
 @dataclass(frozen=True)
 class Spread:
@@ -159,12 +164,10 @@ class Study:
 
     @property
     def leader(self) -> MethodResult:
-        """The method with the highest AUC, and of equals the lowest log loss."""
+        """The method with the highest AUC."""
         return self.ranked[0]
 
     @property
     def ranked(self) -> list[MethodResult]:
         """The methods from the highest AUC down."""
-        return sorted(
-            self.methods, key=lambda m: (-m.metrics["auc"].value, m.metrics["log_loss"].value)
-        )
+        return sorted(self.methods, key=lambda method: method.standing)

@@ -69,6 +69,11 @@ def test_wilsons_interval_is_scipys(hits):
     assert wilson(hits / 20, 20)[1:] == pytest.approx(tuple(expected))
 
 
+def test_three_folds_are_enough_to_tell_a_clear_signal_from_chance(study, checkups):
+    found = study(checkups(), "--folds", 3)
+    assert 0.5 < found["methods"][0]["auc_lower"] < found["methods"][0]["auc"] - 0.05
+
+
 def test_observed_over_expected_is_no_surer_than_the_count_of_positives(study, checkups):
     found = study(checkups())
     [method] = found["methods"]
