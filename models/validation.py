@@ -8,9 +8,9 @@ from riskward.models.crossfit import CrossFit
 from riskward.models.folds import splits
 from riskward.models.methods import Members
 from riskward.models.sample import Floats, Sample, as_evidence
+from riskward.models.wilson import Z_95, wilson
 from riskward.records.model import Validation
 
-Z_95 = 1.96
 SHARED_RECORDS = 2.0
 """How much cross-validation can raise the AUC's variance. Each pair of records is used twice,
 once with either as the test case; with weak features the two uses err together."""
@@ -42,9 +42,6 @@ def _auc_interval(logits: Floats, sample: Sample) -> tuple[float, float, float]:
     area = min(float((shares * placed) @ labels), 1.0)
     _, person = np.unique(sample.persons, return_inverse=True)
     variance = SHARED_RECORDS * float((np.bincount(person, shares * (placed - area)) ** 2).sum())
-    # As many coin tosses as would give this variance. Under separation the data show none.
-    tosses = area * (1 - area) / variance if variance > 1e-20 else 1 / float(shares @ shares)
-    doubt = Z_95**2 / tosses
-    middle = (area + doubt / 2) / (1 + doubt)
-    reach = float(np.sqrt(doubt * area * (1 - area) + doubt**2 / 4)) / (1 + doubt)
-    return area, max(min(middle - reach, area), 0.0), min(max(middle + reach, area), 1.0)
+    margin = Z_95 * variance**0.5
+    # Under separation the data show no variance, and the number of records has to do.
+    return wilson(area, np.inf if margin > 1e-9 else 1 / float(shares @ shares), margin)

@@ -14,14 +14,13 @@ import numpy as np
 from scipy.special import stdtrit
 
 from riskward.models.sample import Floats
+from riskward.models.validation import SHARED_RECORDS
 from riskward.models.wilson import wilson
 from riskward.records.figures import Estimate
 
 UPPER_TAIL = 0.975
 THEORY = 6
 """How many folds a share's binomial variance counts for."""
-REUSE = 2
-"""What cross-validation can multiply that variance by, as each record both trains and tests."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Replicates:
         """
         if not (trials and isfinite(self.value)):
             return Estimate(self.value, nan, nan)
-        theory = self.value * (1 - self.value) / trials * (REUSE if self.overlap else 1)
+        theory = self.value * (1 - self.value) / trials * (SHARED_RECORDS if self.overlap else 1)
         seen, freedom = self._variance(), len(self.blocks) - 1
         pooled = np.average([seen if isfinite(seen) else theory, theory], weights=[freedom, THEORY])
         return wilson(self.value, trials, self._margin(float(pooled), freedom + THEORY))

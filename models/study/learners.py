@@ -12,12 +12,10 @@ import numpy as np
 from riskward.config.model import ModelSettings
 from riskward.config.study import BaselineName, StudyOptions
 from riskward.models import boosting, tolerance
-from riskward.models.auc import auc
 from riskward.models.bags import bagged_bayes, draw_bags
-from riskward.models.criteria import HeldOutAuc, worth_keeping
+from riskward.models.criteria import HeldOutAuc, replacement_risks, worth_keeping
 from riskward.models.gaussian import quadratic_bayes
 from riskward.models.methods import Method, method_named
-from riskward.models.preparation import fill_values
 from riskward.models.resampling import rebalanced
 from riskward.models.sample import Floats, Sample
 from riskward.models.study.recipes import SCORECARDS, Recipe
@@ -80,7 +78,9 @@ def learner(recipe: Recipe, options: StudyOptions, shape: boosting.Shape) -> Met
             search = tolerance.Search()
             columns = sorted(search.run(judge, tolerance.candidates_of(sample), sample.width))
         elif recipe.selector == "prediction-risk":
-            columns = np.flatnonzero(worth_keeping(_risks(sample, fitted(sample)))).tolist()
+            whole = fitted(sample)
+            risks = replacement_risks(lambda values: whole.logits(values).mean(axis=1), sample)
+            columns = np.flatnonzero(worth_keeping(risks)).tolist()
         else:
             return fitted(sample)
         inner = fitted(sample.columns(columns))
@@ -89,18 +89,6 @@ def learner(recipe: Recipe, options: StudyOptions, shape: boosting.Shape) -> Met
         return replace(inner, score=lambda values: inner.score(values[:, columns]), kept=kept)
 
     return Method(fit, fills=fills(recipe))
-
-
-def _risks(sample: Sample, model: Scorer) -> Floats:
-    """The AUC that the model loses when each feature in turn is replaced by its mean."""
-
-    def area(values: Floats) -> float:
-        return auc(model.logits(values).mean(axis=1), sample.labels, sample.weights)
-
-    means = fill_values(sample, "mean")
-    replaced = (np.where(one, means, sample.values) for one in np.eye(sample.width, dtype=bool))
-    whole = area(sample.values)
-    return np.array([whole - area(values) for values in replaced])
 
 
 def _model(
