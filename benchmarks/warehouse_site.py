@@ -68,10 +68,11 @@ class WarehouseSite:
         return self._new.join(first, "id")
 
     def sensitivity(self, night: date) -> tuple[float, float]:
-        return self.site.rows(
-            "select avg(sensitivity),"
-            " (select sensitivity from recent_tier_outcomes where tier = 'high') from tier_outcomes where tier = 'high'"
-        ).rows[0]
+        monthly, yearly = (
+            self.site.sql(f"select avg(sensitivity) from {view} where tier = 'high'").item()
+            for view in ("tier_outcomes", "recent_tier_outcomes")
+        )
+        return monthly, yearly
 
     def _drop(self, rows: pl.DataFrame, name: str) -> None:
         if len(rows):

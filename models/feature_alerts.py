@@ -3,14 +3,12 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from riskward.models.shifts import Cause, Shift, find_causes, find_shifts
+from riskward.models.shifts import MOVED_FOR_ACTION, Cause, Shift, find_causes, find_shifts
 from riskward.models.signals import Signal
 from riskward.models.steps import RECENT_DAYS
 from riskward.records.alert import Alert
 from riskward.records.monitoring import Checkups, Incumbent, Suspicion, to_date
 
-MOVED_FOR_ACTION = 0.03
-"""The share of people in another tier that makes a shift more than something to watch."""
 FAMILIAR = 0.25
 """A model that was trained on this share of records from after a shift is at home with it."""
 MOST_NAMED = 5
@@ -61,7 +59,7 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
     lead = next((shift for shift in cause.shifts if shift.feature in subjects), cause.shifts[0])
     others = [shift.feature for shift in cause.shifts if shift is not lead]
     change, facts = _change(lead)
-    harmful = cause.moved >= MOVED_FOR_ACTION and change != "missing_less" and not familiar
+    harmful = cause.is_harmful and change != "missing_less" and not familiar
     if len(others) >= MOST_NAMED and lead.aspect != "missing":
         change = "many_shifts"
     if cause.moved < MOVED_FOR_ACTION:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from riskward.models.seasons import is_seasonal
 from riskward.models.shifts import critical_z, discreet, mean_since
 from riskward.models.steps import RECENT_DAYS, Series, find_step
 
@@ -42,7 +43,7 @@ def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> Rise | None:
         least=FEWEST_CASES,
         standing=standing,
     )
-    if step is None:
+    if step is None or is_seasonal(series, step):
         return None
     found = mean_since(series, step.onset) * variance
     shares = np.clip([found - step.size * variance, found], 1e-4, 1 - 1e-4)

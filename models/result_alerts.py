@@ -11,7 +11,6 @@ import polars as pl
 
 from riskward.models.calibration import risk_of
 from riskward.models.cusum import Chart, run_chart
-from riskward.models.feature_alerts import MOVED_FOR_ACTION
 from riskward.models.judging import auc
 from riskward.models.prevalence import Rise, find_rise
 from riskward.models.recalibration import Prior, fit_line
@@ -58,7 +57,7 @@ def watch_results(
 ) -> list[Alert]:
     """At most one alert on the level of risk, and one on the ranking."""
     rise = find_rise(rates, standing=bool({"prevalence", "calibration"} & {*open_kinds}))
-    harmful = [cause for cause in causes if cause.moved >= MOVED_FOR_ACTION]
+    harmful = [cause for cause in causes if cause.is_harmful]
     ranking = _discrimination(judged, charts.get("flatter"), harmful, model)
     level = _calibration(judged, charts, rise, causes, model)
     if level is None and rise is not None:

@@ -8,8 +8,9 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
+from riskward.models.seasons import is_seasonal
 from riskward.models.signals import PER_SHARE, PER_VARIANCE, Aspect, Signal
-from riskward.models.steps import RECENT_DAYS, Series, Step, find_step
+from riskward.models.steps import RECENT_DAYS, SMALLEST_STEP, Series, Step, find_step
 from riskward.models.trial import trial_scores
 from riskward.records.monitoring import Checkups, Incumbent
 
@@ -20,6 +21,8 @@ LOOKS = 50
 FEWEST_TESTS = 30
 """A site with few features is not worth more false alarms for each."""
 FEWEST_RECORDS = 30
+MOVED_FOR_ACTION = 0.03
+"""The share of people in another tier that makes a shift more than something to watch."""
 SAME_CAUSE_DAYS = 14
 """Changes that begin this close together are taken to have one cause."""
 
@@ -51,6 +54,12 @@ class Cause:
     def onset(self) -> int:
         return self.shifts[0].step.onset
 
+    @property
+    def is_harmful(self) -> bool:
+        """A change of reagent lot can make a small step, so a small one must do more harm."""
+        small = all(abs(shift.step.size) < 1.4 * SMALLEST_STEP for shift in self.shifts)
+        return self.moved >= MOVED_FOR_ACTION * (4 if small else 1)
+
 
 def critical_z(tests: int, false_alarms: float) -> float:
     return -NormalDist().inv_cdf(false_alarms / (2 * LOOKS * tests))
@@ -72,7 +81,9 @@ def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) ->
             least=FEWEST_RECORDS,
             standing=signal.feature in suspects,
         )
-        if step and not _is_passing(signal, step) and (not rival or step.size > rival.step.size):
+        if not step or _is_passing(signal, step) or is_seasonal(signal.series, step):
+            continue
+        if not rival or step.size > rival.step.size:  # Of a category's levels, the one that rose.
             found[key] = _describe(signal, step)
     return list(found.values())
 

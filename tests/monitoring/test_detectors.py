@@ -44,8 +44,9 @@ def test_seasons_are_not_shifts(history, amplitude):
     assert shifts_in(days, **labs, skewed=np.exp(labs["0"])) == []
 
 
-def test_a_season_that_starts_on_one_day_each_year_is_learned():
-    random, days = np.random.default_rng(0), calendar(3 * 365 + 30, 20)
+@pytest.mark.parametrize("years", [1, 2, 3])
+def test_a_season_that_starts_on_one_day_each_year_is_learned(years):
+    random, days = np.random.default_rng(0), calendar(years * 365 + 30, 60)
     winter = (days - days[0]) % 365 < 90
     assert shifts_in(days, lab=0.6 * winter + random.normal(size=len(days))) == []
 
