@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from riskward.records.alert import Alert, Episode
+from riskward.records.alert import RECENT_DAYS, SAME_CAUSE_DAYS, Alert, Episode
 
 RELAPSE = timedelta(30)
 """A finding that is back this soon after it cleared is the same episode, and makes no new mail."""
-ANOTHER_ONSET = timedelta(91)
 FINDINGS = {
     *("feature_shift", "missingness", "calibration", "prevalence", "discrimination"),
     "too_few_results",
@@ -23,9 +22,14 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
         if episode.cleared_on is None
         or (episode.alert.kind in FINDINGS and night - episode.cleared_on <= RELAPSE)
     }
-    for identity, alert in {_identity(alert): alert for alert in found}.items():
-        episode = earlier.get(identity)
-        if episode is None or _is_another(episode.alert, alert):
+    standing = {_identity(alert): alert for alert in found}
+    for identity, alert in standing.items():
+        if identity not in earlier:
+            # Features that changed together are one cause, whichever of them now leads.
+            orphans = (key for key in earlier if key not in standing)
+            kin = (key for key in orphans if _began_together(earlier[key].alert, alert))
+            identity = next(kin, identity)
+        if identity not in earlier or _is_another(earlier[identity].alert, alert):
             yield Episode(None, alert, alert.severity, raised_on=night, first_seen_on=night)
         else:
             yield _continued(earlier.pop(identity), alert, night)
@@ -39,14 +43,22 @@ def _identity(alert: Alert) -> tuple[str, str | None]:
     return "calibration" if alert.kind == "prevalence" else alert.kind, alert.subject
 
 
+def _began_together(before: Alert, now: Alert) -> bool:
+    gap = _later_by(before, now)
+    return before.kind == now.kind and gap is not None and abs(gap) <= timedelta(SAME_CAUSE_DAYS)
+
+
 def _is_another(before: Alert, now: Alert) -> bool:
     """Whether the same thing has gone wrong again: the other way, or from a much later day."""
-    if {before.cause, now.cause} == {"risks_too_low", "risks_too_high"}:
-        return True
-    if before.kind not in FINDINGS or "since" not in {*before.facts} & {*now.facts}:
-        return False
+    other_way = {before.cause, now.cause} == {"risks_too_low", "risks_too_high"}
+    return other_way or (_later_by(before, now) or timedelta()) > timedelta(RECENT_DAYS)
+
+
+def _later_by(before: Alert, now: Alert) -> timedelta | None:
+    if before.kind not in FINDINGS or "since" not in before.facts or "since" not in now.facts:
+        return None
     first, second = (date.fromisoformat(str(alert.facts["since"])) for alert in (before, now))
-    return second - first > ANOTHER_ONSET
+    return second - first
 
 
 def _continued(episode: Episode, alert: Alert, night: date) -> Episode:

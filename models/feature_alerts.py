@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from riskward.models.shifts import MOVED_FOR_ACTION, Cause, Shift, find_causes, find_shifts
 from riskward.models.signals import Signal
-from riskward.models.steps import RECENT_DAYS
-from riskward.records.alert import Alert
+from riskward.records.alert import RECENT_DAYS, Alert
 from riskward.records.monitoring import Checkups, Incumbent, Suspicion, to_date
 
 FAMILIAR = 0.25

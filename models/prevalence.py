@@ -7,7 +7,8 @@ import polars as pl
 
 from riskward.models.seasons import is_seasonal
 from riskward.models.shifts import critical_z, discreet, mean_since
-from riskward.models.steps import RECENT_DAYS, Series, find_step
+from riskward.models.steps import Series, find_step
+from riskward.records.alert import RECENT_DAYS
 
 FALSE_ALARMS = 0.02
 FEWEST_CASES = 10

@@ -15,8 +15,7 @@ from riskward.models.judging import auc
 from riskward.models.prevalence import Rise, find_rise
 from riskward.models.recalibration import Prior, fit_line
 from riskward.models.shifts import Cause
-from riskward.models.steps import RECENT_DAYS
-from riskward.records.alert import Alert
+from riskward.records.alert import RECENT_DAYS, Alert
 from riskward.records.monitoring import Incumbent, Results, to_date
 
 # Each chart: the odds ratio and the slope that it looks for, and its false alarms a year. A chart
@@ -61,7 +60,7 @@ def watch_results(
     ranking = _discrimination(judged, charts.get("flatter"), harmful, model)
     level = _calibration(judged, charts, rise, causes, model)
     if level is None and rise is not None:
-        level = _prevalence(rise, bool(harmful), model)
+        level = _prevalence(rise, sum(cause.logit_effect for cause in causes), model)
     if ranking and level and level.severity == "watch":
         level = None
     return [alert for alert in (level, ranking) if alert]
@@ -102,9 +101,9 @@ def _calibration(
     )
 
 
-def _prevalence(rise: Rise, features_shifted: bool, model: Incumbent) -> Alert:
-    """With steady features, risks that follow the prevalence are simply doing their job."""
-    masked = features_shifted and _is_large(rise)
+def _prevalence(rise: Rise, logit_effect: float, model: Incumbent) -> Alert:
+    """Risks that follow the prevalence are doing their job, unless shifted readings carry them."""
+    masked = _is_large(rise) and logit_effect / rise.log_odds >= 1 / 4
     return Alert(
         kind="prevalence",
         severity="action" if masked else "watch",

@@ -10,8 +10,9 @@ import polars as pl
 
 from riskward.models.seasons import is_seasonal
 from riskward.models.signals import PER_SHARE, PER_VARIANCE, Aspect, Signal
-from riskward.models.steps import RECENT_DAYS, SMALLEST_STEP, Series, Step, find_step
+from riskward.models.steps import SMALLEST_STEP, Series, Step, find_step
 from riskward.models.trial import trial_scores
+from riskward.records.alert import RECENT_DAYS, SAME_CAUSE_DAYS
 from riskward.records.monitoring import Checkups, Incumbent
 
 FALSE_ALARMS = 0.1
@@ -23,8 +24,6 @@ FEWEST_TESTS = 30
 FEWEST_RECORDS = 30
 MOVED_FOR_ACTION = 0.03
 """The share of people in another tier that makes a shift more than something to watch."""
-SAME_CAUSE_DAYS = 14
-"""Changes that begin this close together are taken to have one cause."""
 
 
 @dataclass(frozen=True)

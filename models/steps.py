@@ -14,13 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskward.models.sample import Floats
+from riskward.records.alert import RECENT_DAYS
 
 Days = NDArray[np.int64]
 
 YEAR = 365.25
 MONTH = 30
-RECENT_DAYS = 91
-"""How long a change is news. Steps closer together than this are one episode."""
 SMALLEST_STEP = 0.25
 """In standard deviations or logits. Enough records make any smaller step significant too."""
 LENIENCE = 0.7

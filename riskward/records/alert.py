@@ -7,6 +7,11 @@ from typing import Literal
 
 Severity = Literal["watch", "action"]
 
+SAME_CAUSE_DAYS = 14
+"""Changes that begin this close together are taken to have one cause."""
+RECENT_DAYS = 91
+"""How long a change is news. Steps closer together than this are one episode."""
+
 
 @dataclass(frozen=True)
 class Alert:

@@ -1,6 +1,6 @@
 {% if alert_id %}
 update alerts set
-    outcome = $outcome, raised_on = $raised_on, kind = $kind, severity = $severity,
+    outcome = $outcome, raised_on = $raised_on, kind = $kind, severity = $severity, subject = $subject,
     message = $message, state = $state, severity_now = $severity_now, cause = $cause, facts = $facts,
     cleared_on = $cleared_on, acknowledged_on = $acknowledged_on, acknowledgement = $acknowledgement
 where alert_id = $alert_id

@@ -2,9 +2,13 @@
 create or replace temp table stated as
 select
     record_id, version_id, label, state, complete, result_date, run_id,
-    date_trunc('month', day)::date as period,
-    case when checkup_date is not null or not $has_dates then day end as day
+    date_trunc('month', results.day)::date as period,
+    {{ "checkup_date" if has_dates else "load_days.day" }} as day
 from results
+{% if not has_dates %}
+join (select version_id, first_load_id as load_id from store.versions) using (version_id)
+join store.load_days using (load_id)
+{% endif %}
 where outcome = $outcome;
 
 create or replace temp table fresh_scores as

@@ -1,11 +1,6 @@
 -- A seeded sample of the latest months' records, so that watching the features costs the same at
--- any size. Without dates the unit is a night's load, and repeats of a night count as days before it.
-with nights as (
-    select load_id, night + 1 - dense_rank() over (partition by night order by run_id desc nulls first)::integer as night
-    from store.load_nights
-    where load_id in (select distinct first_load_id from store.versions)
-),
-dated as (
+-- any size. Without dates, each night's records are sampled by themselves.
+with dated as (
     select
         version_id,
         record_id,
@@ -13,11 +8,13 @@ dated as (
         checkup_date as day,
         date_trunc('month', checkup_date)::date as unit
         {% else %}
-        night as day,
-        night as unit
+        day,
+        day as unit
         {% endif %}
     from store.records
-    join nights on nights.load_id = first_load_id
+    {% if not has_dates %}
+    join store.load_days on load_days.load_id = first_load_id
+    {% endif %}
     anti join store.holds using (record_id)
 ),
 units as (

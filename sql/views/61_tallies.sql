@@ -1,3 +1,10 @@
+-- Without dates, a record's day is the night that first saw it. Where a night was repeated, the
+-- earlier runs count as the days before it, so that each run's records can be told from the last's.
+create or replace view store.load_days as
+select load_id, night + 1 - dense_rank() over (partition by night order by run_id desc nulls first)::integer as day
+from store.load_nights
+where load_id in (select distinct first_load_id from store.versions);
+
 -- A month in the future with a handful of records is a mistyped date, not the newest month.
 create or replace view store.real_periods as
 select outcome, period

@@ -136,3 +136,23 @@ RISEN = Alert("prevalence", "watch", "prevalence_moved")
 )
 def test_what_makes_a_new_alert(nights, states):
     assert episodes_after(*nights) == [("calibration", "action", state) for state in states]
+
+
+def test_a_panel_that_goes_missing_stays_one_alert_whichever_test_leads():
+    urea, urate = (
+        Alert("missingness", "action", "missing_more", subject=name, facts={"since": since})
+        for name, since in [("urea", "2024-12-16"), ("urate", "2024-12-18")]
+    )
+    assert episodes_after((1, [urea]), (1, [urate])) == [("missingness", "action", "open")]
+
+
+def test_without_dates_each_run_is_judged_against_the_last_and_one_shift_is_one_alert(site, centre):
+    def undated(month, **change):
+        rows = centre.month(month, 2000, **change).drop("checkup_date", "true_risk")
+        return rows.with_columns(other=pl.col("infected") * (pl.col("age") > 45))
+
+    site.load(undated(0), "--outcome", "infected", "--outcome", "other", "--model", "logistic")
+    site("run")
+    site.load(undated(1, analyser=0.6))
+    site("run")
+    assert site.rows("select kind, subject from alerts") == [("feature_shift", "pgi")]
