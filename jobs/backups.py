@@ -14,6 +14,7 @@ from riskward.config.folder import PRIVATE_FILE, PRIVATE_FOLDER, SiteFolder, mak
 from riskward.errors import InputError
 from riskward.jobs.inbox import ready_files
 from riskward.version import __version__
+from riskward.warehouse.forgotten import LIST, UNFINISHED
 
 MANIFEST = "riskward-backup.json"
 
@@ -72,7 +73,7 @@ def _contents(folder: SiteFolder) -> Iterator[Path]:
     """Snapshots and worklists are made again from these."""
     yield folder.settings
     yield from (folder.working, *folder.private.glob("working.duckdb.wal"))
-    yield from folder.private.glob("forg*.json")
+    yield from (*folder.private.glob(LIST), *folder.private.glob(UNFINISHED))
     for place in (folder.cells, folder.archive, folder.set_aside, folder.reports):
         yield from sorted(path for path in place.rglob("*") if path.is_file())
     if folder.inbox.is_dir():

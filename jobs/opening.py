@@ -78,14 +78,20 @@ def changing_site(folder: SiteFolder) -> Iterator[OpenSite]:
     folder.make_folders()
     if inspect(folder.working).version < latest_version():
         back_up_in_site(folder, settings.retention.backups)
+    _finish_any_erasure(folder, settings)
+    with _undoable(folder, settings) as site:
+        yield site
+    _finish_any_erasure(folder, settings)
+
+
+def _finish_any_erasure(folder: SiteFolder, settings: Settings) -> None:
+    """One that was cut short, or that a load has shown to reach further."""
     if Forgotten(folder.private).being_erased():
         # It publishes, and publishing imports this module.
         from riskward.jobs.forgetting import finish_erasure
 
         with _undoable(folder, settings) as site:
             finish_erasure(site)
-    with _undoable(folder, settings) as site:
-        yield site
 
 
 @contextmanager

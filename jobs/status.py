@@ -1,5 +1,6 @@
 """Is the site well? Asked often, so it reads little and imports less."""
 
+import os
 from datetime import datetime
 
 from riskward.config.folder import SiteFolder
@@ -9,6 +10,7 @@ from riskward.jobs.attempts import last_attempt
 from riskward.jobs.due import next_night, overdue_night
 from riskward.records.run import Attempt, Night, Status
 from riskward.warehouse import published
+from riskward.warehouse.forgotten import UNFINISHED
 
 
 def read_status(folder: SiteFolder, now: datetime) -> Status:
@@ -21,6 +23,8 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
         problems["overdue"] = (
             f"The night of {overdue} has not run. Start `riskward schedule`, or `riskward run`."
         )
+    if os.access(folder.private / UNFINISHED, os.F_OK):
+        problems["erasure"] = "`riskward forget` has not finished. The next run finishes it."
     return Status(
         {name: problem for name, problem in problems.items() if problem},
         night,

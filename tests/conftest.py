@@ -82,6 +82,9 @@ class Clinic:
         else:
             self.edit("", f"{line}\n")
 
+    def names(self, folder):
+        return sorted(path.name for path in (self.root / folder).iterdir())
+
     def contents(self):
         """Every published file, to show that a refusal changed nothing."""
         paths = [p for p in self.root.rglob("*") if p.is_file() and ".riskward" not in p.parts]

@@ -13,6 +13,8 @@ from typing import Self
 
 from riskward.config.folder import PRIVATE_FILE, replacing
 
+LIST, UNFINISHED = "forgotten.json", "forgetting.json"
+
 
 @dataclass
 class People:
@@ -35,7 +37,7 @@ class Forgotten:
     """The list in a site's private folder. It has several keys only after a restore."""
 
     def __init__(self, private: Path) -> None:
-        self._file, self._unfinished = private / "forgotten.json", private / "forgetting.json"
+        self._file, self._unfinished = private / LIST, private / UNFINISHED
         stored = json.loads(self._file.read_bytes()) if self._file.exists() else {}
         self._hashes: dict[str, set[str]] = {key: set(hashes) for key, hashes in stored.items()}
 

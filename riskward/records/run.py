@@ -93,7 +93,7 @@ class Attempt(NamedTuple):
 @dataclass(frozen=True)
 class Status:
     problems: Mapping[str, str]
-    """What is wrong, under failed, overdue or settings. Empty when all is well."""
+    """What is wrong, under failed, overdue, settings or erasure. Empty when all is well."""
     last_night: Night | None
     running: date | None
     next_night: datetime

@@ -1,6 +1,13 @@
 {% set types = {"number": "double", "date": "date", "category": "varchar", "private": "varchar"} %}
 {% for name in dropped %}
 alter table store.versions drop column {{ name | identifier }};
+{# Its values also stand in the models, the summaries and the worklist's reasons. #}
+{% set column = name.partition(":")[2] | literal %}
+delete from model_terms where feature = {{ column }} and level is not null;
+update model_terms set typical_level = null where feature = {{ column }};
+delete from store.feature_months where feature = {{ column }};
+delete from store.tallies where subgroup = {{ column }};
+delete from store.worklist;
 update store.site set must_rewrite = true;
 {% endfor %}
 {% for field in added %}

@@ -1,0 +1,98 @@
+"""A site with one night behind it, and commands as processes of their own."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from riskward import Site
+
+REPOSITORY = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
+def after_a_night(tmp_path_factory, checkups):
+    site = Site(tmp_path_factory.mktemp("operations") / "site")
+    site.init(checkups(labelled=0.9), outcome="infected", model="logistic")
+    site.run()
+    return site.folder.root
+
+
+@pytest.fixture
+def running(site, after_a_night):
+    shutil.copytree(after_a_night, site.root, symlinks=True)
+    return site
+
+
+@pytest.fixture
+def day():
+    return lambda days: date.today() + timedelta(days)
+
+
+@pytest.fixture
+def start():
+    """Python, with these arguments. Whatever still runs when the test ends is killed."""
+    started = []
+
+    def start(*arguments):
+        paths = os.pathsep.join(filter(None, [str(REPOSITORY), os.environ.get("PYTHONPATH")]))
+        started.append(
+            subprocess.Popen(
+                [sys.executable, *map(str, arguments)],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                cwd=REPOSITORY,
+                env={**os.environ, "PYTHONPATH": paths},
+            )
+        )
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+        process.stdout.close()
+
+
+@pytest.fixture
+def endurance(start):
+    """A short run of the benchmark, which stops with an error at the first broken promise."""
+
+    def endure(*arguments):
+        process = start("benchmarks/endurance.py", *arguments)
+        printed, _ = process.communicate(timeout=600)
+        assert process.returncode == 0, printed
+        return printed
+
+    return endure
+
+
+@pytest.fixture
+def wait_until():
+    def wait(condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+
+    return wait
+
+
+@pytest.fixture
+def every_view():
+    def answers(site):
+        rows = {name: site.rows(f'from "{name}"') for name in site.column("show tables")}
+        return {name: sorted(repr(list(map(_rounded, row))) for row in rows[name]) for name in rows}
+
+    return answers
+
+
+def _rounded(cell):
+    """A sum's last digit depends on the order of its rows."""
+    return float(f"{cell:.9g}") if isinstance(cell, float) else cell

@@ -1,0 +1,53 @@
+import zipfile
+
+import pytest
+
+
+def test_a_restored_site_gives_the_same_answers_from_every_view(demo, other_site, every_view):
+    backup = demo.root.parent / "backup.zip"
+    demo("backup", backup)
+    other_site("restore", backup)
+    assert every_view(other_site) == every_view(demo)
+    for name in ("worklists/h_pylori.csv", "reports/latest.html", "riskward.toml"):
+        assert (other_site.root / name).read_bytes() == (demo.root / name).read_bytes()
+    other_site("status")
+
+
+def test_restoring_over_a_damaged_site_loses_no_later_file(running, checkups, tmp_path):
+    running("backup", tmp_path)
+    [backup] = tmp_path.glob("site-*.zip")
+    running.drop(checkups(5, first_id=1000, labelled=0))
+    running("run")
+    (running.root / ".riskward/working.duckdb").write_bytes(b"damaged")
+    assert "riskward restore" in running("run", status=2)
+    assert "--replace" in running("restore", backup, status=2)
+
+    assert "loads the 1 file" in running("restore", backup, "--replace")
+    assert running.value("select count(*) from clean_records") == 400
+    # A change of settings cleans the restored text again.
+    running.edit("hgb = {", "hgb = {range = [0, 300], ")
+    running("run")
+    assert running.value("select count(*) from current_risk") == 405
+
+
+@pytest.mark.parametrize("damage", ["cut", "overwritten", "another zip"])
+def test_a_damaged_backup_is_refused_and_changes_nothing(running, other_site, tmp_path, damage):
+    backup = tmp_path / "backup.zip"
+    running("backup", backup)
+    data = bytearray(backup.read_bytes())
+    data[len(data) // 2 : len(data) // 2 + 100] = b"x" * 100
+    backup.write_bytes(data[:-100] if damage == "cut" else data)
+    if damage == "another zip":
+        zipfile.ZipFile(backup, "w").close()
+    assert "damaged" in other_site("restore", backup, status=2)
+    assert not other_site.root.exists()
+
+
+def test_a_backup_overwrites_nothing_and_the_sites_own_are_pruned(running, tmp_path):
+    assert "exists" in running("backup", running.file("mine"), status=2)
+    assert "no folder" in running("backup", tmp_path / "absent/backup.zip", status=2)
+    running.set("retention", "backups = 2")
+    newest = [running("backup") for _ in range(3)][-1]
+    kept = running.names(".riskward/backups")
+    assert len(kept) == 2
+    assert any(name in newest for name in kept)

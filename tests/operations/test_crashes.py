@@ -1,0 +1,104 @@
+import json
+import os
+import signal
+import subprocess
+
+import polars as pl
+import pytest
+
+from riskward.config.folder import SiteFolder
+from riskward.jobs import fitting, night, opening
+
+DIE_BEFORE_PUBLISHING = """
+import os, sys
+from riskward import Site
+from riskward.jobs import night
+night.publish = lambda *_: os.kill(os.getpid(), 9)
+Site(sys.argv[1]).run()
+"""
+
+
+def fail(*_, name="Wang Fang", **__):
+    raise ValueError(f"could not read {name}")
+
+
+def test_a_kill_at_a_random_moment_is_made_good(endurance):
+    assert "2 kills, each made good" in endurance("kills", "--times", 2)
+
+
+def test_a_full_disk_is_made_good(endurance, tmp_path):
+    if subprocess.run(["mount", "-t", "tmpfs", "tmpfs", tmp_path], capture_output=True).returncode:
+        pytest.skip("mounting a small disk needs root")
+    subprocess.run(["umount", tmp_path], check=True)
+    assert "3 full disks, each made good" in endurance("disk", "--times", 3)
+
+
+def test_a_later_command_publishes_nothing_of_a_killed_night(running, checkups, start):
+    running.drop(checkups(20, first_id=1000, labelled=0), "export.csv")
+    assert start("-c", DIE_BEFORE_PUBLISHING, running.root).wait() == -signal.SIGKILL
+    assert "interrupted" in running("status", status=1)
+
+    running.drop(checkups(5, first_id=2000, labelled=0), "export.csv")
+    running.load(checkups(1, first_id=3000))
+    assert running.rows("select count(*), max(run_id) from scores") == [(400, 1)]
+    assert running.value("select count(*) from clean_records") == 401
+
+    running("run")
+    running("status")
+    assert running.column("select file from loads where load_id > 2 order by load_id") == [
+        *("earlier-export.csv", "export.csv")
+    ]
+    assert running.value("select count(*) from current_risk") == 426
+
+
+def test_a_failed_night_is_undone_and_put_on_record(running, checkups, monkeypatch):
+    running.drop(checkups(20, first_id=1000, labelled=0))
+    monkeypatch.setattr(night, "finish_run", fail)
+    with pytest.raises(ValueError, match="Wang Fang"):
+        running("run")
+    assert running.column("select status from runs order by run_id") == ["done", "failed"]
+    assert running.value("select count(*) from scores") == 400
+    assert running.names("inbox") == ["new.csv"]
+    state = running("status", "--format", "json", status=1)
+    assert "ValueError" in json.loads(state)["problems"]["failed"]
+    log = (running.root / ".riskward/logs/nights.log").read_text()
+    assert "in fail" in log
+    assert "Wang" not in log + state + running.value("select max(error) from runs")
+
+
+def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
+    site, checkups, monkeypatch
+):
+    def two_outcomes(rows):
+        return rows.with_columns(old=pl.when(pl.col("infected") >= 0).then(pl.col("wbc") > 7))
+
+    outcomes = ("--outcome", "infected", "--outcome", "old", "--ignore", "wbc")
+    site.init(two_outcomes(checkups()), *outcomes, "--model", "logistic")
+    site("run")
+    site.set("model", "clip_upper = 0.99")
+    site.drop(two_outcomes(checkups(10, first_id=1000, labelled=0)))
+    fit = fitting.fit_outright
+    with monkeypatch.context() as patch:
+        choose = lambda *a, **k: (fail if "infected" in a else fit)(*a, **k)  # noqa: E731
+        patch.setattr(fitting, "fit_outright", choose)
+        assert "Wang Fang" in site("run", status=1)
+    newest = "select outcome, max(model_id) from current_risk where record_id >= 'r01000'"
+    assert site.rows(f"{newest} group by all order by all") == [("infected", 1), ("old", 3)]
+    assert "failed in part" in site("status", status=1)
+    page = (site.root / "reports/latest.html").read_text()
+    assert "No new model could be trained for infected" in page
+
+    site("run")
+    assert "No new model" not in site("status")
+
+
+def test_a_command_that_meets_a_night_says_who_holds_the_lock(running, checkups):
+    with opening.locked(SiteFolder(running.root), "the night of 2026-03-04"):
+        refusal = running.load(checkups(1, first_id=1000), status=2)
+    assert f"the night of 2026-03-04 (process {os.getpid()} of" in refusal
+
+
+def test_a_lost_working_database_is_not_replaced_by_an_empty_one(running):
+    (running.root / ".riskward/working.duckdb").unlink()
+    assert "riskward restore" in running("run", status=2)
+    assert running.value("select count(*) from current_risk") == 400

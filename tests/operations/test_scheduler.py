@@ -1,0 +1,155 @@
+import json
+import signal
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from riskward.config.folder import SiteFolder
+from riskward.config.timetable import Timetable
+from riskward.jobs import scheduler
+from riskward.jobs.due import overdue_night, owed_night
+from riskward.jobs.opening import locked
+from riskward.records.run import Attempt, Ledger, WholeNight
+
+QUARTER = timedelta(minutes=15)
+
+
+class Pretend(scheduler.Keeper):
+    """The scheduler's own ticks, under a clock of the test's, with nights that take no time."""
+
+    def __init__(self, root, nights, endings=()):
+        super().__init__(SiteFolder(root), clock=lambda: self.now)
+        self.nights, self.endings, self.tries = nights, list(endings), []
+
+    def tick_at(self, now):
+        self.now = now
+        self.tick()
+
+    def run_child(self, night, seconds):
+        self.tries.append((self.now, self.tries_left))
+        if self.endings:
+            return self.endings.pop(0)
+        self.nights.insert(0, WholeNight(night, self.now, scheduled=True))
+        return 0
+
+
+@pytest.fixture
+def nights(monkeypatch):
+    nights = []
+    monkeypatch.setattr(scheduler, "_ledger", lambda _: Ledger(date(2026, 1, 1), nights[:100]))
+    return nights
+
+
+def schedule(site, *lines):
+    site.edit("# [schedule]", "\n".join(["[schedule]", *lines]))
+
+
+@pytest.mark.parametrize(
+    ("zone", "at"), [("Europe/Berlin", "02:30"), ("America/Santiago", "23:30")]
+)
+def test_a_year_of_clock_changes_and_outages_runs_each_due_night_once(tmp_path, nights, zone, at):
+    """In each zone the set time is repeated on one day. In Berlin it is also skipped on one."""
+    (tmp_path / ".riskward").mkdir()
+    (tmp_path / "riskward.toml").write_text(f'[schedule]\nat = "{at}"\ntimezone = "{zone}"')
+
+    def due(month, day):
+        return datetime.combine(date(2026, month, day), time.fromisoformat(at), ZoneInfo(zone))
+
+    hour = timedelta(hours=1)
+    outages = [
+        (due(2, 10) - hour, due(2, 10) + 5 * hour),
+        (due(6, 1) - hour, due(6, 4) + hour),
+        # A restart between the two times that Berlin's clocks show 02:30.
+        (due(10, 25) + QUARTER, due(10, 25).astimezone(UTC) + 3 * QUARTER),
+    ]
+    now, keeper = due(1, 1).astimezone(UTC) - hour, None
+    while now <= due(12, 31):
+        if any(start <= now < end for start, end in outages):
+            keeper = None
+        else:
+            keeper = keeper or Pretend(tmp_path, nights)
+            keeper.tick_at(now)
+        is_near = any(abs(now - due(*each)) < 30 * hour for each in [(3, 29), (4, 4), (10, 25)])
+        now += QUARTER if is_near else hour
+    year = [date(2026, 1, 1) + timedelta(days) for days in range(365)]
+    missed = [date(2026, 6, day) for day in (1, 2, 3)]
+    assert [each.night for each in reversed(nights)] == [day for day in year if day not in missed]
+    waits = {each.night: each.started_at - due(each.night.month, each.night.day) for each in nights}
+    assert min(waits.values()) == timedelta(0)
+    assert {night for night, wait in waits.items() if wait >= hour} == {
+        *(date(2026, 2, 10), date(2026, 6, 4))
+    }
+
+
+def test_which_runs_by_hand_stand_for_the_night():
+    timetable, today = Timetable(time(2, 30), ZoneInfo("UTC")), date(2026, 3, 4)
+
+    def at(hour):
+        return datetime.combine(today, time(hour), UTC)
+
+    def owed(night, hour, attempt=None):
+        ledger = Ledger(date(2026, 1, 1), [WholeNight(night, at(hour), scheduled=False)])
+        return owed_night(timetable, ledger, attempt, at(12))
+
+    assert owed(today, 9) is None
+    assert owed(today, 1) == today
+    assert owed(date(2026, 3, 1), 9) == today
+    assert owed(date(2062, 3, 4), 1) == today
+    assert owed(today, 9, Attempt(today, at(9), True, "interrupted")) == today
+    yesterday = Ledger(date(2026, 1, 1), [WholeNight(date(2026, 3, 3), at(0), scheduled=True)])
+    assert [overdue_night(timetable, yesterday, at(hour)) for hour in (4, 5)] == [None, today]
+
+
+def test_tries_are_bounded_and_only_the_last_failure_is_mailed(running, nights):
+    keeper = Pretend(running.root, nights, endings=[1, -signal.SIGKILL, None, 1])
+    noon = datetime.now().astimezone().replace(hour=12)
+    for minutes in range(0, 120, 5):
+        keeper.tick_at(noon + timedelta(minutes=minutes))
+    assert [((when - noon).seconds // 60, left) for when, left in keeper.tries] == [
+        *((0, 2), (10, 1), (20, 0))
+    ]
+    assert "time limit" in running("status", status=1)
+    [mail] = (running.root / "reports/outbox").glob("*-failed.eml")
+    assert "time limit" in (running.root / "reports/latest.html").read_text()
+    assert b"Subject: FAILED" in mail.read_bytes()
+
+
+def test_a_night_waits_for_a_backup_without_losing_a_try(running, nights):
+    keeper, noon = Pretend(running.root, nights), datetime.now().astimezone().replace(hour=12)
+    with locked(SiteFolder(running.root)):
+        keeper.tick_at(noon)
+    assert keeper.tries == []
+    keeper.tick_at(noon)
+    assert keeper.tries == [(noon, 2)]
+
+
+def test_a_child_is_stopped_at_its_time_limit(running, day):
+    assert scheduler.Keeper(SiteFolder(running.root)).run_child(day(1), seconds=0.01) is None
+    assert running.value("select count(*) from runs") == 1
+
+
+def test_the_real_scheduler_fires_once_refuses_a_second_and_stops_on_sigterm(
+    running, checkups, start, wait_until
+):
+    soon = datetime.now(ZoneInfo("Asia/Shanghai")) + timedelta(seconds=3)
+    schedule(running, f'at = "{soon:%H:%M:%S}"', 'timezone = "Asia/Shanghai"')
+    running.drop(checkups(5, first_id=1000, labelled=0))
+    process = start("-m", "riskward", "schedule", "--site", running.root)
+    assert "Scheduler started" in process.stdout.readline()
+    assert f"another scheduler (process {process.pid}" in running("schedule", status=2)
+    log = running.root / ".riskward/logs/scheduler.log"
+    wait_until(lambda: f"Night of {soon.date()} done" in log.read_text())
+    assert "verified" in running("backup")
+    process.terminate()
+    assert process.wait() == 0
+    assert running.rows("select night, status from runs where scheduled") == [(soon.date(), "done")]
+    assert running.value("select count(*) from current_risk") == 405
+    state = json.loads(running("status", "--format", "json"))
+    assert state["next_night"] == f"{soon + timedelta(1):%Y-%m-%dT%H:%M:%S}+08:00"
+
+
+@pytest.mark.parametrize("line", ["at = 230", 'at = "25:00"', 'at = "02:30Z"', 'timezone = "Mars"'])
+def test_a_wrong_schedule_is_refused(running, line):
+    schedule(running, line)
+    assert f"schedule.{line.split()[0]}" in running("schedule", status=2)

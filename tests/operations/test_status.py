@@ -1,0 +1,61 @@
+import json
+from datetime import UTC, datetime, timedelta
+
+from riskward.config.folder import SiteFolder
+from riskward.jobs import logs
+from riskward.jobs.attempts import under_way
+from riskward.jobs.status import read_status
+from riskward.records.run import Attempt
+
+
+def test_json_for_a_monitoring_system(running, day):
+    state = json.loads(running("status", "--format", "json"))
+    assert (state["ok"], state["problems"], state["mail"]["waiting"]) == (True, {}, 0)
+    assert state["last_night"]["night"] == str(day(0))
+    assert sum(state["last_night"]["worklists"]["infected"].values()) == 40
+    wait = datetime.fromisoformat(state["next_night"]) - datetime.now(UTC)
+    assert timedelta(0) < wait <= timedelta(hours=25)
+
+
+def test_a_missed_night_is_overdue(running):
+    state = read_status(SiteFolder(running.root), datetime.now(UTC) + timedelta(2))
+    assert list(state.problems) == ["overdue"]
+
+
+def test_a_night_under_way_is_no_failure(running, day):
+    with under_way(SiteFolder(running.root), Attempt(day(1), datetime.now(UTC), scheduled=True)):
+        assert f"The night of {day(1)} is running" in running("status")
+
+
+def test_a_mistake_in_the_settings_shows_before_the_night_meets_it(running):
+    running.set(None, "result_dayz = 3")
+    assert 'Did you mean "result_days"' in running("status", status=1)
+
+
+def test_old_files_go_but_due_mail_and_unread_files_stay(running, checkups, day):
+    for line in ("snapshots = 2", "report_days = 5", "archive_days = 5"):
+        running.set("retention", line)
+    running.drop(checkups(5, first_id=1000, labelled=0))
+    running.drop("no,export\n1,2\n", "broken.csv")
+    (running.root / "reports/outbox/2020-01-01.eml").write_bytes(b"To: lead@example.org\r\n\r\n")
+    (running.root / "reports/notes.html").write_text("mine")
+    running("run", "--as-of", day(1))
+
+    assert running.names(".riskward/archive") == ["2-new.csv"]
+    assert "1 mail is waiting" in running("run", "--as-of", day(7))
+    assert running.names(".riskward/archive") == []
+    assert running.names(".riskward/set-aside") == ["3-broken.csv"]
+    assert running.names("snapshots") == [f"{day(1)}-3.duckdb", f"{day(7)}-4.duckdb"]
+    assert running.names("reports") == [f"{day(7)}.html", "latest.html", "notes.html", "outbox"]
+    assert running.names("reports/outbox") == ["2020-01-01.eml", f"{day(7)}.eml"]
+
+
+def test_logs_rotate(tmp_path):
+    folder = SiteFolder(tmp_path)
+    folder.make_folders()
+    with logs.logging_to(folder, "nights"):
+        for _ in range(100):
+            logs.log.info("x" * 100_000)
+    sizes = [path.stat().st_size for path in folder.logs.iterdir()]
+    assert len(sizes) == 1 + logs.OLD_LOGS
+    assert max(sizes) <= logs.LARGEST_LOG
