@@ -16,7 +16,7 @@ from riskward.warehouse.report import last_run, read_report
 
 def report_night(folder: SiteFolder, settings: Settings) -> None:
     """Mail that cannot be sent waits for the next night, and `status` says why."""
-    edition = _last_edition(folder, settings)
+    edition = last_edition(folder, settings)
     save_page(folder, edition)
     if edition.report is None or is_due(edition.report, settings.email):
         post(folder, edition, settings.email)
@@ -29,7 +29,7 @@ def report_again(folder: SiteFolder, *, send: bool) -> Path:
     if send and settings.email is None:
         raise SettingsError(f"No mail server is set. Fill in [email] in {folder.settings.name}.")
     with locked(folder, "`riskward report`"):
-        edition = _last_edition(folder, settings)
+        edition = last_edition(folder, settings)
         page = save_page(folder, edition)
         if send and (trouble := post(folder, edition, settings.email)):
             raise RiskwardError(f"{trouble}\nThe mail waits in {folder.outbox}.")
@@ -50,7 +50,7 @@ def post(folder: SiteFolder, edition: Edition, email: EmailSettings | None) -> s
     return outbox.deliver(email) if email else None
 
 
-def _last_edition(folder: SiteFolder, settings: Settings) -> Edition:
+def last_edition(folder: SiteFolder, settings: Settings) -> Edition:
     with open_published(folder) as database:
         if (run := last_run(database)) is None:
             raise SiteError("There is no night to report yet. Start one with `riskward run`.")

@@ -19,7 +19,6 @@ STATES = {
 
 
 def totals(counts: Mapping[str, int], say: Words) -> Figure | None:
-    counts = {state: counts.get(state, 0) for state in STATES}
     if not any(counts.values()):
         return None
     positives, negatives = counts["positive"], counts["negative"]
@@ -33,7 +32,7 @@ def totals(counts: Mapping[str, int], say: Words) -> Figure | None:
         Row(say(f"state.{state}"), counts[state], number(counts[state]), colour=colour)
         for state, colour in STATES.items()
     ]
-    axis = Axis(0, max(counts.values()), ticks=())
+    axis = Axis(0, 1.1 * max(counts.values()), ticks=())
     return Figure(takeaway, Ranking(axis, rows, bars=True), say("balance.note"))
 
 

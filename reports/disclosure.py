@@ -42,7 +42,7 @@ def _has_small_count(outcome: OutcomeReport) -> bool:
     if any(is_small(count) for table in tables for count in table.values()):
         return True
     # All results, those learned from and those judged on overlap, and may differ by only a few.
-    splits = [(outcome.totals.get("positive", 0), outcome.totals.get("negative", 0))]
+    splits = [(outcome.totals["positive"], outcome.totals["negative"])]
     if model := outcome.model:
         splits.append((model.positives, model.records - model.positives))
     if judged := outcome.quality and outcome.quality.overall:

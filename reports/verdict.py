@@ -36,6 +36,8 @@ class Verdict:
     """A few words, for the subject."""
     findings: Sequence[Finding] = ()
     lede: str = ""
+    has_list: bool = True
+    """False when there is none worth using."""
 
     def subject(self, say: Words, site: str, night: date) -> str:
         status = say(f"status.{self.status}")
@@ -68,9 +70,9 @@ def judge(report: NightReport, say: Words, outcome: OutcomeReport | None = None)
         Finding(each.alert.severity, *say.alert(each.alert), each.alert.outcome, each.raised_on)
         for each in alerts
     ]
-    return Verdict(
-        worst.severity, headline, say(f"{topic}.action", subject=worst.subject), findings
-    )
+    action = say(f"{topic}.action", subject=worst.subject)
+    has_list = not any(each.alert.kind in TOPICS.values() for each in alerts)
+    return Verdict(worst.severity, headline, action, findings, has_list=has_list)
 
 
 def is_news(report: NightReport) -> bool:

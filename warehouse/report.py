@@ -43,6 +43,8 @@ def _outcome(database: Database, run: LastRun, name: str, settings: Settings) ->
     counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
     for table, key, count in database.rows("report/counts", outcome=name, night=run.night):
         counts[table][key] = count
+    # Asking why is slow, and on most nights there is no one to ask about.
+    all_scored = counts["scored"].total() == counts["site"]["records"]
     views = Views(database, name)
     return OutcomeReport(
         name=name,
@@ -53,8 +55,8 @@ def _outcome(database: Database, run: LastRun, name: str, settings: Settings) ->
         model=_model(database, name, settings),
         to_test=counts["to_test"],
         scored=counts["scored"],
-        unscored=counts["unscored"],
-        new_results=counts["new"]["results"],
+        unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
+        new_results=counts["site"]["new results"],
         totals=counts["totals"],
         quality=views.quality(),
         calibration=views.calibration(),

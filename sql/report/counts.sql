@@ -1,11 +1,20 @@
 -- Several small tables of one outcome, each as a name, a key and a count.
+with balance as (select * from class_balance where outcome = $outcome)
 select 'to_test', tier, count(*) from worklist where outcome = $outcome group by all
 union all
 select 'scored', tier, count(*) from current_risk where outcome = $outcome group by all
 union all
-select 'unscored', reason, count(*) from unscored where outcome = $outcome group by all
+select 'totals', 'positive', coalesce(sum(positives), 0) from balance
 union all
-select 'totals', state, count(*) from results where outcome = $outcome group by all
+select 'totals', 'negative', coalesce(sum(negatives), 0) from balance
 union all
-select 'new', 'results', count(*) from results where outcome = $outcome and run_id in (select run_id from runs where night = $night)
-order by all
+select 'totals', 'pending', coalesce(sum(pending), 0) from balance
+union all
+select 'totals', 'untested', coalesce(sum(untested), 0) from balance
+union all
+select 'site', 'records', count(*) from store.records
+union all
+select 'site', 'new results', count(label)
+from store.results
+join store.load_nights using (load_id)
+where outcome = $outcome and night = $night and run_id is not null

@@ -6,6 +6,9 @@ from dataclasses import replace
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from riskward.config.folder import SiteFolder
+from riskward.config.settings import read_settings
+from riskward.jobs.report import last_edition
 from riskward.records.alert import Alert
 from riskward.records.report import DataIssue
 from riskward.reports.edition import Edition
@@ -13,12 +16,13 @@ from riskward.reports.edition import Edition
 NAME = '<img src=x onerror="a">\r\nBcc: x@example.org =?utf-8?q?=0A?= 血糖 ' + "w" * 60
 
 
-@pytest.fixture(params=["quiet", "awkward names", "failed"])
+@pytest.fixture(params=["demo", "awkward names", "failed"])
 def edition(request, report):
     if request.param == "failed":
         return Edition.of_failure(MemoryError(), "clinic", report().night, "en")
-    if request.param == "quiet":
-        return Edition.of(report(), "en")
+    if request.param == "demo":
+        folder = SiteFolder(request.getfixturevalue("demo_built")[0].root)
+        return last_edition(folder, read_settings(folder.settings))
     usual = report().outcomes[0]
     night = report(
         Alert("feature_shift", "action", "not_yet_checked", NAME, NAME),

@@ -64,6 +64,28 @@ def test_a_first_night_mails_its_cross_validated_figures(clinic):
     assert not any(id in words(mail) for id in clinic.column("select record_id from clean_records"))
 
 
+def test_the_demos_last_report_leads_with_its_alert_and_quotes_the_views(demo_built):
+    demo, _ = demo_built
+    mail = mails(demo)[-1]
+    assert "Ask the lab about pgii" in mail["Subject"]
+    assert "pgii reads" in mail.get_body(["plain"]).get_content()
+    ppv = demo.value("select ppv from recent_tier_outcomes where tier = 'high'")
+    auc = demo.value("select arg_max(auc, period) from calibration")
+    assert f"At high risk {ppv:.0%} tested positive" in latest(demo)
+    assert f"AUC {auc:.2f} in " in latest(demo)
+    assert len(latest(demo).encode()) < 200_000
+    assert len(mail.get_body(["html"]).get_content().encode()) < 20_000
+
+
+def test_acknowledging_too_few_results_does_not_make_the_list_ok(demo):
+    night = demo.value("select max(night) + 60 from runs")
+    demo("run", "--as-of", night)
+    for alert_id in demo.column("select alert_id from open_alerts"):
+        demo("alerts", "ack", alert_id, "--reason", "known")
+    demo("report")
+    assert "<title>WATCH: Too few results to judge" in latest(demo)
+
+
 def test_a_first_list_of_noise_is_not_to_be_used(site, checkups):
     # Each record has a twin with the other result, so no model can do better than a coin.
     twins = pl.concat([checkups(150)] * 2).with_columns(
@@ -72,6 +94,7 @@ def test_a_first_list_of_noise_is_not_to_be_used(site, checkups):
     site.init(twins, "--model", "naive-bayes")
     site("run")
     assert mails(site)[0]["Subject"].startswith("ACTION: Do not use today's list")
+    assert "Test soon" not in mails(site)[0].get_body().get_content()
 
 
 def test_a_handful_of_records_gives_no_list_and_no_count(site, checkups):
@@ -96,6 +119,25 @@ def test_names_stay_text_in_the_page_and_the_headers(site, checkups):
     assert not any(tag in latest(site) for tag in ("<script", "<img", '<b>"ill'))
     for escaped in ("&lt;script&gt;血红蛋白", "&lt;b&gt;&#34;ill", "&lt;img src=&#34;x"):
         assert escaped in latest(site)
+
+
+def test_rare_levels_odd_cells_and_refused_files_are_not_quoted(site, checkups):
+    first_few = pl.int_range(pl.len()) < 4
+    records = checkups(600).with_columns(
+        sex=pl.when(first_few).then(pl.lit("intersex")).otherwise("sex"),
+        hgb=pl.when(first_few).then(pl.lit("ask Dr Okafor")).otherwise(pl.col("hgb").cast(str)),
+    )
+    site.init(records, "--model", "naive-bayes")
+    site.set("monitoring", 'subgroups = ["sex"]')
+    site.drop("Wang Fang,13800138000\n", name="wang-fang.csv")
+    site("run")
+    [mail] = mails(site)
+    assert mail["Subject"].startswith("ACTION")
+    assert "intersex" in site.column("select level from recent_subgroup_performance")
+    assert "not a number</td><td>&lt;10<" in latest(site)
+    assert not any(
+        text in words(mail).lower() for text in ("intersex", "okafor", "wang", "1380013")
+    )
 
 
 def test_a_night_outlasts_an_outage_and_the_next_sends_both_mails(clinic, mail_server):

@@ -77,6 +77,13 @@ def test_a_changed_feature_clouds_every_outcome_that_uses_it(report):
     assert len(edition.verdict.findings) == 1
 
 
+def test_the_mail_is_not_clipped_however_many_outcomes_there_are(report):
+    night = report(*[alert("watch")] * 40)
+    outcomes = tuple(replace(night.outcomes[0], name=f"test {n}") for n in range(12))
+    mail = Edition.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh").mail()
+    assert len(mail.get_body(["html"]).as_bytes()) < 100_000
+
+
 def test_weekly_mail_goes_on_its_weekday_or_the_first_night_after(report, mail_server):
     weekly = mail_server.settings(send="weekly", weekday="friday")
     days = [day for day in range(1, 15) if is_due(report(night=date(2026, 9, day)), weekly)]

@@ -1,0 +1,1 @@
+select reason, count(*) from unscored where outcome = $outcome group by reason order by reason
