@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from riskward.records.figures import Calibration, Estimate, Quality
+from riskward.records.figures import Band, Calibration, Estimate, Quality
 from riskward.records.report import ModelCard
 from riskward.reports.axes import number_axis, percent_axis
 from riskward.reports.charts import Chart, Figure, Points, guide, trend, with_intervals
@@ -11,6 +11,8 @@ from riskward.reports.words import Words
 
 # On enough results every difference is significant. One of under a tenth changes no decision.
 NEGLIGIBLE = 1.1
+# Of ten groups one often lies just outside its interval, but seldom three points outside.
+VISIBLE_MISS = 0.03
 
 
 def departure(ratio: Estimate | None) -> str:
@@ -32,17 +34,7 @@ def basis(quality: Quality, say: Words) -> str:
 def curve(quality: Quality | None, say: Words) -> Figure | None:
     if not quality or not quality.curve:
         return None
-    finding = departure(quality.overall.observed_expected)
-    spread = departure(quality.overall.slope)
-    if finding == "near" and spread in ("above", "below"):
-        finding = f"slope_{spread}"
-    takeaway = say(
-        f"curve.{finding}",
-        basis=quality.basis,
-        since=quality.overall.period,
-        expected=quality.mean_risk,
-        observed=quality.observed_rate,
-    )
+    takeaway = _curve_takeaway(quality, say)
     risks = [band.mean_risk for band in quality.curve]
     rates, lower, upper = with_intervals([band.rate for band in quality.curve])
     x, y = (percent_axis([*risks, *upper], say(f"curve.{side}")) for side in "xy")
@@ -51,6 +43,29 @@ def curve(quality: Quality | None, say: Words) -> Figure | None:
         Points(risks, rates, lower, upper, label=say("curve.groups")),
     ]
     return Figure(takeaway, Chart(x, y, marks, takeaway), basis(quality, say))
+
+
+def _curve_takeaway(quality: Quality, say: Words) -> str:
+    """Right on average is not yet right, so each further way of being wrong is tried in turn."""
+    overall = quality.overall
+    worst = max(quality.curve, key=_miss)
+    if (finding := departure(overall.observed_expected)) == "near":
+        if overall.auc and overall.auc.lower <= CHANCE:
+            finding = "flat"
+        elif (spread := departure(overall.slope)) in ("above", "below"):
+            finding = f"slope_{spread}"
+        elif _miss(worst) > VISIBLE_MISS:
+            finding = "group"
+    expected, observed = quality.mean_risk, quality.observed_rate
+    if finding == "group":
+        expected, observed = worst.mean_risk, worst.rate.value
+    facts = {"basis": quality.basis, "since": overall.period}
+    return say(f"curve.{finding}", expected=expected, observed=observed, **facts)
+
+
+def _miss(band: Band) -> float:
+    """How far the risk lies outside the interval of the results."""
+    return max(band.rate.lower - band.mean_risk, band.mean_risk - band.rate.upper)
 
 
 def drift(months: Sequence[Calibration], say: Words) -> Figure | None:

@@ -77,13 +77,16 @@ def test_the_demos_last_report_leads_with_its_alert_and_quotes_the_views(demo_bu
     assert len(mail.get_body(["html"]).get_content().encode()) < 20_000
 
 
-def test_acknowledging_too_few_results_does_not_make_the_list_ok(demo):
-    night = demo.value("select max(night) + 60 from runs")
-    demo("run", "--as-of", night)
-    for alert_id in demo.column("select alert_id from open_alerts"):
-        demo("alerts", "ack", alert_id, "--reason", "known")
-    demo("report")
-    assert "<title>WATCH: Too few results to judge" in latest(demo)
+def test_too_few_results_are_never_ok_even_once_acknowledged(clinic, checkups):
+    clinic("run", "--as-of", "2026-01-05")
+    clinic.load(checkups(400, seed=1, first_id=1000))
+    clinic("run", "--as-of", "2026-01-20")
+    assert "<title>OK: Today" in latest(clinic)
+    clinic.load(checkups(12, seed=2, first_id=2000))
+    clinic("run", "--as-of", "2026-03-05")
+    clinic("alerts", "ack", clinic.value("select alert_id from open_alerts"), "--reason", "known")
+    clinic("report")
+    assert "<title>WATCH: Too few results to judge" in latest(clinic)
 
 
 def test_a_first_list_of_noise_is_not_to_be_used(site, checkups):
@@ -94,7 +97,7 @@ def test_a_first_list_of_noise_is_not_to_be_used(site, checkups):
     site.init(twins, "--model", "naive-bayes")
     site("run")
     assert mails(site)[0]["Subject"].startswith("ACTION: Do not use today's list")
-    assert "Test soon" not in mails(site)[0].get_body().get_content()
+    assert "Test soon" not in mails(site)[0].get_body(["html"]).get_content()
 
 
 def test_a_handful_of_records_gives_no_list_and_no_count(site, checkups):
