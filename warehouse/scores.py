@@ -23,6 +23,7 @@ def append_scores(
     used = {term.feature for term in model.scorecard.terms}
     fields = [field for field in warehouse.layout.features if field.name in used]
     which = {"outcome": model.outcome, "model_id": model.model_id}
+    last_score_id = database.value("scoring/last_id")
     for first, last in database.rows(
         "scoring/choose", batch=BATCH_CELLS // (len(used) + 4), **which
     ):
@@ -31,6 +32,7 @@ def append_scores(
         database.run(
             "scoring/append",
             scored=ids.hstack(score(clipped)).sort("version_id").with_row_index("place", 1),
+            last_score_id=last_score_id,
             has_terms=bool(used),
             night=run.night,
             run_id=run.run_id,

@@ -2,7 +2,7 @@
 with balance as (select * from class_balance where outcome = $outcome)
 select 'to_test', tier, count(*) from worklist where outcome = $outcome group by all
 union all
-select 'scored', tier, count(*) from current_risk where outcome = $outcome group by all
+select 'scored', tier, count(*) from store.current_scores where outcome = $outcome group by all
 union all
 select 'totals', 'positive', coalesce(sum(positives), 0) from balance
 union all

@@ -1,6 +1,12 @@
 insert into store.unscorable
 select $outcome, version_id, $model_id from scored where coverage = 0 and $has_terms;
 
+insert into store.superseded
+select score_id, version_id
+from store.latest_scores
+where score_id <= $last_score_id and outcome = $outcome
+    and record_id in (select record_id from scored where coverage > 0 or not $has_terms);
+
 insert into scores by name
 select
     (select coalesce(max(score_id), 0) from scores) + place as score_id,

@@ -1,35 +1,60 @@
 create or replace view store.latest_scores as
-select * from scores
-qualify score_id = max(score_id) over (partition by outcome, record_id);
+select * from scores anti join store.superseded using (score_id);
 
 -- A score stops being current when its record is held, ineligible, void or emptied.
-create or replace view current_risk as
-select
-    outcome, record_id, person_id, checkup_date, risk, tier, label, logit, model_id, scored_on,
-    in_sample, coverage, audit, score_id, latest_scores.version_id as version_id
+create or replace view store.current_scores as
+select latest_scores.*, person_id, checkup_date
 from store.latest_scores
 join store.cohort using (outcome, record_id)
-left join store.results using (outcome, record_id)
 where is_eligible and not is_held and not exists (
     from store.unscorable
     where unscorable.outcome = cohort.outcome
         and unscorable.version_id = cohort.version_id
         and unscorable.version_id <> latest_scores.version_id
 );
+
+create or replace view current_risk as
+select
+    outcome, record_id, person_id, checkup_date, risk, tier, label, logit, model_id, scored_on,
+    in_sample, coverage, audit, score_id, version_id
+from store.current_scores
+left join store.results using (outcome, record_id);
 comment on view current_risk is 'One row per outcome and record: its latest score.';
 
 create or replace view unscored as
+with barred as (
+    select outcome, record_id, is_eligible from store.cohort where not is_eligible or is_held
+),
+waiting as (
+    select
+        outcome,
+        record_id,
+        exists (
+            from store.unscorable
+            where unscorable.outcome = cohort.outcome and unscorable.version_id = cohort.version_id
+        ) as is_empty
+    from store.cohort
+    anti join scores using (outcome, version_id)
+    where is_eligible and not is_held
+),
+-- A corrected record keeps its last score until the night.
+corrected as (select outcome, record_id from scores semi join waiting using (outcome, record_id))
+select
+    outcome,
+    record_id,
+    case when is_eligible then 'held: a value looks like another unit or column' else 'not eligible' end as reason
+from barred
+union all
+select outcome, record_id, 'no value that the model uses' from waiting where is_empty
+union all
 select
     outcome,
     record_id,
     case
-        when not is_eligible then 'not eligible'
-        when is_held then 'held: a value looks like another unit or column'
-        when (outcome, version_id) in (select outcome, version_id from store.unscorable)
-            then 'no value that the model uses'
         when outcome in (select outcome from models where in_service) then 'waiting for the next night'
         else 'no model yet: too few results, or no night has run'
-    end as reason
-from store.cohort
-anti join current_risk using (outcome, record_id);
+    end
+from waiting
+anti join corrected using (outcome, record_id)
+where not is_empty;
 comment on view unscored is 'One row per outcome and record that has no score, with the reason.';

@@ -1,8 +1,10 @@
 {% from "scoring/explain.sql" import explain with context %}
+create or replace temp table due as from store.due;
+
 create or replace temp table listed as
 select outcome, record_id, person_id, checkup_date, risk, logit, tier, audit, score_id, version_id, model_id
-from current_risk
-semi join store.due using (outcome, record_id);
+from store.current_scores
+semi join due using (outcome, record_id);
 
 -- A score's reasons never change, so only new scores need theirs put into words.
 create or replace temp table reasons as

@@ -15,6 +15,10 @@ create table scores (
 );
 comment on table scores is 'One row per scoring, never changed. A record is scored again only when it or the model changed.';
 
+-- Scores that a later one of the same record has replaced. Finding them by a window over
+-- `scores` would make every query pay for the whole history.
+create table store.superseded (score_id bigint not null, version_id bigint not null);
+
 -- Versions of records that have no value which the model uses.
 create table store.unscorable (
     outcome varchar not null,

@@ -1,0 +1,1 @@
+select coalesce(max(score_id), 0) from scores
