@@ -19,6 +19,7 @@ from riskward.warehouse.landing import Source, name_of
 TROUBLES: dict[str, tuple[str, Severity]] = {
     "file_set_aside": ("broken_file", "action"),
     "id_reused": ("id_reused", "action"),
+    "other_values": ("other_checkups", "action"),
     "no_key": ("rows_set_aside", "watch"),
 }
 # Most file systems allow a name 255 bytes, and a Chinese character takes three.

@@ -16,6 +16,9 @@ from riskward.warehouse.layout import Found
 MOST_REPEATS = 0.05
 MOST_RETURNS = 0.01
 """Repeats on another day."""
+SO_FEW_VALUES = 0.95
+"""With this share of repeats, a column is a category."""
+ROWS_READ = 200_000
 
 
 def choose_keys(
@@ -44,10 +47,10 @@ def choose_keys(
     take("date", headers.is_checkup_date_header, dates)
     if len([column for column in dates if column.name not in keys.values()]) == 1:
         take("date", lambda _: True, dates)
-    varied = [c for c in found if not _is_name(files, c)]
-    take("person", headers.is_person_header, varied)
+    numbering = [column for column in found if _could_be_key(files, column.name, settings)]
+    take("person", headers.is_person_header, numbering)
     if not (options.person and options.date):
-        take("id", headers.is_record_header, found)
+        take("id", headers.is_record_header, numbering)
     if not keys.keys() & {"id", "person"}:
         take("id", lambda name: _is_unnamed_id(files, found, name), found)
     _check_guesses(files, keys, options, settings)
@@ -80,7 +83,7 @@ def _cells(file: Landed, *names: str | None) -> pl.DataFrame | None:
     if positions[0] is None:
         return None
     cells = file.cells.select(f"c{position}" for position in positions if position is not None)
-    return cells.filter(pl.nth(0) != "").collect()
+    return cells.head(ROWS_READ).filter(pl.nth(0) != "").collect()
 
 
 def _repeats(files: Sequence[Landed], *names: str | None, slips: int = 0) -> float:
@@ -89,12 +92,13 @@ def _repeats(files: Sequence[Landed], *names: str | None, slips: int = 0) -> flo
     return max((1 - (cells.n_unique() + slips) / len(cells) for cells in frames), default=0)
 
 
-def _is_name(files: Sequence[Landed], column: Found) -> bool:
-    """A column headed "patient" may hold names, and an id is published."""
-    if not headers.is_person_header(column.name):
+def _could_be_key(files: Sequence[Landed], name: str, settings: Settings) -> bool:
+    """Not "member" for yes or no, "visit no" for first or second, or "patient" for a name."""
+    if not headers.is_id_header(name) or _repeats(files, name, settings.input.test) > SO_FEW_VALUES:
         return False
-    frames = [cells for file in files if (cells := _cells(file, column.name)) is not None]
-    return not any(cells.to_series().str.contains(r"\d").any() for cells in frames)
+    frames = [cells for file in files if (cells := _cells(file, name)) is not None]
+    has_digits = any(cells.to_series().str.contains(r"\d").any() for cells in frames)
+    return has_digits or fold(name).endswith("id")
 
 
 def _is_unnamed_id(files: Sequence[Landed], found: Sequence[Found], name: str) -> bool:

@@ -145,7 +145,7 @@ def _date_formats(
     formats: dict[str, str] = {}
     for landed, shaped in zip(files, shapes, strict=True):
         with naming(landed.file):
-            file = File(warehouse.layout, shaped.headers, load_id=0)
+            file = File(warehouse.layout, shaped, load_id=0)
             file.columns = [column for column in file.columns if column.reading == "date"]
             orders = (
                 read_spellings(warehouse.database, file, landed, shaped) if file.columns else {}

@@ -4,7 +4,7 @@ import re
 
 from riskward.config.vocabulary import fold
 
-VISIT = r"(record|checkup|check up|visit|exam|sample|specimen|case|encounter|accession|row)"
+VISIT = r"(record|checkup|check up|visit|exam|sample|specimen|case|encounter|accession)"
 PERSON = r"(person|patient|subject|participant|member|client|customer)"
 NUMBER = r"(id|no|number|code|key)"
 RESULT = r"(result|report|reported|resulted)"

@@ -60,7 +60,7 @@ with changed as (
     select *, $base + file_row as arrival
     from entries
     anti join revisited using (record_id)
-    where {{ file.has_checkups }}
+    where {{ file.has_checkups }} and record_id is not null
     union all by name
     select * from merged
 ),

@@ -7,7 +7,7 @@ left join labels on position = {{ column.position }} and cell = {{ column.cell }
 {{ "union all" if not loop.last }}
 {% endfor %};
 
-{% if file.key == "person" %}
+{% if file.has_results_by_person %}
 insert into store.unmatched_results by name
 select
     outcome, person_id, value, number, label, file_row,
@@ -15,8 +15,10 @@ select
     coalesce(result_date, checkup_date, $loaded_on) as day,
     $load_id as load_id
 from offered
-where value is not null;
-{% else %}
+where value is not null and record_id is null;
+{% endif %}
+
+{% if file.key != "person" %}
 {% if erases_blanks %}
 {% for column in file.outcomes %}
 delete from store.results
@@ -37,7 +39,8 @@ with overruled as (
     where value is not null
     qualify file_row < max(file_row) over (partition by outcome, record_id)
 )
-select * from offered anti join overruled using (outcome, file_row) where value is not null;
+select * from offered anti join overruled using (outcome, file_row)
+where value is not null and record_id is not null;
 
 delete from store.results as old
 using arrived as new

@@ -40,6 +40,23 @@ units as (
     group by file_row
     having bool_and(problem = 'not_a_number') and count(*) >= {{ 1 if file.key == "cells" else 2 }}
 ),
+-- With no date to tell by, a known id with mostly other values is no correction either.
+{% set compared = file.numbers | selectattr("field.role", "eq", "feature") | list %}
+comparisons as (
+    select staged.file_row, [
+        {% for column in compared %}
+        {% set old = "old." ~ column.field.stored | identifier %}
+        (abs(v{{ column.position }} - {{ old }}) > 0.01 * abs({{ old }}))::integer,
+        {% endfor %}
+    ]::integer[] as differs
+    from staged
+    join (from {{ versions }} semi join known using (version_id)) as old using (record_id)
+    anti join store.holds using (record_id)
+    where {{ file.key == "id" and not accepted }} and (staged.checkup_date is null or old.checkup_date is null)
+),
+unlike as (
+    select file_row from comparisons where list_sum(differs) >= 4 and list_avg(differs) >= 0.5
+),
 judged as (
     select
         file_row,
@@ -48,10 +65,15 @@ judged as (
         case
             when flaw = 'forgotten' then flaw
             when flaw in ('note_row', 'not_a_record') or file_row in (from units) then 'not_a_record'
-            when {{ "staged.person_id" if file.key == "person" else "record_id" }} is null then 'no_key'
+            {% if not file.has_results_by_person %}
+            when record_id is null then 'no_key'
+            {% else %}
+            when staged.person_id is null {{ "or staged.checkup_date is null" if file.key == "visit" }} then 'no_key'
+            {% endif %}
             -- It may be next year's visit, so it is never merged.
             when staged.person_id <> established.person_id then 'other_person'
             when staged.checkup_date <> established.checkup_date then 'other_date'
+            when file_row in (from unlike) then 'other_values'
         end as problem,
         staged.person_id,
         staged.checkup_date

@@ -87,6 +87,10 @@ select
     end as flaw,
     {% if file.key == "id" %}
     id
+    {% elif file.key == "visit" and file.has_results_by_person %}
+    case when coalesce({{ file.numbers | map(attribute="cell") | join(", ") }}) is not null
+        then person_id || '@' || {{ day(file.date) }}
+    end
     {% elif file.key == "visit" %}
     person_id || '@' || {{ day(file.date) }}
     {% elif file.key == "cells" %}

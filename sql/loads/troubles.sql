@@ -16,11 +16,11 @@ held as (
 ),
 rows_aside as (
     select
-        case when problem = 'no_key' then problem else 'id_reused' end as cause,
+        case when problem in ('no_key', 'other_values') then problem else 'id_reused' end as cause,
         arg_max(file, load_id) as detail, max(load_id) as load_id, count(*) as records
     from store.issues
     join store.loads using (load_id)
-    where problem in ('other_date', 'other_person', 'no_key')
+    where problem in ('other_date', 'other_person', 'other_values', 'no_key')
     group by all
 )
 select cause, subject, detail, load_id, records, ratio

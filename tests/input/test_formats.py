@@ -9,6 +9,7 @@ import polars as pl
 import pyreadstat
 import pytest
 import xlsxwriter
+import xlwt
 
 from riskward import Site
 from riskward.warehouse.readers import table, workbook
@@ -91,6 +92,15 @@ def test_a_workbook_keeps_text_among_numbers_and_long_ids_typed_as_text(site, tm
     assert "rounded" in site.load(sheets(tmp_path / "b.xlsx", Sheet=rows), status=2)
 
 
+def write_old_workbook(path):
+    book = xlwt.Workbook()
+    sheet, as_date = book.add_sheet("Sheet1"), xlwt.easyxf(num_format_str="D-MMM-YY")
+    for row, cells in enumerate([FRAME.columns, *FRAME.rows()]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, *[as_date] * isinstance(cell, date))
+    book.save(path)
+
+
 def write_database(path):
     FRAME.write_parquet(path.with_suffix(".parquet"))
     with duckdb.connect(path) as database:
@@ -105,6 +115,7 @@ def write_database(path):
         ("a.parquet", FRAME.write_parquet),
         ("a.jsonl", FRAME.write_ndjson),
         ("a.duckdb", write_database),
+        ("a.xls", write_old_workbook),
         ("a.xpt", lambda path: pyreadstat.write_xport(FRAME, str(path))),
         ("text in disguise.xls", FRAME.write_csv),
         ("a[1]*.csv", FRAME.write_csv),
@@ -148,6 +159,7 @@ BROKEN = {
     "cut gzip": (gzip.compress(TEXT.encode())[:-9], "gzip"),
     "cut workbook": (b"PK\x03\x04" + bytes(99), "workbook"),
     "cut parquet": (b"PAR1" + bytes(99), "damaged"),
+    "web page": ("<html><table><tr><td>id", "web page"),
     "no header": (BODY, "none of its columns"),
     "no id": ("sex,hgb\n男,120\n", 'no column "id"'),
     "same header twice": ("id,hgb,hgb\n1,2,3\n", 'two columns are named "hgb"'),

@@ -153,3 +153,25 @@ def test_a_void_load_is_as_if_it_never_came(site):
     ]
     assert "another clinic's" in site("loads", "list")
     assert "not a loaded file" in site("loads", "void", 2, status=2)
+
+
+def test_an_undated_id_with_mostly_other_values_is_held_until_accepted(site):
+    header = "id,age,hgb,wbc,pgi,pgii,infected\n"
+    site.load(header + "1,40,131,5.5,60,12,1\n2,50,140,6.5,70,9,0\n")
+    site.load(header + "1,63,152,7.1,45,20,\n2,50,104,6.5,70.2,9.05,\n")
+    assert site.column("select hgb from clean_records order by id") == [131, 104]
+    assert site.rows("select record_id, problem from data_issues") == [("1", "other_values")]
+    assert "loads accept 2" in site.value("select message from alerts")
+    site("loads", "accept", 2)
+    assert site.column("select hgb from clean_records order by id") == [152, 104]
+
+
+def test_a_header_alone_does_not_make_a_key(site):
+    rows = "".join(f"{n % 2},{1 + n % 3},{100 + n % 41},{n % 2}\n" for n in range(100))
+    assert "no id column" in site.load("member,visit_no,hgb,infected\n" + rows)
+    assert site.value("select count(distinct person_id) from clean_records") == 100
+
+
+def test_a_file_with_no_rows_changes_nothing(site):
+    site.load("id,hgb,infected\n1,131,0\n")
+    assert "0 rows loaded" in site.load("id,hgb,infected\n")

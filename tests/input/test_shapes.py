@@ -52,3 +52,15 @@ def test_long_columns_can_be_named(site):
     assert site.rows(
         'select "0424", label from clean_records join results using (record_id) order by 1'
     ) == [*((72, 1), (80, 0))]
+
+
+def test_a_result_on_a_later_day_goes_to_the_checkup_before_it(site):
+    site.load(
+        "patient_id,date,test,value\n"
+        "P1,2026-03-04,hgb,131\nP1,2026-03-09,infected,positive\n"
+        "P2,2026-03-05,hgb,150\nP2,2026-03-05,infected,negative\n"
+    )
+    assert site.rows("select record_id, hgb, infected from clean_records order by 1") == [
+        *(("P1@2026-03-04", 131, "positive"), ("P2@2026-03-05", 150, "negative"))
+    ]
+    assert site.rows("select rows_in_file, rows_loaded from loads") == [(4, 4)]

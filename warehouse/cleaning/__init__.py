@@ -61,7 +61,7 @@ def clean(
 
     The table `usual` has the versions that its values should resemble.
     """
-    file = File(layout, shaped.headers, load.load_id)
+    file = File(layout, shaped, load.load_id)
     _type_cells(database, file, load, shaped, versions)
     facts = {
         "file": file,
@@ -110,6 +110,6 @@ def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, vers
         for position, _, two_faced in odd_columns:
             if two_faced and position == column.position and position in unsettled:
                 dialect.refuse_two_faced_number(column, two_faced)
-    database.run("cleaning/set_aside", file=file, versions=versions)
+    database.run("cleaning/set_aside", file=file, versions=versions, accepted=load.accepted)
     repaired = [position for position, has_numbers, _ in odd_columns if has_numbers]
     database.run("cleaning/entries", file=file, repaired=repaired)

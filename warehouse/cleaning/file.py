@@ -12,6 +12,7 @@ from riskward.config.columns import Conversion
 from riskward.config.outcomes import span
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
+from riskward.warehouse.cleaning.long_format import Shaped
 from riskward.warehouse.layout import Field, Layout
 
 
@@ -43,11 +44,11 @@ class FileColumn:
 
 
 class File:
-    def __init__(self, layout: Layout, headers: Sequence[str], load_id: int) -> None:
-        self.layout, self.headers = layout, headers
+    def __init__(self, layout: Layout, shaped: Shaped, load_id: int) -> None:
+        self.layout, self.headers, self.is_widened = layout, shaped.headers, shaped.is_widened
         self.columns = [
             FileColumn(position, field, [c for c in field.rules.convert if _applies(c, load_id)])
-            for position, name in layout.names_for(headers)
+            for position, name in layout.names_for(shaped.headers)
             if not (field := layout.by_name[fold(name)]).rules.expression
         ]
         roles = {column.field.role: column for column in self.columns}
@@ -80,6 +81,12 @@ class File:
             else "it holds only results, and this site has no id to match them by. Send them with "
             "the records' other columns, or set id under [records] in riskward.toml."
         )
+
+    @property
+    def has_results_by_person(self) -> bool:
+        """With one row per test, a result may bear a later date than the checkup's other tests."""
+        is_mixed = self.key == "visit" and self.is_widened and self.outcomes and self.numbers
+        return self.key == "person" or bool(is_mixed)
 
     @property
     def identifying(self) -> list[FileColumn]:

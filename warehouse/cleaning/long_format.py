@@ -79,8 +79,9 @@ def _commonest_units(rows: pl.DataFrame) -> dict[str, str]:
 
 def _is_shared(rows: pl.DataFrame, keys: list[str], cell: str) -> bool:
     """Whether a column describes the record, as sex does, and not the test, as a flag does."""
+    telling = rows.filter(pl.len().over(*keys) > 1, pl.col(cell).count().over(*keys) > 0)
     agrees = pl.col(cell).n_unique().over(*keys) == 1
-    return bool(rows.select(agrees.mean() > 0.9).item())
+    return bool(telling.select(agrees.mean() > 0.9).item())
 
 
 def _cell(test: str, layout: Layout, commonest: str | None) -> pl.Expr:

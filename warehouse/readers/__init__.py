@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from riskward.config.columns import InputSettings
+from riskward.errors import InputError
 from riskward.warehouse.readers.delimited import read_delimited
 from riskward.warehouse.readers.table import Table
 from riskward.warehouse.readers.text import as_utf8, gunzip
@@ -13,6 +14,8 @@ from riskward.warehouse.readers.typed import (
     read_parquet,
     read_xpt,
 )
+
+MARKUP = (b"<html", b"<!doctype", b"<?xml", b"<table", b"<meta")
 
 
 def read_file(path: Path, settings: InputSettings, known: Collection[str], scratch: Path) -> Table:
@@ -29,6 +32,8 @@ def read_file(path: Path, settings: InputSettings, known: Collection[str], scrat
         return read_xpt(path)
     if start[8:12] == b"DUCK":
         return read_database(path, settings.sheet)
+    if start.lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(MARKUP):
+        raise InputError("it is a web page or XML. Open it in a spreadsheet, and save it as .xlsx.")
     plain = gunzip(path, scratch) if start.startswith(b"\x1f\x8b") else path
     text = as_utf8(plain, settings.encodings, scratch)
     if {".jsonl", ".ndjson", ".json"}.intersection(map(str.lower, path.suffixes)):
