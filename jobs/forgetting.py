@@ -1,5 +1,6 @@
 """Erasing people. Once begun it cannot be undone, and any later command finishes it."""
 
+import shutil
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from riskward.config.folder import SiteFolder
 from riskward.errors import QueryError
 from riskward.jobs.intake import load_inbox, watch_input
+from riskward.jobs.lock import holding_lock
 from riskward.jobs.monitor import monitor
 from riskward.jobs.opening import OpenSite
 from riskward.jobs.publishing import publish
@@ -25,6 +27,9 @@ def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
     # Their rows can be taken out of a waiting file only once it is loaded.
     load_inbox(site, today)
     people = _identify(site, {as_key(each) for each in ids})
+    with holding_lock(site.folder, "`riskward forget`", name="replay-lock"):
+        # Left by a replay that was killed.
+        shutil.rmtree(site.folder.replay, ignore_errors=True)
     undo.commit(site.folder)
     for backup in site.folder.backups.glob("*"):
         backup.unlink()

@@ -2,6 +2,7 @@
 
 import filecmp
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,9 +17,11 @@ def recover(folder: SiteFolder) -> None:
         return
     last_load = inspect(undo.committed(folder)).last_load
     undo.roll_back(folder)
-    for place in (folder.private, folder.snapshots, folder.worklists, folder.reports):
-        for draft in place.rglob(".*.draft*"):
+    private = (folder.private, folder.cells, folder.archive, folder.set_aside, folder.backups)
+    for place in (*private, folder.snapshots, folder.worklists, folder.reports, folder.outbox):
+        for draft in [*place.glob(".*.draft"), *place.glob(".*.draft.wal")]:
             draft.unlink()
+    shutil.rmtree(folder.restoring, ignore_errors=True)
     for load_id, name, path in filed(folder.archive, folder.set_aside):
         if load_id > last_load:
             _put_back(path, folder.inbox / name)

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import cast
 
 import polars as pl
-from filelock import FileLock, Timeout
 
 from riskward.config.folder import SiteFolder
 from riskward.config.settings import Settings
 from riskward.config.writing import settings_text
 from riskward.errors import SettingsError, SiteError
+from riskward.jobs.lock import holding_lock
 from riskward.jobs.night import run_night
 from riskward.jobs.opening import changing_records, open_site
 from riskward.models.trial import trial_scores
@@ -140,17 +140,14 @@ def _first_scores(scratch: SiteFolder, history: pl.DataFrame) -> dict[str, pl.Da
 @contextmanager
 def _scratch_site(folder: SiteFolder, keep: Path | None) -> Iterator[SiteFolder]:
     """Inside the site's private folder, since it holds patients, unless it is to be kept."""
-    own = folder.private / "replay"
+    own = folder.replay
     scratch = SiteFolder(keep.absolute() if keep else own)
     if keep and keep.exists():
         raise SiteError(f"{keep} already exists. Choose a new folder to keep the replay in.")
-    try:
-        with FileLock(folder.private / "replay.lock", blocking=False):
-            shutil.rmtree(own, ignore_errors=True)  # Left by a replay that was killed.
-            scratch.make_folders()
-            try:
-                yield scratch
-            finally:
-                shutil.rmtree(own, ignore_errors=True)
-    except Timeout:
-        raise SiteError("Another replay of this site is running. Try again when it ends.") from None
+    with holding_lock(folder, "`riskward replay`", name="replay-lock"):
+        shutil.rmtree(own, ignore_errors=True)  # Left by a replay that was killed.
+        scratch.make_folders()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(own, ignore_errors=True)

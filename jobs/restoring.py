@@ -39,7 +39,7 @@ def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
             f"{folder.root} already holds a site. Restore into another folder with --site DIR, or "
             "pass --replace."
         )
-    unpacked = SiteFolder(folder.private / "restoring")
+    unpacked = SiteFolder(folder.restoring)
     with verified(backup) as (archive, files), telling_of_a_full_disk():
         folder.make_folders()
         with holding_lock(folder, "`riskward restore`"):

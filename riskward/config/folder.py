@@ -81,6 +81,14 @@ class SiteFolder:
     def logs(self) -> Path:
         return self.private / "logs"
 
+    @property
+    def restoring(self) -> Path:
+        return self.private / "restoring"
+
+    @property
+    def replay(self) -> Path:
+        return self.private / "replay"
+
     def require(self, path: Path) -> None:
         """Refuse a folder that lacks this part of a site."""
         if not path.exists():

@@ -1,5 +1,6 @@
 import gzip
 import io
+import shutil
 import tempfile
 import zipfile
 from pathlib import Path
@@ -151,6 +152,12 @@ def test_the_next_command_finishes_an_erasure_that_was_cut_short(running, monkey
             running("forget", "r00399", "--yes")
     assert "riskward forget" in running("status", status=1)
     running("run")
+    assert places(running, "r00399") == {}
+
+
+def test_what_a_killed_replay_left_goes_too(running):
+    shutil.copytree(running.root / ".riskward/cells", running.root / ".riskward/replay")
+    running("forget", "r00399", "--yes")
     assert places(running, "r00399") == {}
 
 
