@@ -71,9 +71,8 @@ def verified(backup: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, float]]]
 
 def _contents(folder: SiteFolder) -> Iterator[Path]:
     """Snapshots and worklists are made again from these."""
-    yield folder.settings
-    yield from (folder.working, *folder.private.glob("working.duckdb.wal"))
-    yield from (*folder.private.glob(LIST), *folder.private.glob(UNFINISHED))
+    wanted = (folder.settings, folder.working, folder.working.with_suffix(".duckdb.wal"))
+    yield from filter(Path.exists, (*wanted, folder.private / LIST, folder.private / UNFINISHED))
     for place in (folder.cells, folder.archive, folder.set_aside, folder.reports):
         yield from sorted(path for path in place.rglob("*") if path.is_file())
     if folder.inbox.is_dir():

@@ -55,7 +55,9 @@ def _hand_back(folder: SiteFolder) -> None:
         for ours in (folder.settings, folder.attempt, folder.warehouse):
             if ours.exists():
                 os.chown(ours, owner, -1, follow_symlinks=False)
-        for top in (folder.private, folder.snapshots, folder.reports, folder.worklists):
+        shared = (folder.inbox, folder.snapshots, folder.reports, folder.worklists)
+        for top in (folder.private, *shared):
             for _, folders, files, descriptor in os.fwalk(top):
                 for name in (*folders, *files):
-                    os.chown(name, owner, -1, dir_fd=descriptor, follow_symlinks=False)
+                    if os.lstat(name, dir_fd=descriptor).st_uid == 0:
+                        os.chown(name, owner, -1, dir_fd=descriptor, follow_symlinks=False)

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from datetime import UTC, date, datetime
 
 from riskward.config.folder import SiteFolder
+from riskward.errors import SiteError
 from riskward.jobs.failure import failure_reported
 from riskward.jobs.intake import load_inbox
 from riskward.jobs.monitor import monitor
@@ -11,7 +12,7 @@ from riskward.jobs.opening import OpenSite
 from riskward.jobs.publishing import publish
 from riskward.jobs.report import report_night
 from riskward.jobs.retrain import retrain
-from riskward.jobs.safeguards import attempting, guarded, raise_failures
+from riskward.jobs.safeguards import attempting, guarded, is_last_resort, raise_failures
 from riskward.jobs.scoring import score_records
 from riskward.records.run import Attempt, Run
 from riskward.warehouse.model_store import has_models
@@ -23,12 +24,13 @@ def run_night(
 ) -> None:
     """Only the scheduler counts tries. A failure that it will try again is not reported yet."""
     attempt = Attempt(night, datetime.now(UTC), scheduled=tries_left is not None)
+    may_train = not is_last_resort(folder, night, tries_left)
     with (
         nullcontext() if tries_left else failure_reported(folder, night),
         attempting(folder, attempt) as site,
     ):
         run = start_run(site.warehouse, attempt)
-        _work(site, run)
+        _work(site, run, may_train)
         finish_run(site.warehouse, run)
         publish(site, night)
         if reported:
@@ -36,7 +38,7 @@ def run_night(
     raise_failures(run)
 
 
-def _work(site: OpenSite, run: Run) -> None:
+def _work(site: OpenSite, run: Run, may_train: bool) -> None:
     with run.step("load"):
         load_inbox(site, run.night)
         claim_loads(site.warehouse, run)
@@ -51,6 +53,8 @@ def _work(site: OpenSite, run: Run) -> None:
     promoted = []
     for outcome in site.outcomes:
         with guarded(site, run, "train", outcome):
+            if not may_train:
+                raise SiteError("It was left out, since the try before was killed or too slow.")
             if retrain(site, run, outcome):
                 promoted.append(outcome)
     for outcome in promoted:

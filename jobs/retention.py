@@ -5,7 +5,7 @@ from datetime import date
 
 from riskward.config.folder import SiteFolder
 from riskward.jobs.recovery import filed
-from riskward.reports.outbox import Outbox
+from riskward.reports.due_mail import waiting_in
 from riskward.warehouse.upkeep import expired_loads, latest_night
 from riskward.warehouse.working import Warehouse
 
@@ -16,9 +16,11 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
     for load_id, _, path in filed(folder.archive):
         if load_id in expired:
             path.unlink()
-    today, days = latest_night(warehouse), warehouse.settings.retention.report_days
+    # A mistyped `--as-of` must not age everything at once.
+    today = min(latest_night(warehouse), date.today())
+    days = warehouse.settings.retention.report_days
     for path in [*folder.reports.glob("*.html"), *folder.outbox.glob("*.eml")]:
         with suppress(ValueError):
             is_old = (today - date.fromisoformat(path.stem.removesuffix("-failed"))).days > days
-            if is_old and path not in Outbox(folder.outbox).waiting():
+            if is_old and path not in waiting_in(folder.outbox):
                 path.unlink()

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from traceback import format_exception
 
 from riskward.config.folder import SiteFolder
 from riskward.errors import RefusedError, RiskwardError
 from riskward.jobs.alerting import keep_alerts
-from riskward.jobs.attempts import note_attempt, under_way
+from riskward.jobs.attempts import last_attempt, note_attempt, under_way
 from riskward.jobs.logs import describe, log, log_error, logging_to
 from riskward.jobs.opening import OpenSite, changing_site, locked
 from riskward.jobs.progress import showing
@@ -32,14 +33,14 @@ def attempting(folder: SiteFolder, attempt: Attempt) -> Iterator[OpenSite]:
             log_error(f"Night of {attempt.night} failed", error)
             # A refusal changes nothing, unless nobody is there to read it.
             if has_begun or attempt.scheduled or not isinstance(error, RefusedError):
-                record_failure(folder, attempt, error)
+                record_failure(folder, attempt._replace(state="failed"), error)
             raise
         log.info("Night of %s ended.", attempt.night)
 
 
 def record_failure(folder: SiteFolder, attempt: Attempt, error: BaseException) -> None:
     """Under the lock. What stopped the night may stop this too, and must not be hidden by that."""
-    failed = attempt._replace(state="failed", error=describe(error))
+    failed = attempt._replace(error=describe(error))
     with suppress(OSError):
         note_attempt(folder, failed)
     with suppress(Exception), changing_site(folder) as site:
@@ -66,6 +67,12 @@ def guarded(site: OpenSite, run: Run, step: str, outcome: str | None = None) -> 
     ]
     with site.warehouse.transaction():
         keep_alerts(site, run.night, outcome, [kind], alerts[:1])
+
+
+def is_last_resort(folder: SiteFolder, night: date, tries_left: int | None) -> bool:
+    """Whether this is the last try after one that was killed, most likely while it trained."""
+    before = last_attempt(folder) if tries_left == 0 else None
+    return before is not None and (before.night, before.state) == (night, "killed")
 
 
 def raise_failures(run: Run) -> None:

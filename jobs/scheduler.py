@@ -21,7 +21,7 @@ from riskward.config.folder import SiteFolder
 from riskward.config.salvage import salvage_settings
 from riskward.config.settings import read_settings
 from riskward.config.timetable import Timetable, read_timetable
-from riskward.errors import BusyError
+from riskward.errors import BusyError, SiteError
 from riskward.jobs.attempts import last_attempt
 from riskward.jobs.due import next_night, owed_night
 from riskward.jobs.failure import report_failure
@@ -94,7 +94,11 @@ class Keeper:
 
     def _try(self, timetable: Timetable, now: datetime) -> None:
         with holding_lock(self.folder, "the scheduler"):
-            night = owed_night(timetable, _ledger(self.folder), last_attempt(self.folder), now)
+            try:
+                night = owed_night(timetable, _ledger(self.folder), last_attempt(self.folder), now)
+            except SiteError:
+                # The night publishes the warehouse anew, or else says what is wrong.
+                night = self.night
         if night is None:
             self.tries_left = 0
             return
@@ -104,6 +108,8 @@ class Keeper:
         self.next_try = self.clock() + timedelta(minutes=timetable.retry_minutes)
         self.next_mail_try = self.clock() + BETWEEN_MAIL_TRIES
         if self.stopping.is_set():
+            with locked(self.folder, "the scheduler"):
+                log.info("Whatever the night of %s had not published is undone.", night)
             return
         if status == 0:
             self.tries_left = 0
@@ -115,7 +121,7 @@ class Keeper:
             # It could not speak for itself.
             error = TimeoutError() if status is None else ChildProcessError()
             with locked(self.folder, "the scheduler", wait=True):
-                record_failure(self.folder, Attempt(night, now, scheduled=True), error)
+                record_failure(self.folder, Attempt(night, now, True, "killed"), error)
             if not self.tries_left:
                 report_failure(self.folder, night, error)
 

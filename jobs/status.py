@@ -9,6 +9,7 @@ from riskward.errors import SettingsError
 from riskward.jobs.attempts import last_attempt
 from riskward.jobs.due import next_night, overdue_night
 from riskward.records.run import Attempt, Night, Status
+from riskward.reports.due_mail import trouble_in, waiting_in
 from riskward.warehouse import published
 from riskward.warehouse.forgotten import UNFINISHED
 
@@ -31,14 +32,15 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
         attempt.night if attempt and attempt.state == "running" else None,
         next_night(timetable, ledger, now),
         alerts,
-        *_mail(folder),
+        len(waiting_in(folder.outbox)),
+        trouble_in(folder.outbox),
     )
 
 
 def _failure(night: Night | None, attempt: Attempt | None) -> str | None:
     if attempt and attempt.state == "interrupted":
         return f"The night of {attempt.night} was interrupted. The next run does its work."
-    if attempt and attempt.state == "failed":
+    if attempt and attempt.state in ("failed", "killed"):
         return f"The night of {attempt.night} failed. {attempt.error}"
     if night and night.status != "done":
         extent = " in part" if night.status == "partial" else ""
@@ -59,10 +61,3 @@ def _mistake(folder: SiteFolder, attempt: Attempt | None) -> str | None:
     except SettingsError as error:
         return str(error)
     return None
-
-
-def _mail(folder: SiteFolder) -> tuple[int, str | None]:
-    from riskward.reports.outbox import Outbox
-
-    outbox = Outbox(folder.outbox)
-    return len(outbox.waiting()), outbox.trouble()

@@ -14,12 +14,12 @@ from pathlib import Path
 from riskward.config.email import EmailSettings
 from riskward.config.folder import SHARED_FOLDER, make_folder, replacing
 from riskward.reports import smtp
+from riskward.reports.due_mail import TROUBLE, trouble_in, waiting_in
 
 # Not every relay passes 8-bit text, and refolding a header can add spaces to it.
 POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
 
 DELIVERED = "X-Riskward-Delivered"
-TROUBLE = "X-Riskward-Trouble"
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,10 @@ class Outbox:
             draft.write_bytes(mail.as_bytes(policy=POLICY))
 
     def waiting(self) -> list[Path]:
-        """Oldest first. Mail written while no server was set has no recipient, and only stays."""
-        return [path for path in sorted(self.folder.glob("*.eml")) if "To" in _headers(path)]
+        return waiting_in(self.folder)
 
     def trouble(self) -> str | None:
-        """Why mail is waiting, and the fix."""
-        troubles = (_headers(path)[TROUBLE] for path in reversed(self.waiting()))
-        return next((str(trouble) for trouble in troubles if trouble), None)
+        return trouble_in(self.folder)
 
     def deliver(self, settings: EmailSettings) -> str | None:
         """Send what waits to those of today's recipients who lack it. Returns any trouble."""
@@ -85,8 +82,3 @@ def address(mail: EmailMessage, settings: EmailSettings) -> None:
 
 def _read(path: Path) -> EmailMessage:
     return BytesParser(EmailMessage, policy=POLICY).parsebytes(path.read_bytes())
-
-
-def _headers(path: Path) -> EmailMessage:
-    head, _, _ = path.read_bytes().partition(b"\r\n\r\n")
-    return BytesParser(EmailMessage, policy=POLICY).parsebytes(head, headersonly=True)

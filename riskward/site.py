@@ -205,19 +205,13 @@ class Site:
 
     def backup(self, destination: str | PathLike[str] | None = None) -> Path:
         """To a file or into a folder, or else into the site's own folder for backups."""
-        from riskward.config.settings import read_settings
-        from riskward.jobs.backups import back_up, back_up_in_site
-        from riskward.jobs.opening import locked
+        from riskward.jobs.safekeeping import back_up_whole
 
-        with locked(self.folder, "`riskward backup`", wait=True):
-            if destination:
-                return back_up(self.folder, Path(destination))
-            kept = read_settings(self.folder.settings).retention.backups
-            return back_up_in_site(self.folder, kept)
+        return back_up_whole(self.folder, Path(destination) if destination else None)
 
     def restore(self, backup: str | PathLike[str], *, replace: bool = False) -> Path | None:
         """Returns the backup that was made of the site that it replaced."""
-        from riskward.jobs.restoring import restore
+        from riskward.jobs.safekeeping import restore
 
         return restore(self.folder, Path(backup), replace=replace)
 
@@ -225,7 +219,7 @@ class Site:
         """Runs a job on the open site, with today as its last argument."""
         from riskward.jobs.opening import open_site
 
-        with open_site(self.folder) as site:
+        with open_site(self.folder, "`riskward models` or `riskward alerts`") as site:
             return job(site, *arguments, self._today())
 
     def _overrule(self, load_id: int, verdict: str, reason: str | None) -> None:

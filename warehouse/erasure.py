@@ -70,7 +70,7 @@ def find_all(warehouse: Warehouse, forgotten: Forgotten) -> tuple[People, TheirR
 def erase(warehouse: Warehouse, people: People, rows: TheirRows, lost: Sequence[int]) -> Erased:
     """`lost` has the loads whose set-aside files were deleted. Call it in a transaction."""
     database = warehouse.database
-    tables = {(schema, name): columns for schema, name, columns in database.rows("forget/tables")}
+    tables = {(schema, name): columns for schema, name, columns in database.rows("site/tables")}
     [(records, loads)] = database.rows(
         "forget/erase",
         tables=tables,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import duckdb
 
 from riskward.config.folder import SiteFolder
-from riskward.errors import QueryError
+from riskward.errors import QueryError, SiteError
 from riskward.records.explanation import Contribution, Explanation
 from riskward.records.load import LoadSummary
 from riskward.records.run import Ledger, Night, OpenAlert, WholeNight
@@ -29,7 +29,13 @@ def open_published(folder: SiteFolder) -> Database:
     folder.require(folder.warehouse)
     # Attached to a database of its own, it cannot clash with a connection of the caller's.
     database = Database.open(None)
-    database.run("site/attach", path=str(folder.warehouse.resolve()))
+    try:
+        database.run("site/attach", path=str(folder.warehouse.resolve()))
+    except duckdb.Error as error:
+        raise SiteError(
+            f"{folder.warehouse.name} cannot be opened: {str(error).splitlines()[0]}\n"
+            "Close any program that has it open for writing, or publish anew with `riskward run`."
+        ) from None
     stored_version(database)
     return database
 

@@ -1,7 +1,12 @@
-"""What the warehouse knows about the files that are no longer to be kept."""
+"""Which of a site's files have expired, and whether the others are sound."""
 
 from datetime import date
 
+import duckdb
+
+from riskward.config.folder import SiteFolder
+from riskward.errors import SiteError
+from riskward.warehouse.database import Database
 from riskward.warehouse.working import Warehouse
 
 
@@ -13,3 +18,19 @@ def expired_loads(warehouse: Warehouse) -> set[int]:
 def latest_night(warehouse: Warehouse) -> date:
     night: date = warehouse.database.value("upkeep/today")
     return night
+
+
+def check_whole(folder: SiteFolder) -> None:
+    """DuckDB checks a block's sum only when it reads the block."""
+    folder.require(folder.working)
+    try:
+        with Database.open(folder.working, read_only=True) as database:
+            database.run("upkeep/read_all", tables=database.rows("site/tables"))
+            digests = database.rows("loads/digests")
+        for (digest,) in digests:
+            (folder.cells / f"{digest}.parquet").stat()
+    except (duckdb.Error, FileNotFoundError) as error:
+        raise SiteError(
+            f"This site is damaged: {str(error).splitlines()[0]}\n"
+            "Bring back an earlier backup with `riskward restore`."
+        ) from None

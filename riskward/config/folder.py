@@ -133,7 +133,7 @@ def replacing(path: Path, mode: int = SHARED_FILE) -> Iterator[Path]:
 
 
 def move(source: Path, destination: Path) -> None:
-    """Never leaves half a file, even when the inbox is on another disk."""
+    """It ends private, and is never left half, even when the inbox is on another disk."""
     try:
         source.rename(destination)
     except OSError as error:
@@ -142,6 +142,9 @@ def move(source: Path, destination: Path) -> None:
         with replacing(destination, PRIVATE_FILE) as draft:
             shutil.copy2(source, draft)
         source.unlink()
+    if not destination.is_symlink():
+        with suppress(PermissionError):
+            destination.chmod(PRIVATE_FILE)
 
 
 def flush(path: Path) -> None:

@@ -86,7 +86,7 @@ class Attempt(NamedTuple):
     started_at: datetime
     scheduled: bool
     state: str = "running"
-    """Or finished, failed or interrupted."""
+    """Or finished; failed; killed, which the scheduler saw; or interrupted, which nobody did."""
     error: str | None = None
 
 

@@ -1,4 +1,4 @@
-attach {{ path | literal }} as warehouse (read_only);
+attach $path as warehouse (read_only);
 use warehouse;
 set enable_external_access = false;
 set lock_configuration = true;

@@ -43,6 +43,17 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(running, other_site, tm
     assert not other_site.root.exists()
 
 
+def test_a_damaged_site_is_not_backed_up(running):
+    working = running.root / ".riskward/working.duckdb"
+    [block] = running.column(
+        "select max(block_id) from pragma_storage_info('scores') where column_name = 'risk'"
+    )
+    with working.open("r+b") as file:
+        file.seek(3 * 4096 + block * 256 * 1024 + 100)
+        file.write(b"bit rot")
+    assert "riskward restore" in running("backup", status=2)
+
+
 def test_a_backup_overwrites_nothing_and_the_sites_own_are_pruned(running, tmp_path):
     assert "exists" in running("backup", running.file("mine"), status=2)
     assert "no folder" in running("backup", tmp_path / "absent/backup.zip", status=2)

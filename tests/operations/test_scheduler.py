@@ -1,9 +1,12 @@
 import json
 import signal
+import socket
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.handlers import Sink
 
 from riskward.config.folder import SiteFolder
 from riskward.config.timetable import Timetable
@@ -115,6 +118,15 @@ def test_tries_are_bounded_and_only_the_last_failure_is_mailed(running, nights):
     assert b"Subject: FAILED" in mail.read_bytes()
 
 
+def test_after_a_kill_the_last_try_scores_without_training(running, nights, checkups):
+    keeper = Pretend(running.root, nights, endings=[-signal.SIGKILL])
+    keeper.tick_at(datetime.now().astimezone().replace(hour=12))
+    running.drop(checkups(200, first_id=1000, seed=1))
+    running("run", "--tries-left", 0, status=1)
+    assert running.rows("select count(*), max(model_id) from current_risk") == [(600, 1)]
+    assert "left out" in running("status", status=1)
+
+
 def test_a_night_waits_for_a_backup_without_losing_a_try(running, nights):
     keeper, noon = Pretend(running.root, nights), datetime.now().astimezone().replace(hour=12)
     with locked(SiteFolder(running.root)):
@@ -122,6 +134,27 @@ def test_a_night_waits_for_a_backup_without_losing_a_try(running, nights):
     assert keeper.tries == []
     keeper.tick_at(noon)
     assert keeper.tries == [(noon, 2)]
+
+
+def test_waiting_mail_is_sent_between_nights(running, nights):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    lines = ['host = "127.0.0.1"', f"port = {port}", 'security = "none"']
+    lines += ['sender = "riskward@example.org"', 'to = ["lead@example.org"]']
+    running.edit("# [email]", "\n".join(["[email]", *lines]))
+    running("report", "--send", status=1)
+    assert (
+        f"127.0.0.1:{port}" in json.loads(running("status", "--format", "json"))["mail"]["trouble"]
+    )
+    server = Controller(Sink(), "127.0.0.1", port)
+    server.start()
+    try:
+        keeper = Pretend(running.root, nights)
+        for minutes in (0, 31):
+            keeper.tick_at(datetime.now(UTC) + timedelta(minutes=minutes))
+    finally:
+        server.stop()
+    assert "is waiting" not in running("status")
 
 
 def test_a_child_is_stopped_at_its_time_limit(running, day):

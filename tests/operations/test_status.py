@@ -17,6 +17,13 @@ def test_json_for_a_monitoring_system(running, day):
     assert timedelta(0) < wait <= timedelta(hours=25)
 
 
+def test_status_imports_nothing_heavy(running, start):
+    printed = start("-X", "importtime", "-m", "riskward", "status", "--site", running.root)
+    imported = {line.split()[-1] for line in printed.communicate()[0].splitlines()}
+    assert "duckdb" in imported
+    assert not imported & {"filelock", "jinja2", "numpy", "polars", "pydantic", "smtplib"}
+
+
 def test_a_missed_night_is_overdue(running):
     state = read_status(SiteFolder(running.root), datetime.now(UTC) + timedelta(2))
     assert list(state.problems) == ["overdue"]
@@ -39,15 +46,15 @@ def test_old_files_go_but_due_mail_and_unread_files_stay(running, checkups, day)
     running.drop("no,export\n1,2\n", "broken.csv")
     (running.root / "reports/outbox/2020-01-01.eml").write_bytes(b"To: lead@example.org\r\n\r\n")
     (running.root / "reports/notes.html").write_text("mine")
-    running("run", "--as-of", day(1))
+    running("run", "--as-of", day(-6))
 
     assert running.names(".riskward/archive") == ["2-new.csv"]
-    assert "1 mail is waiting" in running("run", "--as-of", day(7))
+    assert "1 mail is waiting" in running("run", "--as-of", day(0))
     assert running.names(".riskward/archive") == []
     assert running.names(".riskward/set-aside") == ["3-broken.csv"]
-    assert running.names("snapshots") == [f"{day(1)}-3.duckdb", f"{day(7)}-4.duckdb"]
-    assert running.names("reports") == [f"{day(7)}.html", "latest.html", "notes.html", "outbox"]
-    assert running.names("reports/outbox") == ["2020-01-01.eml", f"{day(7)}.eml"]
+    assert running.names("snapshots") == [f"{day(-6)}-3.duckdb", f"{day(0)}-4.duckdb"]
+    assert running.names("reports") == [f"{day(0)}.html", "latest.html", "notes.html", "outbox"]
+    assert running.names("reports/outbox") == ["2020-01-01.eml", f"{day(0)}.eml"]
 
 
 def test_logs_rotate(tmp_path):

@@ -1,8 +1,7 @@
-"""A site brought back from a backup, in a new folder or in place of one that is there."""
+"""`backup`, and `restore` into a new folder or in place of the site that is there."""
 
 import os
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from riskward.config.folder import (
@@ -17,18 +16,26 @@ from riskward.config.folder import (
 )
 from riskward.config.settings import read_settings
 from riskward.errors import InputError, SiteError
-from riskward.jobs.backups import back_up_in_site, verified
+from riskward.jobs.backups import back_up, back_up_in_site, verified
 from riskward.jobs.lock import holding_lock
-from riskward.jobs.opening import changing_site, telling_of_a_full_disk
+from riskward.jobs.opening import changing_site, locked, telling_of_a_full_disk
 from riskward.jobs.publishing import publish
 from riskward.jobs.recovery import recover
 from riskward.warehouse import undo
 from riskward.warehouse.database import Database
 from riskward.warehouse.forgotten import Forgotten, People
 from riskward.warehouse.migrations import inspect
-from riskward.warehouse.upkeep import latest_night
+from riskward.warehouse.upkeep import check_whole, latest_night
 
 SHARED = ("reports", "outbox")
+
+
+def back_up_whole(folder: SiteFolder, destination: Path | None) -> Path:
+    """Only of a site that could be restored, or damage would push the good backups out."""
+    with locked(folder, "`riskward backup`", wait=True):
+        kept = read_settings(folder.settings).retention.backups
+        check_whole(folder)
+        return back_up(folder, destination) if destination else back_up_in_site(folder, kept)
 
 
 def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
@@ -48,7 +55,9 @@ def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
                 for name, modified in files.items():
                     os.utime(archive.extract(name, unpacked.root), (modified, modified))
                 _check(unpacked, backup)
-                replaced = _keep_what_is_there(folder) if was_site else None
+                undo.roll_back(folder)
+                # It may well be damaged, and is kept as it is.
+                replaced = back_up_in_site(folder) if was_site else None
                 _move_in(unpacked, folder)
             finally:
                 shutil.rmtree(unpacked.root, ignore_errors=True)
@@ -67,14 +76,6 @@ def _check(unpacked: SiteFolder, backup: Path) -> None:
             database.run("site/checkpoint")
     inspect(unpacked.working)
     read_settings(unpacked.settings)
-
-
-def _keep_what_is_there(folder: SiteFolder) -> Path | None:
-    """It may well be damaged, and is kept as it is."""
-    undo.roll_back(folder)
-    with suppress(FileNotFoundError):
-        return back_up_in_site(folder)
-    return None
 
 
 def _move_in(unpacked: SiteFolder, folder: SiteFolder) -> None:
