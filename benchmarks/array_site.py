@@ -14,6 +14,7 @@ from centres import FEATURES, START
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
 from riskward.models.alert_life import follow
+from riskward.models.calibration import risk_of
 from riskward.models.challenger import History
 from riskward.models.recalibration import logit_of
 from riskward.models.signals import signals
@@ -41,9 +42,12 @@ PERIOD = pl.col("day").dt.month_start().alias("period")
 
 
 class ArraySite:
-    def __init__(self, history: pl.DataFrame, method: str, *, partial: bool = False) -> None:
-        """With `partial`, only the high tier and the audit sample are tested."""
-        self.method, self.partial = ModelSettings(method=method), partial
+    partial = False
+    """Whether only the high tier and the audit sample are tested."""
+
+    def __init__(self, history: pl.DataFrame, method: str, *, refits: bool) -> None:
+        """Without `refits`, the first model stands in for each challenger, and so none wins."""
+        self.method, self.refits = ModelSettings(method=method), refits
         self.random = np.random.default_rng(len(history))
         self.changes: list[tuple[date, str, float]] = []
         self._episodes: dict[int, Episode] = {}
@@ -52,7 +56,7 @@ class ArraySite:
         self.records = self._prepare(history).with_columns(
             result_day=pl.col("day"), weight=1.0, tier=pl.lit(None, pl.String), audit=False
         )
-        first = self._fit(self.records)
+        first = self._first = self._fit(self.records)
         self.model = Incumbent.of(first, to_day(START) - 1)
         logits = logit_of(first.held_out_risks)
         self.records = self.records.with_columns(logit=logits, honest=logits).drop("weight")
@@ -149,7 +153,7 @@ class ArraySite:
             len(usable) - self._results_seen,
         )
         update = choose_update(
-            history, self.model, suspicion, lambda part: self._fit(usable[part]), TIERS
+            history, self.model, suspicion, lambda part: self._challenger(usable[part]), TIERS
         )
         if update.change == "keep":
             return
@@ -165,6 +169,11 @@ class ArraySite:
             rescored = trial_scores(self.model, self.records[FEATURES])["logit"]
             honest = self.records["id"].replace_strict(ids, held_out, default=rescored)
         self.records = self.records.with_columns(honest=honest)
+
+    def _challenger(self, records: pl.DataFrame) -> TrainedModel:
+        if self.refits:
+            return self._fit(records)
+        return replace(self._first, held_out_risks=risk_of(records["honest"].to_numpy()))
 
     def _fit(self, records: pl.DataFrame) -> TrainedModel:
         features = records[FEATURES]

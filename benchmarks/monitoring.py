@@ -1,6 +1,6 @@
 """Is monitoring silent in quiet years, quick in troubled ones, and does the model recover?
 
-    python benchmarks/monitoring.py --seeds 100                # on arrays: many seeds
+    python benchmarks/monitoring.py --seeds 100 --no-refits    # on arrays, where seeds are cheap
     python benchmarks/monitoring.py --seeds 3 --warehouse      # through real sites
     python benchmarks/monitoring.py --a-month 200 --history 1 --nightly
 
@@ -9,14 +9,18 @@ Positives come back in 1 to 7 days and negatives in 5 to 21.
 
 import argparse
 from collections.abc import Callable
+from copy import deepcopy
 from datetime import date
 
 import numpy as np
 import polars as pl
 from array_site import ArraySite
 from centres import START, Centre, Trouble, month_start, nights
+from tqdm import tqdm
+from warehouse_site import WarehouseSite
 
 Figures = dict[str, float]
+FOUNDED: dict[int, tuple[Centre, ArraySite]] = {}
 Play = Callable[..., ArraySite]
 
 
@@ -93,10 +97,9 @@ SCENARIOS = {each.__name__: each for each in (quiet, analyser, odds, hidden_odds
 
 def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
     def play(months: int, trouble: Trouble | None = None, *, partial: bool = False) -> ArraySite:
-        centre = Centre(seed, options.seasons)
-        history = centre.months(range(-options.history, 0), options.a_month)
+        centre, site = _found(seed, options)
         future = centre.months(range(months), options.a_month, trouble)
-        site = _site_type(options)(history, options.method, partial=partial)
+        site.partial = partial
         before: date = START
         for night in nights(months, nightly=options.nightly):
             new = future.filter(pl.col("day").is_between(before, night, closed="left"))
@@ -108,34 +111,49 @@ def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
     return SCENARIOS[scenario](play, seed % 2)
 
 
-def _site_type(options: argparse.Namespace) -> type:
-    if not options.warehouse:
-        return ArraySite
-    from warehouse_site import WarehouseSite
+def _found(seed: int, options: argparse.Namespace) -> tuple[Centre, ArraySite | WarehouseSite]:
+    """A centre and its site after the first night. On arrays, a seed's scenarios share that."""
+    if seed in FOUNDED:
+        return deepcopy(FOUNDED[seed])
+    centre = Centre(seed, options.seasons)
+    history = centre.months(range(-options.history, 0), options.a_month)
+    if options.warehouse:
+        return centre, WarehouseSite(history, options.method)
+    FOUNDED.clear()
+    FOUNDED[seed] = centre, ArraySite(history, options.method, refits=not options.no_refits)
+    return deepcopy(FOUNDED[seed])
 
-    return WarehouseSite
 
-
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=SCENARIOS)
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--first-seed", type=int, default=100)
     parser.add_argument("--a-month", type=int, default=2000, help="checkups")
     parser.add_argument("--history", type=int, default=24, help="months before the first night")
     parser.add_argument("--seasons", type=float, default=0.3, help="largest amplitude, in SDs")
     parser.add_argument("--method", default="blend")
     parser.add_argument("--nightly", action="store_true", help="run every night, not monthly")
-    parser.add_argument("--warehouse", action="store_true", help="use real sites")
-    options = parser.parse_args()
+    level = parser.add_mutually_exclusive_group()
+    level.add_argument("--no-refits", action="store_true", help="fit no challengers: far quicker")
+    level.add_argument("--warehouse", action="store_true", help="use real sites")
+    return parser.parse_args()
+
+
+def show(scenario: str, runs: list[Figures]) -> None:
+    print(f"{scenario}, mean of {len(runs)} seeds (standard error)")
+    for name in runs[0]:
+        values = np.array([figures[name] for figures in runs], dtype=float)
+        error = values.std() / np.sqrt(max(len(runs) - 1, 1))
+        print(f"  {name:<45}{values.mean():7.3f} ({error:.3f})")
+
+
+def main() -> None:
+    options = parse_options()
     seeds = range(options.first_seed, options.first_seed + options.seeds)
+    runs = [{name: run(name, seed, options) for name in options.scenarios} for seed in tqdm(seeds)]
     for scenario in options.scenarios:
-        runs = [run(scenario, seed, options) for seed in seeds]
-        print(f"{scenario}, mean of {len(runs)} seeds (standard error)")
-        for name in runs[0]:
-            values = np.array([figures[name] for figures in runs], dtype=float)
-            error = values.std() / np.sqrt(max(len(runs) - 1, 1))
-            print(f"  {name:<45}{values.mean():7.3f} ({error:.3f})", flush=True)
+        show(scenario, [figures[scenario] for figures in runs])
 
 
 if __name__ == "__main__":

@@ -16,9 +16,11 @@ CHECKUP = ["id", "day", *FEATURES]
 
 
 class WarehouseSite:
-    def __init__(self, history: pl.DataFrame, method: str, *, partial: bool = False) -> None:
+    partial = False
+
+    def __init__(self, history: pl.DataFrame, method: str) -> None:
         self._folder = TemporaryDirectory(prefix="riskward-benchmark-")
-        self.site, self.partial = Site(Path(self._folder.name) / "site"), partial
+        self.site = Site(Path(self._folder.name) / "site")
         self.site.init(
             history[[*CHECKUP, "label"]], outcome="label", id="id", date="day", model=method
         )
