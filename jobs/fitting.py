@@ -14,8 +14,8 @@ from riskward.models.judging import judge
 from riskward.models.recalibration import logit_of
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
-from riskward.models.updating import choose_update
-from riskward.records.model import TrainedModel
+from riskward.models.updating import choose_update, is_worth_a_fit
+from riskward.records.model import TrainedModel, TrainingSet
 from riskward.records.monitoring import Change, Incumbent, Results, to_day
 from riskward.records.run import Run
 from riskward.reports.words import Words
@@ -32,6 +32,7 @@ from riskward.warehouse.training import (
     Weighed,
     read_labelled,
     read_weighed,
+    records_a_day,
     to_labelled,
 )
 
@@ -41,7 +42,8 @@ def fit_outright(
 ) -> int:
     """A site that has had a model may have let it decide who was tested, so results are weighed."""
     warehouse = site.warehouse
-    weighed = read_weighed(warehouse, outcome) if news.has_model else None
+    has_had_one = news.seen is not None
+    weighed = read_weighed(warehouse, outcome) if has_had_one else None
     if weighed and _is_enough(weighed.keys):
         labelled = to_labelled(warehouse, weighed.keys, weighed.features)
     else:
@@ -50,8 +52,8 @@ def fit_outright(
     newest = labelled.checkup_dates.cast(pl.Int64).drop_nulls().to_numpy()
     through = min(int(newest.max()), to_day(run.night)) if len(newest) else to_day(run.night)
     model = Incumbent.of(fit, through)
-    change: Change = "refit" if news.has_model else "first"
-    reason = _reason(site, "unusable" if news.has_model and why == "first" else why, held)
+    change: Change = "refit" if has_had_one else "first"
+    reason = _reason(site, "unusable" if has_had_one and why == "first" else why, held)
     entry = Entry(outcome, model, change, reason, news.results)
     return store_fitted(warehouse, run, entry, fit, labelled)
 
@@ -65,7 +67,20 @@ def challenge(
     keys, features = weighed.keys, weighed.features
     if not _is_enough(keys):
         return None
-    everything = to_labelled(warehouse, keys, features, bounded=False).training_set
+    persons = keys["person"].rank("dense").to_numpy().astype(np.int64)
+    history = History(
+        _unseen_results(weighed, serving),
+        features,
+        persons,
+        news.complete - serving.results_seen,
+        records_a_day(warehouse),
+    )
+    suspicion = read_suspicion(warehouse, outcome)
+    if not is_worth_a_fit(history, serving, suspicion, news.complete - (news.seen or 0)):
+        return None
+    everything = TrainingSet(
+        features, keys["label"].to_numpy(), persons, keys["weight"].to_numpy(), {}
+    )
     leaking = leaks_among(site, outcome, everything, run.night)
     if any(term.feature in leaking for term in serving.scorecard.terms):
         return fit_outright(site, run, outcome, "leak", news, held=held)
@@ -77,14 +92,6 @@ def challenge(
         )
         return _fit(site, labelled, leaking)
 
-    history = History(
-        _unseen_results(weighed, serving),
-        features,
-        keys["person"].rank("dense").to_numpy().astype(np.int64),
-        news.complete - serving.results_seen,
-        everything.records_a_day,
-    )
-    suspicion = read_suspicion(warehouse, outcome)
     update = choose_update(history, serving, suspicion, fit, site.settings.tiers)
     better = update.change != "keep"
     reason = _reason(site, update.why, held and better, **update.comparison._asdict())
@@ -110,8 +117,9 @@ def _fit(site: OpenSite, labelled: Labelled, leaking: Collection[str]) -> Traine
 
 def _unseen_results(weighed: Weighed, model: Incumbent) -> Results:
     """With the model's logits, or for a record that it learned from, the held-out one."""
-    held_out = pl.Series(logit_of(weighed.keys["held_out_risk"].to_numpy()), nan_to_null=True)
-    logits = held_out.fill_null(trial_scores(model, weighed.features)["logit"])
+    logits = logit_of(weighed.keys["held_out_risk"].to_numpy())
+    unseen = np.isnan(logits)
+    logits[unseen] = trial_scores(model, weighed.features.filter(unseen))["logit"].to_numpy()
     return Results.of(weighed.keys.with_columns(logit=logits))
 
 

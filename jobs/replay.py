@@ -42,7 +42,7 @@ def replay(
     keep: Path | None = None,
     progress: Progress = iter,
 ) -> Replay:
-    with open_site(folder) as site:
+    with open_site(folder, "`riskward replay`") as site:
         history, settings = read_history(site.warehouse)
     if history["checkup_date"].n_unique() < 2:
         raise SiteError(

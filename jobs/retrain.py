@@ -5,8 +5,13 @@ from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.opening import OpenSite
 from riskward.records.alert import Alert
 from riskward.records.run import Run
-from riskward.warehouse.model_store import awaits_a_person, model_in_service, put_in_service
-from riskward.warehouse.training import class_counts, read_news
+from riskward.warehouse.model_store import (
+    ServingModel,
+    awaits_a_person,
+    model_in_service,
+    put_in_service,
+)
+from riskward.warehouse.training import class_counts, note_weighed, read_news, results_changed
 
 MOST_OUTDATED = 0.05
 """With a larger share of its training records corrected, void or forgotten, a model is replaced."""
@@ -15,7 +20,17 @@ MOST_OUTDATED = 0.05
 def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
     """Whether another model is in service afterwards."""
     warehouse = site.warehouse
-    serving, news = model_in_service(warehouse, outcome), read_news(warehouse, outcome)
+    serving = model_in_service(warehouse, outcome)
+    if serving and serving.follows_settings and not results_changed(warehouse, outcome):
+        return False
+    replaced = _reconsider(site, run, outcome, serving)
+    note_weighed(warehouse, outcome)
+    return replaced
+
+
+def _reconsider(site: OpenSite, run: Run, outcome: str, serving: ServingModel | None) -> bool:
+    warehouse = site.warehouse
+    news = read_news(warehouse, outcome)
     if serving is None:
         why = "first"
     elif not serving.follows_settings:

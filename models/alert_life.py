@@ -8,6 +8,7 @@ from riskward.records.alert import RECENT_DAYS, SAME_CAUSE_DAYS, Alert, Episode
 
 RELAPSE = timedelta(30)
 """A finding that is back this soon after it cleared is the same episode, and makes no new mail."""
+HARM = ("effect", "moved", "high_without", "high_with")
 FINDINGS = {
     *("feature_shift", "missingness", "calibration", "prevalence", "discrimination"),
     "too_few_results",
@@ -68,8 +69,13 @@ def _continued(episode: Episode, alert: Alert, night: date) -> Episode:
         episode = replace(episode, raised_on=night, acknowledged_on=None, acknowledgement=None)
     # Someone is told of an action once, even if the same night has corrected the model for it.
     eased = alert.facts.get("remedy") == "made" and episode.raised_on < night
+    facts = alert.facts
+    if facts.get("remedy") == "made" and before.cause == alert.cause:
+        # The harm was done under the model that scored those people, not the corrected one.
+        facts = {**facts, **{name: before.facts[name] for name in HARM if name in before.facts}}
     worst = replace(
         alert,
+        facts=facts,
         kind=before.kind if before.kind == "calibration" else alert.kind,
         severity="action" if before.severity == "action" else alert.severity,
     )

@@ -26,9 +26,11 @@ BETWEEN_TIERS = 0.15
 """How far, in logits, the correction that one tier needs tends to be from the others'."""
 ROUNDS = 5
 MORE_DATA = 1.5
-Z_BY_GROWTH = {4.0: 0.0, MORE_DATA: 1.0, 0.0: 3.0}
-"""What a refit needs, by how many times the incumbent's records it has. With many more, it is
-likely to be better before any result is seen."""
+FAR_MORE_DATA = 4.0
+Z_FOR_REFIT = 3.0
+Z_WITH_MORE_DATA = 1.0
+"""With more records than the incumbent, a refit is likely better before any result is seen.
+With far more, it need only be no worse."""
 SMALLEST_SAVING = 0.003
 """The share of the log loss that a refit must save to be worth moving people between tiers."""
 FEWEST_OF_A_CLASS = 10
@@ -122,9 +124,12 @@ def can_compare(newest: Results) -> bool:
     return bool(min(newest.labels.sum(), (1 - newest.labels).sum()) >= FEWEST_OF_A_CLASS)
 
 
-def refit_wins(comparison: Comparison, growth: float) -> bool:
-    needed = next(z for least, z in Z_BY_GROWTH.items() if growth >= least)
-    return comparison.z >= needed and comparison.saving >= SMALLEST_SAVING
+def case_for_refit(comparison: Comparison, growth: float) -> Literal["refit", "outgrown"] | None:
+    """`growth` is how many times the incumbent's records it has."""
+    needed = Z_WITH_MORE_DATA if growth >= MORE_DATA else Z_FOR_REFIT
+    if comparison.z >= needed and comparison.saving >= SMALLEST_SAVING:
+        return "refit"
+    return "outgrown" if growth >= FAR_MORE_DATA and comparison.z > -Z_WITH_MORE_DATA else None
 
 
 def _foretell(results: Results, prior: Prior) -> Floats:

@@ -10,10 +10,10 @@ from riskward.models.challenger import Fit, History, best_challenger, level_sinc
 from riskward.models.gate import (
     Comparison,
     can_compare,
+    case_for_refit,
     choose_correction,
     compare,
     fit_correction,
-    refit_wins,
 )
 from riskward.models.recalibration import Line, logit_of, rescale
 from riskward.models.regime import find_regime
@@ -23,6 +23,8 @@ from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Results, Suspicion
 from riskward.records.scorecard import Cuts
 
+ALWAYS_FITTED = 20_000
+LEAST_GROWTH = 0.01
 STABLE_CUTS = 0.01
 """The share of people that new cuts must move, beyond their own noise, to be taken."""
 
@@ -43,6 +45,18 @@ class Update:
     comparison: Comparison
 
 
+def is_worth_a_fit(
+    history: History, model: Incumbent, suspicion: Suspicion | None, since_last_fit: int
+) -> bool:
+    """On a large site, one more night of results gives the same challenger as the last did."""
+    total = len(history.results)
+    if total <= ALWAYS_FITTED or since_last_fit >= LEAST_GROWTH * total:
+        return True
+    regime = find_regime(history.results, model, suspicion)
+    has_shifted = regime.onset is not None and regime.suspected_offset is None
+    return has_shifted or choose_correction(regime, model).change != "keep"
+
+
 def choose_update(
     history: History, model: Incumbent, suspicion: Suspicion | None, fit: Fit, tiers: TierSettings
 ) -> Update:
@@ -61,12 +75,13 @@ def choose_update(
     rival = fit_correction(recent[: len(recent) - held_back], correction.prior)(newest.logits)
     trained, part, logits, comparison = best_challenger(history, split, onset, rival, fit)
 
-    if can_compare(newest) and refit_wins(comparison, (total - part.start) / model.records):
+    why: str | None = case_for_refit(comparison, (total - part.start) / model.records)
+    if why and can_compare(newest):
         change: Change = "refit"
         part = history.recent_part(total, onset if part.start else None)
         trained = fit(part)
         base, line = Incumbent.of(trained, 0), level_since(onset, trained, results[part])
-        why, judged, carry = "refit", replace(newest, logits=logits), Line()
+        judged, carry = replace(newest, logits=logits), Line()
         latest = results if onset is None else results.since(onset)
     elif correction.change != "keep":
         change, base, line, carry = correction.change, model, correction.line, correction.line

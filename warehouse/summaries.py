@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -24,17 +24,17 @@ class Summaries:
     def __init__(self, warehouse: Warehouse, outcome: str, model_id: int | None) -> None:
         self._database, settings = warehouse.database, warehouse.settings
         self._subgroups = read_subgroups(warehouse)
-        self._context = {
+        self._context: dict[str, Any] = {
             "outcome": outcome,
             "model_id": model_id,
             "has_dates": bool(settings.records.date),
             "result_days": settings.result_days,
             "subgroups": self._subgroups,
         }
-        salt = f"{settings.digest()}{[each.bands for each in self._subgroups]}"
-        [(periods, new_model)] = self._database.rows(
-            "monitoring/changes", salt=salt, **self._context
-        )
+        self._context["salt"] = f"{settings.digest()}{[each.bands for each in self._subgroups]}"
+        [(since, first)] = self._database.rows("monitoring/earliest_change", **self._context)
+        self._context |= {"since": since or date.max, "first_version": first or 0}
+        [(periods, new_model)] = self._database.rows("monitoring/changes", **self._context)
         self.changes = Changes(periods or (), new_model)
 
     def strata(self) -> pl.DataFrame:

@@ -20,8 +20,8 @@ class News(NamedTuple):
     results: int
     complete: int
     """Those of days with nothing pending."""
-    has_model: bool
-    """Whether it has ever had one."""
+    seen: int | None
+    """How many there were for the latest model, if it has ever had one."""
     arrived: bool
     outdated: float
     """The share of the serving model's training records that have since changed or gone."""
@@ -51,6 +51,15 @@ def class_counts(warehouse: Warehouse, outcome: str) -> tuple[int, int]:
     return positive, negative
 
 
+def results_changed(warehouse: Warehouse, outcome: str) -> bool:
+    """Since `note_weighed`, by what monitoring has summed up. Far quicker than `read_news`."""
+    return bool(warehouse.database.value("models/has_new_results", outcome=outcome))
+
+
+def note_weighed(warehouse: Warehouse, outcome: str) -> None:
+    warehouse.database.run("models/note_weighed", outcome=outcome)
+
+
 def read_news(warehouse: Warehouse, outcome: str) -> News:
     return News(*warehouse.database.rows("models/news", outcome=outcome)[0])
 
@@ -72,9 +81,7 @@ def read_weighed(warehouse: Warehouse, outcome: str) -> Weighed:
     return Weighed(*_split(frame, len(fields)))
 
 
-def to_labelled(
-    warehouse: Warehouse, keys: pl.DataFrame, features: pl.DataFrame, *, bounded: bool = True
-) -> Labelled:
+def to_labelled(warehouse: Warehouse, keys: pl.DataFrame, features: pl.DataFrame) -> Labelled:
     order = keys["record"].arg_sort()
     keys, features = keys[order], features[order] if features.width else features
     training_set = TrainingSet(
@@ -82,10 +89,15 @@ def to_labelled(
         keys["label"].to_numpy(),
         keys["person"].rank("dense").to_numpy().astype(np.int64),
         keys["weight"].to_numpy(),
-        _bounds(warehouse, features) if bounded else {},
-        warehouse.database.value("models/records_a_day"),
+        _bounds(warehouse, features),
+        records_a_day(warehouse),
     )
     return Labelled(keys["record"], keys["date"], training_set)
+
+
+def records_a_day(warehouse: Warehouse) -> float | None:
+    rate: float | None = warehouse.database.value("models/records_a_day")
+    return rate
 
 
 def _split(frame: pl.DataFrame, features: int) -> tuple[pl.DataFrame, pl.DataFrame]:

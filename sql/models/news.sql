@@ -22,7 +22,7 @@ revised as (
 select
     count(*),
     count(*) filter (complete),
-    exists (from latest),
+    (select results_seen from latest),
     coalesce(
         bool_or(complete and run_id > (select run_id from latest))
         or count(*) filter (complete) > (select results_seen from latest),

@@ -3,7 +3,7 @@
 with dated as (
     select
         version_id,
-        record_id,
+        arrival,
         {% if has_dates %}
         checkup_date as day,
         date_trunc('month', checkup_date)::date as unit
@@ -15,7 +15,7 @@ with dated as (
     {% if not has_dates %}
     join store.load_days on load_days.load_id = first_load_id
     {% endif %}
-    anti join store.holds using (record_id)
+    where version_id not in (select version_id from store.versions semi join store.holds using (record_id))
 ),
 units as (
     select unit, count(*) as records
@@ -27,10 +27,10 @@ units as (
     limit {{ "$periods" if has_dates else "3 * $periods" }}
 ),
 drawn as (
-    select version_id, day, records as unit_records, unit, hash(record_id) as lot
+    select version_id, day, records as unit_records, unit, hash(arrival) as lot
     from dated
     join units using (unit)
-    where hash(record_id) % records < $sampled
+    where hash(arrival) % records < $sampled
 )
 select
     day as " day",

@@ -1,4 +1,5 @@
 -- Notes who changed tier, and what the summaries now stand on.
+{% from "monitoring/basis.sql" import basis %}
 insert into store.tier_changes by name
 with history as (
     select
@@ -24,6 +25,22 @@ semi join fresh_scores using (score_id)
 where from_tier is not null
 group by all;
 
+create or replace temp table watermark as
+select
+    $outcome as outcome,
+    $model_id::integer as model_id,
+    (select coalesce(max(score_id), 0) from scores) as last_score,
+    (select coalesce(max(version_id), 0) from store.versions) as last_version,
+    (select coalesce(max(load_id), 0) from store.loads) as last_load,
+    (select today from store.site) as today,
+    $onset::date as suspected_onset,
+    $offset::double as suspected_offset,
+    -- A first model has just been made from these very results.
+    coalesce(
+        (select weighed_digest from store.monitored where outcome = $outcome and model_id is not null),
+        (select bit_xor(results_digest) from store.balances where outcome = $outcome)
+    ) as weighed_digest;
+
 delete from store.monitored where outcome = $outcome;
-insert into store.monitored
-select $outcome, coalesce(max(score_id), 0), $model_id, $onset, $offset from scores;
+insert into store.monitored by name
+select *, {{ basis("(select last_version from watermark)", "(select last_load from watermark)") }} as basis from watermark;

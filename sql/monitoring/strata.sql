@@ -21,7 +21,11 @@ skimmed as (
     select distinct day from scored
     where $has_dates and in_sample and scored_on - day <= $result_days
 ),
-judged as (select record_id, tier, logit from judged_scores where outcome = $outcome)
+judged as (
+    select record_id, tier, logit
+    from judged_scores
+    where outcome = $outcome and (checkup_date >= $since or checkup_date is null) and day >= $since
+)
 select
     period, day, record_id, version_id, label, state, complete, audit,
     case when not in_sample then scored.tier end as stratum,

@@ -1,4 +1,5 @@
 -- Sums up the changed months again, with the weight of each stratum's results.
+{% from "monitoring/basis.sql" import digest %}
 {% from "monitoring/tally.sql" import tally %}
 {% for table in ("balances", "evidence", "daily_results", "tallies", "quality") %}
 delete from store.{{ table }} where outcome = $outcome and period in (from changed);
@@ -24,6 +25,7 @@ select
     $outcome as outcome,
     period,
     fingerprint,
+    coalesce({{ digest("version_id, label") }} filter (complete and label is not null), 0) as results_digest,
     count(*) as records,
     count(*) filter (state = 'positive') as positives,
     count(*) filter (state = 'negative') as negatives,

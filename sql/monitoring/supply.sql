@@ -1,21 +1,25 @@
--- What has come in since the first model. Results older than 45 days vouch for nothing new.
-with first_run as (select min(run_id) as run_id from models where outcome = $outcome),
-arrived as (select result_date from stated where run_id > (from first_run)),
-newcomers as (
-    select max(night) as night
-    from store.load_nights
-    where run_id > (from first_run) and load_id in (select distinct first_load_id from store.versions)
+-- What has come in since the first model. Once records have gone on coming for 45 days after the
+-- last result, the results vouch for nothing.
+with later as (
+    select load_id, night from store.load_nights
+    where run_id > (select min(run_id) from models where outcome = $outcome)
 ),
-latest as (
-    select max(result_date) as day from arrived
-    where result_date <= (select greatest(today, current_date) + 1 from store.site)
+arrived as (
+    select least(result_date, night) as day, night, count(*) as results
+    from store.results
+    join later using (load_id)
+    where outcome = $outcome and label is not null
+    group by all
+),
+newcomers as (
+    select max(night) as night from later where load_id in (select distinct first_load_id from store.versions)
 )
 select
     (from newcomers) is not null or exists (from arrived),
     (
-        select count(*) from arrived
-        where result_date > coalesce((from latest), result_date) - 28
-            and coalesce((select max(day) from stated semi join store.real_periods using (period)) - (from latest), 0) <= 45
+        select coalesce(sum(results), 0) from arrived
+        where day > (select max(day) from arrived) - 28
+            and coalesce((from newcomers) - (select max(night) from arrived), 0) <= 45
     ),
     (
         select case when bool_or(partial) then sum(audit_results) end

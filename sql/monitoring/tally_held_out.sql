@@ -10,7 +10,7 @@ select
     false as audit, false as is_pending, false as partial, true as fair
 from training_records as trained
 join models using (outcome, model_id)
-join stated using (record_id)
+join store.records using (record_id)
 where outcome = $outcome and in_service and held_out_risk is not null;
 {{ tally("held_out", subgroups) }}
 

@@ -30,7 +30,7 @@ left join runs using (run_id);
 -- No result yet is not a negative result. Positives come back sooner, so a day is complete only
 -- when neither it nor any day before it still has a result to wait for.
 create or replace view results as
-with stated as (
+with stated as not materialized (
     select
         cohort.outcome as outcome,
         cohort.record_id as record_id,
@@ -54,7 +54,10 @@ with stated as (
     where is_eligible and not is_held
 ),
 waits as (
-    select outcome, min(checkup_date) as first_pending from stated where state = 'pending' group by outcome
+    select outcome, min(checkup_date) as first_pending
+    from stated
+    where state = 'pending' and checkup_date >= (select today - {{ settings.result_days }} from store.site)
+    group by outcome
 )
 select stated.*, coalesce(checkup_date < first_pending, true) as complete
 from stated

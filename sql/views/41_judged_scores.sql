@@ -16,6 +16,9 @@ select
     outcome, record_id, person_id, checkup_date, day, label, result_date, complete, risk, logit, tier,
     audit, coverage, in_sample, model_id, scored_on, score_id, version_id
 from blind
-qualify row_number() over (partition by outcome, record_id order by was_published desc, score_id desc) = 1;
+-- A record has one date. Naming it lets a filter on it apply before the window.
+qualify row_number() over (
+    partition by outcome, record_id, checkup_date, day order by was_published desc, score_id desc
+) = 1;
 comment on view judged_scores is 'One row per outcome and record with a result: the last score from before the result, never in sample.';
 comment on column judged_scores.day is 'The checkup date, or else the night that the record was loaded.';

@@ -146,3 +146,16 @@ def test_a_void_load_leaves_the_views(quiet, copy_of):
     centre.night(0)
     for view in ("calibration", "class_balance", "feature_drift", "tier_outcomes"):
         assert centre.rows(f"from {view} where period = '2025-07-01'") == []
+
+
+def test_summing_up_only_what_changed_gives_what_summing_up_everything_does(quiet, copy_of):
+    centre = copy_of(quiet)
+    late, august = centre.month(-4, 90, seed=1), centre.month(1, 300)
+    centre.night(1, august.drop("infected"), late.drop("infected"))
+    centre.night(1, late["id", "infected"], august.head(200)["id", "infected"])
+    views = ("calibration", "class_balance", "tier_outcomes", "recent_subgroup_performance")
+    piecemeal = [row for view in views for row in centre.rows(f"from {view}")]
+    centre.set(None, "worklist_days = 91")  # Any change of settings starts the summaries afresh.
+    centre.night(1)
+    afresh = [row for view in views for row in centre.rows(f"from {view}")]
+    assert piecemeal == [pytest.approx(row) for row in afresh]

@@ -4,7 +4,12 @@
 -- What the summaries were last made from.
 create table store.monitored (
     outcome varchar not null,
-    score_id bigint not null,
+    last_score bigint not null,
+    last_version bigint not null,
+    last_load integer not null,
+    basis ubigint not null,       -- a digest of the rows up to those, and of the settings
+    today date not null,
+    weighed_digest ubigint,       -- of the results that retraining last looked at
     model_id integer,
     suspected_onset date,     -- of a shift in the features that the model does not allow for
     suspected_offset double
@@ -14,6 +19,7 @@ create table store.balances (
     outcome varchar not null,
     period date not null,
     fingerprint ubigint not null,  -- of the month's results and the settings; a new one marks a change
+    results_digest ubigint not null,  -- of the results of its complete days alone
     records bigint not null,
     positives bigint not null,
     negatives bigint not null,

@@ -1,0 +1,5 @@
+select not exists (
+    from store.monitored
+    where outcome = $outcome
+        and weighed_digest = (select bit_xor(results_digest) from store.balances where outcome = $outcome)
+)

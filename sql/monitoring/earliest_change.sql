@@ -1,0 +1,36 @@
+-- How far back anything can have changed since the last look: the first such month, and the first
+-- version in it or after it. If more happened than that rows were added, anything can have.
+{% from "monitoring/basis.sql" import basis %}
+create or replace temp table fresh_scores as
+select * from scores
+where outcome = $outcome
+    and score_id > (select coalesce(max(last_score), 0) from store.monitored where outcome = $outcome);
+
+with seen as (select * from store.monitored where outcome = $outcome),
+is_intact as (
+    select coalesce((select basis from seen) = {{ basis("(select last_version from seen)", "(select last_load from seen)") }}, false)
+),
+days as (
+    select version_id, record_id, least(checkup_date, night) as earliest, coalesce(checkup_date, night) as day
+    from store.versions
+    join store.load_nights on load_nights.load_id = first_load_id
+),
+touched as (
+    select min(earliest) as day from days where version_id > (select last_version from seen)
+    union all
+    select min(day) from days semi join fresh_scores using (version_id)
+    union all
+    select min(day) from days
+    where record_id in (select record_id from store.results where load_id > (select last_load from seen))
+    union all
+    select min(period) from store.balances where outcome = $outcome and pending > 0
+    union all
+    -- A night before the last, as with `run --as-of`, makes results pending again.
+    select today - $result_days::integer from store.site where today < (select today from seen)
+),
+since as (
+    select case when (from is_intact) then date_trunc('month', min(day))::date else date '0001-01-01' end as period
+    from touched
+)
+select period, (select min(version_id) from days where day >= period)
+from since
