@@ -1,4 +1,4 @@
--- Per column, how many values the file has, and how many of them lie far from the usual ones.
+-- Per column, how many values the sample has, and how many of them lie far from the usual ones.
 select
     {% for column, lowest, highest in limits %}
     {% set value = column.field.stored | identifier %}
@@ -8,4 +8,4 @@ select
         median({{ value }}) filter ({{ value }} not between {{ lowest | literal }} and {{ highest | literal }})
     ),
     {% endfor %}
-from entries
+from sampled

@@ -38,7 +38,7 @@ left join store.spellings on column_name = name and spellings.folded = folded_le
 -- A cell such as <4 stands for a range. It is a result only if all of it lies within one rule.
 create or replace temp table labels as
 with split as (
-    select *, unnest(number_parts(text)) from spelled where reading = 'outcome'
+    select *, parts.* from (select *, number_parts(text) as parts from spelled where reading = 'outcome')
 ),
 numbered as (
     select *, to_number(digits, ($decimal_marks)[position + 1]) as number from split

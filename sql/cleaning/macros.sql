@@ -41,6 +41,7 @@ create or replace temp macro is_two_faced(digits) as
 create or replace temp macro to_number(digits, decimal_marks) as
     try_cast(
         case
+            when digits[-4] not in ('.', ',') and try_cast(digits as double) is not null then digits
             when is_two_faced(digits) and contains(decimal_marks, digits[-4])
                 then replace(digits, ',', '.')
             when regexp_full_match(digits, '[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?')

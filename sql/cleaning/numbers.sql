@@ -11,22 +11,25 @@ select * from (
 where cell is not null;
 
 create or replace temp table number_readings as
-with tidied as (
-    select *, tidy(cell) as text
-    from (select distinct position, cell from odd_cells)
+with spellings as materialized (select distinct position, cell from odd_cells),
+tidied as materialized (select cell, tidy(cell) as text from (select distinct cell from spellings)),
+split as materialized (select *, number_parts(text) as parts from tidied where not is_blank(text)),
+valued as materialized (
+    select
+        file_columns.*, cell, text, parts.*,
+        case when reading = 'grade' then to_grade(text) end as grade,
+        to_number(parts.digits, ($decimal_marks)[position + 1]) as from_digits
+    from spellings
+    join split using (cell)
     join file_columns using (position)
-),
-split as (
-    select *, unnest(number_parts(text)) from tidied where not is_blank(text)
 ),
 as_typed as (
     select
         *,
-        case when reading = 'grade' then to_grade(text) end as grade,
-        coalesce(grade, to_number(digits, ($decimal_marks)[position + 1])) as typed,
+        coalesce(grade, from_digits) as typed,
         trim(remark, '[]() ') as typed_unit,
         list_contains(missing, lower(text)) or list_contains(missing_codes, typed) as is_code
-    from split
+    from valued
 ),
 converted as (
     select
@@ -73,7 +76,7 @@ select
     typed_unit,
     number as read_as,
     case when problem is null or problem not in ('missing_code', 'not_a_number', 'out_of_range') then number end as number,
-    is_two_faced(digits) and contains(digits, ',') as has_two_faced_comma
+    case when contains(digits, ',') then is_two_faced(digits) end as has_two_faced_comma
 from judged;
 
 select position, bool_or(number is not null), min(cell) filter (has_two_faced_comma)

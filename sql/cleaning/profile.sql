@@ -10,6 +10,9 @@
     where value is not null
     group by position
 {% endmacro %}
+create or replace temp table sampled as
+from entries where file_row % {{ 1 + 2 * (file_rows // (2 * rows)) }} = 0;
+
 with recent as (
     select *
     from {{ versions }}
@@ -22,7 +25,6 @@ with recent as (
         limit {{ rows }}
     )
 ),
-sampled as (select * from entries where hash(file_row) % (1 + $file_rows // {{ rows }}) = 0),
 usual as ({{ spread("recent") }}),
 arriving as ({{ spread("sampled") }})
 select position, usual.n, usual.quantiles, arriving.n, arriving.quantiles

@@ -1,11 +1,16 @@
 -- Per column of a sample, how many cells look like each kind of thing.
-with tidied as (
+with tidied as materialized (
     select position, tidy(cell) as text, times from sample
 ),
-filled as (
-    select *, unnest(number_parts(text)), dashed(text) as day
+filled as materialized (
+    select *, number_parts(text) as parts
     from tidied
     where not is_blank(text) and not is_missing_word(text)
+),
+dated as materialized (
+    -- No date is short and numeric, and reading dates is the slow part.
+    select *, parts.*, case when parts.digits = '' or length(parts.digits) >= 8 then dashed(text) end as day
+    from filled
 ),
 shaped as (
     select
@@ -14,7 +19,7 @@ shaped as (
         case when regexp_matches(day, '\d.*-.*-|^\d{8}|\d[a-zA-Z]{3}\d') then
             coalesce(to_date(day, 'dmy'), to_date(day, 'mdy'), to_date(day, 'ymd')) is not null
         end as is_date
-    from filled
+    from dated
 )
 select
     position,
