@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -19,7 +20,6 @@ from riskward.warehouse.blanking import as_key
 from riskward.warehouse.erasure import blank_rows, erase, find_all, identify, is_distinctive
 from riskward.warehouse.forgotten import Forgotten, People
 from riskward.warehouse.mentions import mentions
-from riskward.warehouse.model_store import has_models
 from riskward.warehouse.upkeep import latest_night
 
 
@@ -52,8 +52,10 @@ def finish_erasure(site: OpenSite) -> Erasure:
     with warehouse.transaction():
         erased = erase(warehouse, people, rows, list(unloaded))
         watch_input(site, night)
-    if erased.records and has_models(warehouse):
-        monitor(site, night)
+    if erased.records:
+        # The monthly figures leave them out too. If that fails, the next night says so.
+        with suppress(Exception):
+            monitor(site, night)
     # One of an outcome that is gone would not be written again.
     for worklist in folder.worklists.glob("*.csv"):
         worklist.unlink()

@@ -1,9 +1,9 @@
 """The mail in an outbox that still has to go. `status` asks, so it reads and imports little."""
 
-from itertools import takewhile
 from pathlib import Path
 
 TROUBLE = "X-Riskward-Trouble"
+LONGEST_HEAD = 1 << 16
 
 
 def waiting_in(outbox: Path) -> list[Path]:
@@ -24,6 +24,6 @@ def trouble_in(outbox: Path) -> str | None:
 def _head(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return b"".join(takewhile(lambda line: line.strip(), file))
+            return file.read(LONGEST_HEAD).partition(b"\r\n\r\n")[0]
     except FileNotFoundError:
         return b""  # It was sent just now.

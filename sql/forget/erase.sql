@@ -9,19 +9,15 @@ create or replace temp table their_rows as
 select load_id, file_row from blanked join store.loads using (digest);
 
 create or replace temp table their_versions as
-select version_id, record_id, is_current
+select version_id, record_id
 from store.versions
 where {{ is_one_of("person_id", "persons") }} or {{ is_one_of("record_id", "records") }};
-
-create or replace temp table their_scores as
-select score_id from scores semi join their_versions using (version_id);
 
 {% for key, columns in tables.items() %}
 {% set conditions = [
     is_one_of("person_id", "persons") if "person_id" in columns,
     is_one_of("record_id", "records") if "record_id" in columns,
     "version_id in (select version_id from their_versions)" if "version_id" in columns,
-    "score_id in (from their_scores)" if "score_id" in columns and "record_id" in columns,
     "(load_id, file_row) in (from their_rows)" if "file_row" in columns and "version_id" not in columns,
 ] | select("string") | list %}
 {% if conditions %}

@@ -82,17 +82,3 @@ def wait_until():
             time.sleep(0.1)
 
     return wait
-
-
-@pytest.fixture
-def every_view():
-    def answers(site):
-        rows = {name: site.rows(f'from "{name}"') for name in site.column("show tables")}
-        return {name: sorted(repr(list(map(_rounded, row))) for row in rows[name]) for name in rows}
-
-    return answers
-
-
-def _rounded(cell):
-    """A sum's last digit depends on the order of its rows."""
-    return float(f"{cell:.9g}") if isinstance(cell, float) else cell

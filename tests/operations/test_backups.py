@@ -3,13 +3,25 @@ import zipfile
 import pytest
 
 
-def test_a_restored_site_gives_the_same_answers_from_every_view(demo, other_site, every_view):
-    backup = demo.root.parent / "backup.zip"
-    demo("backup", backup)
+def every_view(site):
+    """A sum's last digit depends on the order of its rows."""
+    return {
+        name: sorted(
+            repr([f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row])
+            for row in site.rows(f'from "{name}"')
+        )
+        for name in site.column("show tables")
+    }
+
+
+def test_a_restored_site_gives_the_same_answers_from_every_view(running, other_site, checkups):
+    running.drop(checkups(100, first_id=1000, seed=1, labelled=0.8))
+    running("run")
+    running("backup", backup := running.root.parent / "backup.zip")
     other_site("restore", backup)
-    assert every_view(other_site) == every_view(demo)
-    for name in ("worklists/h_pylori.csv", "reports/latest.html", "riskward.toml"):
-        assert (other_site.root / name).read_bytes() == (demo.root / name).read_bytes()
+    assert every_view(other_site) == every_view(running)
+    for name in ("worklists/infected.csv", "reports/latest.html", "riskward.toml"):
+        assert (other_site.root / name).read_bytes() == (running.root / name).read_bytes()
     other_site("status")
 
 

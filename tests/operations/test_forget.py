@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pytest
+import xlsxwriter
 
 from riskward.jobs import forgetting
 
@@ -131,6 +132,21 @@ def test_a_record_without_an_id_is_known_again_by_its_cells(site):
     site.load(f"HGB,age,infected\n{VALUE},40.0,1\n")
     assert places(site, VALUE) == {}
     assert site.column("select age from clean_records order by age") == [50, 60]
+
+
+def test_a_workbook_of_visits_and_a_month_that_was_theirs_alone(site, tmp_path):
+    site.load("person,exam_date,hgb,infected\nQ-1,2026-01-05,120,1\n", "--person", "person")
+    with xlsxwriter.Workbook(tmp_path / "visits.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["person", "exam_date", "hgb"])
+        sheet.write_row(1, 0, [7731905, "2026-02-05", float(VALUE)])
+    site.drop(tmp_path / "visits.xlsx", "visits.xlsx")
+    site.drop("person,infected\n7731905,1\n5550123,0\n")
+    site("run")
+    assert places(site, "7731905", "5550123", VALUE).keys() == {"7731905", "5550123", VALUE}
+    site("forget", "7731905@2026-02-05", "5550123", "--yes")
+    assert places(site, "7731905", "5550123", VALUE) == {}
+    assert site.column("select person_id from clean_records") == ["Q-1"]
 
 
 def test_one_row_per_test(site):
