@@ -31,7 +31,8 @@ def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFra
         frame.select(logit=logit, coverage=coverage.round(12))
         .select("logit", risk.alias("risk"), "coverage")
         .with_columns(tier=_tier(cuts))
-        .collect()
+        # The streaming engine takes six times as long over so many small expressions.
+        .collect(engine="in-memory")
     )
 
 

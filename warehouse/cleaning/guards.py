@@ -5,7 +5,7 @@ A lone outlier, an analyser that drifts and an unusual batch of people must all 
 
 from collections.abc import Iterator
 from itertools import combinations
-from math import inf
+from math import inf, sqrt
 from typing import NamedTuple
 
 from riskward.warehouse.cleaning.file import File, FileColumn
@@ -18,6 +18,8 @@ FEWEST_ALIKE = 5
 SHARE_FAR = 0.05
 """With this many far values, and this share of the file, they are no longer outliers."""
 FEWEST_FOR_QUARTILES = 20
+PLAIN_FACTOR = 5
+"""Most pairs of laboratory units differ by more than this."""
 
 
 class Spread(NamedTuple):
@@ -38,9 +40,17 @@ class Spread(NamedTuple):
     def near(self) -> tuple[float, float]:
         """Beyond these a value is far. Units multiply, so for positive values these do too."""
         if self.lowest > 0:
-            return self.lowest / 2, self.highest * 2
+            below, above = max(2, self.median / self.lowest), max(2, self.highest / self.median)
+            # Where values already reach down toward nothing, 0 is just below detection.
+            return self.lowest / below if below < PLAIN_FACTOR else 0.0, self.highest * above
         width = self.highest - self.lowest
         return self.lowest - width, self.highest + width
+
+    @property
+    def least_factor(self) -> float:
+        """Of a change of unit. A titre that spans decades can double between two batches."""
+        spans = sqrt(self.highest / self.lowest) if self.lowest > 0 else inf
+        return min(max(2, spans), PLAIN_FACTOR)
 
 
 class Hold(NamedTuple):
@@ -120,7 +130,7 @@ def _rescaled(spreads: Spreads) -> Iterator[Hold]:
         factor = max(ratio, 1 / ratio)
         is_unheard_of = now.n >= FEWEST_ALIKE and not usual.lowest <= now.median <= usual.highest
         is_apart = now.n >= FEWEST_FOR_QUARTILES and now.is_apart_from(usual)
-        if (is_unheard_of and factor >= 2) or (is_apart and factor >= 4):
+        if (is_unheard_of and factor >= usual.least_factor) or (is_apart and factor >= PLAIN_FACTOR):
             yield Hold(column, "rescaled", None, ratio)
 
 
