@@ -129,8 +129,13 @@ def _rescaled(spreads: Spreads) -> Iterator[Hold]:
             continue
         factor = max(ratio, 1 / ratio)
         is_unheard_of = now.n >= FEWEST_ALIKE and not usual.lowest <= now.median <= usual.highest
-        is_apart = now.n >= FEWEST_FOR_QUARTILES and now.is_apart_from(usual)
-        if (is_unheard_of and factor >= usual.least_factor) or (is_apart and factor >= PLAIN_FACTOR):
+        # A batch that is all at the limit of detection has no spread, which no unit would cause.
+        is_apart = (
+            now.n >= FEWEST_FOR_QUARTILES and now.lower < now.upper and now.is_apart_from(usual)
+        )
+        if (is_unheard_of and factor >= usual.least_factor) or (
+            is_apart and factor >= PLAIN_FACTOR
+        ):
             yield Hold(column, "rescaled", None, ratio)
 
 
