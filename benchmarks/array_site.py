@@ -13,16 +13,16 @@ from centres import FEATURES, START
 
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
-from riskward.models.alert_life import follow
 from riskward.models.calibration import risk_of
-from riskward.models.challenger import History
+from riskward.models.monitoring.alert_life import follow
+from riskward.models.monitoring.signals import signals
+from riskward.models.monitoring.verification import verification_weights
+from riskward.models.monitoring.watch import FOUR_WEEKS, watch
 from riskward.models.recalibration import logit_of
-from riskward.models.signals import signals
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
-from riskward.models.updating import choose_update
-from riskward.models.verification import verification_weights
-from riskward.models.watch import FOUR_WEEKS, watch
+from riskward.models.updating.challenger import History
+from riskward.models.updating.choice import choose_update
 from riskward.records.alert import Alert, Episode
 from riskward.records.model import TrainedModel, TrainingSet
 from riskward.records.monitoring import (

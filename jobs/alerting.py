@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 
 from riskward.jobs.opening import OpenSite
-from riskward.models.alert_life import RELAPSE, follow
+from riskward.models.monitoring.alert_life import RELAPSE, follow
 from riskward.records.alert import Alert
 from riskward.reports.words import alert_message
 from riskward.warehouse.alerts import read_episodes, save_episode

@@ -9,12 +9,12 @@ import polars as pl
 from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.leaks import leaks_among
 from riskward.jobs.opening import OpenSite
-from riskward.models.challenger import History
-from riskward.models.judging import judge
+from riskward.models.monitoring.judging import judge
 from riskward.models.recalibration import logit_of
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
-from riskward.models.updating import choose_update, is_worth_a_fit
+from riskward.models.updating.challenger import History
+from riskward.models.updating.choice import choose_update, is_worth_a_fit
 from riskward.records.model import TrainedModel, TrainingSet
 from riskward.records.monitoring import Change, Incumbent, Results, to_day
 from riskward.records.run import Run

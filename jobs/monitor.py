@@ -8,12 +8,12 @@ import polars as pl
 
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.opening import OpenSite
-from riskward.models.deliveries import watch_delivery, watch_silence
-from riskward.models.feature_months import feature_months
-from riskward.models.judging import judge
-from riskward.models.signals import Signal, signals
-from riskward.models.verification import verification_weights
-from riskward.models.watch import Watch, one_for_all_outcomes, watch
+from riskward.models.monitoring.deliveries import watch_delivery, watch_silence
+from riskward.models.monitoring.feature_months import feature_months
+from riskward.models.monitoring.judging import judge
+from riskward.models.monitoring.signals import Signal, signals
+from riskward.models.monitoring.verification import verification_weights
+from riskward.models.monitoring.watch import Watch, one_for_all_outcomes, watch
 from riskward.records.alert import Alert
 from riskward.records.monitoring import Checkups, Evidence, Results, to_date
 from riskward.warehouse import arrivals

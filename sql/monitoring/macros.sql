@@ -49,3 +49,11 @@
     {{ known }} greatest({{ centre }} - {{ margin }}, 0) / (1 + {{ reach }}) / {{ per }} end as {{ name }}_lower,
     {{ known }} least(({{ centre }} + {{ margin }}) / (1 + {{ reach }}), 1) / {{ per }} end as {{ name }}_upper
 {%- endmacro %}
+
+{# The results of each narrow band of risk. #}
+{% macro bands(span) -%}
+    select outcome, period, basis, band, {{ totals() }}
+    from {{ span.tallies }}
+    where subgroup is null and results > 0
+    group by outcome, period, basis, band
+{%- endmacro %}

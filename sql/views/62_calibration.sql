@@ -1,5 +1,5 @@
 -- Are the risks right? Judged on the score that the clinic saw before the result came.
-{% from "monitoring/macros.sql" import spans, totals, scarcity, share %}
+{% from "monitoring/macros.sql" import spans, bands, totals, scarcity, share %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}calibration as
 with summed as (
@@ -40,12 +40,7 @@ comment on view {{ span.prefix }}calibration is 'One row per {{ span.row }}: how
 comment on column {{ span.prefix }}calibration.slope is 'Of the results on the logits. 1 is right, and less means that the risks are too extreme.';
 
 create or replace view {{ span.prefix }}calibration_curve as
-with bands as (
-    select outcome, period, basis, band, {{ totals() }}
-    from {{ span.tallies }}
-    where subgroup is null and results > 0
-    group by outcome, period, basis, band
-),
+with bands as ({{ bands(span) }}),
 binned as (
     select
         *,

@@ -1,13 +1,8 @@
 -- What testing everyone from a risk upward would have found.
-{% from "monitoring/macros.sql" import spans, totals, blindness, share %}
+{% from "monitoring/macros.sql" import spans, bands, totals, blindness, share %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}capacity_curve as
-with bands as (
-    select outcome, period, basis, band, {{ totals() }}
-    from {{ span.tallies }}
-    where subgroup is null and results > 0
-    group by outcome, period, basis, band
-),
+with bands as ({{ bands(span) }}),
 months as (
     select outcome, period, {{ totals() }}
     from {{ span.tallies }}

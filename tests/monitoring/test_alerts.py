@@ -6,8 +6,9 @@ from datetime import date, timedelta
 import polars as pl
 import pytest
 
-from riskward.models.alert_life import follow
-from riskward.models.deliveries import watch_silence
+from riskward.models.monitoring.alert_life import follow
+from riskward.models.monitoring.deliveries import watch_silence
+from riskward.models.monitoring.watch import one_for_all_outcomes
 from riskward.records.alert import Alert
 
 
@@ -156,3 +157,12 @@ def test_without_dates_each_run_is_judged_against_the_last_and_one_shift_is_one_
     site.load(undated(1, analyser=0.6))
     site("run")
     assert site.rows("select kind, subject from alerts") == [("feature_shift", "pgi")]
+
+
+def test_a_panel_is_one_alert_although_each_outcome_misses_another_of_its_tests():
+    facts = {"since": "2024-12-16", "found": 0.5}
+    alerts = [
+        Alert("missingness", "watch", "missing_more", "gout", "urea", facts),
+        Alert("missingness", "action", "missing_more", "diabetes", "urate", facts),
+    ]
+    assert one_for_all_outcomes(alerts) == alerts[1:]

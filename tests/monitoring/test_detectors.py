@@ -7,12 +7,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 
 from riskward.models.calibration import log_losses, risk_of
-from riskward.models.cusum import run_chart, simulate_limit
-from riskward.models.judging import judge
-from riskward.models.prevalence import find_rise
-from riskward.models.shifts import find_shifts
-from riskward.models.signals import signals
-from riskward.models.verification import verification_weights
+from riskward.models.monitoring.cusum import run_chart, simulate_limit
+from riskward.models.monitoring.judging import judge
+from riskward.models.monitoring.prevalence import find_rise
+from riskward.models.monitoring.shifts import find_shifts
+from riskward.models.monitoring.signals import signals
+from riskward.models.monitoring.verification import verification_weights
 from riskward.records.monitoring import Checkups, Results
 
 
@@ -170,10 +170,19 @@ def test_intervals_cover_the_truth_under_weights():
         (100, 90, 0, [1, 10, 0]),
         (100, 90, 200, [1, 10, 0]),
         (50, 45, 405, [1, 1, 1]),
-        (100, 0, 0, [1, 0, 0]),
+        (100, 0, 0, None),
+        (100, 9, 81, None),
         (0, 0, 3, [1, 1, 1]),
     ],
-    ids=["everyone", "as asked", "and hunches", "half of all", "no audit", "stragglers"],
+    ids=[
+        "everyone",
+        "as asked",
+        "and hunches",
+        "half of all",
+        "no audit",
+        "hunches alone",
+        "stragglers",
+    ],
 )
 def test_who_stands_for_the_untested(high, audit, others, weights):
     strata = pl.DataFrame(
@@ -186,5 +195,6 @@ def test_who_stands_for_the_untested(high, audit, others, weights):
         }
     )
     weighted = verification_weights(strata)
-    assert weighted["weight"].to_list() == pytest.approx(weights)
-    assert weighted["fair"].all() == (weights != [1, 0, 0])
+    assert weighted["fair"].all() == (weights is not None)
+    if weights:
+        assert weighted["weight"].to_list() == pytest.approx(weights)

@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from riskward.config.monitoring import MonitoringSettings
-from riskward.models.cusum import Chart
-from riskward.models.feature_alerts import Finding, suspect, watch_features
-from riskward.models.result_alerts import run_charts, watch_results
-from riskward.models.signals import Signal
+from riskward.models.monitoring.alert_life import began_together
+from riskward.models.monitoring.cusum import Chart
+from riskward.models.monitoring.feature_alerts import Finding, suspect, watch_features
+from riskward.models.monitoring.result_alerts import run_charts, watch_results
+from riskward.models.monitoring.signals import Signal
 from riskward.records.alert import Alert
 from riskward.records.monitoring import Evidence, Incumbent, Suspicion
 
@@ -55,11 +56,17 @@ def one_for_all_outcomes(alerts: Sequence[Alert]) -> list[Alert]:
     A column that is absent says all that its being missing more often would.
     """
     absent = any(alert.cause == "column_absent" for alert in alerts)
-    weightiest: dict[tuple[str, str | None], Alert] = {}
+    told: list[Alert] = []
     for alert in sorted(alerts, key=lambda a: (a.severity, -float(a.facts.get("moved", 0)))):
-        if not (absent and alert.cause == "missing_more" and float(alert.facts["found"]) > 0.9):
-            weightiest.setdefault((alert.kind, alert.subject), alert)
-    return list(weightiest.values())
+        is_absence = alert.cause == "missing_more" and float(alert.facts["found"]) > 0.9
+        is_told = any(
+            (other.kind, other.subject) == (alert.kind, alert.subject)
+            or (other.outcome != alert.outcome and began_together(other, alert))
+            for other in told
+        )
+        if not (is_told or (absent and is_absence)):
+            told.append(alert)
+    return told
 
 
 def _too_few(evidence: Evidence, needed: int) -> list[Alert]:

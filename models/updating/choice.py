@@ -6,8 +6,11 @@ import numpy as np
 
 from riskward.config.model import TierSettings
 from riskward.models.calibration import risk_of
-from riskward.models.challenger import Fit, History, best_challenger, level_since
-from riskward.models.gate import (
+from riskward.models.recalibration import Line, logit_of, rescale
+from riskward.models.tiers import CEILINGS, choose_cuts
+from riskward.models.trial import trial_scores
+from riskward.models.updating.challenger import Fit, History, best_challenger, level_since
+from riskward.models.updating.gate import (
     Comparison,
     can_compare,
     case_for_refit,
@@ -15,10 +18,7 @@ from riskward.models.gate import (
     compare,
     fit_correction,
 )
-from riskward.models.recalibration import Line, logit_of, rescale
-from riskward.models.regime import find_regime
-from riskward.models.tiers import CEILINGS, choose_cuts
-from riskward.models.trial import trial_scores
+from riskward.models.updating.regime import find_regime
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Results, Suspicion
 from riskward.records.scorecard import Cuts

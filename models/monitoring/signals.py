@@ -12,8 +12,8 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
+from riskward.models.monitoring.series import Days, Series
 from riskward.models.sample import Floats
-from riskward.models.steps import Days, Series
 from riskward.records.monitoring import Checkups
 
 Aspect = Literal["location", "spread", "level", "missing"]

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
+from riskward.models.monitoring.series import Days, sums
+from riskward.models.monitoring.signals import common_levels, knots, without_outliers
 from riskward.models.sample import Floats
-from riskward.models.signals import common_levels, knots, without_outliers
-from riskward.models.steps import Days, sums
 from riskward.records.monitoring import Checkups
 
 

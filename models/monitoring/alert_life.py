@@ -28,7 +28,7 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
         if identity not in earlier:
             # Features that changed together are one cause, whichever of them now leads.
             orphans = (key for key in earlier if key not in standing)
-            kin = (key for key in orphans if _began_together(earlier[key].alert, alert))
+            kin = (key for key in orphans if began_together(earlier[key].alert, alert))
             identity = next(kin, identity)
         if identity not in earlier or _is_another(earlier[identity].alert, alert):
             yield Episode(None, alert, alert.severity, raised_on=night, first_seen_on=night)
@@ -44,7 +44,7 @@ def _identity(alert: Alert) -> tuple[str, str | None]:
     return "calibration" if alert.kind == "prevalence" else alert.kind, alert.subject
 
 
-def _began_together(before: Alert, now: Alert) -> bool:
+def began_together(before: Alert, now: Alert) -> bool:
     gap = _later_by(before, now)
     return before.kind == now.kind and gap is not None and abs(gap) <= timedelta(SAME_CAUSE_DAYS)
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskward.models.calibration import log_losses, risk_of
+from riskward.models.monitoring.series import Days
 from riskward.models.sample import Floats
-from riskward.models.steps import Days
 
 SIMULATED_RESULTS = 200_000
 SIMULATED_LIMIT = 3.0

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from riskward.models.monitoring.series import YEAR, Series, sums
+from riskward.models.monitoring.steps import SMALLEST_STEP, Step
 from riskward.models.sample import Floats
-from riskward.models.steps import SMALLEST_STEP, YEAR, Series, Step, sums
 
 WIDTH = 15
 BEFORE, AFTER = 12, 6

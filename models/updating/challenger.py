@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from riskward.config.model import MIN_PER_CLASS
 from riskward.models.folds import fewest_people
-from riskward.models.gate import Comparison, compare, fit_correction
 from riskward.models.recalibration import Line, Prior, logit_of
 from riskward.models.sample import Floats
 from riskward.models.trial import trial_scores
+from riskward.models.updating.gate import Comparison, compare, fit_correction
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Results
 

@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 
 from riskward.models.calibration import risk_of
-from riskward.models.cusum import Chart, run_chart
-from riskward.models.judging import auc
-from riskward.models.prevalence import Rise, find_rise
+from riskward.models.monitoring.causes import Cause
+from riskward.models.monitoring.cusum import Chart, run_chart
+from riskward.models.monitoring.judging import auc
+from riskward.models.monitoring.prevalence import Rise, find_rise
 from riskward.models.recalibration import Prior, fit_line
-from riskward.models.shifts import Cause
 from riskward.records.alert import RECENT_DAYS, Alert
 from riskward.records.monitoring import Incumbent, Results, to_date
 

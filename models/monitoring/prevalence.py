@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from riskward.models.seasons import is_seasonal
-from riskward.models.shifts import critical_z, discreet, mean_since
-from riskward.models.steps import Series, find_step
+from riskward.models.monitoring.seasons import is_seasonal
+from riskward.models.monitoring.series import Series, mean_since
+from riskward.models.monitoring.shifts import critical_z, discreet
+from riskward.models.monitoring.steps import find_step
 from riskward.records.alert import RECENT_DAYS
 
 FALSE_ALARMS = 0.02

@@ -9,13 +9,15 @@ import polars as pl
 
 AS_OFTEN = 0.8
 """A tier tested at this share of the rate of those who were asked is tested in full."""
+HEEDED = 0.6
+"""The same for an audit sample that can stand for its tier."""
 
 
 def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
     """Adds `weight`, `partial` and `fair` to rows of period, tier, audit, records and results.
 
     The weight is the inverse chance of being tested, scaled so that those who were asked count
-    once. A period is not `fair` if some tier has no result to stand for it.
+    once. A period is not `fair` if some tier has no audit sample to stand for it.
     """
     records, results, audit = pl.col("records"), pl.col("results"), pl.col("audit")
     asked = audit | (pl.col("tier") == "high")
@@ -37,7 +39,9 @@ def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
         .then(uptake * size / total(results, audit, "tier"))
         .otherwise(0.0)
     )
-    unheard = pl.col("partial") & (total(results, audit, "tier") == 0)
+    # An audit sample that is mostly ignored is tested on hunches too.
+    heard, due = total(results, audit, "tier"), HEEDED * uptake * total(records, audit, "tier")
+    unheard = pl.col("partial") & ((heard == 0) | (heard < due - 2 * due.sqrt()))
     return strata.with_columns(partial=partial).with_columns(
         weight=weight, fair=~unheard.any().over("period")
     )

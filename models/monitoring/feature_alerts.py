@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from riskward.models.shifts import MOVED_FOR_ACTION, Cause, Shift, find_causes, find_shifts
-from riskward.models.signals import Signal
+from riskward.models.monitoring.causes import MOVED_FOR_ACTION, Cause, find_causes
+from riskward.models.monitoring.shifts import Shift, find_shifts
+from riskward.models.monitoring.signals import Signal
 from riskward.records.alert import RECENT_DAYS, Alert
 from riskward.records.monitoring import Checkups, Incumbent, Suspicion, to_date
 

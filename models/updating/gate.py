@@ -10,8 +10,8 @@ import numpy as np
 
 from riskward.models.calibration import log_losses, risk_of
 from riskward.models.recalibration import Line, Prior, fit_line
-from riskward.models.regime import Regime
 from riskward.models.sample import Floats, as_evidence
+from riskward.models.updating.regime import Regime
 from riskward.records.monitoring import Incumbent, Results
 
 MARGIN = 5.0

@@ -1,9 +1,8 @@
 """Sudden, lasting changes in a daily series that also follows the seasons.
 
-The series is a Gaussian process: a level, a yearly cycle, a wobble that lasts weeks, noise that
-a day's records share, and sampling error. A step is a regressor on top, fitted by generalised
-least squares. So one test serves every length of history. With years of it, the same season is
-the reference; with weeks, the days before the step are, since no season turns that sharply.
+A step is a regressor on top of the series' usual movement, fitted by generalised least squares.
+So one test serves every length of history. With years of it, the same season is the reference;
+with weeks, the days before the step are, since no season turns that sharply.
 """
 
 from dataclasses import dataclass
@@ -11,34 +10,26 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from riskward.models.monitoring.series import (
+    MONTH,
+    NOISES,
+    SEASONS,
+    Blocks,
+    Series,
+    covariance_of,
+    pool,
+)
 from riskward.models.sample import Floats
 from riskward.records.alert import RECENT_DAYS
 
-Days = NDArray[np.int64]
-
-YEAR = 365.25
-MONTH = 30
 SMALLEST_STEP = 0.25
 """In standard deviations or logits. Enough records make any smaller step significant too."""
 LENIENCE = 0.7
 MOST_STEPS = 6
 
-# The sizes of (the yearly wave, a calendar effect of any shape) and of (the wobble, a day's own
-# noise), each with the log odds against it. A series is judged under the likeliest two.
-SEASONS = ((0.15, 0.02, 0), (0.45, 0.04, 3), (0.2, 0.2, 5))
-NOISES = ((0.025, 0.03, 0), (0.03, 0.15, 3), (0.1, 0.08, 3), (0.1, 0.35, 6), (0.3, 0.2, 8))
 AGAINST_A_STEP = 3.0
 """The log odds against a step somewhere in a series."""
-
-
-class Series(NamedTuple):
-    """One mean for each day, in order, with the inverse of its sampling variance."""
-
-    days: Days
-    means: Floats
-    precisions: Floats
 
 
 @dataclass(frozen=True)
@@ -51,18 +42,6 @@ class Step:
     size: float
     contrast: Floats
     """The daily weights that give `size` from the means, and so the step in other units too."""
-
-
-class _Blocks(NamedTuple):
-    """Days pooled: the older, the coarser."""
-
-    member: Days
-    starts: Days
-    means: Floats
-    precisions: Floats
-    apart: Floats
-    shared: Floats
-    """The part of a day's own noise that does not average out in the block."""
 
 
 class _Fit(NamedTuple):
@@ -82,7 +61,7 @@ def find_step(
     lenience = LENIENCE if standing else 1
     if len(series.days) < 2 or not _is_suspect(series, lenience * critical, since, least):
         return None
-    blocks = _pool(series, recent_width=1)
+    blocks = pool(series, recent_width=1)
     fit = max(
         (
             _fit(blocks, season, noise, critical, least, standing)
@@ -114,50 +93,20 @@ def find_step(
     return Step(int(blocks.starts[positions[main]]), latest, size, by_day)
 
 
-def sums(member: Days, values: Floats, groups: int = 0) -> Floats:
-    """The total of the values in each group."""
-    return np.bincount(member, values, groups).astype(np.float64, copy=False)
-
-
 def _is_suspect(series: Series, critical: float, since: int, least: float) -> bool:
     """A lenient look at weekly means, which spares most series the full search."""
-    blocks = _pool(series, recent_width=7)
-    residual = _without(np.linalg.inv(_covariance(blocks, 0, 0)), 0)
+    blocks = pool(series, recent_width=7)
+    residual = _without(np.linalg.inv(covariance_of(blocks, 0, 0)), 0)
     sizes, scores = _candidates(residual, blocks, least)
     large = (np.abs(sizes) >= SMALLEST_STEP / 2) & (scores >= 0.7 * critical)
     return bool((large & (blocks.starts >= since - MONTH)).any())
 
 
-def _pool(series: Series, recent_width: int) -> _Blocks:
-    days, means, precisions = series
-    age = days[-1] - days
-    width = np.select([age < 7, age < RECENT_DAYS, age < 360], [1, recent_width, 15], MONTH)
-    _, first, member = np.unique(age % width - age, return_index=True, return_inverse=True)
-    total = sums(member, precisions)
-    shares = precisions / total[member]
-    middles = sums(member, shares * days)
-    apart = np.abs(middles[:, None] - middles)
-    pooled = sums(member, shares * means)
-    return _Blocks(member, days[first], pooled, total, apart, sums(member, shares**2))
-
-
-def _covariance(blocks: _Blocks, season: int, noise: int) -> Floats:
-    (wave, calendar, _), (wobble, daily, _) = SEASONS[season], NOISES[noise]
-    phase = np.cos(2 * np.pi * blocks.apart / YEAR)
-    covariance: Floats = (
-        wave**2 * (phase + 0.08 * (2 * phase**2 - 1))
-        + calendar**2 * np.exp(-3 * np.sqrt(2 - 2 * phase))
-        + wobble**2 * np.exp(-blocks.apart / MONTH)
-        + np.diag(daily**2 * blocks.shared + 1 / blocks.precisions)
-    )
-    return covariance
-
-
 def _fit(
-    blocks: _Blocks, season: int, noise: int, critical: float, least: float, standing: bool
+    blocks: Blocks, season: int, noise: int, critical: float, least: float, standing: bool
 ) -> _Fit:
     """Adds the clearest step while one stands out, and charges the likelihood for each."""
-    covariance = _covariance(blocks, season, noise)
+    covariance = covariance_of(blocks, season, noise)
     inverse = np.linalg.inv(covariance).astype(np.float64)
     residual = _without(inverse, 0)
     positions: list[int] = []
@@ -181,7 +130,7 @@ def _without(residual: Floats, position: int) -> Floats:
     return projected
 
 
-def _candidates(residual: Floats, blocks: _Blocks, least: float) -> tuple[Floats, Floats]:
+def _candidates(residual: Floats, blocks: Blocks, least: float) -> tuple[Floats, Floats]:
     """The size and the absolute z of one more step, at each block."""
     pull = np.cumsum((residual @ blocks.means)[::-1])[::-1]
     information = residual[::-1, ::-1].cumsum(axis=0).cumsum(axis=1).diagonal()[::-1]

@@ -1,0 +1,90 @@
+"""Which features have changed, how, and since when."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from riskward.models.monitoring.seasons import is_seasonal
+from riskward.models.monitoring.series import mean_since
+from riskward.models.monitoring.signals import PER_SHARE, PER_VARIANCE, Aspect, Signal
+from riskward.models.monitoring.steps import Step, find_step
+
+FALSE_ALARMS = 0.1
+"""A year, over all features, were sampling error the only noise that the test allows for."""
+LOOKS = 50
+"""A year of nightly tests is worth about this many independent ones."""
+FEWEST_TESTS = 30
+"""A site with few features is not worth more false alarms for each."""
+FEWEST_RECORDS = 30
+
+
+@dataclass(frozen=True)
+class Shift:
+    feature: str
+    aspect: Aspect
+    step: Step
+    expected: float
+    found: float
+    """With `expected`: mean readings, shares, or the variances of normal scores."""
+    level: str | float | None
+    positive: bool
+
+
+def critical_z(tests: int, false_alarms: float) -> float:
+    return -NormalDist().inv_cdf(false_alarms / (2 * LOOKS * tests))
+
+
+def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) -> list[Shift]:
+    """At most one shift in each feature's values, and one in how often it is missing."""
+    critical = critical_z(max(len(signals), FEWEST_TESTS), FALSE_ALARMS)
+    found: dict[tuple[str, bool], Shift] = {}
+    for signal in signals:
+        key = signal.feature, signal.aspect == "missing"
+        rival = found.get(key)
+        if rival and signal.aspect == "spread":
+            continue
+        step = find_step(
+            signal.series,
+            critical=critical,
+            since=since,
+            least=FEWEST_RECORDS,
+            standing=signal.feature in suspects,
+        )
+        if not step or _is_passing(signal, step) or is_seasonal(signal.series, step):
+            continue
+        if not rival or step.size > rival.step.size:  # Of a category's levels, the one that rose.
+            found[key] = _describe(signal, step)
+    return list(found.values())
+
+
+def discreet(share: float, records: float) -> float:
+    """A share that would stand for 1 to 9 people, on either side, is rounded to 0 or 10 of them."""
+    smaller = min(share, 1 - share) * records
+    rounded = round(smaller, -1) / records if smaller < 10 else min(share, 1 - share)
+    return rounded if share <= 0.5 else 1 - rounded
+
+
+def _is_passing(signal: Signal, step: Step) -> bool:
+    """Where records come daily, a few days may be one firm's staff, or bloods still to come."""
+    days, since = signal.series.days, signal.series.days >= step.onset
+    daily = (~since & (days >= step.onset - 14)).sum() >= 3
+    brief = since.sum() < 5 and signal.series.precisions[since].sum() < 1000
+    glaring = signal.aspect == "location" and abs(step.size) >= 1.5
+    return bool(daily and brief and not glaring)
+
+
+def _describe(signal: Signal, step: Step) -> Shift:
+    series = signal.series
+    if signal.readings is not None:
+        series = series._replace(means=signal.readings)
+    unit = {"location": 1.0, "spread": PER_VARIANCE}.get(signal.aspect, PER_SHARE)
+    found = mean_since(series, step.onset) / unit
+    expected = found - float(step.contrast @ series.means) / unit
+    if signal.aspect == "spread":
+        expected = max(expected, 0.01)
+    elif signal.aspect != "location":
+        expected = min(max(expected, 0), 1)
+        found = discreet(found, float(series.precisions[series.days >= step.onset].sum()))
+    return Shift(
+        signal.feature, signal.aspect, step, expected, found, signal.level, signal.positive
+    )

@@ -1,0 +1,1 @@
+"""Whether another model is better, and the smallest change that gets there."""
