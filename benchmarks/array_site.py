@@ -17,7 +17,7 @@ from riskward.models.calibration import risk_of
 from riskward.models.monitoring.alert_life import follow
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
-from riskward.models.monitoring.watch import FOUR_WEEKS, watch
+from riskward.models.monitoring.watch import FEWEST_AUDITED, FOUR_WEEKS, watch
 from riskward.models.recalibration import logit_of
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
@@ -97,8 +97,9 @@ class ArraySite:
         cases = pl.col("weight") * pl.col("label")
         share = cases.filter(pl.col("tier") == "high").sum() / cases.sum()
         usable = self._usable(night).filter("fair", pl.col("day") < night - timedelta(31))
-        months = usable.group_by(PERIOD).agg(share=share)
-        return months["share"].drop_nans().mean(), usable.select(share).item()
+        months = usable.group_by(PERIOD).agg(share=share, audited=pl.col("audit").sum())
+        reported = months.filter(pl.col("audited") >= FEWEST_AUDITED)["share"].drop_nans()
+        return reported.mean() or np.nan, usable.select(share).item()
 
     def _prepare(self, records: pl.DataFrame) -> pl.DataFrame:
         draws = pl.Series(self.random.random(len(records)))

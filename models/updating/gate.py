@@ -65,6 +65,9 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
     def loss(correction: Correction) -> float:
         return float(log_losses(correction.foretold, results.labels).sum())
 
+    def loss_for_everyone(correction: Correction) -> float:
+        return float(log_losses(correction.foretold, results.labels) @ _worth(results))
+
     def size(correction: Correction) -> float:
         moves = np.abs(correction.line(results.logits) - results.logits)
         return float(np.average(moves, weights=risk_of(results.logits)))
@@ -79,10 +82,13 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
             best = suspected._replace(rough=False)
         smallest /= 2
     slope = trial("slope", Prior(offset_doubt=0.5, slope_doubt=0.3))
-    if slope.line.slope >= SMALLEST_SLOPE and loss(best) - loss(slope) >= MARGIN_FOR_SLOPE:
+    # A slope that only the high tier vouches for would swing the risks of all the others.
+    gain = min(each(best) - each(slope) for each in (loss, loss_for_everyone))
+    if slope.line.slope >= SMALLEST_SLOPE and gain >= MARGIN_FOR_SLOPE:
         best = slope
     margin = MARGIN if regime.onset is None else MARGIN_AFTER_SHIFT
-    if loss(keep) - loss(best) >= margin and size(best) >= smallest:
+    harmless = loss_for_everyone(best) <= loss_for_everyone(keep)
+    if loss(keep) - loss(best) >= margin and size(best) >= smallest and harmless:
         return best
     # A correction made as soon as the evidence allowed is rough, and errs on the large side.
     settling = regime.onset is None and 0 < model.shift_results <= len(results) / MORE_DATA
@@ -99,12 +105,10 @@ def fit_correction(results: Results, prior: Prior) -> Line:
     tiers. The second speaks for everyone, and takes over as the audit sample grows.
     """
     line = fit_line(results.logits, results.labels, prior)[0]
-    if not (
-        prior.offset_doubt and 0 < results.labels.sum() < len(results) and np.ptp(results.weights)
-    ):
+    if not (prior.offset_doubt and len(results) and np.ptp(results.weights)):
         return line
-    weights = as_evidence(results.weights, results.labels == 1)
-    rest = fit_line(line(results.logits), results.labels, Prior(0, BETWEEN_TIERS), weights)[0]
+    prior = Prior(0, BETWEEN_TIERS)
+    rest = fit_line(line(results.logits), results.labels, prior, _worth(results))[0]
     return Line(line.intercept + rest.intercept, line.slope)
 
 
@@ -130,6 +134,13 @@ def case_for_refit(comparison: Comparison, growth: float) -> Literal["refit", "o
     if comparison.z >= needed and comparison.saving >= SMALLEST_SAVING:
         return "refit"
     return "outgrown" if growth >= FAR_MORE_DATA and comparison.z > -Z_WITH_MORE_DATA else None
+
+
+def _worth(results: Results) -> Floats:
+    """The weights, scaled to the number of equal results that they are worth."""
+    if not 0 < results.labels.sum() < len(results):
+        return results.weights / results.weights.max()
+    return as_evidence(results.weights, results.labels == 1)
 
 
 def _foretell(results: Results, prior: Prior) -> Floats:
