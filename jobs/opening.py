@@ -8,12 +8,11 @@ from dataclasses import dataclass
 
 from riskward.config.folder import SiteFolder
 from riskward.config.settings import Settings, read_settings
-from riskward.errors import DiskFullError, SiteError
+from riskward.errors import DiskFullError, SiteError, is_disk_full
 from riskward.jobs.backups import back_up_in_site
 from riskward.jobs.lock import holding_lock
 from riskward.jobs.recovery import recover
 from riskward.jobs.retention import delete_expired
-from riskward.reports.failure import is_disk_full
 from riskward.reports.words import Words
 from riskward.warehouse import undo
 from riskward.warehouse.forgotten import Forgotten

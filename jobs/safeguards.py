@@ -6,7 +6,7 @@ from datetime import date
 from traceback import format_exception
 
 from riskward.config.folder import SiteFolder
-from riskward.errors import RefusedError, RiskwardError
+from riskward.errors import RefusedError, RiskwardError, is_disk_full
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.attempts import last_attempt, note_attempt, under_way
 from riskward.jobs.logs import describe, log, log_error, logging_to
@@ -15,7 +15,6 @@ from riskward.jobs.progress import showing
 from riskward.jobs.publishing import publish
 from riskward.records.alert import Alert
 from riskward.records.run import Attempt, Failure, Run
-from riskward.reports.failure import is_disk_full
 from riskward.warehouse.runs import add_failed_run
 
 

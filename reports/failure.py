@@ -4,12 +4,11 @@ An error's own text can quote a cell or an id, and no filter could be trusted to
 So none of it is used: the cause is told from the error's type and the place where it arose.
 """
 
-import errno
 import os
 from pathlib import Path
 from traceback import walk_tb
 
-from riskward.errors import InputError, SettingsError, SiteError
+from riskward.errors import InputError, SettingsError, SiteError, is_disk_full
 from riskward.reports.verdict import Finding, Verdict
 from riskward.reports.words import Words
 
@@ -22,11 +21,6 @@ def failure_verdict(error: BaseException | None, say: Words) -> Verdict:
     finding = Finding("failed", what, say(f"failure.{cause}.do"))
     action = say(f"failure.{cause}.action")
     return Verdict("failed", say("failure.headline"), action, [finding], say("failure.lede"))
-
-
-def is_disk_full(error: BaseException) -> bool:
-    """DuckDB's errors carry no number, and only the warehouse may import their types."""
-    return any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT))
 
 
 def _cause(error: BaseException) -> str:

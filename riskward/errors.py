@@ -1,5 +1,8 @@
 """What can go wrong that a user can put right. Each message names the cause and the fix."""
 
+import errno
+import os
+
 
 class RiskwardError(Exception):
     """Work that could not be done, told without a traceback."""
@@ -35,3 +38,8 @@ class BusyError(SiteError):
 
 class DiskFullError(RiskwardError, OSError):
     """The site's disk has no room for the work."""
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """By its text: the errors of DuckDB and polars carry no number."""
+    return any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT))

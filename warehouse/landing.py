@@ -16,7 +16,7 @@ import polars as pl
 from riskward.config.columns import InputSettings
 from riskward.config.folder import replacing
 from riskward.config.vocabulary import fold
-from riskward.errors import InputError
+from riskward.errors import InputError, is_disk_full
 from riskward.warehouse.readers import read_file
 from riskward.warehouse.readers.table import LONGEST_CELL, Table, positions
 from riskward.warehouse.readers.typed import from_pandas, read_frame
@@ -66,6 +66,8 @@ def land(source: Source, folder: Path, settings: InputSettings, known: Collectio
             if not path.exists():
                 _write(table, path)
         except (pl.exceptions.PolarsError, UnicodeError) as error:
+            if is_disk_full(error):
+                raise
             cause = str(error).splitlines()[0]
             raise InputError(f"it is damaged ({cause}). Copy or export it again.") from None
         finally:

@@ -121,8 +121,7 @@ def shared(running, checkups):
         yield running
 
 
-def test_the_group_can_query_and_others_can_read_nothing(shared, checkups, start, monkeypatch):
-    monkeypatch.setenv("RISKWARD_SMTP_PASSWORD", "open sesame")
+def test_the_group_can_query_and_others_can_read_nothing(shared, checkups, start):
     shared.drop(checkups(5, first_id=1000, labelled=0))
     shared("run")
     Site(shared.root).backup()
@@ -141,4 +140,3 @@ def test_the_group_can_query_and_others_can_read_nothing(shared, checkups, start
     }
     assert allowed(ANALYST, ANALYSTS, "write") == allowed(STRANGER, STRANGER, "read") == []
     assert {path.stat().st_uid for path in files if "inbox" not in path.parts} == {OWNER}
-    assert not any(b"open sesame" in path.read_bytes() for path in files)

@@ -2,12 +2,14 @@ import json
 import os
 import signal
 import subprocess
+from contextlib import ExitStack
 
 import polars as pl
 import pytest
 
 from riskward.config.folder import SiteFolder
 from riskward.jobs import fitting, night, opening
+from riskward.jobs.intake import load_inbox
 
 DIE_BEFORE_PUBLISHING = """
 import os, sys
@@ -26,11 +28,40 @@ def test_a_kill_at_a_random_moment_is_made_good(endurance):
     assert "2 kills, each made good" in endurance("kills", "--times", 2)
 
 
-def test_a_full_disk_is_made_good(endurance, tmp_path):
-    if subprocess.run(["mount", "-t", "tmpfs", "tmpfs", tmp_path], capture_output=True).returncode:
-        pytest.skip("mounting a small disk needs root")
-    subprocess.run(["umount", tmp_path], check=True)
-    assert "3 full disks, each made good" in endurance("disk", "--times", 3)
+@pytest.fixture
+def small_disk():
+    """Mounts one of that size on a folder, until the test ends."""
+    with ExitStack() as mounted:
+
+        def mount(folder, size):
+            command = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder]
+            if subprocess.run(command, capture_output=True).returncode:
+                pytest.skip("mounting a small disk needs root")
+            mounted.callback(subprocess.run, ["umount", "--lazy", folder], check=True)
+
+        yield mount
+
+
+def test_a_full_disk_is_made_good(endurance, small_disk, tmp_path):
+    small_disk(tmp_path, "256m")
+    assert "3 full disks, each made good" in endurance("disk", "--times", 3, "--keep", tmp_path)
+
+
+def test_a_file_that_does_not_fit_is_not_taken_for_a_broken_one(running, checkups, small_disk):
+    small_disk(running.root / ".riskward/cells", "16k")
+    running.drop(checkups(10_000, first_id=1000))
+    assert "No space left" in running("run", status=1)
+    assert running.names("inbox") == ["new.csv"]
+
+
+def test_an_inbox_on_another_disk_gets_its_files_back(running, checkups, small_disk, monkeypatch):
+    small_disk(running.root / "inbox", "1m")
+    running.drop(export := checkups(20, first_id=1000))
+    monkeypatch.setattr(night, "_work", lambda site, run, _: fail(load_inbox(site, run.night)))
+    with pytest.raises(ValueError, match="Wang Fang"):
+        running("run")
+    assert (running.root / "inbox/new.csv").read_text() == export.write_csv()
+    assert running.names(".riskward/archive") == []
 
 
 def test_a_later_command_publishes_nothing_of_a_killed_night(running, checkups, start):
