@@ -49,6 +49,11 @@ def back_up_in_site(folder: SiteFolder, kept: int | None = None) -> Path:
     return backup
 
 
+def back_up_first(folder: SiteFolder, kept: int | None = None) -> Path | None:
+    """Before a migration or a restore, unless that would preserve somebody who is being erased."""
+    return None if (folder.private / UNFINISHED).exists() else back_up_in_site(folder, kept)
+
+
 @contextmanager
 def verified(backup: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, float]]]:
     """The archive, and each of its files with the time that it was last changed."""

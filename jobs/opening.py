@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from riskward.config.folder import SiteFolder
 from riskward.config.settings import Settings, read_settings
 from riskward.errors import DiskFullError, SiteError, is_disk_full
-from riskward.jobs.backups import back_up_in_site
+from riskward.jobs.backups import back_up_first
 from riskward.jobs.lock import holding_lock
 from riskward.jobs.recovery import recover
 from riskward.jobs.retention import delete_expired
@@ -76,7 +76,7 @@ def changing_site(folder: SiteFolder) -> Iterator[OpenSite]:
         raise SiteError(f"{folder.working} is missing. Bring it back with `riskward restore`.")
     folder.make_folders()
     if inspect(folder.working).version < latest_version():
-        back_up_in_site(folder, settings.retention.backups)
+        back_up_first(folder, settings.retention.backups)
     _finish_any_erasure(folder, settings)
     with _undoable(folder, settings) as site:
         yield site

@@ -16,7 +16,7 @@ from riskward.config.folder import (
 )
 from riskward.config.settings import read_settings
 from riskward.errors import InputError, SiteError
-from riskward.jobs.backups import back_up, back_up_in_site, verified
+from riskward.jobs.backups import back_up, back_up_first, back_up_in_site, verified
 from riskward.jobs.lock import holding_lock
 from riskward.jobs.opening import changing_site, locked, telling_of_a_full_disk
 from riskward.jobs.publishing import publish
@@ -57,7 +57,7 @@ def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
                 _check(unpacked, backup)
                 undo.roll_back(folder)
                 # It may well be damaged, and is kept as it is.
-                replaced = back_up_in_site(folder) if was_site else None
+                replaced = back_up_first(folder) if was_site else None
                 _move_in(unpacked, folder)
             finally:
                 shutil.rmtree(unpacked.root, ignore_errors=True)

@@ -171,6 +171,17 @@ def test_the_next_command_finishes_an_erasure_that_was_cut_short(running, monkey
     assert places(running, "r00399") == {}
 
 
+def test_a_restore_that_is_cut_short_and_repeated_keeps_no_copy_of_them(running, monkeypatch):
+    running("backup", backup := running.root.parent / "before.zip")
+    running("forget", "r00399", "--yes")
+    with monkeypatch.context() as patch:
+        patch.setattr(forgetting, "publish", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            running("restore", backup, "--replace")
+    running("restore", backup, "--replace")
+    assert places(running, "r00399") == {}
+
+
 def test_what_a_killed_replay_left_goes_too(running):
     shutil.copytree(running.root / ".riskward/cells", running.root / ".riskward/replay")
     running("forget", "r00399", "--yes")
