@@ -39,16 +39,15 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--baselines", nargs="+", choices=CHALLENGERS, default=list(CHALLENGERS))
     parser.add_argument("--tables", nargs="+", choices=SOURCES, default=TABLES)
-    parser.add_argument("--repeats", type=int, default=3, help="for under 1,000 records; else 1")
+    parser.add_argument("--repeats", type=int, default=1)
     arguments = parser.parse_args()
     cohorts = [Cohort(*table) for table in tables(arguments.folder, arguments.tables)]
     print(f"| Method | Mean | {' | '.join(arguments.tables)} |\n|{' --- |' * (len(cohorts) + 2)}")
     for baseline in arguments.baselines:
         names = (baseline, *CHALLENGERS[baseline])
         studies = [
-            compare_methods(cohort, StudyOptions(methods=names, repeats=repeats))
+            compare_methods(cohort, StudyOptions(methods=names, repeats=arguments.repeats))
             for cohort in cohorts
-            for repeats in [arguments.repeats if len(cohort.labels) < 1000 else 1]
         ]
         means = np.mean([[m.metrics["auc"].value for m in each.methods] for each in studies], 0)
         for at, name in enumerate(names):

@@ -76,7 +76,9 @@ def _in_parallel(jobs: int | None, *tasks: Any) -> Iterator[Any]:
     """The results in order. Records reach the other processes through pipes, never the disk."""
     with parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
         results = Parallel(jobs or cpu_count(), return_as="generator")(tasks)
-    return iter(tqdm(results, "Fitting", len(tasks), leave=False, unit="fit", disable=None))
+    # No estimate of the time left: one method's fit can cost a hundred times another's.
+    layout = "Fitting {bar} {n}/{total} {elapsed}"
+    return iter(tqdm(results, total=len(tasks), leave=False, bar_format=layout, disable=None))
 
 
 def _cannot_run(asked: dict[Recipe, bool], sample: Sample, trials: list[Trial]) -> dict[str, str]:
