@@ -139,7 +139,7 @@ def case_for_refit(comparison: Comparison, growth: float) -> Literal["refit", "o
 def _worth(results: Results) -> Floats:
     """The weights, scaled to the number of equal results that they are worth."""
     if not 0 < results.labels.sum() < len(results):
-        return results.weights / results.weights.max()
+        return results.weights / float(results.weights.max())
     return as_evidence(results.weights, results.labels == 1)
 
 

@@ -30,7 +30,7 @@ left join runs using (run_id);
 -- No result yet is not a negative result. Positives come back sooner, so a day is complete only
 -- when neither it nor any day before it still has a result to wait for.
 create or replace view results as
-with stated as not materialized (
+with stated as (
     select
         cohort.outcome as outcome,
         cohort.record_id as record_id,
@@ -53,10 +53,17 @@ with stated as not materialized (
     left join store.load_nights as loaded on loaded.load_id = cohort.first_load_id
     where is_eligible and not is_held
 ),
+-- Not from `stated`, which would then be computed in full, whatever the query asks for.
+recent as materialized (
+    select outcome, record_id, checkup_date
+    from store.cohort
+    where is_eligible and not is_held
+        and checkup_date >= (select today - {{ settings.result_days }} from store.site)
+),
 waits as (
     select outcome, min(checkup_date) as first_pending
-    from stated
-    where state = 'pending' and checkup_date >= (select today - {{ settings.result_days }} from store.site)
+    from recent
+    anti join store.results using (outcome, record_id)
     group by outcome
 )
 select stated.*, coalesce(checkup_date < first_pending, true) as complete
