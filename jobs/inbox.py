@@ -1,6 +1,7 @@
 """Which files of the inbox are whole."""
 
 import fcntl
+import re
 import signal
 import sys
 import time
@@ -18,7 +19,13 @@ def ready_files(inbox: Path) -> list[Path]:
     newest = max((modified for modified, _ in stamps.values()), default=0)
     time.sleep(min(QUIET_SECONDS, max(0, newest + QUIET_SECONDS - time.time())))
     still = [path for path, stamp in stamps.items() if path.exists() and _stamp(path) == stamp]
-    return sorted(filter(_is_closed, still), key=lambda path: (stamps[path][0], path.name))
+    return sorted(
+        filter(_is_closed, still), key=lambda path: (stamps[path][0], _in_number_order(path.name))
+    )
+
+
+def _in_number_order(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
 
 
 def _is_data(path: Path) -> bool:

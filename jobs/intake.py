@@ -20,6 +20,7 @@ TROUBLES: dict[str, tuple[str, Severity]] = {
     "file_set_aside": ("broken_file", "action"),
     "id_reused": ("id_reused", "action"),
     "other_values": ("other_checkups", "action"),
+    "results_waiting": ("results_waiting", "watch"),
     "no_key": ("rows_set_aside", "watch"),
 }
 # Most file systems allow a name 255 bytes, and a Chinese character takes three.

@@ -129,7 +129,9 @@ class Layout:
             elif field:
                 name = field.name
             if name in taken:
-                raise InputError(f'"{taken[name]}" and "{header}" are both "{name}". Drop one.')
+                raise InputError(
+                    f'"{taken[name]}" and "{header}" are both "{name}". Drop the alias.'
+                )
             taken[name] = header
         return iter(sorted((headers.index(header), name) for name, header in taken.items()))
 
@@ -144,11 +146,16 @@ class Layout:
                 raise SettingsError(
                     f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
                 )
-        # An entry may come before its column does, but not in place of a column that has none.
+        # An entry may come before its column does, to say how to read it. With more to say than
+        # that, or beside a like name that has none, it is a slip.
         unset = [f.name for f in self.fields if f.name not in settings.columns and f.kind]
-        for name in settings.columns.keys() - seen:
-            if (advice := did_you_mean(name, unset)).startswith("Did"):
-                raise SettingsError(f'No loaded file has a column "{name}". {advice}')
+        for name in sorted(settings.columns.keys() - seen):
+            rules = settings.columns[name]
+            says_more = rules.missing or rules.range or rules.convert or rules.feature is False
+            if says_more or did_you_mean(name, unset).startswith("Did"):
+                raise SettingsError(
+                    f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
+                )
 
     def _is_exactly(self, header: str) -> bool:
         field = self.by_name.get(fold(header))

@@ -108,7 +108,7 @@ def _meet_columns(warehouse: Warehouse, shaped: Shaped) -> bool:
     unknown = {position: name for position, name in names.items() if not kinds.get(fold(name))}
     if not unknown:
         return False
-    found = list(survey(warehouse.database, shaped, unknown))
+    found = list(survey(warehouse.database, shaped, unknown, is_watched=False))
     roles = {field.role for field in fields if fold(field.name) in kinds}
     if "outcome" in roles and "feature" not in roles:
         # Whatever comes with a result is not known when the risk is needed.

@@ -1,20 +1,20 @@
 """The settings that a first set of files calls for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
-from riskward.config.headers import USUAL_HEADERS, long_format_role
+from riskward.config.headers import USUAL_HEADERS
 from riskward.config.outcomes import Outcome, Spec
 from riskward.config.settings import Settings, check_settings, did_you_mean
 from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
 from riskward.errors import InputError, SettingsError
 from riskward.records.load import ColumnOptions
-from riskward.warehouse.cleaning import read_spellings
+from riskward.warehouse.cleaning import settle_spellings
 from riskward.warehouse.cleaning.dialect import DATE_FORMATS
-from riskward.warehouse.cleaning.file import File
-from riskward.warehouse.cleaning.long_format import Shaped, shape
+from riskward.warehouse.cleaning.file import File, FileColumn
+from riskward.warehouse.cleaning.long_format import Shaped, long_columns, shape
 from riskward.warehouse.keys import choose_keys
 from riskward.warehouse.landing import Landed, Source, land, naming, position_of
 from riskward.warehouse.layout import Found, Layout
@@ -54,7 +54,8 @@ def propose(
         table.update(tables)
         return Layout(check_settings(table, "The options"))
 
-    layout = adopt(input=_long_format(files, warehouse.settings) | table.get("input", {}))
+    long = next(filter(None, (long_columns(file, warehouse.layout) for file in files)), {})
+    layout = adopt(input=table.get("input", {}) | long)
     as_they_are = [Shaped(file.headers, file.cells, {}, is_widened=False) for file in files]
     found = _survey(warehouse, files, as_they_are, layout)
     layout = adopt(records=choose_keys(files, found, options, layout.settings))
@@ -76,8 +77,13 @@ def propose(
     }
     warehouse.use(adopt(outcomes=outcomes, columns=columns).settings)
     warehouse.remember(found)
-    for name, date_format in _date_formats(warehouse, files, shapes).items():
-        columns.setdefault(name, {})["date_format"] = date_format
+    for column in _settled_columns(warehouse, files, shapes):
+        if column.date_order:
+            columns.setdefault(column.field.name, {})["date_format"] = DATE_FORMATS[
+                column.date_order
+            ]
+        if column.decimal_marks == ",":
+            table["input"]["decimal"] = ","
     warehouse.use(adopt(columns=columns).settings)
     return files
 
@@ -94,24 +100,12 @@ def _survey(
     for file, shaped in zip(files, shapes, strict=True):
         with naming(file.file):
             names = dict(Layout(layout.settings, list(found.values())).names_for(shaped.headers))
-        for column in survey(warehouse.database, shaped, names):
+        for column in survey(warehouse.database, shaped, names, is_watched=True):
             spelled = shaped.headers[next(p for p, name in names.items() if name == column.name)]
             key = fold(column.name)
             if key not in found or found[key].kind is None:
                 found[key] = column._replace(name=spelled) if key == fold(spelled) else column
     return list(found.values())
-
-
-def _long_format(files: Sequence[Landed], settings: Settings) -> dict[str, str]:
-    """The columns of a file with one row per test, if one plainly is."""
-    for file in files:
-        roles = {role: header for header in file.headers if (role := long_format_role(header))}
-        is_outcome = any(
-            position_of(list(roles.values()), name) is not None for name in settings.outcomes
-        )
-        if {"test", "value"} <= roles.keys() and not is_outcome:
-            return roles
-    return {}
 
 
 def _named(name: str, names: Sequence[str]) -> str:
@@ -138,18 +132,12 @@ def _column(found: Found) -> dict[str, Any]:
     return column
 
 
-def _date_formats(
+def _settled_columns(
     warehouse: Warehouse, files: Sequence[Landed], shapes: Sequence[Shaped]
-) -> Mapping[str, str]:
-    """What these files prove about day and month, kept for a later file that proves nothing."""
-    formats: dict[str, str] = {}
+) -> Iterator[FileColumn]:
+    """What these files prove about dates and decimals is kept, for later ones that do not."""
     for landed, shaped in zip(files, shapes, strict=True):
         with naming(landed.file):
             file = File(warehouse.layout, shaped, load_id=0)
-            file.columns = [column for column in file.columns if column.reading == "date"]
-            orders = (
-                read_spellings(warehouse.database, file, landed, shaped) if file.columns else {}
-            )
-        names = {column.position: column.field.name for column in file.columns}
-        formats |= {names[position]: DATE_FORMATS[order] for position, order in orders.items()}
-    return formats
+            settle_spellings(warehouse.database, file, landed, shaped)
+        yield from file.columns

@@ -6,8 +6,13 @@ from typing import NamedTuple
 import polars as pl
 
 from riskward.config.columns import Kind
-from riskward.config.headers import is_date_header, is_id_header, is_private_header
-from riskward.config.vocabulary import fold
+from riskward.config.headers import (
+    is_date_header,
+    is_id_header,
+    is_private_header,
+    is_remark_header,
+)
+from riskward.config.vocabulary import NEGATIVE, POSITIVE, UNDECIDED, fold
 from riskward.warehouse.cleaning.long_format import Shaped
 from riskward.warehouse.database import Database
 from riskward.warehouse.layout import Found
@@ -16,7 +21,8 @@ SAMPLE_CELLS = 1_000
 HEAD_ROWS = 20_000
 # A column with more spellings than this, and few repeats, names individuals or is free text.
 FEW_SPELLINGS = 20
-MOST_LEVELS = 300
+REPEATS = 10
+ANSWERS = [*POSITIVE, *NEGATIVE, *UNDECIDED, "male", "female", "normal", "abnormal", "正常", "异常"]
 
 
 class Shapes(NamedTuple):
@@ -33,23 +39,40 @@ class Shapes(NamedTuple):
     dates: int
     day_counts: int
     contacts: int
+    mentions: int
+    phrases: int
     mean_length: float
 
     def mostly(self, count: int) -> bool:
         return count > self.cells / 2
 
+    @property
+    def may_name_people(self) -> bool:
+        return self.phrases > 0 and self.cells < REPEATS * self.spellings
 
-def survey(database: Database, shaped: Shaped, names: Mapping[int, str]) -> Iterator[Found]:
-    """`names` has the position and the name of each column to judge."""
+
+def survey(
+    database: Database, shaped: Shaped, names: Mapping[int, str], *, is_watched: bool
+) -> Iterator[Found]:
+    """`names` has the position and the name of each column to judge.
+
+    `init` shows a person what it found. Nobody sees a later file, so its doubtful text is private.
+    """
     samples = _samples(shaped.cells, list(names))
     counted = [
         cells.alias("cell").value_counts(name="times").with_columns(position=position)
         for position, cells in samples.items()
     ]
-    rows = database.rows("survey/shapes", sample=pl.concat(counted)) if counted else []
+    rows = (
+        database.rows("survey/shapes", sample=pl.concat(counted), answers=ANSWERS)
+        if counted
+        else []
+    )
     shapes = {position: Shapes(*counts) for position, *counts in rows}
     for position, name in names.items():
         kind, left_out = _judge(name, shapes.get(position), samples[position])
+        if kind == "category" and not is_watched and shapes[position].may_name_people:
+            kind, left_out = "private", "new text, which may name people"
         yield Found(name, kind, left_out, shaped.units.get(fold(shaped.headers[position])))
 
 
@@ -91,8 +114,10 @@ def _judge(name: str, shapes: Shapes | None, sample: pl.Series) -> tuple[Kind | 
         if is_id_header(name):
             return "category", None
         return "number", "a row number" if _counts_up(shapes, sample) else None
-    is_unique = shapes.spellings == shapes.cells >= 5 or shapes.spellings > MOST_LEVELS
-    if is_unique or (is_varied and shapes.spellings > shapes.cells / 2) or shapes.mean_length > 60:
+    is_unique = shapes.spellings == shapes.cells >= 5
+    is_scattered = is_varied and shapes.cells < REPEATS * shapes.spellings
+    is_prose = is_remark_header(name) or shapes.mentions or shapes.mean_length > 60
+    if is_unique or is_scattered or is_prose:
         return "private", "free text or an id"
     return "category", None
 

@@ -45,8 +45,13 @@ def _sql_digest() -> str:
 def _check_eligibility(warehouse: Warehouse) -> None:
     for name, outcome in warehouse.settings.outcomes.items():
         try:
-            if outcome.eligible:
-                warehouse.database.run("site/check_eligible", condition=outcome.eligible)
+            if outcome.eligible and warehouse.database.value(
+                "site/check_eligible", condition=outcome.eligible
+            ):
+                raise SettingsError(
+                    f'riskward.toml: no record meets eligible of "{name}". Compare it with the '
+                    "values in clean_records."
+                )
         except duckdb.Error as error:
             raise SettingsError(
                 f'riskward.toml: eligible of "{name}" is not a SQL condition over clean_records, '

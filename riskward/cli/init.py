@@ -65,6 +65,8 @@ def _show_records(overview: Overview) -> None:
     click.echo(f"\n{counted(overview.records, 'record')}{people}{span}.")
     for role, name in keys.items():
         click.echo(f'  The {role.replace("_", " ")} column is "{name}".')
+    if "date" not in keys:
+        click.echo("  There is no date column. With one (--date), trends can be watched.")
     if "id" not in keys:
         by = "person and date" if {"person", "date"} <= keys.keys() else "its cells"
         click.echo(f"  There is no id column, so a record is known by {by}.")

@@ -43,11 +43,13 @@ def is_date_header(header: str) -> bool:
 
 def is_checkup_date_header(header: str) -> bool:
     chinese = r"日期|(体检|检查|检验|就诊|采样)(日期|时间)"
-    return _says(rf"date|day|({VISIT}|collection|screening) ?{WHEN}|{chinese}", header)
+    return _says(
+        rf"date|day|({VISIT}|collection|screening) ?{WHEN}|collected( on)?|{chinese}", header
+    )
 
 
 def is_result_date_header(header: str) -> bool:
-    return _says(rf"{RESULT} ?{WHEN}|(报告|结果)(日期|时间)", header)
+    return _says(rf"{RESULT} ?{WHEN}|reported|resulted|(报告|结果)(日期|时间)", header)
 
 
 def is_birth_header(header: str) -> bool:
@@ -55,11 +57,20 @@ def is_birth_header(header: str) -> bool:
 
 
 def is_private_header(header: str) -> bool:
-    name = rf"(({PERSON}|first|last|full|given|family|middle|sur|fore|doctor|physician) ?)?name"
-    contact = r"(.* )?((tele|cell|mobile )?phone|tel|mobile|fax|e ?mail|address|ssn|passport)"
+    whose = rf"({PERSON}|pat|pt|first|last|full|given|family|middle|sur|fore|[fl]|doctor|physician)"
+    name = rf"({whose} ?)?name?|xm|(vor|nach|familien)name|(pr[eé]|cog)?nom(e|bre)?|apellidos?"
+    contact = r"(.* )?((tele|cell|mobile )?phone|tel|telefono?|mobile|fax|e ?mail|[ck]onta[ck]t)"
+    place = r"(.* )?(add?resse?|street|ssn|passport)"
     document = r"(national|social security|nhs|insurance|identity) (id|no|number|card)|id card"
-    chinese = r".*(姓名|名字|电话|手机|邮箱|地址|住址|身份证|证件|联系方式|联系人|医保号).*"
-    return _says(rf"{name}|{contact}( ({NUMBER}|\d|line \d))?|{document}|{chinese}", header)
+    chinese = r".*(姓名|名字|电话|手机|邮箱|地址|住址|身份证|证件|联系|医保号).*"
+    chinese += "|受检[者人]|体检人|患者|病人"
+    return _says(
+        rf"{name}|({contact}|{place})( ({NUMBER}|\d|line \d))?|{document}|{chinese}", header
+    )
+
+
+def is_remark_header(header: str) -> bool:
+    return _says(r"(.* )?(remark|comment|note|memo|bemerkung)s?|.*(备注|说明|小结|建议)", header)
 
 
 def long_format_role(header: str) -> str | None:

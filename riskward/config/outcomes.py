@@ -17,6 +17,12 @@ RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 # More distinct values than any coded result has: the column is a measurement.
 MOST_VALUES = 30
+NO_ANSWER = re.compile(
+    r"pending|await|progress|reject|cancel|insufficient|presum|suspected|repeat|weak|see "
+    r"|not (done|tested|performed|known)|^(qns|tnp|nd)$|ausstehend|folgt|grenzwertig|schwach"
+    r"|待|未[查做检测出]$|送检|复查|疑|弱"
+)
+NO_ANSWER_CODE = re.compile(r"(-?9+|-[1-8])(\.0)?")
 
 
 class Span(NamedTuple):
@@ -100,9 +106,10 @@ class Spec(NamedTuple):
         for positive, negative in [(POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)][: 1 + bool(named)]:
             if all(_among(value, positive) for value in named) and _is_yes_no(seen, rest, negative):
                 return Outcome(positive=positive, negative=negative)
-        if not named or len(rest) == len(seen) or not 0 < len(rest) <= MOST_VALUES:
+        negatives = _negatives(named, rest)
+        if not named or len(rest) == len(seen) or not 0 < len(negatives) <= MOST_VALUES:
             raise SettingsError(self._advice(seen))
-        return Outcome(positive=tuple(named), negative=tuple(rest))
+        return Outcome(positive=tuple(named), negative=tuple(negatives))
 
     def _advice(self, seen: list[str]) -> str:
         holds = ", ".join(seen[:8]) + (", ..." if len(seen) > 8 else "") or "no results"
@@ -111,6 +118,19 @@ class Spec(NamedTuple):
             f"negatives: it holds {holds}.\nName the positive values ('{self.column}=A|B') or a "
             f"cut ('{self.column}>=7'), and give a file that has both kinds of result."
         )
+
+
+def _negatives(named: list[str], rest: list[str]) -> list[str]:
+    """A plain denial of the positive if there is one, or else all that reads like an answer."""
+    denied = "|".join(re.escape(fold(value)) for value in named)
+    denials = [
+        v for v in rest if re.fullmatch(rf"(not?|non|un|未|非)[- ]?({denied})|neg.*", fold(v))
+    ]
+    answers = [value for value in rest if not NO_ANSWER.search(fold(value))]
+    is_a_scale = sum(span(value) is not None for value in answers) > 4
+    return denials or [
+        value for value in answers if is_a_scale or not NO_ANSWER_CODE.fullmatch(value)
+    ]
 
 
 def _is_yes_no(seen: list[str], rest: list[str], negative: Collection[str]) -> bool:

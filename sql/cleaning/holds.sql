@@ -1,8 +1,13 @@
--- A value that a later file gives again is judged afresh.
+-- A value that a later file changes is judged afresh.
 {% for column in file.numbers if column.field.name in held %}
+{% set value = column.field.stored | identifier %}
 delete from store.holds
-where column_name = {{ column.field.name | literal }}
-    and record_id in (select record_id from entries where {{ column.field.stored | identifier }} is not null);
+where column_name = {{ column.field.name | literal }} and record_id in (
+    select record_id
+    from entries
+    join {{ versions }} as old using (record_id)
+    where is_current and entries.{{ value }} is not null and entries.{{ value }} is distinct from old.{{ value }}
+);
 {% endfor %}
 
 {% for hold in holds %}
@@ -11,6 +16,7 @@ select distinct
     record_id, {{ hold.column.field.name | literal }}, $load_id,
     {{ hold.cause | literal }}, {{ hold.other | literal }}, {{ hold.ratio | literal }}
 from entries
+anti join (from store.holds where column_name = {{ hold.column.field.name | literal }}) using (record_id)
 where {{ hold.column.field.stored | identifier }} not between {{ hold.lowest | literal }} and {{ hold.highest | literal }};
 {% endfor %}
 
@@ -19,16 +25,26 @@ where {{ hold.column.field.stored | identifier }} not between {{ hold.lowest | l
 insert into store.holds
 with suspect as (
     select
-        record_id, name, problem, typed_unit,
+        record_id, name, typed_unit,
+        case problem when 'remark' then 'other_unit' else problem end as cause,
         count(*) over (partition by position, problem) as alike
     from odd_cells
     join number_readings using (position, cell)
     join file_columns using (position)
     join staged using (file_row)
-    where problem in ('other_unit', 'out_of_range') and is_feature and not $accepted
+    where is_feature and not $accepted and (
+        problem in ('other_unit', 'out_of_range')
+        -- The column's own unit is not known, but this value is far from its others.
+        or problem = 'remark' and regexp_matches(typed_unit, '/|%') and case position
+            {% for column, lowest, highest in limits %}
+            when {{ column.position }} then number not between {{ lowest | literal }} and {{ highest | literal }}
+            {% endfor %}
+            when -1 then false
+        end
+    )
 )
-select distinct record_id, name, $load_id, problem, case when problem = 'other_unit' then typed_unit end, null
+select distinct record_id, name, $load_id, suspect.cause, case when suspect.cause = 'other_unit' then typed_unit end, null
 from suspect
 anti join store.holds on holds.record_id = suspect.record_id and column_name = name
-where problem = 'other_unit'
+where suspect.cause = 'other_unit'
     or (alike >= $fewest and alike >= $share * (select count(*) from staged));

@@ -1,14 +1,27 @@
 -- What each spelling of a date, a category or a result means.
 
+create or replace temp table dialects as from settled;
+
+-- 1900-01-01 stands for no date, and one decades ahead is a slip.
 create or replace temp table days as
+with dated as (
+    select
+        *,
+        case when not means_missing and year(day) between 1901 and year($loaded_on) + 20 then day end as likely
+    from spelled
+    join dialects using (position)
+    join date_readings using (position, cell, part_order)
+)
 select
-    spelled.position,
-    spelled.cell,
-    case when not means_missing then day end as day,
-    case when means_missing then 'missing_word' when day is null then 'not_a_date' end as problem
-from spelled
-join date_readings using (position, cell)
-where part_order = $orders[spelled.position + 1];
+    position,
+    cell,
+    likely as day,
+    case
+        when means_missing then 'missing_word'
+        when likely is null then 'not_a_date'
+        when part_order <> usual_order and day is distinct from to_date(dashed(text), usual_order) then 'other_order'
+    end as problem
+from dated;
 
 -- Categories that differ only in case, width or spaces are one, spelled as they first were most.
 create or replace temp view folded_levels as
@@ -41,7 +54,7 @@ with split as (
     select *, parts.* from (select *, number_parts(text) as parts from spelled where reading = 'outcome')
 ),
 numbered as (
-    select *, to_number(digits, ($decimal_marks)[position + 1]) as number from split
+    select *, to_number(digits, decimal_marks) as number from split join dialects using (position)
 ),
 ranged as (
     select
@@ -82,8 +95,11 @@ select
     position,
     cell,
     name as outcome,
-    -- A word such as "pending" is a blank: it erases no result.
-    case when is_named or not means_missing then text end as value,
+    -- Only a test's answer replaces an earlier one. Words such as "in progress" are blanks.
+    case
+        when is_named or not means_missing and (number is not null or list_contains($undecided, lower(text)))
+        then text
+    end as value,
     number,
     label,
     case

@@ -24,10 +24,11 @@ create or replace temp macro to_grade(text) as
     end;
 
 -- One number with a flag before it or a remark after it. A remark may hold digits only as part
--- of a unit, so that 3-5, 120/80 and 2.2.8 are not numbers.
+-- of a unit, so that 3-5, 120/80 and 2.2.8 are not numbers. Nor are 7-Jan, 2nd, 1.2K and
+-- "2 samples lost".
 create or replace temp macro number_parts(text) as
     regexp_extract(
-        text,
+        if(regexp_matches(text, '^\d+(-\pL|(st|nd|rd|th)\b| [a-z]+ [a-z]|月)|\d ?([kK]$|[万千亿½¼¾])'), '', text),
         '^(?i)((?:[<>≤≥=~≈↑↓*]|[hl] |approx\.?|about|ca\.?|约|小于|大于| )*)'
         || '([-+]?(?:[1-9]\d{0,2}(?:[ ,.'']\d{3})+(?:[.,]\d+)?|\d*[.,]?\d+)(?:e[-+]?\d+)?)'
         || ' ?(\D*|\[.*\]|[x×*] ?10\S*/\S+| 10\S*/\S+|[\pL%]+/\S+)$',
@@ -55,7 +56,7 @@ create or replace temp macro to_number(digits, decimal_marks) as
 -- A date without its time of day, and with dashes between its parts.
 create or replace temp macro dashed(text) as
     trim(regexp_replace(
-        regexp_replace(text, '(?i)[ T日]+(上午|下午)? ?\d{1,2}:\d\d.*$|\.0$|(\d)(st|nd|rd|th)', '\2'),
+        regexp_replace(text, '(?i)[ T日]+(?:上午|下午)? ?\d{1,2}:\d\d.*$|(\d{4}):\d\d:.*$|\.0$|(\d)(?:st|nd|rd|th)', '\1\2'),
         '[-/., 年月日]+', '-', 'g'
     ), '-');
 

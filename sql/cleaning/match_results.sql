@@ -24,14 +24,15 @@ select
     *,
     row_number() over best as place,
     first_value(label) over best as best_label,
-    first_value(day) over best as best_day
+    first_value(day) over best as best_day,
+    first_value(load_id) over best as best_load_id
 from candidates
 window best as (partition by outcome, record_id order by label is null, day, load_id desc, file_row desc);
 
 insert into store.issues
-select load_id, file_row, record_id, outcome, value, 'later_result', null
+select load_id, file_row, record_id, outcome, value, if(day > best_day, 'later_result', 'repeated_id'), null
 from contenders
-where is_new and day > best_day and label is distinct from best_label;
+where is_new and (day > best_day or load_id = best_load_id) and label is distinct from best_label;
 
 delete from store.results
 where (outcome, record_id) in (
@@ -39,7 +40,7 @@ where (outcome, record_id) in (
 );
 
 insert into store.results by name
-select * exclude (day, is_new, place, best_label, best_day)
+select * exclude (day, is_new, place, best_label, best_day, best_load_id)
 from contenders
 anti join store.results using (outcome, record_id)
 where place = 1;

@@ -18,10 +18,11 @@ valued as materialized (
     select
         file_columns.*, cell, text, parts.*,
         case when reading = 'grade' then to_grade(text) end as grade,
-        to_number(parts.digits, ($decimal_marks)[position + 1]) as from_digits
+        to_number(parts.digits, decimal_marks) as from_digits
     from spellings
     join split using (cell)
     join file_columns using (position)
+    join dialects using (position)
 ),
 as_typed as (
     select

@@ -33,7 +33,7 @@ units as (
     join number_readings using (position, cell)
     semi join (
         from staged
-        where {{ "true" if file.key == "cells" else "not regexp_matches(record_id, '\\d')" }}
+        where {{ "true" if file.key == "cells" else "regexp_matches(record_id, '\\d') is not true" }}
         {% for column in file.numbers %} and v{{ column.position }} is null {% endfor %}
         and file_row = (select min(file_row) from staged)
     ) using (file_row)
@@ -74,11 +74,16 @@ judged as (
             when staged.person_id <> established.person_id then 'other_person'
             when staged.checkup_date <> established.checkup_date then 'other_date'
             when file_row in (from unlike) then 'other_values'
+            {% if not file.has_checkups and file.key != "person" %}
+            when known.version_id is null and coalesce({{ file.outcomes | map(attribute="cell") | join(", ") }}, '') = ''
+                then 'no_checkup'
+            {% endif %}
         end as problem,
         staged.person_id,
         staged.checkup_date
     from staged
     left join established using (record_id)
+    {{ "left join known using (record_id)" if not file.has_checkups }}
 )
 select
     file_row, file_rows, record_id, problem,

@@ -81,8 +81,18 @@ select
     file_row,
     file_rows,
     case
-        when lower(c0) in ({{ totals | map("literal") | join(", ") }})
-            or c0 = {{ file.headers[0] | literal }} and c0 <> '' then 'not_a_record'
+        {% set headers = file.headers | select | map("literal") | join(", ") %}
+        when c0 in ({{ headers }}) {{ "and c1 in (%s)" % headers if file.headers[1:] }} then
+            case when true
+                {% for column in file.columns if not file.is_widened %} and {{ column.cell }} = {{ file.headers[column.position] | literal }} {% endfor %}
+                then 'not_a_record' else 'other_header'
+            end
+        when file_row > (select max(file_row)::bigint from cells) - {{ footer_rows }}
+            {# A category may be called "average". A footer comes once. #}
+            and c0 not in (select cell from spelled where position = 0 and times > 1)
+            and regexp_full_match(c0, {{ footer | literal }})
+            or length(c0) < 12 and ascii(c0) > 64 and regexp_full_match(lower(c0), {{ totals | literal }})
+            then 'not_a_record'
         else flaw
     end as flaw,
     {% if file.key == "id" %}
@@ -142,3 +152,5 @@ from (
 ) as alike
 where alike.file_row = staged.file_row and alike.occurrence > 1;
 {% endif %}
+
+select min(file_row) from staged where flaw = 'other_header'

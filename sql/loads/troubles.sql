@@ -22,7 +22,19 @@ rows_aside as (
     join store.loads using (load_id)
     where problem in ('other_date', 'other_person', 'other_values', 'no_key')
     group by all
+),
+-- A result may come a little before its checkup. After a week, its id is likely of another kind.
+waiting as (
+    select 'results_waiting' as cause, max(load_id) as load_id, count(*) as records
+    from (
+        select load_id from store.results anti join store.versions using (record_id)
+        union all
+        select load_id from store.unmatched_results
+    )
+    join store.loads using (load_id)
+    where loaded_on <= (select today from store.site) - 7
+    having count(*) > 0
 )
 select cause, subject, detail, load_id, records, ratio
-from (from unread union all by name from held union all by name from rows_aside)
+from (from unread union all by name from held union all by name from rows_aside union all by name from waiting)
 order by all

@@ -39,6 +39,12 @@ select
         regexp_full_match(text, '\S+@\S+\.\S+|\+?\(?\d(?:[-() ]{0,2}\d){8,17}[xX]?')
         and is_date is not true and text not like '%00000'
     ), 0)::bigint as contacts,
+    -- The same, anywhere within words.
+    count(*) filter (
+        not is_number and is_date is not true and regexp_matches(text, '\S@\S+\.\S|\d{7}|\d{3}[- ]\d{4}')
+    ) as mentions,
+    -- Several words, or one that could be a name.
+    count(*) filter (regexp_matches(text, '\pL \S|^\p{Lu}\pL\pL|^\p{Han}{2}') and not list_contains($answers, lower(text))) as phrases,
     avg(length(text)) as mean_length
 from shaped
 group by position

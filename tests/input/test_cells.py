@@ -41,6 +41,10 @@ NUMBERS = {
     "3_5": (None, "not_a_number"),
     "120/80": (None, "not_a_number"),
     "see note 3": (None, "not_a_number"),
+    "7-Jan": (None, "not_a_number"),
+    "2nd sample": (None, "not_a_number"),
+    "2 samples lost": (None, "not_a_number"),
+    "6.1万": (None, "not_a_number"),
     "#DIV/0!": (None, "not_a_number"),
 }
 
@@ -57,7 +61,7 @@ def read(site, count):
 def test_number_cells(site):
     # A column with a decimal comma in it would take 1,234 for a decimal too.
     plain = {cell: meaning for cell, meaning in NUMBERS.items() if cell != "5,6"}
-    site.load(column_of(plain, [f"{n}.5" for n in range(40)]))
+    site.load(column_of(plain, [f"{n}.5" for n in range(60)]))
     site.load('id,x\nr999,"5,6"\n')
     problems = dict(site.rows("select value, problem from data_issues"))
     values = [*read(site, len(plain)), site.value("select x from clean_records where id = 'r999'")]
@@ -116,7 +120,12 @@ def test_every_spelling_of_a_day(site):
     spellings = [
         *("2026-03-04", "2026/3/4", "2026.03.04", "2026年3月4日", "20260304", "２０２６-０３-０４"),
         *("4 Mar 2026", "4th March 2026", "March 4, 2026", "04-Mar-26", "04MAR2026", "46085"),
-        *("2026-03-04 08:15:00", "2026-03-04T23:30:00+08:00", "2026年3月4日 8:15"),
+        *(
+            "2026-03-04 08:15:00",
+            "2026-03-04T23:30:00+08:00",
+            "2026年3月4日 8:15",
+            "04MAR2026:10:30:00",
+        ),
     ]
     site.load(column_of([*spellings, "2026-02-30"]), "--date", "x")
     assert read(site, 99) == [date(2026, 3, 4)] * len(spellings) + [None]
@@ -162,3 +171,26 @@ def test_ids_that_a_data_frame_made_floats_still_match(site):
 
 def test_ids_that_a_spreadsheet_rounded_are_refused(site):
     assert "rounded" in site.load("id,x,infected\n1.10101E+17,1,1\n1.10102E+17,2,0\n", status=2)
+
+
+def test_init_remembers_the_decimal_mark(site):
+    site.load("id;hgb;wbc;infected\n1;12,8;5.666;1\n")
+    site.load("id;wbc\n2;5.600\n")
+    site.load("id;hgb;wbc\n3;12.5;1.020\n")
+    assert site.column("select wbc from clean_records order by id") == [5666, 5600, 1.02]
+
+
+def test_dates_against_the_saved_format_and_unlikely_ones_are_issues(site):
+    site.load(column_of(["11/25/2026"]))
+    site.load("id,x\nr1,05/11/2026\nr2,14/11/2026\nr3,01/01/1900\nr4,01/01/2096\n")
+    assert read(site, 5)[1:] == [date(2026, 11, 5), date(2026, 11, 14), None, None]
+    assert site.column("select problem from data_issues order by file_row") == [
+        *["other_order"] * 2,
+        *["not_a_date"] * 2,
+    ]
+
+
+def test_dates_that_a_spreadsheet_swapped_or_that_are_no_dates_are_refused(site):
+    swapped = ["2026-01-12 00:00:00", "2026-02-12 00:00:00", "13/12/2026"]
+    assert "swapped day and month" in site.load(column_of(swapped), status=2)
+    assert "no cell" in site.load(column_of(["spring", "summer"]), "--date", "x", status=2)

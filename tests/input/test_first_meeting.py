@@ -99,3 +99,17 @@ def test_a_users_text_stays_text(site, checkups):
     assert ",'=1+1," in worklist
     assert ",'=cmd" in worklist
     assert ",=" not in worklist
+
+
+def test_names_that_repeat_and_sparse_notes_are_private_too(site, checkups):
+    site.load(
+        checkups().with_columns(
+            who=pl.format("Subject {}", row // 3),
+            Nachname=pl.format("{}", row % 4),
+            备注=pl.when(row < 3).then(pl.lit("复诊")),
+            status=pl.when(row == 7).then(pl.lit("call 555-0100")).otherwise(pl.lit("ok")),
+        )
+    )
+    site.load("id,age,seen_by,smoker,ward\nx,40,Someone,Yes,b2\n")
+    private = site.column("select column_name from input_columns where kind = 'private'")
+    assert private == ["who", "Nachname", "备注", "status", "seen_by"]

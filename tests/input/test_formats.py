@@ -52,6 +52,8 @@ TEXTS = {
     "spaced and quoted": FRAME.write_csv(quote_style="non_numeric").replace(",", ", "),
     "dropped last separator": TEXT.replace(",\n", "\n"),
     "units, total and note": TEXT.replace(BODY, f",,,g/L,\n{BODY}Total,,,131.5,1\nPrinted today\n"),
+    "footers": TEXT
+    + "Average,,,65.75,\n制表人：某某 13800000000,,,,\nPrinted by,the lab,,,\nN=3,,,,\n",
     "two exports pasted together": TEXT + TEXT,
 }
 
@@ -74,7 +76,7 @@ def test_a_workbook_with_two_likely_sheets_needs_one_named(site, tmp_path):
     path = sheets(
         tmp_path / "a.xlsx",
         March=[FRAME.columns, *FRAME.rows()[:2]],
-        April=[FRAME.columns, FRAME.row(2)],
+        April=[FRAME.columns[:4], FRAME.row(2)[:4]],
     )
     assert "March, April" in site.load(path, status=2)
     site.load(path, "--sheet", "march")
@@ -155,6 +157,9 @@ BROKEN = {
     "binary": (bytes(range(256)) * 8, "not text"),
     "long row": (TEXT + "x10,2026-04-01,男,1,31,0\n", "line 5 has 6 cells"),
     "open quote": (TEXT.replace("男", '"男'), "line 3 has a quote"),
+    "split cell": (TEXT + "x10,2026-04-01,男,13,5,\n", "line 5 has 6 cells"),
+    "ditto marks": (TEXT.replace("男", '"').replace("04-01,女", '04-01,"'), "stray quotes"),
+    "second header": (TEXT + "id,date,hgb,sex,infected\nx10,2026-04-01,131,男,0\n", "row 5"),
     "cut off": (TEXT + "x10,2026-04-01,男,13", "middle of line 5"),
     "cut gzip": (gzip.compress(TEXT.encode())[:-9], "gzip"),
     "cut workbook": (b"PK\x03\x04" + bytes(99), "workbook"),

@@ -56,14 +56,14 @@ def test_swapped_columns_are_held_until_the_file_comes_again(running, new):
 def test_what_is_held_and_what_is_not(site, checkups):
     row = pl.int_range(pl.len())
     cases = [
-        (100, pl.when(row < 20).then(hgb / 10).otherwise(hgb), 20),  # one branch's rows
-        (2, hgb / 10, 2),
-        (100, pl.col("wbc") * 1000, 100),
-        (100, hgb * 0.0621, 100),
         (100, pl.when(row == 0).then(1400).otherwise(hgb), 0),
         (1, hgb * 10, 0),
         (100, hgb * 1.2, 0),  # an analyser's drift is for monitoring
         (100, pl.lit(85).alias("age"), 0),  # a care home's outing
+        (100, pl.when(row < 20).then(hgb / 10).otherwise(hgb), 20),  # one branch's rows
+        (2, hgb / 10, 2),
+        (100, pl.col("wbc") * 1000, 100),
+        (100, hgb * 0.0621, 100),
     ]
     site.load(checkups())
     for number, (n, change, held) in enumerate(cases, 1):
@@ -86,3 +86,18 @@ def test_a_plausible_range_does_not_hide_a_changed_unit(site, checkups, new):
     site.edit("hgb = {", "hgb = {range = [30, 250], ")
     site.load(new.with_columns(hgb / 10))
     assert site.value(HELD) == 100
+
+
+def test_a_hold_stands_against_the_same_value_and_one_more_like_it(site, checkups, new):
+    site.load(checkups())
+    wrong = new.with_columns(hgb / 10)
+    site.load(wrong[:4])
+    site.load(wrong[:1].with_columns(infected=0))
+    site.load(wrong[4:5])
+    assert site.value(HELD) == 5
+
+
+def test_a_far_value_that_names_its_unit_is_held_alone(site, checkups):
+    site.load(checkups())
+    site.load("id,hgb\na,14 g/dL\nb,140 g/L\nc,135\n")
+    assert site.column("select record_id from unscored where reason like 'held%'") == ["a"]

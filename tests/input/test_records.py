@@ -1,6 +1,6 @@
 """Which rows are which records, across files."""
 
-from datetime import date
+from datetime import date, timedelta
 
 TALLY = "select rows_in_file, rows_loaded, duplicates, rows_set_aside from loads order by load_id"
 
@@ -175,3 +175,31 @@ def test_a_header_alone_does_not_make_a_key(site):
 def test_a_file_with_no_rows_changes_nothing(site):
     site.load("id,hgb,infected\n1,131,0\n")
     assert "0 rows loaded" in site.load("id,hgb,infected\n")
+
+
+def test_words_that_are_no_answer_erase_no_result(site):
+    site.load("id,hgb,infected\n1,131,positive\n2,140,positive\n")
+    site.load("id,infected\n1,in progress\n2,equivocal\n")
+    assert site.column("select label from results order by record_id") == [1, None]
+
+
+def test_people_without_an_id_are_not_one_person(site):
+    site.load("id,person_id,hgb,infected\n1,Unknown,131,1\n2,Unknown,99,\n3,P3,120,0\n")
+    assert site.column("select person_id from clean_records order by id") == ["1", "2", "P3"]
+
+
+def test_two_results_for_one_person_and_day_are_reported(site):
+    site.load("patient_id,date,hgb,infected\nP1,2026-03-04,120,\n")
+    site.load("patient_id,date,infected\nP1,2026-03-10,1\nP1,2026-03-10,0\n")
+    assert site.column("select problem from data_issues") == ["repeated_id"]
+
+
+def test_results_that_match_nothing_for_a_week_raise_an_alert(site):
+    site.load("id,hgb,infected\n1,131,0\n")
+    site.load("id,infected\nLAB77,1\nLAB78,\n")
+    assert site.column("select problem from data_issues order by 1") == [
+        "no_checkup",
+        "result_waiting",
+    ]
+    assert "matched no checkup" not in site("run")
+    assert "matched no checkup" in site("run", "--as-of", date.today() + timedelta(days=7))

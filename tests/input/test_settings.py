@@ -76,6 +76,7 @@ MISTAKES = [
     ("columns", 'x = { expression = "pgi / pg2" }', 'the expression of "x"'),
     ("columns", 'x = { expression = "infected + 1" }', "results excepted"),
     ("columns", 'HGB = { kind = "number" }', "named twice"),
+    ("columns", 'hbg = { kind = "number", range = [20, 250] }', 'Did you mean "hgb"'),
     ("records", 'date = "when"', 'column "when"'),
     ("outcomes.infected", 'eligible = "aeg > 18"', "eligible"),
     ("input", 'encodings = ["klingon"]', "not an encoding"),

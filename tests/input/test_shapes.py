@@ -64,3 +64,16 @@ def test_a_result_on_a_later_day_goes_to_the_checkup_before_it(site):
         *(("P1@2026-03-04", 131, "positive"), ("P2@2026-03-05", 150, "negative"))
     ]
     assert site.rows("select rows_in_file, rows_loaded from loads") == [(4, 4)]
+
+
+def test_a_long_file_can_come_to_a_site_of_wide_ones(site):
+    site.load("id,hgb,wbc,infected\n1,131,5.5,1\n")
+    site.load("id,test,value\n2,hgb,120\n2,wbc,6.5\n")
+    assert site.rows("select hgb, wbc from clean_records where id = '2'") == [(120, 6.5)]
+
+
+def test_one_name_for_two_tests_is_refused(site):
+    rows = "".join(
+        f"{n},creatinine,8{n}\n{n},creatinine,514{n}\n{n},infected,1\n" for n in range(4)
+    )
+    assert "two tests" in site.load("id,test,value\n" + rows, "--id", "id", status=2)

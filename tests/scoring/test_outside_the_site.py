@@ -104,7 +104,7 @@ def test_score_holds_a_changed_unit_and_needs_no_id(site, checkups, tmp_path):
         "score", site.file("age\n50\n"), "--out", tmp_path / "o.csv", status=2
     )
     site("run")
-    new = checkups(50, seed=1).drop("id", "infected")
+    new = checkups(50, seed=1).drop("id", "infected").with_columns(ldl=pl.col("wbc") / 2)
     assert Site(site.root).score(new, out=tmp_path / "o.csv").without_risk == 0
     wrong = new.with_columns(pl.col("hgb") / 10)
     assert Site(site.root).score(wrong, out=tmp_path / "o.csv").without_risk == 50

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
-from riskward.config.vocabulary import BLANK, GRADES, MISSING
+from riskward.config.vocabulary import BLANK, GRADES, MISSING, UNDECIDED
+from riskward.errors import InputError
 from riskward.sql import without_wildcards
 from riskward.warehouse.cleaning import dialect
 from riskward.warehouse.cleaning.file import File
@@ -15,9 +16,19 @@ from riskward.warehouse.layout import Layout
 
 PRINTABLE = range(ord("!"), ord("~") + 1)
 FULL_WIDTH_OFFSET = ord("！") - ord("!")
-TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "合计", "总计", "小计")
+TOTALS = r"(grand |sub)?totals?|合计|总计|小计"
+# How a row under the records begins.
+FOOTER = (
+    rf"(?i)({TOTALS}|sum|average|avg|mean|median|count|notes?|printed|exported|generated)([ :].*)?"
+    r"|n ?=.*|(合计|总计|平均|均值|共 ?\d|备注|说明|制表|审核|打印|导出).*|\D+(: |：).*"
+)
+FOOTER_ROWS = 10
 # An id that says there is none. Taken as typed, it would merge strangers.
-NO_KEY = (*BLANK, "?", "-", "#N/A")
+NO_KEY = sorted(
+    spelled(word)
+    for word in (*BLANK, "?", "-", "--", "#n/a", "unknown", "none", "无", "未知", "不详")
+    for spelled in (str.lower, str.upper, str.capitalize)
+)
 
 
 @dataclass(frozen=True)
@@ -40,10 +51,8 @@ def define_macros(database: Database) -> None:
     )
 
 
-def read_spellings(
-    database: Database, file: File, landed: Landed, shaped: Shaped
-) -> dict[int, str]:
-    """Put the file in hand. Returns the order of day and month in the columns that show one."""
+def settle_spellings(database: Database, file: File, landed: Landed, shaped: Shaped) -> None:
+    """Put the file in hand, and give its columns their decimal marks and orders of dates."""
     database.run(
         "cleaning/cells",
         path=None if shaped.is_widened else without_wildcards(landed.path),
@@ -51,7 +60,8 @@ def read_spellings(
         described=file.described(),
         columns=file.columns,
     )
-    return dialect.settle_dates(database, file)
+    dialect.settle_dates(database, file)
+    dialect.settle_decimals(database, file, landed.separator)
 
 
 def clean(
@@ -73,6 +83,7 @@ def clean(
     hold_suspects(
         database,
         file,
+        versions,
         usual,
         load_id=load.load_id,
         rows=load.landed.rows,
@@ -94,22 +105,23 @@ def clean(
 
 
 def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, versions: str) -> None:
-    orders = read_spellings(database, file, load.landed, shaped)
-    unsettled = dialect.settle_decimals(database, file, load.landed.separator)
+    settle_spellings(database, file, load.landed, shaped)
     dialect.settle_keys(database, file)
-    marks = file.by_position({c.position: c.decimal_marks for c in file.columns}, ".")
     database.run(
         "cleaning/lookups",
-        orders=file.by_position(orders, "dmy"),
-        decimal_marks=marks,
+        settled=file.dialects(),
         rules=file.rules(),
+        undecided=list(UNDECIDED),
+        loaded_on=load.loaded_on,
     )
-    database.run("cleaning/stage", file=file, totals=TOTALS, no_key=NO_KEY)
-    odd_columns = database.rows("cleaning/numbers", file=file, decimal_marks=marks)
+    rules = {"totals": TOTALS, "footer": FOOTER, "footer_rows": FOOTER_ROWS, "no_key": NO_KEY}
+    if row := database.value("cleaning/stage", file=file, **rules):
+        raise InputError(f"row {row} is a second header, with other columns. Split the file there.")
+    odd_columns = database.rows("cleaning/numbers", file=file)
+    two_faced = {position: cell for position, _, cell in odd_columns if cell}
     for column in file.numbers:
-        for position, _, two_faced in odd_columns:
-            if two_faced and position == column.position and position in unsettled:
-                dialect.refuse_two_faced_number(column, two_faced)
+        if column.position in two_faced and not column.is_settled:
+            dialect.refuse_two_faced_number(column, two_faced[column.position])
     database.run("cleaning/set_aside", file=file, versions=versions, accepted=load.accepted)
     repaired = [position for position, has_numbers, _ in odd_columns if has_numbers]
     database.run("cleaning/entries", file=file, repaired=repaired)

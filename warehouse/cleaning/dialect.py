@@ -1,6 +1,5 @@
 """Spellings that one cell cannot settle: the decimal mark, the order of a date, a mangled id."""
 
-from riskward.config.columns import date_order
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.file import File, FileColumn
 from riskward.warehouse.database import Database
@@ -10,27 +9,26 @@ DECIMAL_SAMPLE = 2_000
 DATE_FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
 
 
-def settle_decimals(database: Database, file: File, separator: str | None) -> set[int]:
-    """Give each column its decimal marks. Returns those where 1,234 could be either thing."""
+def settle_decimals(database: Database, file: File, separator: str | None) -> None:
+    """Give each column its decimal marks."""
     columns = file.numbers + file.outcomes
     if not columns:
-        return set()
+        return
     evidence = database.rows("cleaning/decimal_evidence", columns=columns, rows=DECIMAL_SAMPLE)
     commas = {position: count for position, count, _ in evidence}
     points = {position: count for position, _, count in evidence}
-    is_comma_file = sum(commas.values()) > sum(points.values())
-    unsettled = set()
+    # What the file's own cells prove overrules what the site's files usually do.
+    usual = file.layout.settings.input.decimal
+    if any(commas.values()) or any(points.values()):
+        usual = "," if sum(commas.values()) > sum(points.values()) else "."
     for column in columns:
-        has_commas, has_points = commas.get(column.position), points.get(column.position)
-        setting = column.field.rules.decimal or file.layout.settings.input.decimal
-        if setting == "," or (setting is None and is_comma_file and not has_points):
-            # A workbook or a frame writes its true numbers with a point, whatever was typed.
-            column.decimal_marks = "," if separator and not has_points else ".,"
-        elif setting is None and has_commas:
+        mark = column.field.rules.decimal or usual
+        if mark == "," and not points.get(column.position) and separator:
+            # With commas between the cells, or in a workbook, a point is decimal whatever else is.
+            column.decimal_marks = "," if separator != "," or any(commas.values()) else ".,"
+        elif mark == "," or (commas.get(column.position) and not column.field.rules.decimal):
             column.decimal_marks = ".,"
-        elif setting is None and separator != "," and not any(points.values()):
-            unsettled.add(column.position)
-    return unsettled
+        column.is_settled = mark is not None or separator == ","
 
 
 def refuse_two_faced_number(column: FileColumn, cell: str) -> None:
@@ -41,34 +39,41 @@ def refuse_two_faced_number(column: FileColumn, cell: str) -> None:
     )
 
 
-def settle_dates(database: Database, file: File) -> dict[int, str]:
+def settle_dates(database: Database, file: File) -> None:
     """The order of day and month in each column that needs one. Its rows overrule the setting."""
     columns = {column.position: column for column in file.columns}
-    orders = {}
-    for position, fitting, two_faced, day_first, month_first in database.rows(
-        "cleaning/date_orders"
-    ):
-        field = columns[position].field
-        setting = field.rules.date_format or file.layout.settings.input.date_format
-        if len(fitting) == 1:
-            orders[position] = fitting[0]
-        elif setting and (not fitting or date_order(setting) in fitting):
-            orders[position] = date_order(setting)
+    for position, *facts in database.rows("cleaning/date_orders"):
+        fitting, two_faced, day_first, month_first, unreadable, was_swapped = facts
+        column, name = columns[position], columns[position].field.name
+        if fitting is None:
+            if column.field.role == "date" and unreadable:
+                raise InputError(
+                    f'no cell of column "{name}" is a date: one is {unreadable}. '
+                    "Export dates like 2026-03-04."
+                )
+        elif was_swapped:
+            raise InputError(
+                f'column "{name}" has some dates as text, such as {day_first or month_first}, and '
+                "a spreadsheet seems to have swapped day and month in the others. Export it again."
+            )
+        elif len(fitting) == 1:
+            column.date_order = fitting[0]
+        elif (usual := file.usual_order(column)) and (not fitting or usual in fitting):
+            column.date_order = usual
         elif not fitting:
             raise InputError(
-                f'column "{field.name}" has both {day_first} and {month_first}, so day and month '
+                f'column "{name}" has both {day_first} and {month_first}, so day and month '
                 "are not in one order. Correct the file, or set the column's date_format."
             )
         elif two_faced:
             formats = " or ".join(f'"{DATE_FORMATS[order]}"' for order in sorted(fitting))
             raise InputError(
-                f'{two_faced} in column "{field.name}" could be more than one date, and no other '
+                f'{two_faced} in column "{name}" could be more than one date, and no other '
                 f"row settles it.\nSet date_format = {formats} under [input] in riskward.toml "
                 "(for `init`, --date-format)."
             )
         elif len(fitting) < len(DATE_FORMATS):
-            orders[position] = min(fitting)
-    return orders
+            column.date_order = min(fitting)
 
 
 def settle_keys(database: Database, file: File) -> None:

@@ -8,7 +8,7 @@ from typing import Literal
 
 import polars as pl
 
-from riskward.config.columns import Conversion
+from riskward.config.columns import Conversion, date_order
 from riskward.config.outcomes import span
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
@@ -23,6 +23,9 @@ class FileColumn:
     conversions: Sequence[Conversion]
     """Those that apply to this load."""
     decimal_marks: str = "."
+    is_settled: bool = True
+    """False if 1,234 could be either thing."""
+    date_order: str | None = None
     is_floated: bool = False
 
     @property
@@ -94,8 +97,19 @@ class File:
         columns = [c for c in self.columns if c.field.role not in ("outcome", "result_date")]
         return sorted(columns, key=lambda column: fold(column.field.name))
 
-    def by_position(self, values: dict[int, str], default: str) -> list[str]:
-        return [values.get(position, default) for position in range(len(self.headers))]
+    def usual_order(self, column: FileColumn) -> str | None:
+        """Of day and month, by the settings."""
+        setting = column.field.rules.date_format or self.layout.settings.input.date_format
+        return date_order(setting) if setting else None
+
+    def dialects(self) -> pl.DataFrame:
+        """The table of what was settled for each column."""
+        rows = [
+            (c.position, c.decimal_marks, c.date_order or "dmy", self.usual_order(c))
+            for c in self.columns
+        ]
+        texts = dict.fromkeys(["decimal_marks", "part_order", "usual_order"], pl.String)
+        return pl.DataFrame(rows, schema={"position": pl.Int32, **texts}, orient="row")
 
     def described(self) -> pl.DataFrame:
         """The table `file_columns`."""

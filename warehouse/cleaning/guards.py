@@ -69,17 +69,28 @@ Spreads = dict[FileColumn, tuple[Spread, Spread]]
 
 
 def hold_suspects(
-    database: Database, file: File, versions: str, *, load_id: int, rows: int, accepted: bool
+    database: Database,
+    file: File,
+    versions: str,
+    usual: str,
+    *,
+    load_id: int,
+    rows: int,
+    accepted: bool,
 ) -> None:
     holds: dict[FileColumn, Hold] = {}
-    if not accepted and (spreads := _spreads(database, file, versions, rows)):
-        for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(database, spreads)]:
-            holds.setdefault(hold.column, hold)
+    held = {name for (name,) in database.rows("cleaning/held_columns")}
+    spreads = {} if accepted else _spreads(database, file, usual, rows)
+    limits = [(column, *spread.near) for column, (spread, _) in spreads.items()]
+    for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(database, spreads, held)]:
+        holds.setdefault(hold.column, hold)
     database.run(
         "cleaning/holds",
         file=file,
-        held={name for (name,) in database.rows("cleaning/held_columns")},
+        versions=versions,
+        held=held,
         holds=list(holds.values()),
+        limits=limits,
         load_id=load_id,
         accepted=accepted,
         fewest=min(FEWEST_ALIKE, max(rows, 2)),
@@ -88,7 +99,9 @@ def hold_suspects(
 
 
 def _spreads(database: Database, file: File, versions: str, rows: int) -> Spreads:
-    columns = {c.position: c for c in file.numbers if c.field.role == "feature"}
+    stored = {name.lower() for (name,) in database.rows("cleaning/columns_of", table=versions)}
+    features = [column for column in file.numbers if column.field.role == "feature"]
+    columns = {c.position: c for c in features if c.field.stored.lower() in stored}
     if not columns or not database.value("cleaning/last_version", versions=versions):
         return {}
     profile = database.rows(
@@ -139,12 +152,18 @@ def _rescaled(spreads: Spreads) -> Iterator[Hold]:
             yield Hold(column, "rescaled", None, ratio)
 
 
-def _far_values(database: Database, spreads: Spreads) -> Iterator[Hold]:
-    """Part of the file, such as one branch's rows, or all of a very small one."""
+def _far_values(database: Database, spreads: Spreads, held: set[str]) -> Iterator[Hold]:
+    """Part of the file, such as one branch's rows, or all of a very small one.
+
+    While a column has held records, one more far value is no outlier.
+    """
+    if not spreads:
+        return
     limits = [(column, *usual.near) for column, (usual, _) in spreads.items()]
     [counts] = database.rows("cleaning/count_far", limits=limits)
     for (column, lowest, highest), (n, far, median) in zip(limits, counts, strict=True):
-        if (far >= FEWEST_ALIKE and far >= SHARE_FAR * n) or (far >= 2 and far > n / 2):
+        fewest = 1 if column.field.name in held else 2
+        if (far >= FEWEST_ALIKE and far >= SHARE_FAR * n) or (far >= fewest and far > n / 2):
             yield Hold(
                 column, "rescaled", None, _ratio(median, spreads[column][0]), lowest, highest
             )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from riskward.config.headers import long_format_role
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.warehouse.landing import Landed, position_of
@@ -22,13 +23,26 @@ class Shaped(NamedTuple):
     is_widened: bool
 
 
+def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
+    """The headers of the test, the value and the unit, by the settings or because it is plain."""
+    named = layout.settings.input.model_dump(include={"test", "value", "unit"}, exclude_none=True)
+    new = [header for header in landed.headers if fold(header) not in layout.by_name]
+    plain = {role: header for header in new if (role := long_format_role(header))}
+    for roles in (named, plain):
+        present = {
+            r: name for r, name in roles.items() if position_of(landed.headers, name) is not None
+        }
+        if {"test", "value"} <= present.keys():
+            return present
+    return {}
+
+
 def shape(landed: Landed, layout: Layout) -> Shaped:
-    wanted = layout.settings.input
-    test, value, unit = (
-        position_of(landed.headers, n) for n in (wanted.test, wanted.value, wanted.unit)
-    )
-    if test is None or value is None:
+    if not (long := long_columns(landed, layout)):
         return Shaped(landed.headers, landed.cells, {}, is_widened=False)
+    test, value, unit = (
+        position_of(landed.headers, long.get(r)) for r in ("test", "value", "unit")
+    )
     roles = {
         f"c{position}": field.role
         for position, name in layout.names_for(landed.headers)
@@ -51,6 +65,7 @@ def shape(landed: Landed, layout: Layout) -> Shaped:
     rows = rows.with_columns(pl.col("test").replace(spellings)).with_columns(
         again=pl.int_range(pl.len()).over(*keys, "test")
     )
+    _check_names_are_tests(rows, keys, tests)
     units = _commonest_units(rows)
     shared = [
         position
@@ -70,6 +85,19 @@ def shape(landed: Landed, layout: Layout) -> Shaped:
     )
     headers = [*(landed.headers[position] for position in shared), *(tests[key] for key in order)]
     return Shaped(headers, wide.sort("file_row").lazy(), units, is_widened=True)
+
+
+def _check_names_are_tests(rows: pl.DataFrame, keys: list[str], tests: dict[str, str]) -> None:
+    """Serum and urine creatinine under one name would overwrite each other."""
+    values = rows.group_by(*keys, "test").agg(twice=pl.col("value").drop_nulls().n_unique() > 1)
+    shares = values.group_by("test").agg(
+        share=pl.col("twice").mean(), records=pl.col("twice").sum()
+    )
+    for test in shares.filter(pl.col("share") > 0.5, pl.col("records") >= 3)["test"].sort():
+        raise InputError(
+            f'most records have two values for "{tests.get(test, "")}", so the name seems to cover '
+            "two tests. Give each specimen or unit a name of its own."
+        )
 
 
 def _commonest_units(rows: pl.DataFrame) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """CSV and its kin, in any common separator and encoding."""
 
 import csv
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -105,23 +105,45 @@ def read_irregular(text: Text, head: Head) -> pl.DataFrame:
 
 def _squared(text: Text, head: Head) -> Iterator[list[str | int | None]]:
     """Each row at the header's width. Spreadsheets and people both drop trailing separators."""
-    width, flaws, line = len(head.headers), list[str | None](), head.lines
+    width, lengths, first_lines = len(head.headers), Counter[int](), dict[int, int]()
+    line, flaw = head.lines, None
     for line, cells in _parse(islice(text.lines(), head.lines, None), head.separator, head.lines):
         if any(cell.strip() for cell in cells[width:]):
+            raise _too_many_cells(line, len(cells), head)
+        if any(_holds_rows(cell, head) for cell in cells if "\n" in cell):
             raise InputError(
-                f"line {line} has {len(cells)} cells, and the header has {width}. "
-                f'Put a cell that holds "{head.separator}" in double quotes.'
+                f"a quoted cell that ends on line {line} has whole rows inside it. Remove the "
+                "stray quotes."
             )
         if any(cell.strip() for cell in cells):
-            is_short = len(cells) < width and any(head.headers[len(cells) :])
-            flaw = (
-                None if not is_short else "note_row" if len(cells) == 1 < width - 1 else "short_row"
-            )
-            flaws.append(flaw)
+            lengths[len(cells)] += 1
+            first_lines.setdefault(len(cells), line)
+            flaw = None
+            if any(head.headers[len(cells) :]):
+                flaw = "note_row" if len(cells) == 1 < width - 1 else "short_row"
             yield [line, flaw, *cells[:width], *[None] * (width - len(cells))]
-    is_last_alone_short = flaws[1:] and flaws[-1] == "short_row" and "short_row" not in flaws[:-1]
-    if is_last_alone_short and not deque(text.lines(), 1)[0].endswith(("\r", "\n")):
+    # A spare separator ends every row or none. On a few, a cell has been split in two.
+    usual = max(width, min(lengths, key=lambda length: (-lengths[length], length), default=0))
+    for length in lengths:
+        if length > usual:
+            raise _too_many_cells(first_lines[length], length, head)
+    is_alone_short = (
+        flaw == "short_row" and lengths.total() > 1 and first_lines[min(lengths)] == line
+    )
+    if is_alone_short and not deque(text.lines(), 1)[0].endswith(("\r", "\n")):
         raise InputError(f"it ends in the middle of line {line}. Copy or export it again.")
+
+
+def _too_many_cells(line: int, cells: int, head: Head) -> InputError:
+    return InputError(
+        f"line {line} has {cells} cells, and the header has {len(head.headers)}. "
+        f'Put a cell that holds "{head.separator}" in double quotes.'
+    )
+
+
+def _holds_rows(cell: str, head: Head) -> bool:
+    """Two stray quotes, such as ditto marks, make one cell of all that lies between them."""
+    return cell.count(head.separator) >= max(2, len(head.headers) - 1) * cell.count("\n")
 
 
 def _parse(

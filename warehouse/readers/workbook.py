@@ -46,24 +46,29 @@ def read_workbook(path: Path, wanted: str | None, known: Collection[str]) -> Tab
 def _choose_sheet(
     book: fastexcel.ExcelReader, wanted: str | None, known: Collection[str]
 ) -> tuple[str, pl.DataFrame]:
-    """The sheet that was named, or else the only one with rows under the most known headers."""
+    """The sheet that was named, or else the only one with rows under known headers."""
     named = [name for name in book.sheet_names if wanted and fold(name) == fold(wanted)]
     if wanted and not named and len(book.sheet_names) > 1:
         raise InputError(f'it has no sheet "{wanted}". {did_you_mean(wanted, book.sheet_names)}')
     sheets = {name: _text(book, name) for name in named or book.sheet_names}
 
-    def likeness(cells: pl.DataFrame) -> int:
-        head = cells.head(HEAD_ROWS + 1).rows()
-        return max((names_known(row, known) for row in head[:-1]), default=-1)
+    heads = {name: cells.head(HEAD_ROWS + 1).rows()[:-1] for name, cells in sheets.items()}
 
-    best = max(map(likeness, sheets.values()))
-    chosen = [name for name, cells in sheets.items() if likeness(cells) == best]
-    if len(chosen) > 1 and best > 0:
+    def likeness(name: str, names: Collection[str]) -> int:
+        return max((names_known(row, names) for row in heads[name]), default=-1)
+
+    best = max(sheets, key=lambda name: likeness(name, known))
+    if likeness(best, known) <= 0:
+        return best, sheets[best]
+    # Rows under two of the same headers are records too, and must not be dropped unseen.
+    headers = {fold(cell) for cell in heads[best][find_header(heads[best], known)] if cell}
+    chosen = [name for name in sheets if name == best or likeness(name, {*known, *headers}) >= 2]
+    if len(chosen) > 1:
         raise InputError(
             f"the records could be on any of the sheets {', '.join(chosen)}. "
             "Name one with --sheet, or with sheet under [input] in riskward.toml."
         )
-    return chosen[0], sheets[chosen[0]]
+    return best, sheets[best]
 
 
 def _text(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
