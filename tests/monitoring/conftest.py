@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from riskward.config.folder import SiteFolder
+from riskward.jobs.night import run_night
 from tests.conftest import Clinic
 
 
@@ -39,11 +41,13 @@ def make_month(month, n=1200, *, odds=1.0, analyser=0.0, seed=0):
 class Centre(Clinic):
     month = staticmethod(make_month)
 
-    def night(self, month, *files):
-        """The night that ends a month, with these files in the inbox."""
+    def night(self, month, *files, reported=False):
+        """The night that ends a month, with these files in the inbox. Reports take the longest."""
         for place, rows in enumerate(files):
             self.drop(rows.drop("true_risk", strict=False), f"{place}.csv")
-        return self("run", "--as-of", first_of(month + 1))
+        if reported:
+            return self("run", "--as-of", first_of(month + 1))
+        return run_night(SiteFolder(self.root), first_of(month + 1), reported=False)
 
     def alerts(self):
         return self.rows("select kind, severity, subject, state from alerts order by alert_id")
@@ -90,5 +94,5 @@ def quiet(founded, copy_of):
 def tripled(founded, copy_of):
     """After a month in which the odds tripled. Read it only."""
     centre = copy_of(founded)
-    centre.night(0, make_month(0, odds=3))
+    centre.night(0, make_month(0, odds=3), reported=True)
     return centre

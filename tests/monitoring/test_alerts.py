@@ -64,7 +64,7 @@ def test_a_feature_that_goes_half_missing_is_named(centre):
 
 def test_twelve_results_are_too_few_to_judge(quiet, copy_of):
     centre = copy_of(quiet)
-    assert "Too few results to judge" in centre.night(1, centre.month(1, 12))
+    assert "Too few results to judge" in centre.night(1, centre.month(1, 12), reported=True)
     assert centre.alerts() == [("too_few_results", "watch", None, "open")]
     assert centre.rows("select auc, reason from calibration where period = '2025-08-01'") == [
         (None, "too few results")

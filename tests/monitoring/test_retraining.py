@@ -80,7 +80,7 @@ def test_a_rollback_rescores_the_worklist_and_holds_until_it_is_released(tripled
 
 def test_manual_promotion_leaves_the_decision_to_a_person(centre):
     centre.set("monitoring", 'promotion = "manual"')
-    assert "Model 2 is ready" in centre.night(0, centre.month(0, odds=3))
+    assert "Model 2 is ready" in centre.night(0, centre.month(0, odds=3), reported=True)
     assert centre.rows(HISTORY) == [(1, "first", True), (2, "intercept", False)]
     centre("models", "promote", 2)
     assert centre.rows(HISTORY) == [(1, "first", False), (2, "intercept", True)]

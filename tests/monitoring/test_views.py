@@ -67,7 +67,7 @@ def test_a_first_night_shows_its_cross_validation(founded):
 
 
 def test_a_month_with_no_positive_result_has_no_auc_and_says_why(centre):
-    centre.night(0, centre.month(0, 80).with_columns(infected=0))
+    centre.night(0, centre.month(0, 80).with_columns(infected=0), reported=True)
     assert centre.rows("select auc, reason from calibration") == [(None, "no positive results")]
     assert "</html>" in (centre.root / "reports" / "latest.html").read_text(encoding="utf-8")
 
