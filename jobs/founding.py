@@ -84,7 +84,12 @@ def _loaded(
 @contextmanager
 def _new_folders(folder: SiteFolder) -> Iterator[None]:
     """Made now, and taken away again if anything goes wrong. The user's own files stay."""
-    if folder.root.is_file() or folder.settings.exists() or folder.private.exists():
+    if folder.private.exists() and not folder.settings.exists():
+        raise SiteError(
+            f"{folder.root} has no {folder.settings.name}. Put it back or, if an earlier `init` "
+            f"was cut short, delete {folder.private}."
+        )
+    if folder.root.is_file() or folder.settings.exists():
         raise SiteError(
             f"{folder.root} already exists as a site or a file. Choose another folder, or add "
             "files to the site with `riskward ingest`."

@@ -20,7 +20,9 @@ def failure_verdict(error: BaseException | None, say: Words) -> Verdict:
     what = say.sentences(say(f"failure.{cause}.what"), where)
     finding = Finding("failed", what, say(f"failure.{cause}.do"))
     action = say(f"failure.{cause}.action")
-    return Verdict("failed", say("failure.headline"), action, [finding], say("failure.lede"))
+    # The report comes after publishing, so its failure leaves a new list that nobody has checked.
+    state = "failure.unreported" if error and _place(error).startswith("report.") else "failure"
+    return Verdict("failed", say(f"{state}.headline"), action, [finding], say(f"{state}.lede"))
 
 
 def _cause(error: BaseException) -> str:

@@ -132,7 +132,7 @@ def test_rare_levels_odd_cells_and_refused_files_are_not_quoted(site, checkups):
     )
     site.init(records, "--model", "naive-bayes")
     site.set("monitoring", 'subgroups = ["sex"]')
-    site.drop("Wang Fang,13800138000\n", name="wang-fang.csv")
+    site.drop("Private Name,13800138000\n", name="private-name.csv")
     site("run")
     [mail] = mails(site)
     assert mail["Subject"].startswith("ACTION")
@@ -171,13 +171,13 @@ def test_report_send_tries_the_set_up_whatever_the_cadence(clinic, mail_server):
 
 
 def test_a_failed_night_mails_its_cause_but_not_the_errors_text(clinic, monkeypatch):
-    fail_with(monkeypatch, ValueError("could not read Wang Fang, r00007, 131.5"))
-    with pytest.raises(ValueError, match="Wang Fang"):
+    fail_with(monkeypatch, ValueError("could not read Private Name, r00007, 131.5"))
+    with pytest.raises(ValueError, match="Private Name"):
         clinic("run")
     [mail] = mails(clinic)
     assert mail["Subject"].startswith("FAILED: There is no new list today")
     assert "ValueError, in night." in words(mail)
-    assert not any(value in words(mail) + latest(clinic) for value in ("Wang", "r00007", "131.5"))
+    assert not any(value in words(mail) + latest(clinic) for value in ("Private", "r00007", "131.5"))
     clinic("report")
     assert "FAILED" in latest(clinic)
 
@@ -209,3 +209,10 @@ def test_a_run_that_meets_another_command_is_no_failed_night(clinic):
     with locked(SiteFolder(clinic.root)):
         clinic("run", status=2)
     assert list((clinic.root / "reports").iterdir()) == []
+
+
+def test_a_report_that_fails_does_not_deny_the_new_list(clinic, monkeypatch):
+    monkeypatch.setattr("riskward.jobs.report.read_report", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        clinic("run")
+    assert "list has no report" in (clinic.root / "reports" / "latest.html").read_text()
