@@ -19,8 +19,10 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
     # A mistyped `--as-of` must not age everything at once.
     today = min(latest_night(warehouse), date.today())
     days = warehouse.settings.retention.report_days
-    for path in [*folder.reports.glob("*.html"), *folder.outbox.glob("*.eml")]:
+    for path in folder.reports.glob("*.html"):
         with suppress(ValueError):
-            is_old = (today - date.fromisoformat(path.stem.removesuffix("-failed"))).days > days
-            if is_old and path not in waiting_in(folder.outbox):
+            if (today - date.fromisoformat(path.stem.removesuffix("-failed"))).days > days:
                 path.unlink()
+    unaddressed = sorted({*folder.outbox.glob("*.eml")} - {*waiting_in(folder.outbox)})
+    for path in unaddressed[: -warehouse.settings.retention.mails]:
+        path.unlink()

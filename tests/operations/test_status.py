@@ -40,7 +40,7 @@ def test_a_mistake_in_the_settings_shows_before_the_night_meets_it(running):
 
 
 def test_old_files_go_but_due_mail_and_unread_files_stay(running, checkups, day):
-    for line in ("snapshots = 2", "report_days = 5", "archive_days = 5"):
+    for line in ("snapshots = 2", "report_days = 5", "mails = 1", "archive_days = 5"):
         running.set("retention", line)
     running.drop(checkups(5, first_id=1000, labelled=0))
     running.drop("no,export\n1,2\n", "broken.csv")
