@@ -21,6 +21,7 @@ TROUBLES: dict[str, tuple[str, Severity]] = {
     "id_reused": ("id_reused", "action"),
     "other_values": ("other_checkups", "action"),
     "results_waiting": ("results_waiting", "watch"),
+    "same_cells": ("no_id", "watch"),
     "no_key": ("rows_set_aside", "watch"),
 }
 # Most file systems allow a name 255 bytes, and a Chinese character takes three.

@@ -11,7 +11,7 @@ from riskward.jobs.scoring import score_records
 from riskward.records.history import StoredModel
 from riskward.warehouse.alerts import mark_acknowledged
 from riskward.warehouse.model_history import find_model, last_run, read_models
-from riskward.warehouse.model_store import model_in_service, put_in_service
+from riskward.warehouse.model_store import VOID, model_in_service, outdated_share, put_in_service
 
 
 def promote(site: OpenSite, model_id: int, today: date) -> StoredModel:
@@ -61,10 +61,15 @@ def _serve(site: OpenSite, model: StoredModel, today: date, *, held: bool) -> St
     run = last_run(warehouse.database)
     with warehouse.transaction():
         put_in_service(warehouse, outcome, model.model_id, held=held)
-        if outcome not in site.outcomes or model_in_service(warehouse, outcome) is None:
+        if outcome not in site.outcomes or not (serving := model_in_service(warehouse, outcome)):
             raise SettingsError(
                 f"Model {model.model_id} needs a column that the settings no longer use that way. "
                 "Restore the settings, or choose another from: riskward models list"
+            )
+        if outdated_share(warehouse, serving) > VOID:
+            raise QueryError(
+                f"Model {model.model_id} is an old challenger, or most of what it learned "
+                "from has since changed. Choose another from: riskward models list"
             )
         if not model.in_service:
             keep_alerts(site, run.night, outcome, ["model_waiting"], [])

@@ -1,12 +1,14 @@
 """What every change ends with: the worklist, the snapshot, and the worklist's files."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from riskward.config.folder import replacing
 from riskward.jobs.opening import OpenSite
 from riskward.reports.spreadsheet import write_frame
 from riskward.reports.words import Words
+from riskward.warehouse.model_store import retire_former_outcomes
 from riskward.warehouse.snapshots import publish_snapshot
 from riskward.warehouse.worklist import Phrases, read_worklist, refresh_worklist
 
@@ -17,17 +19,22 @@ def publish(site: OpenSite, today: date) -> None:
     say = Words(site.settings.language)
     phrases = Phrases(*(say(f"because.{name}", **SLOTS) for name in Phrases._fields))
     with site.warehouse.transaction():
+        former = retire_former_outcomes(site.warehouse)
         refresh_worklist(site.warehouse, phrases)
     publish_snapshot(site.warehouse, site.folder, today)
-    _write_worklists(site)
+    _write_worklists(site, former)
 
 
-def _write_worklists(site: OpenSite) -> None:
+def _write_worklists(site: OpenSite, former: Sequence[str]) -> None:
     taken: set[str] = set()
-    for outcome in site.outcomes:
+    for outcome in [*site.outcomes, *former]:
         name = re.sub(r"[^\w -]", "_", outcome)[:60]
         while name.lower() in taken:
             name += "_"
         taken.add(name.lower())
-        with replacing(site.folder.worklists / f"{name}.csv") as draft:
+        path = site.folder.worklists / f"{name}.csv"
+        if outcome in former:
+            path.unlink(missing_ok=True)
+            continue
+        with replacing(path) as draft:
             write_frame(draft, read_worklist(site.warehouse, outcome).lazy(), for_excel=True)

@@ -11,7 +11,7 @@ from riskward.reports.cadence import is_due
 from riskward.reports.edition import Edition
 from riskward.reports.outbox import Outbox
 from riskward.warehouse.published import open_published
-from riskward.warehouse.report import last_run, read_report
+from riskward.warehouse.report import read_report, run_to_report
 
 
 def report_night(folder: SiteFolder, settings: Settings) -> None:
@@ -52,7 +52,7 @@ def post(folder: SiteFolder, edition: Edition, email: EmailSettings | None) -> s
 
 def last_edition(folder: SiteFolder, settings: Settings) -> Edition:
     with open_published(folder) as database:
-        if (run := last_run(database)) is None:
+        if (run := run_to_report(database)) is None:
             raise SiteError("There is no night to report yet. Start one with `riskward run`.")
         if run.status == "failed":
             return Edition.of_failure(None, folder.root.name, run.night, settings.language)

@@ -6,15 +6,16 @@ from riskward.jobs.opening import OpenSite
 from riskward.records.alert import Alert
 from riskward.records.run import Run
 from riskward.warehouse.model_store import (
+    MOST_OUTDATED,
+    VOID,
     ServingModel,
     awaits_a_person,
     model_in_service,
+    outdated_share,
     put_in_service,
+    withdraw,
 )
 from riskward.warehouse.training import class_counts, note_weighed, read_news, results_changed
-
-MOST_OUTDATED = 0.05
-"""With a larger share of its training records corrected, void or forgotten, a model is replaced."""
 
 
 def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
@@ -31,14 +32,17 @@ def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
 def _reconsider(site: OpenSite, run: Run, outcome: str, serving: ServingModel | None) -> bool:
     warehouse = site.warehouse
     news = read_news(warehouse, outcome)
+    outdated = outdated_share(warehouse, serving) if serving else 1
     if serving is None:
         why = "first"
     elif not serving.follows_settings:
         why = "settings"
-    elif news.outdated > MOST_OUTDATED:
+    elif outdated > MOST_OUTDATED:
         why = "outdated"
     else:
         why = None
+    if outdated > VOID:
+        serving = None
     held = serving is not None and (serving.held or site.settings.monitoring.promotion == "manual")
     if serving and not news.arrived and (not why or (held and awaits_a_person(warehouse, serving))):
         return False
@@ -48,8 +52,8 @@ def _reconsider(site: OpenSite, run: Run, outcome: str, serving: ServingModel | 
 
     with warehouse.transaction():
         if why and not _has_enough(site, run, outcome):
-            put_in_service(warehouse, outcome, None)
-            return serving is not None
+            withdraw(warehouse, [outcome])
+            return why != "first"
         if serving and not why:
             better = challenge(site, run, serving, news, held=held)
         else:
@@ -58,6 +62,8 @@ def _reconsider(site: OpenSite, run: Run, outcome: str, serving: ServingModel | 
             "model_waiting", "watch", "model_waiting", outcome, facts={"model": better or 0}
         )
         keep_alerts(site, run.night, outcome, [waiting.kind], [waiting] if better and held else [])
+        if serving is None:
+            withdraw(warehouse, [outcome])
         if better and not held:
             put_in_service(warehouse, outcome, better)
     return bool(better and not held)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from riskward.records.alert import Alert
-from riskward.records.report import NightReport, OpenAlert, OutcomeReport, Status
+from riskward.records.report import NightReport, OutcomeReport, ReportedAlert, Status
 from riskward.reports.words import Words
 
 CHANCE = 0.5
@@ -81,7 +81,7 @@ def is_news(report: NightReport) -> bool:
     return is_new or any(e.alert.severity == "action" for e in _concerns(report, report.outcomes))
 
 
-def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterator[OpenAlert]:
+def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterator[ReportedAlert]:
     alerts = [
         replace(each, alert=replace(each.alert, kind=TOPICS.get(each.alert.cause, each.alert.kind)))
         for each in report.alerts
@@ -96,7 +96,7 @@ def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterato
         yield from own
         doubt = _doubt(outcome, report.night)
         if doubt and doubt.kind not in {each.alert.kind for each in own}:
-            yield OpenAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
+            yield ReportedAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
 
 
 def _shares_feature(alert: Alert, outcome: OutcomeReport, judged: Sequence[OutcomeReport]) -> bool:
@@ -129,7 +129,7 @@ def _is_first(outcome: OutcomeReport, night: date) -> bool:
     return model is not None and model.change == "first" and model.trained_on == night
 
 
-def _urgency(each: OpenAlert) -> tuple[bool, bool, int]:
+def _urgency(each: ReportedAlert) -> tuple[bool, bool, int]:
     return (
         each.alert.severity != "action",
         each.alert.kind not in TOPICS.values(),

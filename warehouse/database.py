@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # Hospital networks block the download of an extension, so never start one.
 OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+# In DuckDB 2.0.1 this one can bound a sum wrongly, and then wraps it around in silence.
+DISABLED_OPTIMIZERS = "compressed_materialization"
 # The oldest format that is safe against a stale log, and one that 1.x clients can open.
 STORAGE_VERSION = "v1.4.0"
 
@@ -32,6 +34,7 @@ class Database:
     def open(cls, path: Path | None, *, read_only: bool = False, **options: str | int) -> Self:
         """Without a path, the database is in memory."""
         config: dict[str, Any] = {**OFFLINE, "storage_compatibility_version": STORAGE_VERSION}
+        config["disabled_optimizers"] = DISABLED_OPTIMIZERS
         return cls(duckdb.connect(path or ":memory:", read_only, {**config, **options}))
 
     def __enter__(self) -> Self:

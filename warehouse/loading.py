@@ -71,6 +71,7 @@ def follow_settings(warehouse: Warehouse) -> None:
         with naming(each.landed.file):
             _meet_columns(warehouse, shape(each.landed, warehouse.layout))
     warehouse.layout.check_names()
+    warehouse.remember([])
     _fit_storage(warehouse)
     _check_expressions(warehouse)
     _clean_again(warehouse)

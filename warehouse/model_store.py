@@ -1,5 +1,6 @@
 """The history of models, and the one in service for each outcome."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,7 +15,11 @@ from riskward.warehouse.scorecards import read_scorecard, scorecard_rows
 from riskward.warehouse.training import Labelled
 from riskward.warehouse.working import Warehouse
 
-TRAINING_SETTINGS = ("model", "tiers", "outcomes", "columns")
+TRAINING_SETTINGS = ("model", "tiers", "outcomes", "columns", "records")
+MOST_OUTDATED = 0.05
+"""With a larger share of its training records corrected, void or forgotten, a model is replaced."""
+VOID = 0.5
+"""With a larger share still, its numbers mean nothing, and nobody can keep it in service."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +74,28 @@ def model_in_service(warehouse: Warehouse, outcome: str) -> ServingModel | None:
     )
 
 
+def outdated_share(warehouse: Warehouse, serving: ServingModel) -> float:
+    """1 for an old challenger, whose records are no longer known."""
+    used = {term.feature for term in serving.scorecard.terms}
+    fields = [field for field in warehouse.layout.features if field.name in used]
+    return float(
+        warehouse.database.value("models/outdated", outcome=serving.outcome, fields=fields)
+    )
+
+
+def withdraw(warehouse: Warehouse, outcomes: Sequence[str]) -> None:
+    """Take the model out of service and its scores with it, so that the next rescores everyone."""
+    warehouse.database.run("models/withdraw", outcomes=list(outcomes))
+
+
+def retire_former_outcomes(warehouse: Warehouse) -> list[str]:
+    """Those that have left the settings."""
+    rows = warehouse.database.rows("models/drop_outcomes", kept=warehouse.outcomes)
+    if former := [outcome for (outcome,) in rows]:
+        withdraw(warehouse, former)
+    return former
+
+
 def has_models(warehouse: Warehouse) -> bool:
     return bool(warehouse.database.value("models/next_id") > 1)
 
@@ -87,7 +114,6 @@ def read_suspicion(warehouse: Warehouse, outcome: str) -> Suspicion | None:
 def store_fitted(
     warehouse: Warehouse, run: Run, entry: Entry, fit: TrainedModel, labelled: Labelled
 ) -> int:
-    """A rejected challenger is stored without the list of its records."""
     labels, weights = labelled.training_set.labels, labelled.training_set.weights
     trained = {
         "record_id": labelled.record_ids,
@@ -128,7 +154,7 @@ def store_corrected(
 
 
 def put_in_service(
-    warehouse: Warehouse, outcome: str, model_id: int | None, *, held: bool = False
+    warehouse: Warehouse, outcome: str, model_id: int, *, held: bool = False
 ) -> None:
     warehouse.database.run("models/put_in_service", outcome=outcome, model_id=model_id, held=held)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.records.alert import Alert
-from riskward.records.report import DataIssue, ModelCard, NightReport, OpenAlert, OutcomeReport
+from riskward.records.report import DataIssue, ModelCard, NightReport, OutcomeReport, ReportedAlert
 from riskward.warehouse.database import Database
 from riskward.warehouse.report_figures import Views, build
 
@@ -20,13 +20,13 @@ class LastRun(NamedTuple):
     previous_night: date | None
 
 
-def last_run(database: Database) -> LastRun | None:
+def run_to_report(database: Database) -> LastRun | None:
     return next((LastRun(*row) for row in database.rows("report/night")), None)
 
 
 def read_report(database: Database, run: LastRun, site: str, settings: Settings) -> NightReport:
     alerts = tuple(
-        OpenAlert(Alert(kind, severity, cause, outcome, subject, json.loads(facts)), raised_on)
+        ReportedAlert(Alert(kind, severity, cause, outcome, subject, json.loads(facts)), raised_on)
         for kind, severity, cause, outcome, subject, facts, raised_on in database.rows(
             "report/alerts"
         )

@@ -23,8 +23,6 @@ class News(NamedTuple):
     seen: int | None
     """How many there were for the latest model, if it has ever had one."""
     arrived: bool
-    outdated: float
-    """The share of the serving model's training records that have since changed or gone."""
 
 
 @dataclass(frozen=True)

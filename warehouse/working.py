@@ -62,6 +62,9 @@ class Warehouse:
         for column in found:
             if fold(column.name) not in known or known[fold(column.name)].kind is None:
                 known[fold(column.name)] = column
+        # A test's result must not become an input when its outcome leaves the settings.
+        for name in known.keys() & map(fold, self.outcomes):
+            known[name] = known[name]._replace(left_out="an outcome")
         columns = pl.DataFrame(
             list(known.values()), schema=dict.fromkeys(Found._fields, pl.String), orient="row"
         )

@@ -5,7 +5,7 @@ from pydantic import Field
 from riskward.config.section import Section
 
 # The rest is for Python's libraries, the training matrix, and what DuckDB does not count.
-DATABASE_SHARE = 0.4
+DATABASE_SHARE = 0.6
 # Fitting holds several copies of its matrix.
 TRAINING_CELLS_PER_GB = 5_000_000
 

@@ -75,7 +75,7 @@ class OutcomeReport:
 
 
 @dataclass(frozen=True)
-class OpenAlert:
+class ReportedAlert:
     alert: Alert
     raised_on: date
 
@@ -93,6 +93,6 @@ class NightReport:
     night: date
     previous_night: date | None
     new_files: int
-    alerts: tuple[OpenAlert, ...]
+    alerts: tuple[ReportedAlert, ...]
     issues: tuple[DataIssue, ...]
     outcomes: tuple[OutcomeReport, ...]

@@ -42,17 +42,33 @@ with overruled as (
 select * from offered anti join overruled using (outcome, file_row)
 where value is not null and record_id is not null;
 
-delete from store.results as old
-using arrived as new
-where (old.outcome, old.record_id) = (new.outcome, new.record_id)
-    and (
+create or replace temp table corrected as
+select
+    outcome,
+    record_id,
+    old.label is distinct from new.label and old.label is not null as is_overturned,
+    coalesce(old.earlier_load_id, case when old.label is not null then old.load_id end) as earlier_load_id
+from store.results as old
+join arrived as new using (outcome, record_id)
+where (
         old.label is distinct from new.label
         or coalesce(old.number <> new.number, new.label is null and lower(old.value) <> lower(new.value))
         or new.result_date is not null and old.result_date is distinct from new.result_date
     );
 
-insert into store.results by name
-select * exclude (person_id, checkup_date), $load_id as load_id
+delete from store.results where (outcome, record_id) in (select outcome, record_id from corrected);
+
+{% if file.key == "cells" %}
+-- Without an id, this may be a correction or somebody else with the same values.
+insert into store.issues
+select $load_id, file_row, record_id, outcome, value, 'same_cells', label
 from arrived
+semi join (from corrected where is_overturned) using (outcome, record_id);
+{% endif %}
+
+insert into store.results by name
+select * exclude (person_id, checkup_date, is_overturned), $load_id as load_id
+from arrived
+left join corrected using (outcome, record_id)
 anti join store.results using (outcome, record_id);
 {% endif %}

@@ -16,10 +16,12 @@ insert into clip_bounds by name select $outcome as outcome, $model_id as model_i
 insert into store.lineage
 values ($model_id, $intercept, $slope, $results_seen, $learned_through, $shift_onset, $shift_results);
 
-{% if change != "keep" %}
--- Of the models that never served, only the one now waiting keeps its list of records.
+-- Of the models that never served, only the newest and the one now waiting keep their lists of
+-- records. Otherwise the lists would grow with the square of the history.
 delete from store.training_records
-where model_id in (select model_id from models where outcome = $outcome and not promoted)
-    and model_id not in (select base_model_id from models where promoted);
-insert into store.training_records by name select $model_id as model_id, * from trained;
-{% endif %}
+where model_id in (
+    select model_id from models where outcome = $outcome and not promoted and (change = 'keep' or $change <> 'keep')
+) and model_id not in (select base_model_id from models where promoted);
+
+insert into store.training_records by name
+select $model_id as model_id, trained.*, version_id from trained join store.records using (record_id);

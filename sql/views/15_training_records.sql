@@ -14,4 +14,4 @@ select
 from models
 join store.lineage using (model_id)
 join store.training_records as trained on trained.model_id = models.base_model_id;
-comment on view training_records is 'One row per model and record that it was trained on. A rejected challenger has none.';
+comment on view training_records is 'One row per model and record that it was trained on. A rejected challenger has none once there is a newer one.';

@@ -40,6 +40,7 @@ with stated as (
         label,
         case when label is not null then coalesce(result_date, arrived.night) end as result_date,
         case when label is not null then arrived.run_id end as run_id,
+        case when label is not null then coalesce(earlier.run_id, arrived.run_id) end as first_run_id,
         case
             when label = 1 then 'positive'
             when label = 0 then 'negative'
@@ -50,6 +51,7 @@ with stated as (
     from store.cohort
     left join store.results using (outcome, record_id)
     left join store.load_nights as arrived on arrived.load_id = results.load_id
+    left join store.load_nights as earlier on earlier.load_id = results.earlier_load_id
     left join store.load_nights as loaded on loaded.load_id = cohort.first_load_id
     where is_eligible and not is_held
 ),
@@ -72,4 +74,5 @@ left join waits using (outcome);
 comment on view results is 'One row per outcome and eligible record that is not held: its result, if it has one.';
 comment on column results.day is 'The checkup date, or else the night that the record was loaded.';
 comment on column results.run_id is 'The first night that saw the result.';
+comment on column results.first_run_id is 'The same for the first result, if this one corrects it.';
 comment on column results.state is 'positive, negative, pending or untested.';

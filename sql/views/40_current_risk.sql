@@ -34,11 +34,11 @@ waiting as (
             where unscorable.outcome = cohort.outcome and unscorable.version_id = cohort.version_id
         ) as is_empty
     from store.cohort
-    anti join scores using (outcome, version_id)
+    anti join store.latest_scores using (outcome, version_id)
     where is_eligible and not is_held
 ),
 -- A corrected record keeps its last score until the night.
-corrected as (select outcome, record_id from scores semi join waiting using (outcome, record_id))
+corrected as (select outcome, record_id from store.latest_scores semi join waiting using (outcome, record_id))
 select
     outcome,
     record_id,

@@ -4,13 +4,13 @@ create or replace view judged_scores as
 with blind as (
     select
         scores.*, person_id, checkup_date, day, label, result_date, complete,
-        coalesce(scores.run_id < results.run_id, true) as was_published
+        coalesce(scores.run_id < results.first_run_id, true) as was_published
     from scores
     join results using (outcome, record_id)
     join models using (model_id)
     where label is not null
         and not in_sample
-        and (results.run_id is null or (scores.run_id <= results.run_id and models.run_id < results.run_id))
+        and (results.first_run_id is null or (scores.run_id <= results.first_run_id and models.run_id < results.first_run_id))
 )
 select
     outcome, record_id, person_id, checkup_date, day, label, result_date, complete, risk, logit, tier,

@@ -30,7 +30,8 @@ judged as (
         (1 - prevalence) * (weight - cases) / nullif(all_weight - all_cases, 0) as false_share
     from tiers
     join wholes using (outcome, period)
-    left join (select outcome, prevalence from models where in_service) using (outcome)
+    -- Never an empty side: DuckDB 2.0.1 then takes the counts for zero, and wraps their sums.
+    left join (select outcome, max(prevalence) filter (in_service) as prevalence from models group by outcome) using (outcome)
 )
 select
     outcome, period, basis, tier, records,

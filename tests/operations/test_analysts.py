@@ -125,7 +125,7 @@ def test_the_group_can_query_and_others_can_read_nothing(shared, checkups, start
     shared.drop(checkups(5, first_id=1000, labelled=0))
     shared("run")
     Site(shared.root).backup()
-    shared.drop("id,name\nr1,Wang Fang\n")
+    shared.drop("id,name\nr1,Private Name\n")
     files = [path for path in shared.root.rglob("*") if path.is_file()]
 
     def allowed(user, group, action):

@@ -20,7 +20,7 @@ Site(sys.argv[1]).run()
 """
 
 
-def fail(*_, name="Wang Fang", **__):
+def fail(*_, name="Private Name", **__):
     raise ValueError(f"could not read {name}")
 
 
@@ -58,7 +58,7 @@ def test_an_inbox_on_another_disk_gets_its_files_back(running, checkups, small_d
     small_disk(running.root / "inbox", "1m")
     running.drop(export := checkups(20, first_id=1000))
     monkeypatch.setattr(night, "_work", lambda site, run, _: fail(load_inbox(site, run.night)))
-    with pytest.raises(ValueError, match="Wang Fang"):
+    with pytest.raises(ValueError, match="Private Name"):
         running("run")
     assert (running.root / "inbox/new.csv").read_text() == export.write_csv()
     assert running.names(".riskward/archive") == []
@@ -85,7 +85,7 @@ def test_a_later_command_publishes_nothing_of_a_killed_night(running, checkups, 
 def test_a_failed_night_is_undone_and_put_on_record(running, checkups, monkeypatch):
     running.drop(checkups(20, first_id=1000, labelled=0))
     monkeypatch.setattr(night, "finish_run", fail)
-    with pytest.raises(ValueError, match="Wang Fang"):
+    with pytest.raises(ValueError, match="Private Name"):
         running("run")
     assert running.column("select status from runs order by run_id") == ["done", "failed"]
     assert running.value("select count(*) from scores") == 400
@@ -94,7 +94,7 @@ def test_a_failed_night_is_undone_and_put_on_record(running, checkups, monkeypat
     assert "ValueError" in json.loads(state)["problems"]["failed"]
     log = (running.root / ".riskward/logs/nights.log").read_text()
     assert "in fail" in log
-    assert "Wang" not in log + state + running.value("select max(error) from runs")
+    assert "Private" not in log + state + running.value("select max(error) from runs")
 
 
 def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
@@ -112,7 +112,7 @@ def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
     with monkeypatch.context() as patch:
         choose = lambda *a, **k: (fail if "infected" in a else fit)(*a, **k)  # noqa: E731
         patch.setattr(fitting, "fit_outright", choose)
-        assert "Wang Fang" in site("run", status=1)
+        assert "Private Name" in site("run", status=1)
     newest = "select outcome, max(model_id) from current_risk where record_id >= 'r01000'"
     assert site.rows(f"{newest} group by all order by all") == [("infected", 1), ("old", 3)]
     assert "failed in part" in site("status", status=1)

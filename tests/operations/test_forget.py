@@ -13,7 +13,7 @@ import xlsxwriter
 from riskward.jobs import forgetting
 
 ID, RECORD, RETURN, WAITING = "P-7731", "r00007", "r05555", "r06666"
-NAME, WARD, VALUE = "Wang Fang", "Zanzibar", "141.7391"
+NAME, WARD, VALUE = "Private Name", "Zanzibar", "141.7391"
 HEADER = "id,person,exam_date,name,ward,hgb,infected\n"
 
 

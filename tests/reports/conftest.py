@@ -23,7 +23,7 @@ from riskward.records.figures import (
     TierMonth,
     TierMove,
 )
-from riskward.records.report import ModelCard, NightReport, OpenAlert, OutcomeReport
+from riskward.records.report import ModelCard, NightReport, OutcomeReport, ReportedAlert
 
 
 class MailServer:
@@ -158,7 +158,7 @@ def report():
     )
 
     def build(*alerts, night=date(2026, 9, 1), **changes):
-        raised = tuple(OpenAlert(alert, date(2026, 9, 1)) for alert in alerts)
+        raised = tuple(ReportedAlert(alert, date(2026, 9, 1)) for alert in alerts)
         outcomes = (replace(outcome, **changes),)
         return NightReport("clinic", night, night - timedelta(1), 1, raised, (), outcomes)
 

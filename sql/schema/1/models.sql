@@ -70,10 +70,11 @@ create table clip_bounds (
 );
 comment on table clip_bounds is 'One row per model and continuous feature: the quantiles of the training records that its values are clipped to.';
 
--- Kept for fitted models that have served or are waiting to, and not for rejected challengers.
+-- Kept for fitted models that have served or are waiting to, and for the newest challenger.
 create table store.training_records (
     model_id integer not null,
     record_id varchar not null,
+    version_id bigint not null,
     label tinyint not null,
     weight double not null,
     fold smallint not null,

@@ -14,6 +14,7 @@ create table store.loads (
     reason varchar,
     erases_blanks boolean not null default false,
     accepted boolean not null default false,
+    void_after_model integer,  -- the newest model when it was marked void
     digest varchar,     -- names the file that holds its cells as text
     headers varchar[]
 );
@@ -57,6 +58,7 @@ create table store.results (
     label tinyint,
     result_date date,
     load_id integer not null,
+    earlier_load_id integer,  -- of the first result, if this one corrects it
     file_row bigint not null
 );
 
