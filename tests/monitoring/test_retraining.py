@@ -9,7 +9,7 @@ HISTORY = "select model_id, change, in_service from models order by model_id"
 def test_a_challenger_that_is_no_better_is_recorded_and_changes_nothing(quiet):
     assert quiet.rows(HISTORY) == [(1, "first", True), (2, "keep", False)]
     assert "no clear gain" in quiet.value("select reason from models where model_id = 2")
-    assert quiet.column("select distinct model_id from training_records") == [1]
+    assert quiet.column("select distinct model_id from training_records order by 1") == [1, 2]
     assert quiet.column("select distinct model_id from model_terms order by 1") == [1, 2]
 
 

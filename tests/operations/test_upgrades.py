@@ -73,8 +73,6 @@ def test_a_site_from_a_newer_release_is_refused_untouched(
 @pytest.mark.parametrize("version", range(1, migrations.latest_version() + 1))
 def test_a_site_of_each_format_opens_and_goes_on(site, version):
     """A new format needs its site: `python tests/operations/formats/make.py`."""
-    if not any(FORMATS.glob("*.tar.xz")):
-        pytest.skip("no format has been released yet")
     with tarfile.open(FORMATS / f"{version}.tar.xz") as archive:
         archive.extractall(site.root.parent, filter="tar")
     kept = json.loads((site.root.parent / "expected.json").read_text())
