@@ -98,11 +98,12 @@ def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[
     """One class's weight in each fit, and its weighted sums by power (0 to 2), fit and feature."""
     totals, sums = np.zeros(len(inside)), np.zeros((3, len(inside), sample.width))
     members = np.flatnonzero(sample.labels == label)
-    by_row = sample.values.flags.c_contiguous
+    by_row, is_weighted = sample.values.flags.c_contiguous, (sample.weights != 1).any()
     for start in range(0, len(members), BLOCK):
         rows = members[start : start + BLOCK]
         weights = inside.take(rows, axis=1).astype(float)
-        weights *= sample.weights[rows]
+        if is_weighted:
+            weights *= sample.weights[rows]
         distances = sample.values.take(rows, axis=0) if by_row else sample.values[rows]
         distances -= centres
         total = weights @ np.ones(len(rows))

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from riskward.reports import palette
 from riskward.reports.charts import Chart
 from riskward.reports.words import NOT_SHOWN, Words, number, percent
+from riskward.template_cache import template_cache
 
 
 @cache
@@ -17,6 +18,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("riskward.reports"),
         autoescape=True,
+        bytecode_cache=template_cache(),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

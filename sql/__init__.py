@@ -48,12 +48,15 @@ def render(template: str, /, **context: Any) -> str:
 def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+    from riskward.template_cache import template_cache
+
     environment = Environment(
         loader=FileSystemLoader(FOLDER),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=template_cache(),
     )
     environment.filters.update(identifier=identifier, literal=literal)
     return environment

@@ -5,6 +5,7 @@ The text stays out of the database, so that a byte copy of the database holds no
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
@@ -93,9 +94,9 @@ def _read(
         table = read_frame(source.lazy().collect() if is_polars else from_pandas(source))
         return table, hashlib.sha256(table.rows.collect().write_csv().encode()).hexdigest()
     try:
-        with Path(source).open("rb") as file:
-            content = hashlib.file_digest(file, "sha256").hexdigest()
-        return read_file(Path(source), settings, known, scratch), content
+        with Path(source).open("rb") as file, ThreadPoolExecutor(1) as beside:
+            content = beside.submit(hashlib.file_digest, file, "sha256")
+            return read_file(Path(source), settings, known, scratch), content.result().hexdigest()
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"{error.strerror}. Check the path {source}.") from None
 

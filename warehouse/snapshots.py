@@ -47,7 +47,8 @@ def _rewrite(warehouse: Warehouse, folder: SiteFolder, first_snapshot: int) -> N
     )
     database.connection.close()
     undo.adopt(folder, fresh)
-    database.connection = Database.open(folder.working).connection
+    options = warehouse.settings.resources.database_options
+    database.connection = Database.open(folder.working, read_only=False, **options).connection
     define_macros(database)
 
 

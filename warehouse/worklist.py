@@ -21,6 +21,8 @@ class Phrases(NamedTuple):
 
 
 def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
+    if not warehouse.database.value("scoring/last_id"):
+        return
     warehouse.database.run(
         "worklist/refresh",
         scorable=warehouse.scorable_columns(),

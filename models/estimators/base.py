@@ -50,8 +50,8 @@ class Encoded(BaseEstimator):
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
         y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
-        check_classification_targets(y)
         self.classes_ = np.unique(y)
+        check_classification_targets(self.classes_ if len(self.classes_) <= 2 else y)
         if len(self.classes_) > 2:
             raise ValueError("Only binary classification is supported. Give y two classes.")
         labels = y == self.classes_[-1]

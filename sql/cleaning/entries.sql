@@ -10,7 +10,10 @@ join number_readings using (position, cell)
 where number is not null
 group by file_row;
 
-create or replace temp view entries as
+-- `sampled` is a few thousand of them, spread over the file, for the guards.
+{% for view, step in [("entries", 1), ("sampled", sample_step)] %}
+{% set chosen = "where file_row %% %d = 0" % step if step > 1 else "" %}
+create or replace temp view {{ view }} as
 select
     file_row,
     record_id,
@@ -20,7 +23,8 @@ select
     {% set p = column.position %}
     {{ "coalesce(v%d, r%d)" % (p, p) if p in repaired else "v%d" % p }} as {{ column.field.stored | identifier }},
     {% endfor %}
-from staged
+from (from staged {{ chosen }})
 {% if repaired %}
-left join repairs using (file_row)
-{% endif %}
+left join (from repairs {{ chosen }}) using (file_row)
+{% endif %};
+{% endfor %}

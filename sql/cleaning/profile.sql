@@ -10,9 +10,6 @@
     where value is not null
     group by position
 {% endmacro %}
-create or replace temp table sampled as
-from entries where file_row % {{ 1 + 2 * (file_rows // (2 * rows)) }} = 0;
-
 with recent as (
     select *
     from {{ versions }}

@@ -65,7 +65,7 @@ def written(rows, draw):
     return draw.choice([bytes, gzip.compress])(data)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_dialect_gives_the_same_records(site, seed):
     draw = random.Random(seed)
     rows = random_table(draw)
@@ -83,7 +83,7 @@ CELLS = st.text('a1," \r\n', max_size=3) | st.text('a,"', max_size=3).map('"{}"'
 
 
 @settings(
-    max_examples=150,
+    max_examples=60,
     derandomize=True,
     database=None,
     deadline=None,

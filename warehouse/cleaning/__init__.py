@@ -8,7 +8,7 @@ from riskward.errors import InputError
 from riskward.sql import without_wildcards
 from riskward.warehouse.cleaning import dialect
 from riskward.warehouse.cleaning.file import File
-from riskward.warehouse.cleaning.guards import hold_suspects
+from riskward.warehouse.cleaning.guards import hold_suspects, sample_step
 from riskward.warehouse.cleaning.long_format import Shaped
 from riskward.warehouse.database import Database
 from riskward.warehouse.landing import Landed
@@ -124,4 +124,6 @@ def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, vers
             dialect.refuse_two_faced_number(column, two_faced[column.position])
     database.run("cleaning/set_aside", file=file, versions=versions, accepted=load.accepted)
     repaired = [position for position, has_numbers, _ in odd_columns if has_numbers]
-    database.run("cleaning/entries", file=file, repaired=repaired)
+    database.run(
+        "cleaning/entries", file=file, repaired=repaired, sample_step=sample_step(load.landed.rows)
+    )

@@ -68,6 +68,11 @@ Spreads = dict[FileColumn, tuple[Spread, Spread]]
 """Each column's usual values, and this file's."""
 
 
+def sample_step(rows: int) -> int:
+    """Odd, so that rows which alternate between two sources are both seen."""
+    return 1 + 2 * (rows // (2 * SAMPLE_ROWS))
+
+
 def hold_suspects(
     database: Database,
     file: File,
@@ -80,7 +85,7 @@ def hold_suspects(
 ) -> None:
     holds: dict[FileColumn, Hold] = {}
     held = {name for (name,) in database.rows("cleaning/held_columns")}
-    spreads = {} if accepted else _spreads(database, file, usual, rows)
+    spreads = {} if accepted else _spreads(database, file, usual)
     limits = [(column, *spread.near) for column, (spread, _) in spreads.items()]
     for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(database, spreads, held)]:
         holds.setdefault(hold.column, hold)
@@ -98,7 +103,7 @@ def hold_suspects(
     )
 
 
-def _spreads(database: Database, file: File, versions: str, rows: int) -> Spreads:
+def _spreads(database: Database, file: File, versions: str) -> Spreads:
     stored = {name.lower() for (name,) in database.rows("cleaning/columns_of", table=versions)}
     features = [column for column in file.numbers if column.field.role == "feature"]
     columns = {c.position: c for c in features if c.field.stored.lower() in stored}
@@ -109,7 +114,6 @@ def _spreads(database: Database, file: File, versions: str, rows: int) -> Spread
         columns=list(columns.values()),
         versions=versions,
         rows=SAMPLE_ROWS,
-        file_rows=rows,
     )
     return {
         columns[position]: (Spread(n_usual, *usual), Spread(n, *arriving))
