@@ -20,7 +20,7 @@ def examples(page):
     return re.findall(pattern, page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run_in_the_demo_site(page, demo, command, monkeypatch):
     monkeypatch.chdir(demo.root)
     names = {}

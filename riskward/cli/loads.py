@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @with_site
 @within_threads
 def ingest(site: Site, files: tuple[Path, ...], sheet: str | None, erase_blanks: bool) -> None:
-    """Load files now. The next night scores them."""
+    """Load files now, for the next night to score."""
     show_loads(site.ingest(*files, sheet=sheet, erase_blanks=erase_blanks))
 
 

@@ -40,7 +40,7 @@ COLUMNS = ("outcome", "month", "records", "prevalence", "observed/expected", "au
 def replay(
     site: Site, start: datetime | None, every: int | None, lag: int, keep: Path | None
 ) -> None:
-    """Play the loaded history through the nights: what would have happened?"""
+    """Show what the nights would have made of the history."""
     played = site.replay(
         start=start.date() if start else None, every=every, lag=lag, keep=keep, progress=_progress
     )

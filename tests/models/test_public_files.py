@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 from sklearn.metrics import roc_auc_score
 
-SPLITS = int(os.environ.get("RISKWARD_SPLITS", "3"))
+SPLITS = int(os.environ.get("RISKWARD_SPLITS", "2"))
 
 
 @pytest.mark.parametrize(

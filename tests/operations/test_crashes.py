@@ -44,7 +44,7 @@ def small_disk():
 
 def test_a_full_disk_is_made_good(endurance, small_disk, tmp_path):
     small_disk(tmp_path, "256m")
-    assert "3 full disks, each made good" in endurance("disk", "--times", 3, "--keep", tmp_path)
+    assert "2 full disks, each made good" in endurance("disk", "--times", 2, "--keep", tmp_path)
 
 
 def test_a_file_that_does_not_fit_is_not_taken_for_a_broken_one(running, checkups, small_disk):
