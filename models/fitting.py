@@ -8,7 +8,7 @@ from riskward.models.additive import Additive
 from riskward.models.calibration import matching_shift
 from riskward.models.crossfit import CrossFit, cross_fit
 from riskward.models.methods import AdditiveMembers, method_named
-from riskward.models.sample import Sample
+from riskward.models.sample import Floats, Sample
 from riskward.records.scorecard import Bounds
 
 
@@ -22,6 +22,8 @@ class Fitted:
     selected: tuple[str, ...]
     left_out: dict[str, str]
     crossed: CrossFit[AdditiveMembers]
+    logits: Floats
+    """Of the training records."""
 
 
 def fit_calibrated(
@@ -42,11 +44,13 @@ def fit_calibrated(
     crossed = cross_fit(sample, settings, method_named(settings.method), given, preferred, cores)
     final, weights = crossed.final, crossed.calibration.weights
     model = final.members.combined(weights).renumbered(final.columns).within(final.ranges)
-    shift = matching_shift(model.logits(sample.values), sample.labels, sample.weights)
+    logits = model.logits(sample.values)
+    shift = matching_shift(logits, sample.labels, sample.weights)
     return Fitted(
         model.shifted(shift),
         dict(zip(final.members.names, (weights / weights.sum()).tolist(), strict=False)),
         tuple(names[column] for column in final.selected),
         {names[column]: reason for column, reason in final.left_out.items()},
         crossed,
+        logits + shift,
     )

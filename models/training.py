@@ -1,5 +1,7 @@
 """Train the model that a night stores."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from riskward.config.model import MIN_PER_CLASS, ModelSettings, TierSettings
@@ -29,11 +31,14 @@ def _train(
     names = encoding.names
     sample = _sample(training_set, encoding)
     fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
-    scorecard = to_scorecard(fitted.model, sample.values, sample.weights, encoding)
+    with ThreadPoolExecutor(cores) as pool:
+        reduced = pool.submit(to_scorecard, fitted.model, sample.values, sample.weights, encoding)
+        logits = held_out_logits(fitted.crossed, sample)
+        validation = validate(logits, sample)
+    scorecard = reduced.result()
     used = {term.feature for term in scorecard.terms}
-    logits = held_out_logits(fitted.crossed, sample)
     cuts = choose_cuts(
-        risk_of(fitted.model.logits(sample.values)),
+        risk_of(fitted.logits),
         sample.labels,
         sample.weights,
         tiers,
@@ -45,7 +50,7 @@ def _train(
         scorecard=scorecard,
         bounds=training_set.bounds,
         cuts=cuts,
-        validation=validate(logits, sample),
+        validation=validation,
         folds=(fitted.crossed.folds + 1).astype(np.int16),
         held_out_risks=risk_of(logits).astype(np.float64),
         members=fitted.members,

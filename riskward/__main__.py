@@ -1,3 +1,21 @@
+"""The `riskward` program."""
+
+import gc
+
 from riskward.cli import main
 
-main(prog_name="riskward")
+# Objects made between collections, where Python's default is 700.
+COLLECT_EVERY = 200_000
+
+
+def program() -> None:
+    """Most objects come from imports and never die, so garbage is seldom worth looking for."""
+    gc.set_threshold(COLLECT_EVERY)
+    try:
+        main(prog_name="riskward")
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    program()
