@@ -31,7 +31,7 @@ with suspect as (
     from odd_cells
     join number_readings using (position, cell)
     join file_columns using (position)
-    join staged using (file_row)
+    anti join set_aside using (file_row)
     where is_feature and not $accepted and (
         problem in ('other_unit', 'out_of_range')
         -- The column's own unit is not known, but this value is far from its others.

@@ -1,25 +1,26 @@
 -- Every cell that was not taken as typed, and every row that was not taken at all.
 insert into store.issues
-with cell_issues as (
-    select file_row, position, cell, problem, number::varchar as taken_as
-    from odd_cells
-    join number_readings using (position, cell)
-    {% for position, lookup, meaning in flawed %}
-    union all
-    select file_row, position, cell, problem, {{ meaning }}::varchar
-    from cells
-    join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and problem is not null
-    {% endfor %}
-),
-rows_kept as (
+with rows_kept as (
     select file_row, record_id from staged
     union all
     select file_row, record_id from set_aside where problem = 'no_key'
 ),
+cell_issues as (
+    select file_row, record_id, position, cell, problem, taken_as
+    from odd_cells
+    join (select position, cell, problem, number::varchar as taken_as from number_readings) using (position, cell)
+    anti join (from set_aside where problem <> 'no_key') using (file_row)
+    {% for position, lookup, meaning in flawed %}
+    union all
+    select file_row, record_id, position, cell, problem, {{ meaning }}::varchar
+    from cells
+    join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and problem is not null
+    join rows_kept using (file_row)
+    {% endfor %}
+),
 found as (
     select file_row, record_id, name as column_name, cell as value, problem, taken_as
     from cell_issues
-    join rows_kept using (file_row)
     join file_columns using (position)
     where problem is not null
     union all
@@ -46,4 +47,3 @@ anti join store.issues as earlier
     and earlier.problem = found.problem
     and coalesce(earlier.column_name, '') = coalesce(found.column_name, '')
     and coalesce(earlier.value, '') = coalesce(found.value, '')
-order by file_row, column_name

@@ -3,6 +3,7 @@ create or replace temp table odd_cells as
 select * from (
     select
         file_row,
+        record_id,
         unnest({{ file.numbers | map(attribute="position") | list }}::integer[]) as position,
         unnest(odd) as cell
     from staged

@@ -11,6 +11,7 @@ all_issues as (
 )
 select file, load_id, file_row, record_id, column_name, value, problem, taken_as
 from all_issues
-join store.loads using (load_id);
+join store.loads using (load_id)
+order by load_id, file_row, column_name;
 comment on view data_issues is 'One row per cell or row that was not taken as typed.';
 comment on column data_issues.value is 'The cell as it was typed.';
