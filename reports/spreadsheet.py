@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import IO, TYPE_CHECKING
 
 if TYPE_CHECKING:
     import polars as pl
@@ -14,7 +14,7 @@ FORMULA = r"^(\s*[-=+@＝＋－＠]|[\t\r])"
 NUMBER = r"^[-+]?\d+(\.\d+)?$"
 
 
-def write_rows(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_rows(file: IO[str], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(file)
     writer.writerow(map(_as_text, columns))
     writer.writerows(map(_as_text, row) for row in rows)

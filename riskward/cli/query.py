@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import sys
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -29,7 +28,7 @@ def sql(site: Site, query: str, form: str) -> None:
     if form == "table":
         show_table(columns, rows)
     elif form == "csv":
-        write_rows(sys.stdout, columns, rows)
+        write_rows(click.open_file("-", "w", encoding="utf-8"), columns, rows)
     else:
         objects = [dict(zip(columns, map(_for_json, row), strict=True)) for row in rows]
         click.echo(json.dumps(objects, ensure_ascii=False, default=str))
