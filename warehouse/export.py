@@ -9,18 +9,18 @@ from riskward.config.settings import Settings, did_you_mean
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, QueryError, SettingsError
 from riskward.records.export import PortableModel
-from riskward.records.scorecard import MIN_COVERAGE_FOR_LOW, Bounds, Cuts
+from riskward.records.scorecard import MIN_COVERAGE_FOR_LOW, Cuts
 from riskward.sql import render
 from riskward.warehouse.database import Database
-from riskward.warehouse.layout import Found, Layout
-from riskward.warehouse.scorecards import read_scorecard
+from riskward.warehouse.layout import read_layout
+from riskward.warehouse.scorecards import read_bounds, read_scorecard
 
 DIALECTS = ("duckdb", "postgres", "spark")
 
 
 def portable_model(database: Database, settings: Settings, outcome: str | None) -> PortableModel:
     models = {name: rest for name, *rest in database.rows("export/models")}
-    layout = Layout(settings, [Found(*row) for row in database.rows("site/found_columns")])
+    layout = read_layout(database, settings)
     names = [field.name for field in layout.outcomes]
     chosen = [name for name in names if outcome is None or fold(name) == fold(outcome)]
     if len(chosen) != 1:
@@ -30,7 +30,6 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
         raise QueryError(f'"{name}" has no model in service. Run a night with `riskward run`.')
     model_id, medium, high = models[name]
     scorecard = read_scorecard(database, model_id)
-    bounds = database.rows("export/bounds", model_id=model_id)
     columns = {field.name: field.published for field in layout.features}
     if any(term.feature not in columns for term in scorecard.terms):
         raise SettingsError(
@@ -40,7 +39,7 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
         name,
         model_id,
         scorecard,
-        {feature: Bounds(*pair) for feature, *pair in bounds},
+        read_bounds(database, model_id),
         Cuts(medium, high),
         {term.feature: columns[term.feature] for term in scorecard.terms},
         layout.rule_of(name).eligible,

@@ -1,6 +1,6 @@
 """A site's columns: what its files showed, overruled by its settings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -10,6 +10,7 @@ from riskward.config.outcomes import Outcome
 from riskward.config.settings import Settings, did_you_mean
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, SettingsError
+from riskward.warehouse.database import Database
 
 KEY_COLUMNS = {"id": "record_id", "person": "person_id", "date": "checkup_date"}
 
@@ -135,12 +136,12 @@ class Layout:
             taken[name] = header
         return iter(sorted((headers.index(header), name) for name, header in taken.items()))
 
-    def check_names(self, others: Iterable[str] = ()) -> None:
+    def check_names(self) -> None:
         """Refuse settings that name a column which no file has."""
         seen = {self.by_name[fold(column.name)].name for column in self.found}
         seen |= {field.name for field in self.fields if field.rules.expression}
         settings = self.settings
-        needed = [*settings.records.columns.values(), *settings.worklist_columns, *others]
+        needed = [*settings.records.columns.values(), *settings.worklist_columns]
         for name in [*needed, *settings.outcomes]:
             if fold(name) not in self.by_name or self.by_name[fold(name)].name not in seen:
                 raise SettingsError(
@@ -160,6 +161,10 @@ class Layout:
     def _is_exactly(self, header: str) -> bool:
         field = self.by_name.get(fold(header))
         return field is not None and field.name == header
+
+
+def read_layout(database: Database, settings: Settings) -> Layout:
+    return Layout(settings, [Found(*row) for row in database.rows("site/found_columns")])
 
 
 def _field(name: str, found: Found, rules: Column, role: str | None) -> Field:

@@ -10,8 +10,8 @@ import polars as pl
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Suspicion, to_date, to_day
 from riskward.records.run import Run
-from riskward.records.scorecard import Bounds, Cuts, NumberTerm
-from riskward.warehouse.scorecards import read_scorecard, scorecard_rows
+from riskward.records.scorecard import Cuts, NumberTerm
+from riskward.warehouse.scorecards import read_bounds, read_scorecard, scorecard_rows
 from riskward.warehouse.training import Labelled
 from riskward.warehouse.working import Warehouse
 
@@ -60,11 +60,10 @@ def model_in_service(warehouse: Warehouse, outcome: str) -> ServingModel | None:
         (term.feature, isinstance(term, NumberTerm)) not in features for term in scorecard.terms
     ):
         return None
-    bounds = database.rows("models/bounds_of", model_id=row["model_id"])
     onset = row.pop("shift_onset")
     return ServingModel(
         scorecard,
-        {feature: Bounds(*limits) for feature, *limits in bounds},
+        read_bounds(database, row["model_id"]),
         Cuts(row.pop("medium_cut"), row.pop("high_cut")),
         learned_through=to_day(row.pop("learned_through")),
         shift_onset=onset and to_day(onset),

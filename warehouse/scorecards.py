@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from riskward.records.scorecard import CategoryTerm, NumberTerm, Piece, Scorecard, Term
+from riskward.records.scorecard import Bounds, CategoryTerm, NumberTerm, Piece, Scorecard, Term
 from riskward.warehouse.database import Database
 
 
@@ -52,6 +52,11 @@ def _term_rows(term: Term) -> Iterator[_Row]:
             shared._replace(level=level, constant=add) for level, add in term.levels.items()
         )
     yield shared._replace(piece="missing", constant=term.missing)
+
+
+def read_bounds(database: Database, model_id: int) -> dict[str, Bounds]:
+    rows = database.rows("models/bounds_of", model_id=model_id)
+    return {feature: Bounds(*limits) for feature, *limits in rows}
 
 
 def read_scorecard(database: Database, model_id: int) -> Scorecard:

@@ -12,7 +12,7 @@ from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.warehouse.cleaning import define_macros
 from riskward.warehouse.database import Database
-from riskward.warehouse.layout import Found, Layout
+from riskward.warehouse.layout import Found, read_layout
 from riskward.warehouse.migrations import migrate
 
 
@@ -40,8 +40,7 @@ class Warehouse:
                 warehouse._discard_unloaded_text()
 
     def use(self, settings: Settings) -> None:
-        found = [Found(*row) for row in self.database.rows("site/found_columns")]
-        self.settings, self.layout = settings, Layout(settings, found)
+        self.settings, self.layout = settings, read_layout(self.database, settings)
 
     @property
     def outcomes(self) -> list[str]:
