@@ -1,5 +1,7 @@
 """Each feature month by month, for people to look at. Alerts do not rest on it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
@@ -12,32 +14,36 @@ from riskward.records.monitoring import Checkups
 def feature_months(checkups: Checkups) -> pl.DataFrame:
     """A row for each number and month, and for each common level, whose mean is its share."""
     months, member = np.unique(checkups.days.astype("M8[D]").astype("M8[M]"), return_inverse=True)
-    periods = pl.DataFrame({"period": months.astype("M8[D]"), "sampled": np.bincount(member)})
-    return pl.concat(
-        periods.with_columns(**columns, feature=pl.lit(values.name))
-        for values in checkups.features
-        for columns in _summaries(values, member, len(months))
-    ).fill_nan(None)
+    features, levels, filled, means, variances = zip(
+        *(row for values in checkups.features for row in _summaries(values, member, len(months))),
+        strict=True,
+    )
+    each_month = np.arange(len(features)).repeat(len(months))
+    return pl.DataFrame(
+        {
+            "period": np.tile(months.astype("M8[D]"), len(features)),
+            "sampled": np.tile(np.bincount(member), len(features)),
+            "feature": pl.Series(features).gather(each_month),
+            "level": pl.Series(levels, dtype=pl.String).gather(each_month),
+            "filled": np.concatenate(filled),
+            "mean": np.concatenate(means),
+            "variance": np.concatenate(variances),
+        },
+        nan_to_null=True,
+    )
 
 
-def _summaries(values: pl.Series, member: Days, months: int) -> list[dict[str, pl.Series]]:
+def _summaries(
+    values: pl.Series, member: Days, months: int
+) -> Iterator[tuple[str, str | None, Days, Floats, Floats]]:
     member, values = member[values.is_not_null().to_numpy()], values.drop_nulls()
-    filled = pl.Series(np.bincount(member, minlength=months))
+    filled = np.bincount(member, minlength=months)
     columns: list[tuple[str | None, Floats]] = [(None, np.full(len(values), np.nan))]
     if values.dtype.is_numeric() and len(values):
         columns = [(None, without_outliers(values.to_numpy(), knots(values.to_numpy())))]
     elif levels := common_levels(values):
         columns = [(level, (values == level).to_numpy()) for level in levels]
-    summaries = []
     for level, column in columns:
-        means = pl.Series(sums(member, column, months)) / filled
-        squares = pl.Series(sums(member, (column - means.to_numpy()[member]) ** 2, months))
-        summaries.append(
-            {
-                "level": pl.Series([level] * months, dtype=pl.String),
-                "filled": filled,
-                "mean": means,
-                "variance": squares / (filled - 1).clip(0),
-            }
-        )
-    return summaries
+        means = sums(member, column, months) / np.where(filled > 0, filled, np.nan)
+        squares = sums(member, (column - means[member]) ** 2, months)
+        yield values.name, level, filled, means, squares / np.where(filled > 1, filled - 1, np.nan)
