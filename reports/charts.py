@@ -62,7 +62,7 @@ class Bars:
     width: float = 0.7
     label: str = ""
     colour: str = BLUE
-    opacity: float = 1
+    solid: bool = True
 
     def boxes(self) -> list[tuple[float, ...]]:
         """Left, right, bottom and top."""
@@ -78,7 +78,7 @@ def histogram(edges: Sequence[float], heights: Values, *, label: str, colour: st
     """Bins of equal width, clear enough for another histogram to show through."""
     width = edges[1] - edges[0]
     centres = [edge + width / 2 for edge in edges[:-1]]
-    return Bars(centres, heights, width=width, label=label, colour=colour, opacity=0.55)
+    return Bars(centres, heights, width=width, label=label, colour=colour, solid=False)
 
 
 def stacked(columns: Sequence[Sequence[float]], layers: Mapping[str, str]) -> list[Bars]:

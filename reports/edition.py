@@ -13,6 +13,7 @@ from riskward.records.report import NightReport
 from riskward.reports.charts import Chart
 from riskward.reports.disclosure import screen
 from riskward.reports.failure import failure_verdict
+from riskward.reports.minifying import minified
 from riskward.reports.outbox import POLICY, address
 from riskward.reports.rendering import picture, render
 from riskward.reports.sheet import Sheet, lay_out
@@ -59,7 +60,7 @@ class Edition:
 
     @cached_property
     def page(self) -> str:
-        return render("night.html.j2", self.say, edition=self)
+        return minified(render("night.html.j2", self.say, edition=self))
 
     def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
         mail = EmailMessage(POLICY)

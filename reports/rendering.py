@@ -9,8 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from riskward.reports import palette
 from riskward.reports.charts import Chart
+from riskward.reports.paths import Paths
 from riskward.reports.words import NOT_SHOWN, Words, number, percent
 from riskward.template_cache import template_cache
+
+# Over two pixels to the point on a phone. Drawing takes time by the pixel.
+ZOOM = 1.5
 
 
 @cache
@@ -23,7 +27,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["palette"] = palette
+    environment.globals.update(palette=palette, Paths=Paths)
     environment.filters["number"] = lambda value: NOT_SHOWN if value is None else number(value)
     environment.filters["percent"] = lambda share: NOT_SHOWN if share is None else percent(share)
     return environment
@@ -42,5 +46,9 @@ def picture(chart: Chart) -> bytes:
     svg = _environment().get_template("picture.svg.j2").render(chart=chart)
     font = files("riskward.reports").joinpath("fonts", "digits.ttf")
     return resvg_py.svg_to_bytes(
-        svg_string=svg, zoom=2, background="white", skip_system_fonts=True, font_files=[str(font)]
+        svg_string=svg,
+        zoom=ZOOM,
+        background="white",
+        skip_system_fonts=True,
+        font_files=[str(font)],
     )

@@ -31,8 +31,17 @@ NOT_SHOWN = "–"
 
 
 @cache
-def catalogue() -> dict[str, Mapping[str, str]]:
-    """Each entry under its dotted key."""
+def _files() -> list[str]:
+    folder = files("riskward.reports").joinpath("messages")
+    return [file.read_text(encoding="utf-8") for file in folder.iterdir()]
+
+
+_parsed = cache(tomllib.loads)
+
+
+@cache
+def catalogue(section: str = "") -> dict[str, Mapping[str, str]]:
+    """Each entry under its dotted key. For one section, only the files that have it are parsed."""
     entries: dict[str, Mapping[str, str]] = {}
 
     def collect(path: tuple[str, ...], table: Mapping[str, Any]) -> None:
@@ -42,9 +51,17 @@ def catalogue() -> dict[str, Mapping[str, str]]:
             for name, inner in table.items():
                 collect((*path, name), inner)
 
-    for file in files("riskward.reports").joinpath("messages").iterdir():
-        collect((), tomllib.loads(file.read_text(encoding="utf-8")))
+    for text in _files():
+        if f"\n[{section}" in f"\n{text}":
+            collect(
+                (),
+                {name: table for name, table in _parsed(text).items() if name.startswith(section)},
+            )
     return entries
+
+
+def _section_of(key: str) -> dict[str, Mapping[str, str]]:
+    return catalogue(key.partition(".")[0])
 
 
 def percent(share: float) -> str:
@@ -70,7 +87,7 @@ class Words:
         self.discreet = discreet
 
     def __call__(self, key: str, /, **facts: Any) -> str:
-        parts = list(Formatter().parse(catalogue()[key][self.language]))
+        parts = list(Formatter().parse(_section_of(key)[key][self.language]))
         counts = [facts[name] for _, name, spec, _ in parts if name and spec == "people"]
         blurred = self.discreet and gives_away(count for count in counts if count is not None)
         return "".join(
@@ -79,7 +96,7 @@ class Words:
         )
 
     def __contains__(self, key: str) -> bool:
-        return key in catalogue()
+        return key in _section_of(key)
 
     def sentences(self, *sentences: str) -> str:
         return self("join.sentences").join(filter(None, sentences))

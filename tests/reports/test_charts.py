@@ -3,8 +3,9 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from riskward.reports.axes import number_axis, percent_axis, step_axis
-from riskward.reports.charts import Chart, Line
+from riskward.reports.axes import Axis, number_axis, percent_axis, step_axis
+from riskward.reports.charts import Bars, Chart, Line
+from riskward.reports.paths import Paths
 from riskward.reports.rendering import picture
 
 
@@ -29,3 +30,14 @@ def test_a_picture_draws_its_ticks_without_the_servers_fonts():
     chart = Chart(step_axis(["2026-01"]), percent_axis([0.3]), [], "")
     assert picture(chart).startswith(b"\x89PNG")
     assert picture(chart) != picture(replace(chart, x=step_axis(["2026-02"])))
+
+
+def test_marks_are_traced_where_their_values_lie():
+    paths = Paths(Chart(Axis(0, 4, []), Axis(0, 10, [(0, "0"), (5, "5")]), [], ""), 400, 100)
+    series = Line([0, 1, 2, 3, 4], [1, 2, 2, None, 12], [0, 1, 1, None, None], [2, 3, 4, 5, 6])
+    assert paths.lines(series) == "m0 90 100-10h100m200-80"
+    assert paths.dots(series) == "m0 90h0m100-10h0m100 0h0m200-80h0"
+    assert paths.whiskers(series) == "m0 100v-20m100 10v-20m100 20v-30"
+    assert paths.bands(series) == "m0 100 100-10h100v-30l-100 10-100 10"
+    assert paths.boxes(Bars([1, 2], [5, 0], [2, 2], width=1)) == "m50 80v-50h100v50"
+    assert (paths.rules(zero=True), paths.rules(zero=False)) == ("m0 100h400", "m0 50h400")

@@ -10,8 +10,8 @@ from riskward.reports.words import LANGUAGES, Words, alert_message, catalogue, n
 @pytest.fixture
 def hit_rate(monkeypatch):
     what = "{subject}: {found:people} of {tested:people} {tested:test|tests} ({share:rate})."
-    monkeypatch.setitem(catalogue(), "alert.hits.what", {"en": what})
-    monkeypatch.setitem(catalogue(), "alert.hits.do", {"en": "Read {detail:private}."})
+    monkeypatch.setitem(catalogue("alert"), "alert.hits.what", {"en": what})
+    monkeypatch.setitem(catalogue("alert"), "alert.hits.do", {"en": "Read {detail:private}."})
 
     def alert(found, tested):
         facts = {"found": found, "tested": tested, "share": found / tested, "detail": "row 7"}
