@@ -9,8 +9,8 @@ from sklearn.ensemble import BaggingClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from riskward.config.model import FillRule
-from riskward.config.study import BaggedSvmName, BaselineName, Scaling
+from riskward.config.model import FillRule, Scaling
+from riskward.config.study import BaggedSvmName, BaselineName
 from riskward.errors import RefusedError
 from riskward.models.estimators.bagging import AsymmetricBagging
 from riskward.models.estimators.prediction_risk import logits_of

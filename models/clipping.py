@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models.sample import Floats, Sample
+from riskward.models.sample import Floats, Sample, in_order
 from riskward.records.scorecard import Bounds
 
 
@@ -14,9 +14,8 @@ def learn_bounds(sample: Sample, settings: ModelSettings) -> dict[int, Bounds]:
     bounds = {}
     quantiles = np.array([settings.clip_lower, settings.clip_upper])
     for column in np.flatnonzero(sample.levels == 0).tolist():
-        ordered = np.sort(sample.values[:, column])
-        ordered = ordered[: ordered.searchsorted(np.nan)]
-        if len(ordered) and np.count_nonzero(np.diff(ordered)) >= settings.few_values:
+        ordered = in_order(sample.values[:, column])
+        if len(ordered) and np.count_nonzero(ordered[1:] != ordered[:-1]) >= settings.few_values:
             places = quantiles * (len(ordered) - 1)
             below, above = ordered[places.astype(int)], ordered[np.ceil(places).astype(int)]
             bounds[column] = Bounds(*(below + places % 1 * (above - below)).tolist())

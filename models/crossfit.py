@@ -69,7 +69,7 @@ def cross_fit(
     sample = replace(sample, weights=as_evidence(sample.weights, sample.labels))
     count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
     folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
-    parts = [part for part in splits(folds) if len(np.unique(sample.labels[part[0]])) == 2]
+    parts = [part for part in splits(folds) if 0 < sample.labels[part[0]].mean() < 1]
 
     def held_out_logits(train: Indices, test: Indices) -> Floats:
         fit = fit_once(sample.rows(train), settings, method, None, preferred)

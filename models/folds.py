@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskward.models.sample import Flags, Indices
+from riskward.models.sample import Flags, Indices, count_distinct
 
 Split = tuple[Indices, Indices]
 """The rows to train on, and the rows to test on."""
@@ -27,11 +27,10 @@ def assign_folds(labels: Flags, persons: Indices, count: int, seed: int = 0) -> 
 
 def splits(folds: Indices) -> list[Split]:
     """Each fold in turn held out from the rest."""
-    return [
-        (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)
-    ]
+    held = (folds == fold for fold in np.flatnonzero(np.bincount(folds)))
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in held]
 
 
 def fewest_people(labels: Flags, persons: Indices) -> int:
     """How many people have the rarer result: no more folds than this can each hold both."""
-    return min(len(np.unique(persons[labels])), len(np.unique(persons[~labels])))
+    return min(count_distinct(persons[labels]), count_distinct(persons[~labels]))

@@ -5,8 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from riskward.config.model import FillRule
-from riskward.config.study import Scaling
+from riskward.config.model import FillRule, Scaling
 from riskward.models.additive import Additive, Curve, Lookup
 from riskward.models.sample import Floats, Indices, Sample
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from riskward.models.additive import Additive, Curve, Lookup
 from riskward.models.encoding import Encoding
-from riskward.models.sample import Floats
+from riskward.models.sample import Floats, in_order
 from riskward.records.scorecard import CategoryTerm, NumberTerm, Piece, Scorecard, Term
 
 NO_EFFECT = 1e-12
@@ -44,8 +44,11 @@ def _typical(values: Floats, weights: Floats, is_level: bool) -> float:
     filled = ~np.isnan(values)
     if is_level:
         return float(np.bincount(values[filled].astype(np.intp), weights[filled]).argmax())
-    unequal = weights[filled] if np.ptp(weights) else None
-    return float(np.quantile(values[filled], 0.5, method="inverted_cdf", weights=unequal))
+    if np.ptp(weights):
+        known = values[filled]
+        return float(np.quantile(known, 0.5, method="inverted_cdf", weights=weights[filled]))
+    ordered = in_order(values)
+    return float(ordered[(len(ordered) - 1) // 2])
 
 
 def _mean_deviation(heights: Floats, weights: Floats) -> float:

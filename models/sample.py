@@ -73,3 +73,15 @@ def as_evidence(weights: Floats, labels: Flags) -> Floats:
     """
     surprise = weights * (labels - np.average(labels, weights=weights)) ** 2
     return weights * float(surprise.sum() / (surprise @ weights))
+
+
+def in_order(values: Floats) -> Floats:
+    """Those that are not missing, from the least to the greatest."""
+    ordered = np.sort(values)
+    return ordered[: ordered.searchsorted(np.nan)]
+
+
+def count_distinct(values: Floats | Indices) -> int:
+    """Many times faster than `np.unique`, which hashes, and imports NumPy's masked arrays."""
+    ordered = np.sort(values)
+    return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from riskward.models.bayes import BayesFits
-from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.sample import Flags, Floats, Sample, count_distinct
 
 MIN_VALUES = 3
 """In each class. With fewer, a feature's spread in that class is anyone's guess."""
@@ -44,6 +44,6 @@ def _reason(values: Floats, labels: Flags, is_category: bool, max_missing: float
     # One value beside blanks is a tick box, which does tell records apart.
     if filled.all() and not np.ptp(values):
         return "constant"
-    if is_category and len(np.unique(values[filled])) > max(MANY_LEVELS, count / 2):
+    if is_category and count_distinct(values[filled]) > max(MANY_LEVELS, count / 2):
         return "id-like"
     return None

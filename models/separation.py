@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from riskward.models.auc import auc
-from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.sample import Flags, Floats, Sample, count_distinct
 
 LEAK = 0.995
 """No routine measurement separates this well. The result itself, or a consequence of it, does."""
@@ -42,7 +42,7 @@ def find_leaks(sample: Sample) -> list[Leak]:
     leaks = []
     for column, (values, area) in enumerate(zip(sample.values.T, lone_aucs(sample), strict=True)):
         filled = ~np.isnan(values)
-        levels = len(np.unique(values[filled])) if sample.levels[column] else 1
+        levels = count_distinct(values[filled]) if sample.levels[column] else 1
         if area >= LEAK and _enough(sample.labels[filled]) and filled.sum() >= ENOUGH * levels:
             leaks.append(Leak(column, "values", float(area)))
         elif _enough(sample.labels) and (area := _either_way(filled * 1.0, sample.labels)) >= LEAK:

@@ -4,8 +4,8 @@ from typing import ClassVar, Self, get_args
 
 from numpy.typing import ArrayLike
 
-from riskward.config.model import FillRule
-from riskward.config.study import BaselineName, Scaling
+from riskward.config.model import FillRule, Scaling
+from riskward.config.study import BaselineName
 from riskward.models.baselines import fit_baseline
 from riskward.models.estimators.base import Classifier, Features
 from riskward.models.sample import Floats

@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 
 from riskward.models.additive import Additive, Curve, Lookup
-from riskward.models.sample import Floats, Indices, Sample
+from riskward.models.sample import Floats, Indices, Sample, in_order
 
 REACH = 2.2
 """Knots are evenly spaced in normal scores out to here, since a lab's tails often matter most."""
@@ -34,8 +34,8 @@ class Ramps:
     @classmethod
     def of(cls, values: Floats, count: int) -> Self:
         """At most `count` ramps that span the values."""
-        ordered = np.sort(values[~np.isnan(values)])
-        knots = ordered[np.append(0, np.diff(ordered).nonzero()[0] + 1)]
+        ordered = in_order(values)
+        knots = ordered[np.append(True, ordered[1:] != ordered[:-1])]
         if len(knots) > count + 1:
             scores = np.linspace(-REACH, REACH, count + 1)[1:-1]
             shares = np.array([0, *map(NormalDist().cdf, scores), 1])
@@ -66,7 +66,8 @@ class Ramps:
     def write(self, values: Floats, out: Floats) -> None:
         """Fill `out`, which has a row for each ramp."""
         slope, unclipped, at_median = self._geometry
-        scaled = ((values - self.median) / (np.ptp(self.knots) or 1)).astype(np.float32)
+        extent = self.knots[-1] - self.knots[0] or 1
+        scaled = ((values - self.median) / extent).astype(np.float32)
         scaled[np.isnan(scaled)] = 0
         np.multiply(scaled, slope, out=out)
         out += unclipped

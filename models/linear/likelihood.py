@@ -8,10 +8,15 @@ import numpy as np
 
 from riskward.models.calibration import risk_of
 from riskward.models.linear.basis import Basis
-from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.sample import Floats, Indices, Sample
 
-BLOCK = 2048
+BLOCK = 4096
 """Records expanded at a time, which bounds the memory."""
+CHEAP_WIDTH = 160
+"""The curvature's time grows with the square of the columns. Of a wider basis it is taken from a
+draw of the records that costs as much. The slopes stay exact, so a fit hardly changes."""
+RECORDS_A_COLUMN = 20
+"""The fewest in that draw."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,9 @@ class Quadratic:
     mean_logit: float
 
     @classmethod
-    def of(cls, curvature: Floats, pull: Floats) -> Self:
-        """From the sums over the records, with the intercept's column first."""
+    def of(cls, curvature: Floats, slopes: Floats, point: Floats) -> Self:
+        """From the log-likelihood's derivatives at a point, with the intercept's first."""
+        pull = slopes + curvature @ point
         means = curvature[0] / curvature[0, 0]
         centred = curvature - np.outer(means, curvature[0])
         return cls(centred, pull - means * pull[0], means, float(pull[0] / curvature[0, 0]))
@@ -36,13 +42,14 @@ class Quadratic:
     @classmethod
     def near(cls, coefficients: Floats, basis: Basis, sample: Sample) -> Self:
         """Over all of the sample, a block at a time."""
-        curvature, pull = np.zeros((basis.width, basis.width)), np.zeros(basis.width)
+        curvature, slopes = np.zeros((basis.width, basis.width)), np.zeros(basis.width)
+        share = max((CHEAP_WIDTH / basis.width) ** 2, RECORDS_A_COLUMN * basis.width / len(sample))
         for rows, design in blocks(basis, sample.values):
-            logits = coefficients.astype(np.float32) @ design
-            block = sums(design, logits, sample.labels[rows], sample.weights[rows])
-            curvature += block[0]
-            pull += block[1]
-        return cls.of(curvature, pull)
+            risks = risk_of((coefficients.astype(np.float32) @ design).astype(np.float64))
+            weights = sample.weights[rows]
+            slopes += design @ (weights * (sample.labels[rows] - risks)).astype(np.float32)
+            curvature += curvature_of(design, risks, weights, share)
+        return cls.of(curvature, slopes, coefficients)
 
     def completed(self, coefficients: Floats) -> Floats:
         """With the intercept that suits the other coefficients."""
@@ -56,11 +63,24 @@ def blocks(basis: Basis, values: Floats) -> Iterator[tuple[slice, Floats]]:
         yield rows, basis.design(values[rows])
 
 
-def sums(design: Floats, logits: Floats, labels: Flags, weights: Floats) -> tuple[Floats, Floats]:
-    """These records' curvature and pull at these logits."""
-    risks = risk_of(logits.astype(np.float64))
+def curvature_of(design: Floats, risks: Floats, weights: Floats, share: float) -> Floats:
+    """The log-likelihood's curvature at these risks, from about this share of the records."""
     # The floor keeps single precision clear of subnormal numbers, which are very slow.
-    information = weights * np.maximum(risks * (1 - risks), 1e-7)
-    scaled = design * np.sqrt(information).astype(np.float32)
-    pull = design @ (information * logits + weights * (labels - risks)).astype(np.float32)
-    return (scaled @ scaled.T).astype(np.float64), pull.astype(np.float64)
+    information: Floats = (weights * np.maximum(risks * (1 - risks), 1e-7)).astype(np.float32)
+    if share < 0.5:  # Drawing more would take as long as it saves.
+        drawn, chances = _by_leverage(design, information, share)
+        design, information = design.take(drawn, axis=1), information[drawn] / chances
+    scaled = design * np.sqrt(information, dtype=np.float32)
+    return scaled @ scaled.T
+
+
+def _by_leverage(design: Floats, information: Floats, share: float) -> tuple[Indices, Floats]:
+    """A systematic draw of records, and each one's chance.
+
+    That chance follows the record's part in the columns' sums, so a rare level is not missed.
+    """
+    squares = np.square(design)
+    leverage = 1 / (squares @ information + 1e-12) @ squares * information
+    chances = np.minimum(leverage * (share / leverage.mean(dtype=np.float64)), 1)
+    drawn = np.flatnonzero(np.diff(chances.cumsum().round(), prepend=0))
+    return drawn, chances[drawn]

@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.calibration import log_losses
+from riskward.models.calibration import log_losses, risk_of
 from riskward.models.linear.basis import Basis
-from riskward.models.linear.likelihood import Quadratic, sums
+from riskward.models.linear.likelihood import Quadratic, curvature_of
 from riskward.models.linear.shapes import TREND, Shapes
 from riskward.models.sample import Floats, Indices, Sample, as_evidence
 
@@ -23,9 +23,13 @@ OWN_FIRMNESS = 1.0
 """The same for a feature's own variance, in a sparse fit."""
 PILOT = 4000
 """Of each class, the most records on which Newton's method finds its way near the fit."""
+RECORDS_A_SHAPE = 8
+"""In the curvature of those steps, which only sets their direction."""
 MAX_STEPS, MAX_PASSES = 15, 8
 TRUSTED = 0.6
 """How far, in logits, a quadratic is a good likeness of the likelihood."""
+STALE = 0.25
+"""How far logits may typically move before Newton's method takes the curvature anew."""
 ROUNDS = 4
 """Of learning the variances. Run to the end, a sparse fit would grow too sure of its choice."""
 
@@ -70,40 +74,47 @@ class Ridge:
     def fit(self, likelihood: Quadratic, sparse: bool = False) -> Floats:
         """The basis's coefficients. A sparse fit lets each feature earn a variance of its own."""
         matrix = self.shapes.matrix
-        curvature, pull = matrix @ likelihood.curvature @ matrix.T, matrix @ likelihood.pull
+        curvature = self.shapes @ (self.shapes @ likelihood.curvature).T
+        pull = matrix @ likelihood.pull
         ridge = self
         for _ in range(ROUNDS):
             sizes, ridge = ridge._solved(curvature, pull, sparse)
         return likelihood.completed(sizes @ matrix)
 
-    def approach(self, basis: Basis, sample: Sample) -> tuple[Quadratic, Self]:
-        """The likelihood near this model's fit, and the variances that were learned on the way."""
+    def approach(self, basis: Basis, sample: Sample) -> tuple[Floats, Quadratic, Self]:
+        """This model's fit, the likelihood near it, and the variances learned on the way."""
         pilot = sample.thinned(PILOT)
         if pilot is sample:
             coefficients, ridge = self._newton(basis, sample)
-            return Quadratic.near(coefficients, basis, sample), ridge
+            likelihood = Quadratic.near(coefficients, basis, sample)
+            return ridge.fit(likelihood), likelihood, ridge
         pilot = replace(pilot, weights=as_evidence(pilot.weights, pilot.labels))
         coefficients, ridge = self._newton(basis, pilot)
         # One pass over all records is enough, unless the pilot misjudged a rare level or tail.
         for _ in range(MAX_PASSES):
             likelihood = Quadratic.near(coefficients, basis, sample)
-            move = ridge.fit(likelihood) - coefficients
+            fit = ridge.fit(likelihood)
+            move = fit - coefficients
             if np.abs(move[1:]).max(initial=0) < TRUSTED:
                 break
             coefficients = likelihood.completed(coefficients + move.clip(-2 * TRUSTED, 2 * TRUSTED))
-        return likelihood, ridge
+        return fit, likelihood, ridge
 
     def _newton(self, basis: Basis, pilot: Sample) -> tuple[Floats, Self]:
         """The basis's coefficients by Newton's method, learning the variances at each step."""
         labels, weights = pilot.labels, pilot.weights
-        matrix = np.vstack([np.eye(1, basis.width), self.shapes.matrix])
-        design = matrix.astype(np.float32) @ basis.design(pilot.values)
+        columns = basis.design(pilot.values)
+        design = np.vstack([columns[:1], self.shapes @ columns])
         point = np.zeros(len(design))
         point[0] = np.log(pilot.prevalence / (1 - pilot.prevalence))
         logits = np.full(len(pilot), point[0])
-        ridge = self
+        ridge, drift, drawn = self, np.inf, RECORDS_A_SHAPE * len(design) / len(pilot)
         for step in range(MAX_STEPS):
-            near = Quadratic.of(*sums(design, logits, labels, weights))
+            risks = risk_of(logits)
+            if drift > STALE:
+                curvature, drift = curvature_of(design, risks, weights, drawn).astype(float), 0
+            slopes = design @ (weights * (labels - risks)).astype(np.float32)
+            near = Quadratic.of(curvature, slopes, point)
             sizes, learned = ridge._solved(near.curvature[1:, 1:], near.pull[1:], sparse=False)
             move = near.completed(np.append(0, sizes)) - point
             change = move.astype(np.float32) @ design
@@ -114,10 +125,11 @@ class Ridge:
                 if weights @ log_losses(logits + share * change, labels) + penalty <= start + 1e-3:
                     break
             point, logits = point + share * move, logits + share * change
+            drift += share * change.std()
             ridge = learned if step else ridge
             if step and change.std() < 0.02 * max(logits.std(), 1):
                 break
-        return point @ matrix, ridge
+        return np.append(point[0], (point[1:] @ self.shapes.matrix)[1:]), ridge
 
 
 def _variances(
@@ -135,11 +147,14 @@ def _variances(
 
 def _inverse(matrix: Floats) -> Floats:
     """Of a positive definite matrix, by halves. NumPy's general inverse takes twice as long."""
-    if len(matrix) <= 64:
+    if len(matrix) <= 40:
         return np.linalg.inv(matrix)
-    half = len(matrix) // 2
-    first = _inverse(matrix[:half, :half])
-    link = first @ matrix[:half, half:]
-    second = _inverse(matrix[half:, half:] - matrix[half:, :half] @ link)
-    corner = -link @ second
-    return np.vstack([np.hstack([first - corner @ link.T, corner]), np.hstack([corner.T, second])])
+    head, tail = slice(len(matrix) // 2), slice(len(matrix) // 2, None)
+    inverse = np.empty_like(matrix)
+    first = _inverse(matrix[head, head])
+    link = first @ matrix[head, tail]
+    inverse[tail, tail] = second = _inverse(matrix[tail, tail] - matrix[tail, head] @ link)
+    inverse[head, tail] = corner = -link @ second
+    inverse[tail, head] = corner.T
+    inverse[head, head] = first - corner @ link.T
+    return inverse

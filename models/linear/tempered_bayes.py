@@ -46,7 +46,9 @@ class TemperedBayes:
         smoothed = settings.model_copy(update={"var_smoothing": SMOOTHING, "term_limit": LIMIT})
         columns = select_by_settings(sample, "forward", smoothed)
         fits = BayesFits.of(sample, [np.arange(len(sample))], SMOOTHING)
-        return self._tempered(fits.mean(np.isin([np.arange(sample.width)], columns))), columns
+        kept = np.zeros((1, sample.width), dtype=bool)
+        kept[0, columns] = True
+        return self._tempered(fits.mean(kept)), columns
 
     def bagged(self, settings: ModelSettings) -> Floats:
         """On every feature, averaged over balanced bags."""

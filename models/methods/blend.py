@@ -9,7 +9,7 @@ from riskward.models.additive import Additive
 from riskward.models.linear.basis import Basis
 from riskward.models.linear.likelihood import blocks
 from riskward.models.linear.ridge import Ridge
-from riskward.models.linear.shapes import BEND, Shapes
+from riskward.models.linear.shapes import Shapes
 from riskward.models.linear.stumps import boost
 from riskward.models.linear.tempered_bayes import TemperedBayes
 from riskward.models.methods import Method
@@ -48,15 +48,15 @@ def fit(sample: Sample, settings: ModelSettings) -> Blend:
     ramps, bends = _detail(sample)
     basis = Basis.of(sample, ramps)
     shapes = Shapes.of(basis, bends)
-    likelihood, splines = Ridge.over(shapes, sample.width).approach(basis, sample)
+    splines, likelihood, ridge = Ridge.over(shapes, sample.width).approach(basis, sample)
     bayes = TemperedBayes(sample, basis, shapes)
     on_selected, selected = bayes.selected(settings)
     members = {
         "selected-bayes": on_selected,
         "bagged-bayes": bayes.bagged(settings),
-        "ridge": replace(splines, shapes=shapes.only(shapes.kinds != BEND)).fit(likelihood),
-        "splines": splines.fit(likelihood),
-        "sparse-splines": splines.fit(likelihood, sparse=True),
+        "ridge": replace(ridge, shapes=shapes.unbent()).fit(likelihood),
+        "splines": splines,
+        "sparse-splines": ridge.fit(likelihood, sparse=True),
         "stumps": boost(likelihood, basis),
     }
     return Blend(basis, np.array(list(members.values())), tuple(members), tuple(selected))

@@ -19,8 +19,8 @@ def fit(sample: Sample, settings: ModelSettings) -> Single:
     filled = replace(sample, values=np.where(np.isnan(sample.values), fills, sample.values))
     basis = Basis.of(filled, ramps=[1] * sample.width)
     shapes = Shapes.of(basis, bends=[0] * sample.width)
-    likelihood, ridge = Ridge.over(shapes, sample.width).approach(basis, filled)
-    model = basis.model(ridge.fit(likelihood))
+    coefficients, _, _ = Ridge.over(shapes, sample.width).approach(basis, filled)
+    model = basis.model(coefficients)
     terms = {
         column: replace(term, missing=float(term(fills[[column]])[0]))
         for column, term in model.terms.items()

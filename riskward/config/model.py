@@ -22,6 +22,7 @@ MethodName = Literal[
 Direction = Literal["forward", "backward", "union"]
 CriterionName = Literal["auc", "mahalanobis"]
 FillRule = Literal["auto", "mean", "median"]
+Scaling = Literal["standard", "min-max"]
 Imbalance = Literal["threshold", "priors", "undersample", "smote"]
 
 

@@ -6,11 +6,10 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from riskward.config.model import ModelSettings
+from riskward.config.model import ModelSettings, Scaling
 from riskward.config.section import Section
 from riskward.errors import SettingsError
 
-Scaling = Literal["standard", "min-max"]
 SplitName = Literal["cv", "holdout", "temporal"]
 BaggedSvmName = Literal["asymmetric-bagging-svm", "fpusab-svm", "prfs-fpusab-svm"]
 BaselineName = Literal["svm", "weighted-svm", "tree", "bagging", "weighted-bagging", BaggedSvmName]

@@ -22,7 +22,7 @@ from riskward.models.additive import Curve
 from riskward.models.auc import auc, quick_aucs
 from riskward.models.calibration import Calibration
 from riskward.models.clipping import clip, learn_bounds
-from riskward.models.linear import ridge
+from riskward.models.linear import likelihood, ridge
 from riskward.models.linear.basis import Basis
 from riskward.models.linear.shapes import Shapes
 from riskward.models.methods import logistic
@@ -166,10 +166,10 @@ def test_ridge_on_the_quadratic_is_ridge_logistic_regression(count, monkeypatch)
     sample = as_sample(X, y)
     basis = Basis.of(sample, [6] * 20)
     shapes = Shapes.of(basis, [3] * 20)
-    likelihood, model = ridge.Ridge.over(shapes, 20).approach(basis, sample)
+    fit, _, model = ridge.Ridge.over(shapes, 20).approach(basis, sample)
     design = (shapes.matrix @ basis.design(X)).T * np.sqrt(model.variances)
     expected = LogisticRegression(solver="newton-cholesky").fit(design, y).predict_proba(design)
-    logits = basis.model(model.fit(likelihood)).logits(X)
+    logits = basis.model(fit).logits(X)
     np.testing.assert_allclose(expit(logits), expected[:, 1], atol=0.005)
 
 
@@ -183,3 +183,13 @@ def test_a_pilot_that_misjudges_rare_levels_does_not_change_the_fit(monkeypatch)
         monkeypatch.setattr(ridge, "PILOT", size)
         fits.append(logistic.fit(sample, ModelSettings()).logits(sample.values))
     assert abs(expit(fits[0]) - expit(fits[1])).mean() < 0.002
+
+
+def test_a_drawn_curvature_gives_the_fit_of_all_records_even_for_rare_flags(monkeypatch):
+    X, y = correlated(20000, 12)
+    for column in range(6):
+        X[:, column] = np.arange(20000) % 997 == column
+        y[np.flatnonzero(X[:, column])[::2]] = column % 2
+    exact = logistic.fit(as_sample(X, y), ModelSettings()).logits(X)
+    monkeypatch.setattr(likelihood, "CHEAP_WIDTH", 4)
+    assert 0 < abs(exact - logistic.fit(as_sample(X, y), ModelSettings()).logits(X)).max() < 0.05

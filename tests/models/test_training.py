@@ -191,9 +191,9 @@ def test_an_unknown_method_is_refused_with_the_known_ones():
         ModelSettings(method="forest")
 
 
-def test_a_night_trains_without_scikit_learn_or_scipy():
+def test_a_night_trains_without_scikit_learn_scipy_or_the_study():
     code = (
         "import sys, riskward.models.training, riskward.models.methods.blend;"
-        "print({'sklearn', 'scipy'} & set(sys.modules))"
+        "print({'sklearn', 'scipy', 'riskward.config.study'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
