@@ -15,7 +15,6 @@ from riskward.jobs.opening import OpenSite
 from riskward.jobs.publishing import publish
 from riskward.jobs.recovery import filed
 from riskward.records.erasure import Erasure
-from riskward.warehouse import undo
 from riskward.warehouse.blanking import as_key
 from riskward.warehouse.erasure import blank_rows, erase, find_all, identify, is_distinctive
 from riskward.warehouse.forgotten import Forgotten, People
@@ -30,7 +29,7 @@ def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
     with holding_lock(site.folder, "`riskward forget`", name="replay-lock"):
         # Left by a replay that was killed.
         shutil.rmtree(site.folder.replay, ignore_errors=True)
-    undo.commit(site.folder)
+    site.commit()
     for backup in site.folder.backups.glob("*"):
         backup.unlink()
     Forgotten(site.folder.private).begin_erasure(people)

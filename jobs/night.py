@@ -14,14 +14,15 @@ from riskward.jobs.report import report_night
 from riskward.jobs.retrain import retrain
 from riskward.jobs.safeguards import attempting, guarded, is_last_resort, raise_failures
 from riskward.jobs.scoring import score_records
-from riskward.records.run import Attempt, Run
+from riskward.records.run import Attempt, Night, Run
 from riskward.warehouse.model_store import has_models
+from riskward.warehouse.published import last_night
 from riskward.warehouse.runs import claim_loads, finish_run, start_run
 
 
 def run_night(
     folder: SiteFolder, night: date, tries_left: int | None = None, *, reported: bool = True
-) -> None:
+) -> Night:
     """Only the scheduler counts tries. A failure that it will try again is not reported yet."""
     attempt = Attempt(night, datetime.now(UTC), scheduled=tries_left is not None)
     may_train = not is_last_resort(folder, night, tries_left)
@@ -34,8 +35,11 @@ def run_night(
         finish_run(site.warehouse, run)
         publish(site, night)
         if reported:
-            report_night(folder, site.settings)
+            report_night(site)
+        summary = last_night(site.warehouse.database, folder)
     raise_failures(run)
+    assert summary is not None
+    return summary
 
 
 def _work(site: OpenSite, run: Run, may_train: bool) -> None:

@@ -17,7 +17,7 @@ from riskward.reports.words import Words
 from riskward.warehouse import undo
 from riskward.warehouse.forgotten import Forgotten
 from riskward.warehouse.loading import follow_settings
-from riskward.warehouse.migrations import inspect, latest_version
+from riskward.warehouse.migrations import latest_version
 from riskward.warehouse.views import refresh_views
 from riskward.warehouse.working import Warehouse
 
@@ -35,24 +35,29 @@ class OpenSite:
     def outcomes(self) -> list[str]:
         return self.warehouse.outcomes
 
+    def commit(self) -> None:
+        """What has been done so far can no longer be undone. Publishing does this too."""
+        if undo.is_possible(self.folder):
+            self.warehouse.checkpoint()
+            undo.commit(self.folder)
+
 
 @contextmanager
 def open_site(folder: SiteFolder, holder: str = "another command") -> Iterator[OpenSite]:
-    with locked(folder, holder), changing_site(folder) as site:
+    with locked(folder, holder) as version, changing_site(folder, version) as site:
         yield site
 
 
 @contextmanager
 def locked(
     folder: SiteFolder, holder: str = "another command", *, wait: bool = False
-) -> Iterator[None]:
-    """The site as the last whole command left it, and nobody else's until the block ends."""
+) -> Iterator[int]:
+    """The site as the last whole command left it, and nobody else's. Gives its format."""
     if not folder.private.exists():
         folder.require(folder.settings)
         folder.require(folder.private)
     with telling_of_a_full_disk(), holding_lock(folder, holder, wait=wait):
-        recover(folder)
-        yield
+        yield recover(folder)
 
 
 @contextmanager
@@ -69,13 +74,13 @@ def telling_of_a_full_disk() -> Iterator[None]:
 
 
 @contextmanager
-def changing_site(folder: SiteFolder) -> Iterator[OpenSite]:
+def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
     """Under the lock. If the block fails or is killed before it publishes, all of it is undone."""
     settings = read_settings(folder.settings)
     if not folder.working.exists():
         raise SiteError(f"{folder.working} is missing. Bring it back with `riskward restore`.")
     folder.make_folders()
-    if inspect(folder.working).version < latest_version():
+    if version < latest_version():
         back_up_first(folder, settings.retention.backups)
     _finish_any_erasure(folder, settings)
     with _undoable(folder, settings) as site:
@@ -100,8 +105,8 @@ def _undoable(folder: SiteFolder, settings: Settings) -> Iterator[OpenSite]:
         with Warehouse.open(folder.private, settings) as warehouse:
             with changing_records(warehouse):
                 pass
-            yield OpenSite(folder, warehouse)
-            undo.commit(folder)
+            yield (site := OpenSite(folder, warehouse))
+            site.commit()
             delete_expired(folder, warehouse)
     except BaseException:
         recover(folder)

@@ -11,20 +11,25 @@ from riskward.warehouse import undo
 from riskward.warehouse.migrations import inspect
 
 
-def recover(folder: SiteFolder) -> None:
-    """Needs no free space, and may itself be killed. A site from a newer release is refused."""
+def recover(folder: SiteFolder) -> int:
+    """Needs no free space, and may itself be killed. Returns the site's format, 0 if it has none.
+
+    A site from a newer release is refused.
+    """
     if not undo.committed(folder).exists():
-        return
-    last_load = inspect(undo.committed(folder)).last_load
+        return 0
+    version, last_load = inspect(undo.committed(folder))
     undo.roll_back(folder)
     private = (folder.private, folder.cells, folder.archive, folder.set_aside, folder.backups)
     for place in (*private, folder.snapshots, folder.worklists, folder.reports, folder.outbox):
         for draft in [*place.glob(".*.draft"), *place.glob(".*.draft.wal")]:
             draft.unlink()
-    shutil.rmtree(folder.restoring, ignore_errors=True)
+    for leftover in (folder.restoring, folder.spill):
+        shutil.rmtree(leftover, ignore_errors=True)
     for load_id, name, path in filed(folder.archive, folder.set_aside):
         if load_id > last_load:
             _put_back(path, folder.inbox / name)
+    return version
 
 
 def filed(*places: Path) -> Iterator[tuple[int, str, Path]]:

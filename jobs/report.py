@@ -6,17 +6,19 @@ from riskward.config.email import EmailSettings
 from riskward.config.folder import SiteFolder, replacing
 from riskward.config.settings import Settings, read_settings
 from riskward.errors import RiskwardError, SettingsError, SiteError
-from riskward.jobs.opening import locked
+from riskward.jobs.opening import OpenSite, locked
 from riskward.reports.cadence import is_due
 from riskward.reports.edition import Edition
 from riskward.reports.outbox import Outbox
+from riskward.warehouse.database import Database
 from riskward.warehouse.published import open_published
 from riskward.warehouse.report import read_report, run_to_report
 
 
-def report_night(folder: SiteFolder, settings: Settings) -> None:
-    """Mail that cannot be sent waits for the next night, and `status` says why."""
-    edition = last_edition(folder, settings)
+def report_night(site: OpenSite) -> None:
+    """Once published. Mail that cannot be sent waits for the next night, and `status` says why."""
+    folder, settings = site.folder, site.settings
+    edition = _edition(site.warehouse.database, folder, settings)
     save_page(folder, edition)
     if edition.report is None or is_due(edition.report, settings.email):
         post(folder, edition, settings.email)
@@ -52,9 +54,12 @@ def post(folder: SiteFolder, edition: Edition, email: EmailSettings | None) -> s
 
 def last_edition(folder: SiteFolder, settings: Settings) -> Edition:
     with open_published(folder) as database:
-        if (run := run_to_report(database)) is None:
-            raise SiteError("There is no night to report yet. Start one with `riskward run`.")
-        if run.status == "failed":
-            return Edition.of_failure(None, folder.root.name, run.night, settings.language)
-        report = read_report(database, run, folder.root.name, settings)
-    return Edition.of(report, settings.language)
+        return _edition(database, folder, settings)
+
+
+def _edition(database: Database, folder: SiteFolder, settings: Settings) -> Edition:
+    if (run := run_to_report(database)) is None:
+        raise SiteError("There is no night to report yet. Start one with `riskward run`.")
+    if run.status == "failed":
+        return Edition.of_failure(None, folder.root.name, run.night, settings.language)
+    return Edition.of(read_report(database, run, folder.root.name, settings), settings.language)

@@ -13,6 +13,7 @@ from riskward.jobs.logs import describe, log, log_error, logging_to
 from riskward.jobs.opening import OpenSite, changing_site, locked
 from riskward.jobs.progress import showing
 from riskward.jobs.publishing import publish
+from riskward.jobs.recovery import recover
 from riskward.records.alert import Alert
 from riskward.records.run import Attempt, Failure, Run
 from riskward.warehouse.runs import add_failed_run
@@ -21,11 +22,11 @@ from riskward.warehouse.runs import add_failed_run
 @contextmanager
 def attempting(folder: SiteFolder, attempt: Attempt) -> Iterator[OpenSite]:
     """The site, open for a night. One that fails is undone, and then put on record."""
-    with locked(folder, f"the night of {attempt.night}"), logging_to(folder, "nights"):
+    with locked(folder, f"the night of {attempt.night}") as version, logging_to(folder, "nights"):
         log.info("Night of %s started.", attempt.night)
         has_begun = False
         try:
-            with changing_site(folder) as site, under_way(folder, attempt):
+            with changing_site(folder, version) as site, under_way(folder, attempt):
                 has_begun = True
                 yield site
         except Exception as error:
@@ -42,7 +43,7 @@ def record_failure(folder: SiteFolder, attempt: Attempt, error: BaseException) -
     failed = attempt._replace(error=describe(error))
     with suppress(OSError):
         note_attempt(folder, failed)
-    with suppress(Exception), changing_site(folder) as site:
+    with suppress(Exception), changing_site(folder, recover(folder)) as site:
         add_failed_run(site.warehouse, failed)
         publish(site, failed.night)
 

@@ -62,8 +62,7 @@ def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
             finally:
                 shutil.rmtree(unpacked.root, ignore_errors=True)
             # Files that were loaded after the backup go back to the inbox.
-            recover(folder)
-            with changing_site(folder) as site:
+            with changing_site(folder, recover(folder)) as site:
                 publish(site, latest_night(site.warehouse))
     return replaced
 

@@ -62,10 +62,8 @@ class Site:
     ) -> list[LoadSummary]:
         """Load files or frames now: all of them, or none."""
         from riskward.jobs.intake import ingest
-        from riskward.jobs.opening import open_site
 
-        with open_site(self.folder, "`riskward ingest`") as site:
-            return ingest(site, sources, self._today(), sheet=sheet, erase_blanks=erase_blanks)
+        return self._change("ingest", ingest, sources, sheet=sheet, erase_blanks=erase_blanks)
 
     def loads(self) -> list[LoadSummary]:
         with published.open_published(self.folder) as database:
@@ -73,20 +71,21 @@ class Site:
 
     def void_load(self, load_id: int, reason: str | None = None) -> None:
         """Undo a wrong load. The records become what they would have been without it."""
-        self._overrule(load_id, "void", reason)
+        from riskward.jobs.intake import overrule_load
+
+        self._change("loads", overrule_load, load_id, "void", reason)
 
     def accept_load(self, load_id: int) -> None:
         """Release the records that a load had held: their values are right as they are."""
-        self._overrule(load_id, "accept", None)
+        from riskward.jobs.intake import overrule_load
+
+        self._change("loads", overrule_load, load_id, "accept", None)
 
     def run(self, as_of: date | None = None, *, tries_left: int | None = None) -> Night:
         """One night. `tries_left` is for the scheduler, whose failures are mailed only at 0."""
         from riskward.jobs.night import run_night
 
-        run_night(self.folder, as_of or self._today(), tries_left)
-        night = self.last_night()
-        assert night is not None
-        return night
+        return run_night(self.folder, as_of or self._today(), tries_left)
 
     def report(self, *, send: bool = False) -> Path:
         """Render the last night's report again, and perhaps mail it."""
@@ -118,7 +117,7 @@ class Site:
         """Take an alert off the reports, unless it gets worse."""
         from riskward.jobs.overruling import acknowledge
 
-        self._change(acknowledge, alert_id, reason)
+        self._change("alerts", acknowledge, alert_id, reason)
 
     def models(self) -> list[StoredModel]:
         with published.open_published(self.folder) as database:
@@ -133,19 +132,19 @@ class Site:
         """Put a model in service, and rescore the worklist."""
         from riskward.jobs.overruling import promote
 
-        return self._change(promote, model_id)
+        return self._change("models", promote, model_id)
 
     def rollback(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
         """Go back to a model, by default the one that served before, and hold it there."""
         from riskward.jobs.overruling import roll_back
 
-        return self._change(roll_back, model_id, outcome)
+        return self._change("models", roll_back, model_id, outcome)
 
     def release(self, *, outcome: str | None = None) -> StoredModel:
         """End a rollback."""
         from riskward.jobs.overruling import release
 
-        return self._change(release, outcome)
+        return self._change("models", release, outcome)
 
     def replay(self, **options: Any) -> Replay:
         """Play the loaded history through the nights. `options` are those of `riskward replay`."""
@@ -198,10 +197,8 @@ class Site:
     def forget(self, *ids: str) -> Erasure:
         """Erase people for good, by their own ids or by that of a record of theirs."""
         from riskward.jobs.forgetting import forget
-        from riskward.jobs.opening import open_site
 
-        with open_site(self.folder, "`riskward forget`") as site:
-            return forget(site, ids, self._today())
+        return self._change("forget", forget, ids)
 
     def backup(self, destination: str | PathLike[str] | None = None) -> Path:
         """To a file or into a folder, or else into the site's own folder for backups."""
@@ -215,19 +212,12 @@ class Site:
 
         return restore(self.folder, Path(backup), replace=replace)
 
-    def _change(self, job: Callable[..., T], *arguments: Any) -> T:
-        """Runs a job on the open site, with today as its last argument."""
+    def _change(self, command: str, job: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        """Runs a job on the open site, with today after its arguments."""
         from riskward.jobs.opening import open_site
 
-        with open_site(self.folder, "`riskward models` or `riskward alerts`") as site:
-            return job(site, *arguments, self._today())
-
-    def _overrule(self, load_id: int, verdict: str, reason: str | None) -> None:
-        from riskward.jobs.intake import overrule_load
-        from riskward.jobs.opening import open_site
-
-        with open_site(self.folder, "`riskward loads`") as site:
-            overrule_load(site, load_id, verdict, reason, self._today())
+        with open_site(self.folder, f"`riskward {command}`") as site:
+            return job(site, *arguments, self._today(), **options)
 
     def _today(self) -> date:
         return read_timetable(self.folder.settings).today()

@@ -1,6 +1,6 @@
 """A DuckDB connection that speaks in the templates of `riskward.sql`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 # In DuckDB 2.0.1 this one can bound a sum wrongly, and then wraps it around in silence.
 DISABLED_OPTIMIZERS = "compressed_materialization"
-# The oldest format that is safe against a stale log, and one that 1.x clients can open.
-STORAGE_VERSION = "v1.4.0"
 
 
 class Database:
@@ -33,15 +31,28 @@ class Database:
     @classmethod
     def open(cls, path: Path | None, *, read_only: bool = False, **options: str | int) -> Self:
         """Without a path, the database is in memory."""
-        config: dict[str, Any] = {**OFFLINE, "storage_compatibility_version": STORAGE_VERSION}
-        config["disabled_optimizers"] = DISABLED_OPTIMIZERS
-        return cls(duckdb.connect(path or ":memory:", read_only, {**config, **options}))
+        config: dict[str, Any] = {**OFFLINE, "disabled_optimizers": DISABLED_OPTIMIZERS, **options}
+        return cls(duckdb.connect(path or ":memory:", read_only, config))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.connection.close()
+
+    def side_by_side(self, **reads: Callable[["Database"], Any]) -> dict[str, Any]:
+        """What each gives. Planning is most of a small query's time, and takes only one thread."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        [(name, threads)] = self.rows("site/in_use")
+
+        def read(function: Callable[[Database], Any]) -> Any:
+            with Database(self.connection.cursor()) as own:
+                own.run("site/use", name=name)
+                return function(own)
+
+        with ThreadPoolExecutor(threads) as pool:
+            return dict(zip(reads, pool.map(read, reads.values()), strict=True))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

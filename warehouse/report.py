@@ -1,4 +1,4 @@
-"""What a night's report shows, read from the published warehouse."""
+"""What a night's report shows, read from the views that analysts see."""
 
 import json
 from collections import Counter, defaultdict
@@ -40,32 +40,41 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
 
 def _outcome(database: Database, run: LastRun, name: str, settings: Settings) -> OutcomeReport:
     rule = {fold(column): rule for column, rule in settings.outcomes.items()}[fold(name)]
-    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
-    for table, key, count in database.rows("report/counts", outcome=name, night=run.night):
-        counts[table][key] = count
+    views = Views.of(database, name)
+    parts = database.side_by_side(
+        quality=views.quality,
+        counts=lambda own: _counts(own, name, run.night),
+        model=lambda own: _model(own, name, settings),
+        features=views.features,
+        subgroups=views.subgroups,
+        calibration=views.calibration,
+        balance=views.balance,
+        tier_months=views.tier_months,
+        moves=lambda own: views.moves(own, run.night),
+    )
+    counts = parts.pop("counts")
     # Asking why is slow, and on most nights there is no one to ask about.
     all_scored = counts["scored"].total() == counts["site"]["records"]
-    views = Views(database, name)
     return OutcomeReport(
         name=name,
         positive=rule.positive,
         negative=rule.negative,
         eligible=rule.eligible,
         actions=settings.actions.model_dump(exclude_none=True),
-        model=_model(database, name, settings),
         to_test=counts["to_test"],
         scored=counts["scored"],
         unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
         new_results=counts["site"]["new results"],
         totals=counts["totals"],
-        quality=views.quality(),
-        calibration=views.calibration(),
-        balance=views.balance(),
-        tier_months=views.tier_months(),
-        moves=views.moves(run.night),
-        features=views.features(),
-        subgroups=views.subgroups(),
+        **parts,
     )
+
+
+def _counts(database: Database, outcome: str, night: date) -> dict[str, Counter[Any]]:
+    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+    for table, key, count in database.rows("report/counts", outcome=outcome, night=night):
+        counts[table][key] = count
+    return counts
 
 
 def _model(database: Database, outcome: str, settings: Settings) -> ModelCard | None:

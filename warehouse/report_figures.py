@@ -1,9 +1,10 @@
 """The monitoring views, as the records that a report draws."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from riskward.records.figures import (
     Balance,
@@ -30,50 +31,57 @@ def build(record: type[Record], row: Mapping[str, Any], **given: Any) -> Record:
     return record(**{name: _field(row, name) for name in names}, **given)
 
 
+@dataclass(frozen=True)
 class Views:
-    """Those of one outcome."""
+    """Those of one outcome, over the months to chart."""
 
-    def __init__(self, database: Database, outcome: str) -> None:
-        self.database, self.outcome = database, outcome
-        [(first, last, last_sizable)] = database.rows("report/months", outcome=outcome)
-        self.months = {"outcome": outcome, "first": first, "last": last}
-        self.sizable_months = {**self.months, "last": last_sizable}
+    outcome: str
+    first: date | None
+    last: date | None
+    last_sizable: date | None
 
-    def quality(self) -> Quality | None:
-        overall = [row for row in self._recent("calibration") if row["mean_risk"] is not None]
+    @classmethod
+    def of(cls, database: Database, outcome: str) -> Self:
+        return cls(outcome, *database.rows("report/months", outcome=outcome)[0])
+
+    def quality(self, database: Database) -> Quality | None:
+        def recent(view: str) -> list[dict[str, Any]]:
+            return database.dicts("report/recent", view=view, outcome=self.outcome)
+
+        overall = [row for row in recent("calibration") if row["mean_risk"] is not None]
         if not overall:
             return None
-        tiers = [row for row in self._recent("tier_outcomes") if row["results"]]
-        steps = [row for row in self._recent("capacity_curve") if row["reason"] is None]
+        tiers = [row for row in recent("tier_outcomes") if row["results"]]
+        steps = [row for row in recent("capacity_curve") if row["reason"] is None]
         return build(
             Quality,
             overall[0],
             overall=build(Calibration, overall[0]),
-            curve=tuple(_band(row, "observed_rate") for row in self._recent("calibration_curve")),
+            curve=tuple(_band(row, "observed_rate") for row in recent("calibration_curve")),
             tiers=tuple(_band(row, "ppv", row["tier"]) for row in reversed(tiers)),
             capacity=tuple(build(CapacityStep, row) for row in steps),
         )
 
-    def subgroups(self) -> tuple[Subgroup, ...]:
-        rows = self.database.dicts("report/subgroups", outcome=self.outcome)
+    def subgroups(self, database: Database) -> tuple[Subgroup, ...]:
+        rows = database.dicts("report/subgroups", outcome=self.outcome)
         return tuple(build(Subgroup, row) for row in rows)
 
-    def calibration(self) -> tuple[Calibration, ...]:
-        return tuple(build(Calibration, row) for row in self._monthly("calibration"))
+    def calibration(self, database: Database) -> tuple[Calibration, ...]:
+        return tuple(build(Calibration, row) for row in self._monthly(database, "calibration"))
 
-    def balance(self) -> tuple[Balance, ...]:
-        return tuple(build(Balance, row) for row in self._monthly("class_balance"))
+    def balance(self, database: Database) -> tuple[Balance, ...]:
+        return tuple(build(Balance, row) for row in self._monthly(database, "class_balance"))
 
-    def tier_months(self) -> tuple[TierMonth, ...]:
-        rows = self.database.rows("report/tier_months", **self.sizable_months)
+    def tier_months(self, database: Database) -> tuple[TierMonth, ...]:
+        rows = database.rows("report/tier_months", **vars(self))
         return tuple(TierMonth(*row) for row in rows)
 
-    def moves(self, night: date) -> tuple[TierMove, ...]:
-        rows = self.database.rows("report/moves", outcome=self.outcome, night=night)
+    def moves(self, database: Database, night: date) -> tuple[TierMove, ...]:
+        rows = database.rows("report/moves", outcome=self.outcome, night=night)
         return tuple(TierMove(*row) for row in rows)
 
-    def features(self) -> tuple[FeatureDrift, ...]:
-        rows = self.database.dicts("report/features", **self.sizable_months)
+    def features(self, database: Database) -> tuple[FeatureDrift, ...]:
+        rows = database.dicts("report/features", **vars(self))
         features = (list(months) for _, months in groupby(rows, lambda row: row["feature"]))
         return tuple(
             build(
@@ -82,11 +90,8 @@ class Views:
             for months in features
         )
 
-    def _recent(self, view: str) -> list[dict[str, Any]]:
-        return self.database.dicts("report/recent", view=view, outcome=self.outcome)
-
-    def _monthly(self, view: str) -> list[dict[str, Any]]:
-        return self.database.dicts("report/monthly", view=view, **self.months)
+    def _monthly(self, database: Database, view: str) -> list[dict[str, Any]]:
+        return database.dicts("report/monthly", view=view, **vars(self))
 
 
 def _band(row: Mapping[str, Any], rate: str, *tiers: Tier) -> Band:

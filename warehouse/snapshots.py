@@ -9,8 +9,6 @@ from pathlib import Path
 
 from riskward.config.folder import PRIVATE_FILE, SNAPSHOT_FILE, SiteFolder, flush, replacing
 from riskward.warehouse import undo
-from riskward.warehouse.cleaning import define_macros
-from riskward.warehouse.database import STORAGE_VERSION, Database
 from riskward.warehouse.working import Warehouse
 
 
@@ -21,7 +19,7 @@ def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> N
     number = max([first, *map(_number, earlier)]) + 1
     if must_rewrite:
         _rewrite(warehouse, folder, first := number)
-    warehouse.database.run("site/checkpoint")
+    warehouse.checkpoint()
     folder.working.chmod(PRIVATE_FILE)
     snapshot = folder.snapshots / f"{today}-{number}.duckdb"
     with replacing(snapshot, SNAPSHOT_FILE) as draft:
@@ -39,17 +37,9 @@ def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> N
 def _rewrite(warehouse: Warehouse, folder: SiteFolder, first_snapshot: int) -> None:
     """Deleted values stay in a file's free space, and would be published with it."""
     database, fresh = warehouse.database, folder.private / ".rewritten.draft"
-    database.run(
-        "upkeep/rewrite",
-        path=str(fresh),
-        storage_version=STORAGE_VERSION,
-        first_snapshot=first_snapshot,
-    )
-    database.connection.close()
+    database.run("upkeep/rewrite", path=str(fresh), first_snapshot=first_snapshot)
     undo.adopt(folder, fresh)
-    options = warehouse.settings.resources.database_options
-    database.connection = Database.open(folder.working, read_only=False, **options).connection
-    define_macros(database)
+    database.run("site/attach_working", path=str(folder.working), name="working")
 
 
 def _link(folder: SiteFolder, snapshot: Path) -> None:

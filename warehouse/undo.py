@@ -15,16 +15,19 @@ def begin(folder: SiteFolder) -> None:
 
 
 def commit(folder: SiteFolder) -> None:
+    """After a checkpoint."""
     _copy(folder).unlink(missing_ok=True)
     flush(folder.private)
 
 
-def roll_back(folder: SiteFolder) -> bool:
-    """Needs no free space. Returns whether there was anything to undo."""
-    if not _copy(folder).exists():
-        return False
-    adopt(folder, _copy(folder))
-    return True
+def is_possible(folder: SiteFolder) -> bool:
+    return _copy(folder).exists()
+
+
+def roll_back(folder: SiteFolder) -> None:
+    """Needs no free space."""
+    if is_possible(folder):
+        adopt(folder, _copy(folder))
 
 
 def adopt(folder: SiteFolder, database: Path) -> None:
@@ -38,7 +41,7 @@ def adopt(folder: SiteFolder, database: Path) -> None:
 
 def committed(folder: SiteFolder) -> Path:
     """The file that holds the last whole state."""
-    return _copy(folder) if _copy(folder).exists() else folder.working
+    return _copy(folder) if is_possible(folder) else folder.working
 
 
 def _copy(folder: SiteFolder) -> Path:

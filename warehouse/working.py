@@ -7,7 +7,7 @@ from typing import Self
 
 import polars as pl
 
-from riskward.config.folder import PRIVATE_FOLDER
+from riskward.config.folder import CELLS, PRIVATE_FOLDER, SPILL, WORKING
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.warehouse.cleaning import define_macros
@@ -21,16 +21,16 @@ class Warehouse:
 
     def __init__(self, database: Database, folder: Path, settings: Settings) -> None:
         self.database = database
-        self.file, self.cells = folder / "working.duckdb", folder / "cells"
+        self.file, self.cells = folder / WORKING, folder / CELLS
         self.use(settings)
 
     @classmethod
     @contextmanager
     def open(cls, folder: Path, settings: Settings) -> Iterator[Self]:
-        (folder / "cells").mkdir(PRIVATE_FOLDER, exist_ok=True)
-        with Database.open(
-            folder / "working.duckdb", read_only=False, **settings.resources.database_options
-        ) as database:
+        (folder / CELLS).mkdir(PRIVATE_FOLDER, exist_ok=True)
+        options = {**settings.resources.database_options, "temp_directory": str(folder / SPILL)}
+        with Database.open(None, read_only=False, **options) as database:
+            database.run("site/attach_working", path=str(folder / WORKING), name="working")
             migrate(database)
             define_macros(database)
             warehouse = cls(database, folder, settings)
@@ -54,6 +54,10 @@ class Warehouse:
         except BaseException:
             self.use(self.settings)
             raise
+
+    def checkpoint(self) -> None:
+        """Only this stores what has been committed. Closing would too, but hides a failure."""
+        self.database.run("site/checkpoint")
 
     def remember(self, found: Sequence[Found]) -> None:
         """Add new columns, and the kinds of columns that were empty so far."""

@@ -16,6 +16,9 @@ PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
 # An export may hold names, so the group sees which files wait but cannot open them.
 INBOX_FOLDER = 0o740
 
+# What a warehouse keeps in its private folder, be that a site's or a temporary one.
+WORKING, CELLS, SPILL = "working.duckdb", "cells", "working.duckdb.tmp"
+
 
 @dataclass(frozen=True)
 class SiteFolder:
@@ -67,11 +70,15 @@ class SiteFolder:
 
     @property
     def working(self) -> Path:
-        return self.private / "working.duckdb"
+        return self.private / WORKING
 
     @property
     def cells(self) -> Path:
-        return self.private / "cells"
+        return self.private / CELLS
+
+    @property
+    def spill(self) -> Path:
+        return self.private / SPILL
 
     @property
     def backups(self) -> Path:

@@ -4,6 +4,6 @@ select
     sum(if(tier = 'medium', records, 0)),
     sum(if(tier = 'low', records, 0))
 from tier_outcomes
-where outcome = $outcome and period between $first and $last
+where outcome = $outcome and period between $first and $last_sizable
 group by period
 order by period

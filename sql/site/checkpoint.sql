@@ -1,2 +1,1 @@
--- Closing would hide a checkpoint that failed.
 checkpoint

@@ -1,6 +1,9 @@
--- Only what a query can still see is copied.
+-- Only what a query can still see is copied. Neither file stays attached.
 update store.site set must_rewrite = false, first_snapshot = $first_snapshot;
-attach $path as rewritten (storage_version {{ storage_version | literal }});
+{% with name = "rewritten" %}{% include "site/attach_working.sql" %}{% endwith %}
+
 copy from database working to rewritten;
 checkpoint rewritten;
+use memory;
 detach rewritten;
+detach working;
