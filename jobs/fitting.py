@@ -15,7 +15,7 @@ from riskward.models.training import train
 from riskward.models.trial import trial_scores
 from riskward.models.updating.challenger import History
 from riskward.models.updating.choice import choose_update, is_worth_a_fit
-from riskward.records.model import TrainedModel, TrainingSet
+from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Results, to_day
 from riskward.records.run import Run
 from riskward.reports.words import Words
@@ -45,7 +45,7 @@ def fit_outright(
     has_had_one = news.seen is not None
     weighed = read_weighed(warehouse, outcome) if has_had_one else None
     if weighed and _is_enough(weighed.keys):
-        labelled = to_labelled(warehouse, weighed.keys, weighed.features)
+        labelled = to_labelled(warehouse, weighed)
     else:
         labelled = read_labelled(warehouse, outcome)
     fit = _fit(site, labelled, leaks_among(site, outcome, labelled.training_set, run.night))
@@ -64,32 +64,26 @@ def challenge(
     """The id of a better model, if there is one. A challenger is stored either way."""
     warehouse, outcome = site.warehouse, serving.outcome
     weighed = read_weighed(warehouse, outcome)
-    keys, features = weighed.keys, weighed.features
-    if not _is_enough(keys):
+    if not _is_enough(weighed.keys):
         return None
-    persons = keys["person"].rank("dense").to_numpy().astype(np.int64)
+    everything = weighed.without_bounds()
     history = History(
         _unseen_results(weighed, serving),
-        features,
-        persons,
+        everything.features,
+        everything.persons,
         news.complete - serving.results_seen,
         records_a_day(warehouse),
     )
     suspicion = read_suspicion(warehouse, outcome)
     if not is_worth_a_fit(history, serving, suspicion, news.complete - (news.seen or 0)):
         return None
-    everything = TrainingSet(
-        features, keys["label"].to_numpy(), persons, keys["weight"].to_numpy(), {}
-    )
     leaking = leaks_among(site, outcome, everything, run.night)
     if any(term.feature in leaking for term in serving.scorecard.terms):
         return fit_outright(site, run, outcome, "leak", news, held=held)
     taught: dict[tuple[int, int], Labelled] = {}
 
     def fit(part: slice) -> TrainedModel:
-        labelled = taught[part.start, part.stop] = to_labelled(
-            warehouse, keys[part], features[part]
-        )
+        labelled = taught[part.start, part.stop] = to_labelled(warehouse, weighed[part])
         return _fit(site, labelled, leaking)
 
     update = choose_update(history, serving, suspicion, fit, site.settings.tiers)

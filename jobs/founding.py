@@ -22,7 +22,7 @@ from riskward.warehouse.landing import Source
 from riskward.warehouse.loading import load_first_files
 from riskward.warehouse.overview import overview
 from riskward.warehouse.proposal import propose, provisional_settings
-from riskward.warehouse.training import read_labelled
+from riskward.warehouse.training import read_all_results
 from riskward.warehouse.working import Warehouse
 
 # Plenty to see a column that separates the classes almost perfectly.
@@ -44,8 +44,8 @@ def found_site(
     ):
         site, leaks = OpenSite(folder, warehouse), dict[str, str]()
         for outcome in site.outcomes:
-            sample = read_labelled(warehouse, outcome, most=LEAK_SAMPLE)
-            leaking = find_leaking(warehouse, sample.training_set)
+            sample = read_all_results(warehouse, outcome, most=LEAK_SAMPLE).in_order_of_ids()
+            leaking = find_leaking(warehouse, sample.without_bounds())
             raise_leaks(site, outcome, leaking, today)
             leaks |= dict.fromkeys(leaking, f"gives {outcome} away")
         watch_input(site, today)

@@ -7,20 +7,14 @@ from riskward.records.scorecard import (
     CategoryTerm,
     Cuts,
     NumberTerm,
-    Piece,
     Scorecard,
+    Term,
 )
 
 
 def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFrame:
     """The logit, risk, coverage and tier of each record, in the frame's order."""
-    # Each term is null where the record has no value for it. Columns go by position, since
-    # polars would read a feature named `*` or `^a$` as a pattern.
-    heights = {
-        str(index): _number(term, column) if isinstance(term, NumberTerm) else _level(term, column)
-        for index, term in enumerate(scorecard.terms)
-        for column in [pl.nth(clipped.get_column_index(term.feature))]
-    }
+    heights = {str(index): _height(term, clipped) for index, term in enumerate(scorecard.terms)}
     logit, coverage = pl.repeat(scorecard.intercept, pl.len(), dtype=pl.Float64), pl.lit(0.0)
     for name, term in zip(heights, scorecard.terms, strict=True):
         logit += pl.col(name).fill_null(term.missing)
@@ -36,17 +30,33 @@ def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFra
     )
 
 
-def _number(term: NumberTerm, column: pl.Expr) -> pl.Expr:
-    value = column.cast(pl.Float64).fill_nan(None)
-    pieces = pl.DataFrame(term.pieces, schema=dict.fromkeys(Piece._fields, pl.Float64))
-    place = pl.lit(pieces["start"]).search_sorted(value.fill_null(term.typical), "right") - 1
-    constant, slope, curve = (pl.lit(part).gather(place) for part in pieces.drop("start"))
+def _height(term: Term, clipped: pl.DataFrame) -> pl.Expr:
+    """Null where the record has no value for the term."""
+    # By position, since polars would read a feature named `*` or `^a$` as a pattern.
+    column = pl.nth(clipped.get_column_index(term.feature))
+    if isinstance(term, CategoryTerm):
+        return column.cast(pl.String).replace_strict(
+            term.levels, default=None, return_dtype=pl.Float64
+        )
+    # Looking for NaN is far quicker than replacing none.
+    has_nan = clipped[term.feature].cast(pl.Float64).is_nan().any()
+    return _number(
+        term, column.cast(pl.Float64).fill_nan(None) if has_nan else column.cast(pl.Float64)
+    )
+
+
+def _number(term: NumberTerm, value: pl.Expr) -> pl.Expr:
+    starts, constants, slopes, curves = (
+        pl.Series(part, dtype=pl.Float64) for part in zip(*term.pieces, strict=True)
+    )
+    place = pl.lit(starts[1:]).search_sorted(value, "right")
+
+    def own(part: pl.Series) -> pl.Expr:
+        return pl.lit(part).gather(place) if len(part) > 1 else pl.lit(part.item())
+
     distance = value - term.typical
-    return constant + distance * (slope + distance * curve)
-
-
-def _level(term: CategoryTerm, column: pl.Expr) -> pl.Expr:
-    return column.cast(pl.String).replace_strict(term.levels, default=None, return_dtype=pl.Float64)
+    slope = own(slopes) + distance * own(curves) if (curves != 0).any() else own(slopes)
+    return own(constants) + distance * slope
 
 
 def _tier(cuts: Cuts) -> pl.Expr:

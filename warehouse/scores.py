@@ -8,8 +8,10 @@ from riskward.records.run import Run
 from riskward.warehouse.model_store import ServingModel
 from riskward.warehouse.working import Warehouse
 
-BATCH_CELLS = 8_000_000
-"""About 64 MB of values at a time."""
+BATCH_ROWS = 2 * 122_880
+"""DuckDB reads a frame on one thread for each whole 122,880 rows."""
+BATCH_CELLS = 10_000_000
+"""At most 80 MB of values at a time."""
 
 
 def append_scores(
@@ -24,14 +26,13 @@ def append_scores(
     fields = [field for field in warehouse.layout.features if field.name in used]
     which = {"outcome": model.outcome, "model_id": model.model_id}
     last_score_id = database.value("scoring/last_id")
-    for first, last in database.rows(
-        "scoring/choose", batch=BATCH_CELLS // (len(used) + 4), **which
-    ):
-        clipped = database.frame("scoring/batch", fields=fields, first=first, last=last, **which)
-        ids = clipped.select(version_id=" version", record_id=" record")
+    next_id, size = last_score_id + 1, min(BATCH_ROWS, BATCH_CELLS // (len(used) + 4))
+    for batch in database.dicts("scoring/choose", size=size, has_scores=next_id > 1, **which):
+        clipped = database.frame("scoring/batch", fields=fields, **batch, **which)
+        scored = clipped[:, :3].rename(str.strip).hstack(score(clipped)).sort("version_id")
         database.run(
             "scoring/append",
-            scored=ids.hstack(score(clipped)).sort("version_id").with_row_index("place", 1),
+            scored=scored.with_columns(score_id=next_id + pl.int_range(pl.len())),
             last_score_id=last_score_id,
             has_terms=bool(used),
             night=run.night,
@@ -39,3 +40,4 @@ def append_scores(
             audit_share=warehouse.settings.monitoring.audit_share,
             **which,
         )
+        next_id += len(scored)

@@ -1,7 +1,7 @@
 """The records that a model learns from."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -36,11 +36,24 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Weighed:
-    """The results that retraining may use, oldest first, weighted by the chance of being tested."""
+    """Records with a result, each with the number of records that it stands for."""
 
     keys: pl.DataFrame
-    """record, person, date, day, label, weight, and held_out_risk under the model in service."""
+    """record, person, date, label and weight."""
     features: pl.DataFrame
+
+    def __getitem__(self, rows: slice | pl.Series) -> Self:
+        return type(self)(
+            self.keys[rows], self.features[rows] if self.features.width else self.features
+        )
+
+    def in_order_of_ids(self) -> Self:
+        return self[self.keys["record"].arg_sort()]
+
+    def without_bounds(self) -> TrainingSet:
+        persons = self.keys["person"].rank("dense").to_numpy().astype(np.int64)
+        labels, weights = self.keys["label"].to_numpy(), self.keys["weight"].to_numpy()
+        return TrainingSet(self.features, labels, persons, weights, {})
 
 
 def class_counts(warehouse: Warehouse, outcome: str) -> tuple[int, int]:
@@ -62,35 +75,31 @@ def read_news(warehouse: Warehouse, outcome: str) -> News:
     return News(*warehouse.database.rows("models/news", outcome=outcome)[0])
 
 
-def read_labelled(warehouse: Warehouse, outcome: str, *, most: int = MOST_RECORDS) -> Labelled:
-    """Every result there is, as a first model needs them."""
-    fields = warehouse.layout.features
-    frame = warehouse.database.frame(
-        "models/training_set", outcome=outcome, fields=fields, most=_fitting(warehouse, most)
-    )
-    return to_labelled(warehouse, *_split(frame, len(fields)))
+def read_all_results(warehouse: Warehouse, outcome: str, *, most: int = MOST_RECORDS) -> Weighed:
+    """As a first model needs them, in no order."""
+    return _read(warehouse, "models/training_set", outcome, most)
 
 
 def read_weighed(warehouse: Warehouse, outcome: str) -> Weighed:
-    fields = warehouse.layout.features
-    frame = warehouse.database.frame(
-        "models/weighed", outcome=outcome, fields=fields, most=_fitting(warehouse, MOST_RECORDS)
-    )
-    return Weighed(*_split(frame, len(fields)))
+    """The results that retraining may use, oldest first, weighted by the chance of being tested.
+
+    Their keys also have the day, and the held_out_risk under the model in service.
+    """
+    return _read(warehouse, "models/weighed", outcome, MOST_RECORDS)
 
 
-def to_labelled(warehouse: Warehouse, keys: pl.DataFrame, features: pl.DataFrame) -> Labelled:
-    order = keys["record"].arg_sort()
-    keys, features = keys[order], features[order] if features.width else features
-    training_set = TrainingSet(
-        features,
-        keys["label"].to_numpy(),
-        keys["person"].rank("dense").to_numpy().astype(np.int64),
-        keys["weight"].to_numpy(),
-        _bounds(warehouse, features),
-        records_a_day(warehouse),
+def read_labelled(warehouse: Warehouse, outcome: str, *, most: int = MOST_RECORDS) -> Labelled:
+    return to_labelled(warehouse, read_all_results(warehouse, outcome, most=most))
+
+
+def to_labelled(warehouse: Warehouse, weighed: Weighed) -> Labelled:
+    weighed = weighed.in_order_of_ids()
+    training_set = replace(
+        weighed.without_bounds(),
+        bounds=_bounds(warehouse, weighed.features),
+        records_a_day=records_a_day(warehouse),
     )
-    return Labelled(keys["record"], keys["date"], training_set)
+    return Labelled(weighed.keys["record"], weighed.keys["date"], training_set)
 
 
 def records_a_day(warehouse: Warehouse) -> float | None:
@@ -98,24 +107,18 @@ def records_a_day(warehouse: Warehouse) -> float | None:
     return rate
 
 
-def _split(frame: pl.DataFrame, features: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The leading columns start with a space, which no feature's name does."""
-    columns, keys = frame.get_columns(), frame.width - features
-    return pl.DataFrame(columns[:keys]).rename(str.strip), pl.DataFrame(columns[keys:])
-
-
-def _fitting(warehouse: Warehouse, most: int) -> int:
-    """Fewer records, where so many would not fit in memory."""
-    return min(most, warehouse.settings.resources.training_records(len(warehouse.layout.features)))
+def _read(warehouse: Warehouse, template: str, outcome: str, most: int) -> Weighed:
+    """Fewer records than `most`, where so many would not fit in memory."""
+    fields = warehouse.layout.features
+    most = min(most, warehouse.settings.resources.training_records(len(fields)))
+    frame = warehouse.database.frame(template, outcome=outcome, fields=fields, most=most)
+    columns, keys = frame.get_columns(), frame.width - len(fields)
+    return Weighed(pl.DataFrame(columns[:keys]).rename(str.strip), pl.DataFrame(columns[keys:]))
 
 
 def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
     model = warehouse.settings.model
-    names = [
-        column.name
-        for column in features
-        if column.dtype.is_float() and column.drop_nulls().n_unique() > model.few_values
-    ]
+    names = [column.name for column in features if _is_continuous(column, model.few_values)]
     if not names:
         return {}
     [quantiles] = warehouse.database.rows(
@@ -126,3 +129,9 @@ def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
         upper=model.clip_upper,
     )
     return {name: Bounds(*pair) for name, pair in zip(names, quantiles, strict=True)}
+
+
+def _is_continuous(column: pl.Series, few: int) -> bool:
+    """Its first values nearly always settle that."""
+    parts = (column.head(20 * few), column)
+    return column.dtype.is_float() and any(part.drop_nulls().n_unique() > few for part in parts)

@@ -1,5 +1,4 @@
 {# Clipping, model and tiers in one SELECT. It keeps to SQL that translates to every engine. #}
-{% from "scoring/clip.sql" import clip %}
 {% set terms = model.scorecard.terms %}
 {# With an exponent, a constant is a double and not a decimal. #}
 {% macro exact(number) %}({{ "%.17e" % number }}){% endmacro %}
@@ -21,6 +20,10 @@
     case when {{ value }} < {{ exact(pieces[half].start) }}
         then {{ search(pieces[:half], value, distance) }} else {{ search(pieces[half:], value, distance) }} end
     {% endif %}
+{%- endmacro %}
+{# What a value adds once it is clipped to this bound. #}
+{% macro at_bound(term, bound) -%}
+    {{ height(term.pieces | selectattr("start", "le", bound) | list | last, exact(bound - term.typical)) }}
 {%- endmacro %}
 select
     record_id,
@@ -59,8 +62,16 @@ from (
                     {% for level, add in term.levels.items() %} when {{ level | literal }} then {{ exact(add) }} {% endfor %}
                 end
                 {% else %}
-                , case when {{ value }} is not null then
-                    {{ search(term.pieces, value, "(%s - %s)" % (value, exact(term.typical))) }}
+                {% set bounds = model.bounds.get(term.feature) %}
+                {% set lower, upper = bounds or (-1e300, 1e300) %}
+                {# NaN and the infinities meet no condition: they are missing, as they are in cleaning. #}
+                , case
+                    when {{ value }} between {{ exact(lower) }} and {{ exact(upper) }}
+                    then {{ search(term.pieces, value, "(%s - %s)" % (value, exact(term.typical))) }}
+                    {% if bounds %}
+                    when {{ value }} between -1e300 and {{ exact(lower) }} then {{ at_bound(term, lower) }}
+                    when {{ value }} between {{ exact(upper) }} and 1e300 then {{ at_bound(term, upper) }}
+                    {% endif %}
                 end
                 {% endif %} as term{{ loop.index0 }}
                 {% endfor %}
@@ -71,21 +82,12 @@ from (
                         {{ model.eligible or "true" }}
                     ) as is_eligible
                     {% for term in terms %}
-                    {% set column = model.columns[term.feature] | identifier %}
-                    {% set bounds = model.bounds.get(term.feature) %}
-                    {% if term.levels is defined %}
-                    , cast({{ column }} as text)
-                    {% else %}
-                    {% set number = "cast(%s as double)" % column %}
-                    {# NaN and the infinities are missing, as they are in cleaning. #}
-                    , case when {{ number }} between -1e300 and 1e300 then
-                        {{ clip(number, exact(bounds.lower), exact(bounds.upper)) if bounds else number }}
-                    end
-                    {% endif %} as value{{ loop.index0 }}
+                    {% set type = "text" if term.levels is defined else "double" %}
+                    , cast({{ model.columns[term.feature] | identifier }} as {{ type }}) as value{{ loop.index0 }}
                     {% endfor %}
                 from {{ table }}
                 {{ fence }}
-            ) as clipped
+            ) as typed
             {{ fence }}
         ) as terms
         {{ fence }}

@@ -1,6 +1,6 @@
--- The records that a first model learns from: all that have a result.
--- Past `most`, each class is thinned by a hash of the id,
--- and the rest are weighted to stand for it.
+-- The records that a first model learns from: all that have a result. Past `most`, each class is
+-- thinned by a hash of the id, and the rest are weighted to stand for it.
+{% from "models/features.sql" import features %}
 create or replace temp table usable as
 select record_id, person_id, checkup_date, version_id, label
 from results
@@ -16,7 +16,7 @@ drawn as (
     select usable.*, n / count(*) over (partition by label) as weight
     from usable
     join chances using (label)
-    where case when chance = 1 then true else md5_number_lower(record_id) / 2 ^ 64 < chance end
+    where hash(record_id) / 2 ^ 64 <= chance
 )
 select
     drawn.record_id as " record",
@@ -24,8 +24,6 @@ select
     drawn.checkup_date as " date",
     label as " label",
     weight as " weight",
-    {% for field in fields %}
-    {{ field.stored | identifier }} as {{ field.name | identifier }},
-    {% endfor %}
+    {{ features(fields) }}
 from drawn
 join store.versions using (version_id)

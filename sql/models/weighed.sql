@@ -1,5 +1,6 @@
 -- The newest results that retraining may use. A record whose date is absent or mistyped counts as
 -- the oldest.
+{% from "models/features.sql" import features %}
 with usable as (
     select
         version_id, label, weight, lot,
@@ -21,9 +22,7 @@ select
     label as " label",
     weight as " weight",
     held_out_risk as " held_out_risk",
-    {% for field in fields %}
-    {{ field.stored | identifier }} as {{ field.name | identifier }},
-    {% endfor %}
+    {{ features(fields) }}
 from newest
 join store.records using (version_id)
 left join trained using (record_id)

@@ -1,5 +1,6 @@
 -- A seeded sample of the latest months' records, so that watching the features costs the same at
 -- any size. Without dates, each night's records are sampled by themselves.
+{% from "models/features.sql" import features %}
 with dated as (
     select
         version_id,
@@ -36,9 +37,7 @@ select
     day as " day",
     unit as " unit",
     unit_records as " records",
-    {% for field in fields %}
-    {{ field.stored | identifier }} as {{ field.name | identifier }},
-    {% endfor %}
+    {{ features(fields) }}
 from drawn
 join store.versions using (version_id)
 order by day, lot

@@ -7,9 +7,10 @@ from store.latest_scores
 where score_id <= $last_score_id and outcome = $outcome
     and record_id in (select record_id from scored where coverage > 0 or not $has_terms);
 
+-- With a join or a subquery, the insert would keep to one thread.
 insert into scores by name
 select
-    (select coalesce(max(score_id), 0) from scores) + place as score_id,
+    score_id,
     $outcome as outcome,
     record_id,
     version_id,
@@ -20,7 +21,7 @@ select
     coverage,
     $night as scored_on,
     $run_id as run_id,
-    record_id in (select record_id from training_records where model_id = $model_id) as in_sample,
-    tier <> 'high' and md5_number_lower('audit' || record_id) / 2 ^ 64 < $audit_share as audit
+    in_sample,
+    if(tier = 'high', false, md5_number_lower('audit' || record_id) / 2 ^ 64 < $audit_share) as audit
 from scored
 where coverage > 0 or not $has_terms;

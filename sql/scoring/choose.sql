@@ -10,7 +10,7 @@ with new_or_changed as (
 outdated as (
     select version_id
     from scores
-    where outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
+    where $has_scores and outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
     group by version_id
     having arg_max(model_id, score_id) <> $model_id
 )
@@ -18,7 +18,7 @@ select version_id
 from (from new_or_changed union all from outdated)
 where version_id not in (select version_id from store.unscorable where model_id = $model_id);
 
-select min(version_id), max(version_id)
-from (select version_id, (row_number() over (order by version_id) - 1) // $batch as batch from to_score)
+select min(version_id) as first, max(version_id) as last, count(*) <= last - first as has_gaps
+from (select version_id, (row_number() over (order by version_id) - 1) // $size as batch from to_score)
 group by batch
 order by batch

@@ -8,12 +8,12 @@ with newest as (
     ) as day
     from store.records
 ),
-recent as (
-    select cohort.*, label
-    from store.cohort
-    left join store.results using (outcome, record_id)
+-- By itself, or DuckDB would join the whole history first.
+in_reach as materialized (
+    select * from store.cohort
     where coalesce(checkup_date >= (select day from newest) - {{ settings.worklist_days }}, true)
 ),
+recent as (select in_reach.*, label from in_reach left join store.results using (outcome, record_id)),
 untested as (select * from recent where label is null),
 latest as (
     select *
@@ -26,7 +26,7 @@ latest as (
 lately_positive as (
     select outcome, person_id
     from store.results
-    join store.records using (record_id)
+    join (from store.records semi join latest using (person_id)) using (record_id)
     where label = 1
         and coalesce(checkup_date >= (select day from newest) - {{ settings.recent_positive_days }}, true)
 )
