@@ -149,13 +149,20 @@ class Additive:
         return replace(self, terms=terms)
 
 
+def as_block(row: Floats, records: int) -> Floats:
+    """The row for each record of a block. NumPy takes twice as long to broadcast a short row."""
+    return np.tile(row, (min(records, BLOCK), 1))
+
+
 def _sum_of_quadratics(curves: list[Curve], values: Floats) -> Floats:
     """With one piece for every column, as naive Bayes has, the sum is two matrix products."""
     constants, slopes, bends = np.vstack([curve.coefficients for curve in curves]).T.copy()
     centres, gaps = np.array([(curve.centre, curve.missing) for curve in curves]).T.copy()
     sums = np.full(len(values), constants.sum())
+    tiled = as_block(centres, len(values))
     for start in range(0, len(values), BLOCK):
-        block, distances = sums[start : start + BLOCK], values[start : start + BLOCK] - centres
+        block = sums[start : start + BLOCK]
+        distances = values[start : start + BLOCK] - tiled[: len(block)]
         if (missing := np.isnan(distances)).any():
             distances[missing] = 0
             block += missing @ (gaps - constants)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.additive import BLOCK, Additive, Curve, Lookup
+from riskward.models.additive import BLOCK, Additive, Curve, Lookup, as_block
 from riskward.models.sample import Flags, Floats, Indices, Sample
 
 MIN_SMOOTHING = 1e-12
@@ -98,14 +98,18 @@ def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[
     """One class's weight in each fit, and its weighted sums by power (0 to 2), fit and feature."""
     totals, sums = np.zeros(len(inside)), np.zeros((3, len(inside), sample.width))
     members = np.flatnonzero(sample.labels == label)
+    inside = inside.take(members, axis=1)
+    if inside.all():  # As the rarer class is in every bag, and then one sum serves all.
+        inside = inside[:1]
     by_row, is_weighted = sample.values.flags.c_contiguous, (sample.weights != 1).any()
+    tiled = as_block(centres, len(members))
     for start in range(0, len(members), BLOCK):
         rows = members[start : start + BLOCK]
-        weights = inside.take(rows, axis=1).astype(float)
+        weights = inside[:, start : start + BLOCK].astype(float)
         if is_weighted:
             weights *= sample.weights[rows]
         distances = sample.values.take(rows, axis=0) if by_row else sample.values[rows]
-        distances -= centres
+        distances -= tiled[: len(rows)]
         total = weights @ np.ones(len(rows))
         totals += total
         if (missing := np.isnan(distances)).any():
