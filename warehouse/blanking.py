@@ -8,10 +8,10 @@ from pathlib import Path
 
 import polars as pl
 
-from riskward.config.folder import PRIVATE_FILE, replacing
 from riskward.config.vocabulary import fold
 from riskward.warehouse.cleaning import NO_KEY
 from riskward.warehouse.forgotten import Forgotten, People
+from riskward.warehouse.landing import save_cells
 from riskward.warehouse.layout import Layout
 from riskward.warehouse.working import Warehouse
 
@@ -48,8 +48,7 @@ class StoredText:
             pl.when(~is_theirs).then(pl.col(r"^c\d+$")).name.keep(),
             flaw=pl.when(is_theirs).then(pl.lit("forgotten")).otherwise("flaw"),
         )
-        with replacing(self.path, PRIVATE_FILE) as draft:
-            blanked.sink_parquet(draft, compression="lz4", statistics=False)
+        save_cells(blanked, self.path, self.path.stat().st_size)
 
     def _columns(self, *roles: str) -> dict[str, pl.Expr]:
         fields = enumerate(self.layout.by_name.get(fold(header)) for header in self.headers)

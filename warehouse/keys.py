@@ -63,8 +63,7 @@ def _check_guesses(
     """An id that comes back on other days is a person's, and a lone person's number is an id."""
     test, date = settings.input.test, keys.get("date")
     is_person_alone = keys.keys() & {"id", "person", "date"} == {"person"} and not options.person
-    if "id" in keys and not options.id:
-        repeats = _repeats(files, keys["id"], test)
+    if "id" in keys and not options.id and (repeats := _repeats(files, keys["id"], test)):
         returns = repeats - _repeats(files, keys["id"], test, date)
         if returns > MOST_RETURNS or _repeats(files, keys["id"], test, slips=3) > MOST_REPEATS:
             keys.setdefault("person", keys.pop("id"))

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from riskward.config.columns import InputSettings
-from riskward.config.folder import replacing
+from riskward.config.folder import PRIVATE_FILE, replacing
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, is_disk_full
 from riskward.warehouse.readers import read_file
@@ -24,6 +24,19 @@ from riskward.warehouse.readers.typed import from_pandas, read_frame
 
 Source = str | PathLike[str] | pl.DataFrame | Any
 """A file, or a polars or pandas frame."""
+# DuckDB gives each row group to one thread.
+ROW_GROUP = 61_440
+SMALL_FILE = 1 << 20
+"""Bytes. Nightly files pile up, and packing one tightly takes no time. For a large one it would."""
+
+
+class Evidence(NamedTuple):
+    """What a file's cells show of its dates and decimals, whatever the settings say."""
+
+    dates: Sequence[tuple[Any, ...]]
+    """The rows of `cleaning/date_orders.sql`."""
+    decimals: Sequence[tuple[Any, ...]]
+    """The rows of `cleaning/decimal_evidence.sql`."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,8 @@ class Landed:
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None
+    evidence: Evidence | None = None
+    """If `init` has gathered it already."""
 
     @property
     def cells(self) -> pl.LazyFrame:
@@ -61,11 +76,11 @@ def land(source: Source, folder: Path, settings: InputSettings, known: Collectio
     """`known` holds the folded names of the columns to expect, which help to find the header."""
     with naming(name_of(source)):
         try:
-            table, content = _read(source, settings, known, folder)
+            table, content, size = _read(source, settings, known, folder)
             digest = hashlib.sha256(f"{content}{table.sheet}{table.headers}".encode()).hexdigest()
             path = folder / f"{digest}.parquet"
             if not path.exists():
-                _write(table, path)
+                _write(table, path, size)
         except (pl.exceptions.PolarsError, UnicodeError) as error:
             if is_disk_full(error):
                 raise
@@ -87,21 +102,23 @@ def land(source: Source, folder: Path, settings: InputSettings, known: Collectio
 
 def _read(
     source: Source, settings: InputSettings, known: Collection[str], scratch: Path
-) -> tuple[Table, str]:
-    """The table, and a digest of what it was read from."""
+) -> tuple[Table, str, int]:
+    """The table, and the digest and the size of what it was read from."""
     if not isinstance(source, str | PathLike):
         is_polars = isinstance(source, pl.DataFrame | pl.LazyFrame)
         table = read_frame(source.lazy().collect() if is_polars else from_pandas(source))
-        return table, hashlib.sha256(table.rows.collect().write_csv().encode()).hexdigest()
+        text = table.rows.collect().write_csv().encode()
+        return table, hashlib.sha256(text).hexdigest(), len(text)
     try:
         with Path(source).open("rb") as file, ThreadPoolExecutor(1) as beside:
             content = beside.submit(hashlib.file_digest, file, "sha256")
-            return read_file(Path(source), settings, known, scratch), content.result().hexdigest()
+            table = read_file(Path(source), settings, known, scratch)
+            return table, content.result().hexdigest(), file.tell()
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"{error.strerror}. Check the path {source}.") from None
 
 
-def _write(table: Table, path: Path) -> None:
+def _write(table: Table, path: Path, size: int) -> None:
     if not table.headers:
         raise InputError("it is empty. Export it again.")
     longest = pl.max_horizontal(pl.col(positions(len(table.headers))).str.len_bytes())
@@ -112,8 +129,18 @@ def _write(table: Table, path: Path) -> None:
         .with_columns(flaw=pl.when(is_long).then(pl.lit("long_cell")).otherwise("flaw"))
         .drop("longest")
     )
-    with replacing(path, 0o600) as draft:
-        rows.sink_parquet(draft, compression="lz4", statistics=False)
+    save_cells(rows, path, size)
+
+
+def save_cells(rows: pl.LazyFrame, path: Path, size: int) -> None:
+    """`size` is roughly the bytes that they take."""
+    with replacing(path, PRIVATE_FILE) as draft:
+        rows.sink_parquet(
+            draft,
+            compression="zstd" if size < SMALL_FILE else "lz4",
+            statistics=False,
+            row_group_size=ROW_GROUP,
+        )
 
 
 def _tidy_headers(typed: Sequence[str], cells: pl.LazyFrame) -> list[str]:

@@ -120,12 +120,13 @@ class Layout:
     def names_for(self, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
         """Each header's place and name. `GLU` and `glu` side by side are two tests."""
         taken: dict[str, str] = {}
+        folded: set[str] = set()
         for header in sorted(filter(None, headers), key=lambda h: (not self._is_exactly(h), h)):
             name, field = header, self.by_name.get(fold(header))
             twin = self.by_name.get(fold(f"{header} (2)"))
             if twin and twin.name == f"{header} (2)":
                 name = twin.name
-            elif fold(header) in map(fold, taken.values()):
+            elif fold(header) in folded:
                 name = f"{header} (2)"
             elif field:
                 name = field.name
@@ -134,6 +135,7 @@ class Layout:
                     f'"{taken[name]}" and "{header}" are both "{name}". Drop the alias.'
                 )
             taken[name] = header
+            folded.add(fold(header))
         return iter(sorted((headers.index(header), name) for name, header in taken.items()))
 
     def check_names(self) -> None:

@@ -1,6 +1,7 @@
 """The settings that a first set of files calls for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -11,12 +12,12 @@ from riskward.config.settings import Settings, check_settings, did_you_mean
 from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
 from riskward.errors import InputError, SettingsError
 from riskward.records.load import ColumnOptions
-from riskward.warehouse.cleaning import settle_spellings
-from riskward.warehouse.cleaning.dialect import DATE_FORMATS
-from riskward.warehouse.cleaning.file import File, FileColumn
+from riskward.warehouse.cleaning import put_in_hand
+from riskward.warehouse.cleaning.dialect import DATE_FORMATS, gather_evidence, settle_spellings
+from riskward.warehouse.cleaning.file import File
 from riskward.warehouse.cleaning.long_format import Shaped, long_columns, shape
 from riskward.warehouse.keys import choose_keys
-from riskward.warehouse.landing import Landed, Source, land, naming, position_of
+from riskward.warehouse.landing import Evidence, Landed, Source, land, naming, position_of
 from riskward.warehouse.layout import Found, Layout
 from riskward.warehouse.survey import survey
 from riskward.warehouse.working import Warehouse
@@ -77,15 +78,18 @@ def propose(
     }
     warehouse.use(adopt(outcomes=outcomes, columns=columns).settings)
     warehouse.remember(found)
-    for column in _settled_columns(warehouse, files, shapes):
-        if column.date_order:
-            columns.setdefault(column.field.name, {})["date_format"] = DATE_FORMATS[
-                column.date_order
-            ]
-        if column.decimal_marks == ",":
-            table["input"]["decimal"] = ","
+    # What these files prove about dates and decimals is kept, for later ones that do not.
+    proven = []
+    for landed, shaped in zip(files, shapes, strict=True):
+        file, evidence = _settle(warehouse, landed, shaped)
+        proven.append(replace(landed, evidence=evidence))
+        for column in file.columns:
+            if order := column.date_order:
+                columns.setdefault(column.field.name, {})["date_format"] = DATE_FORMATS[order]
+            if column.decimal_marks == ",":
+                table["input"]["decimal"] = ","
     warehouse.use(adopt(columns=columns).settings)
-    return files
+    return proven
 
 
 def _shape(file: Landed, layout: Layout) -> Shaped:
@@ -132,12 +136,10 @@ def _column(found: Found) -> dict[str, Any]:
     return column
 
 
-def _settled_columns(
-    warehouse: Warehouse, files: Sequence[Landed], shapes: Sequence[Shaped]
-) -> Iterator[FileColumn]:
-    """What these files prove about dates and decimals is kept, for later ones that do not."""
-    for landed, shaped in zip(files, shapes, strict=True):
-        with naming(landed.file):
-            file = File(warehouse.layout, shaped, load_id=0)
-            settle_spellings(warehouse.database, file, landed, shaped)
-        yield from file.columns
+def _settle(warehouse: Warehouse, landed: Landed, shaped: Shaped) -> tuple[File, Evidence]:
+    with naming(landed.file):
+        file = File(warehouse.layout, shaped, load_id=0)
+        put_in_hand(warehouse.database, landed, shaped)
+        evidence = gather_evidence(warehouse.database, file)
+        settle_spellings(file, evidence, landed.separator)
+    return file, evidence

@@ -22,6 +22,8 @@ HEAD_ROWS = 20_000
 # A column with more spellings than this, and few repeats, names individuals or is free text.
 FEW_SPELLINGS = 20
 REPEATS = 10
+# Too short for a date or a telephone number.
+PLAIN_NUMBER = r"^-?[0-9]{1,7}(\.[0-9]+)?$"
 ANSWERS = [*POSITIVE, *NEGATIVE, *UNDECIDED, "male", "female", "normal", "abnormal", "正常", "异常"]
 
 
@@ -59,18 +61,18 @@ def survey(
     `init` shows a person what it found. Nobody sees a later file, so its doubtful text is private.
     """
     samples = _samples(shaped.cells, list(names))
+    measured = {p for p, name in names.items() if _is_plainly_measured(name, samples[p])}
     counted = [
         cells.alias("cell").value_counts(name="times").with_columns(position=position)
         for position, cells in samples.items()
+        if position not in measured and len(cells)
     ]
-    rows = (
-        database.rows("survey/shapes", sample=pl.concat(counted), answers=ANSWERS)
-        if counted
-        else []
-    )
+    facts = {"answers": ANSWERS, "is_watched": is_watched}
+    rows = database.rows("survey/shapes", sample=pl.concat(counted), **facts) if counted else []
     shapes = {position: Shapes(*counts) for position, *counts in rows}
     for position, name in names.items():
-        kind, left_out = _judge(name, shapes.get(position), samples[position])
+        judged = position not in measured and _judge(name, shapes.get(position), samples[position])
+        kind, left_out = judged or ("number", None)
         if kind == "category" and not is_watched and shapes[position].may_name_people:
             kind, left_out = "private", "new text, which may name people"
         yield Found(name, kind, left_out, shaped.units.get(fold(shaped.headers[position])))
@@ -87,12 +89,23 @@ def _samples(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Series]:
 
     head = columns(positions).head(HEAD_ROWS).collect()
     samples = filled(head)
-    sparse = [p for p, sample in samples.items() if sample.n_unique() < 2 or len(sample) < 100]
+    thinned = {p: _thinned(sample) for p, sample in samples.items()}
+    sparse = [p for p, few in thinned.items() if len(few) < 100 or (samples[p] == few[0]).all()]
     if sparse and len(head) == HEAD_ROWS:
-        samples |= filled(columns(sparse).collect())
-    return {
-        p: sample.gather_every(1 + len(sample) // SAMPLE_CELLS) for p, sample in samples.items()
-    }
+        thinned |= {p: _thinned(each) for p, each in filled(columns(sparse).collect()).items()}
+    return thinned
+
+
+def _thinned(sample: pl.Series) -> pl.Series:
+    return sample.gather_every(1 + len(sample) // SAMPLE_CELLS)
+
+
+def _is_plainly_measured(name: str, sample: pl.Series) -> bool:
+    """A short cut to what `_judge` would say of most columns."""
+    plain = sample.filter(sample.str.contains(PLAIN_NUMBER))
+    may_count_rows = plain.n_unique() == len(plain) and not plain.str.contains(r"\.\d*[1-9]").any()
+    is_named = is_private_header(name) or is_id_header(name) or is_date_header(name)
+    return len(plain) > len(sample) / 2 and not may_count_rows and not is_named
 
 
 def _judge(name: str, shapes: Shapes | None, sample: pl.Series) -> tuple[Kind | None, str | None]:

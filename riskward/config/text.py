@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from charset_normalizer import from_bytes
-
 # Given every encoding to choose from, detection misreads real exports.
 ENCODINGS = ("utf_8", "utf_16", "gb18030", "cp1252")
 BYTE_ORDER_MARK = "\ufeff"
 
 
 def encoding_of(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str | None:
+    from charset_normalizer import from_bytes
+
     best = from_bytes(data, cp_isolation=list(encodings)).best()
     return best.encoding if best is not None else None

@@ -1,6 +1,6 @@
 -- A duplicate is a row that changed nothing.
 with changes as (
-    select file_row from merged
+    select file_row from {{ versions }} semi join revisited using (record_id) where version_id > $base
     union all select file_row from store.results where load_id = $load_id
     union all select file_row from store.unmatched_results where load_id = $load_id
 ),

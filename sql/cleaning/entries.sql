@@ -1,4 +1,5 @@
 -- The file's rows in the shape of `store.versions`, with the odd numbers put back.
+{% if repaired %}
 create or replace temp table repairs as
 select
     file_row,
@@ -9,6 +10,7 @@ from odd_cells
 join number_readings using (position, cell)
 where number is not null
 group by file_row;
+{% endif %}
 
 -- `sampled` is a few thousand of them, spread over the file, for the guards.
 {% for view, step in [("entries", 1), ("sampled", sample_step)] %}

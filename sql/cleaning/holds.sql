@@ -1,3 +1,5 @@
+-- Which records wait without a score, since a value of theirs looks like another unit's.
+
 -- A value that a later file changes is judged afresh.
 {% for column in file.numbers if column.field.name in held %}
 {% set value = column.field.stored | identifier %}
@@ -20,6 +22,7 @@ anti join (from store.holds where column_name = {{ hold.column.field.name | lite
 where {{ hold.column.field.stored | identifier }} not between {{ hold.lowest | literal }} and {{ hold.highest | literal }};
 {% endfor %}
 
+{% if file.has_odd_cells %}
 -- A cell that names another unit is held alone. One outside the plausible range is only missing,
 -- unless so many are that the unit must have changed.
 insert into store.holds
@@ -31,16 +34,12 @@ with suspect as (
     from odd_cells
     join number_readings using (position, cell)
     join file_columns using (position)
+    left join limits using (position)
     anti join set_aside using (file_row)
     where is_feature and not $accepted and (
         problem in ('other_unit', 'out_of_range')
         -- The column's own unit is not known, but this value is far from its others.
-        or problem = 'remark' and regexp_matches(typed_unit, '/|%') and case position
-            {% for column, lowest, highest in limits %}
-            when {{ column.position }} then number not between {{ lowest | literal }} and {{ highest | literal }}
-            {% endfor %}
-            when -1 then false
-        end
+        or problem = 'remark' and regexp_matches(typed_unit, '/|%') and number not between lowest and highest
     )
 )
 select distinct record_id, name, $load_id, suspect.cause, case when suspect.cause = 'other_unit' then typed_unit end, null
@@ -48,3 +47,4 @@ from suspect
 anti join store.holds on holds.record_id = suspect.record_id and column_name = name
 where suspect.cause = 'other_unit'
     or (alike >= $fewest and alike >= $share * (select count(*) from staged));
+{% endif %}

@@ -6,10 +6,14 @@ with rows_kept as (
     select file_row, record_id from set_aside where problem = 'no_key'
 ),
 cell_issues as (
+    select 0 as file_row, '' as record_id, 0 as position, '' as cell, '' as problem, '' as taken_as where false
+    {% if file.has_odd_cells %}
+    union all
     select file_row, record_id, position, cell, problem, taken_as
     from odd_cells
     join (select position, cell, problem, number::varchar as taken_as from number_readings) using (position, cell)
     anti join (from set_aside where problem <> 'no_key') using (file_row)
+    {% endif %}
     {% for position, lookup, meaning in flawed %}
     union all
     select file_row, record_id, position, cell, problem, {{ meaning }}::varchar
@@ -28,6 +32,7 @@ found as (
     from set_aside
     union all
     select file_row, record_id, null, null, flaw, null from staged where flaw is not null
+    {% if file.has_revisits %}
     union all
     select max(file_row), record_id, null, null, 'repeated_id', null
     from staged
@@ -38,6 +43,7 @@ found as (
         {%- for column in file.stored %}, v{{ column.position }}{% endfor %}
         {%- for column in file.outcomes %}, {{ column.cell }}{% endfor %}
     )) > 1
+    {% endif %}
 )
 -- An export that overlaps yesterday's brings yesterday's issues again.
 select $load_id, found.*

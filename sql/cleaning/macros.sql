@@ -1,4 +1,6 @@
 -- How a cell's text is read. Every other rule of cleaning is built from these.
+{# The alphabets and scripts by their blocks: \pL takes milliseconds to compile, at each use. #}
+{% set letters = "a-zA-Zµ\\x{c0}-\\x{d6}\\x{d8}-\\x{1fff}\\x{3040}-\\x{d7ff}" %}
 
 -- Without full-width forms, invisible characters and stray spaces. A blank is null.
 create or replace temp macro tidy(cell) as
@@ -11,27 +13,27 @@ create or replace temp macro tidy(cell) as
     )), '');
 
 create or replace temp macro is_blank(text) as
-    text is null or text in ({{ blank | map("literal") | join(", ") }});
+    coalesce(list_contains([{{ blank | map("literal") | join(", ") }}], text), true);
 
 create or replace temp macro is_missing_word(text) as
-    lower(text) in ({{ missing | map("literal") | join(", ") }});
+    list_contains([{{ missing | map("literal") | join(", ") }}], lower(text));
 
 create or replace temp macro to_grade(text) as
-    case lower(trim(text, '()'))
+    map {
         {% for spelling, grade in grades.items() %}
-        when {{ spelling | literal }} then {{ grade | literal }}
+        {{ spelling | literal }}: {{ grade | literal }},
         {% endfor %}
-    end;
+    }[lower(trim(text, '()'))];
 
 -- One number with a flag before it or a remark after it. A remark may hold digits only as part
 -- of a unit, so that 3-5, 120/80 and 2.2.8 are not numbers. Nor are 7-Jan, 2nd, 1.2K and
 -- "2 samples lost".
 create or replace temp macro number_parts(text) as
     regexp_extract(
-        if(regexp_matches(text, '^\d+(-\pL|(st|nd|rd|th)\b| [a-z]+ [a-z]|月)|\d ?([kK]$|[万千亿½¼¾])'), '', text),
+        if(regexp_matches(text, '^\d+(-[{{ letters }}]|(st|nd|rd|th)\b| [a-z]+ [a-z]|月)|\d ?([kK]$|[万千亿½¼¾])'), '', text),
         '^(?i)((?:[<>≤≥=~≈↑↓*]|[hl] |approx\.?|about|ca\.?|约|小于|大于| )*)'
         || '([-+]?(?:[1-9]\d{0,2}(?:[ ,.'']\d{3})+(?:[.,]\d+)?|\d*[.,]?\d+)(?:e[-+]?\d+)?)'
-        || ' ?(\D*|\[.*\]|[x×*] ?10\S*/\S+| 10\S*/\S+|[\pL%]+/\S+)$',
+        || ' ?(\D*|\[.*\]|[x×*] ?10\S*/\S+| 10\S*/\S+|[{{ letters }}%]+/\S+)$',
         ['flag', 'digits', 'remark']
     );
 

@@ -4,9 +4,7 @@
 {% set inputs = fields | rejectattr("rules.expression") | list %}
 {% set derived = fields | selectattr("rules.expression") | list %}
 
-create or replace temp table revisited as
-select record_id from known union select record_id from repeated;
-
+{% if file.has_revisits %}
 create or replace temp table merged as
 with newest as (
     select
@@ -54,15 +52,19 @@ end;
 
 update {{ versions }} set is_current = false
 where version_id in (select version_id from known semi join merged using (record_id));
+{% endif %}
 
 insert into {{ versions }} by name
 with changed as (
-    select *, $base + file_row as arrival
+    select *, $base + file_row as arrival, null::integer as first_load_id
     from entries
-    anti join revisited using (record_id)
+    {# A plain scan is inserted by all threads, and a join by one. #}
+    {{ "anti join revisited using (record_id)" if file.has_revisits }}
     where {{ file.has_checkups }} and record_id is not null
+    {% if file.has_revisits %}
     union all by name
     select * from merged
+    {% endif %}
 ),
 numbered as (
     select

@@ -9,7 +9,7 @@ select * from (
     from staged
     where odd is not null
 )
-where cell is not null;
+where cell not in ('', 'NA');
 
 create or replace temp table number_readings as
 with spellings as materialized (select distinct position, cell from odd_cells),
@@ -23,7 +23,6 @@ valued as materialized (
     from spellings
     join split using (cell)
     join file_columns using (position)
-    join dialects using (position)
 ),
 as_typed as (
     select

@@ -1,6 +1,6 @@
 -- Per column of numbers, the spread of this file's values beside that of the recent records.
-{% macro spread(source) %}
-    select position, count(*) as n, quantile_cont(value, [0.005, 0.25, 0.5, 0.75, 0.995]) as quantiles
+{% macro values_of(source) %}
+    select *
     from (
         select
             unnest({{ columns | map(attribute="position") | list }}) as position,
@@ -8,8 +8,14 @@
         from {{ source }}
     )
     where value is not null
+{% endmacro %}
+{% macro spread(source) %}
+    select position, count(*) as n, quantile_cont(value, [0.005, 0.25, 0.5, 0.75, 0.995]) as quantiles
+    from {{ source }}
     group by position
 {% endmacro %}
+create or replace temp table sampled_values as {{ values_of("sampled") }};
+
 with recent as (
     select *
     from {{ versions }}
@@ -22,8 +28,9 @@ with recent as (
         limit {{ rows }}
     )
 ),
-usual as ({{ spread("recent") }}),
-arriving as ({{ spread("sampled") }})
+recent_values as ({{ values_of("recent") }}),
+usual as ({{ spread("recent_values") }}),
+arriving as ({{ spread("sampled_values") }})
 select position, usual.n, usual.quantiles, arriving.n, arriving.quantiles
 from usual
 join arriving using (position)

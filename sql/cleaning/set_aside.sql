@@ -1,13 +1,4 @@
 -- Rows that are not loaded. Each becomes an issue, and its text stays with its file.
-create or replace temp table repeated as
-select record_id from staged where record_id is not null group by record_id having count(*) > 1;
-
-create or replace temp table known as
-select record_id, version_id, person_id, checkup_date
-from {{ versions }}
-semi join staged using (record_id)
-where is_current;
-
 create or replace temp table set_aside as
 with firsts as (
     select
@@ -26,6 +17,7 @@ established as (
     from known
     full join firsts using (record_id)
 ),
+{% if file.has_odd_cells %}
 -- A row of units under the header has words wherever a number should be.
 units as (
     select file_row
@@ -40,6 +32,8 @@ units as (
     group by file_row
     having bool_and(problem = 'not_a_number') and count(*) >= {{ 1 if file.key == "cells" else 2 }}
 ),
+{% endif %}
+{% if file.has_revisits %}
 -- With no date to tell by, a known id with mostly other values is no correction either.
 {% set compared = file.numbers | selectattr("field.role", "eq", "feature") | list %}
 comparisons as (
@@ -57,6 +51,7 @@ comparisons as (
 unlike as (
     select file_row from comparisons where list_sum(differs) >= 4 and list_avg(differs) >= 0.5
 ),
+{% endif %}
 judged as (
     select
         file_row,
@@ -64,7 +59,10 @@ judged as (
         record_id,
         case
             when flaw = 'forgotten' then flaw
-            when flaw in ('note_row', 'not_a_record') or file_row in (from units) then 'not_a_record'
+            when flaw in ('note_row', 'not_a_record') then 'not_a_record'
+            {% if file.has_odd_cells %}
+            when file_row in (from units) then 'not_a_record'
+            {% endif %}
             {% if not file.has_results_by_person %}
             when record_id is null then 'no_key'
             {% else %}
@@ -73,7 +71,9 @@ judged as (
             -- It may be next year's visit, so it is never merged.
             when staged.person_id <> established.person_id then 'other_person'
             when staged.checkup_date <> established.checkup_date then 'other_date'
+            {% if file.has_revisits %}
             when file_row in (from unlike) then 'other_values'
+            {% endif %}
             {% if not file.has_checkups and file.key != "person" %}
             when known.version_id is null and coalesce({{ file.outcomes | map(attribute="cell") | join(", ") }}, '') = ''
                 then 'no_checkup'

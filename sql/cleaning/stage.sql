@@ -2,21 +2,19 @@
 -- is left null and listed in `odd`, for numbers.sql to read with care.
 {% macro cast(column) %}
     {% set cell = column.cell %}
-    {# DuckDB would read 3_5 as 35. #}
-    case when not contains({{ cell }}, '_')
-        {% if column.reading == "grade" or column.conversions %}
-        then null::double
-        {% elif column.decimal_marks == "," %}
-        and not contains({{ cell }}, '.') then try_cast(replace({{ cell }}, ',', '.') as double)
-        {% else %}
-        then try_cast({{ cell }} as double)
-        {% endif %}
-    end
+    {% if column.reading == "grade" or column.conversions %}
+    null::double
+    {% elif column.decimal_marks == "," %}
+    case when not contains({{ cell }}, '.') then try_cast(replace({{ cell }}, ',', '.') as double) end
+    {% else %}
+    try_cast({{ cell }} as double)
+    {% endif %}
 {% endmacro %}
 
 {% macro is_plain(column) %}
     {% set n, rules = "n%d" % column.position, column.field.rules %}
-    isfinite({{ n }})
+    {# DuckDB would read 3_5 as 35. #}
+    isfinite({{ n }}) and not contains({{ column.cell }}, '_')
     {% for code in column.missing_codes %} and {{ n }} <> {{ code | literal }} {% endfor %}
     {% if rules.range %} and {{ n }} between {{ rules.range[0] | literal }} and {{ rules.range[1] | literal }} {% endif %}
 {% endmacro %}
@@ -38,10 +36,6 @@
 
 {% macro day(column) %}
     {{ "v%d" % column.position if column else "null::date" }}
-{% endmacro %}
-
-{% macro odd(column) %}
-    case when v{{ column.position }} is null then nullif(nullif({{ column.cell }}, 'NA'), '') end
 {% endmacro %}
 
 create or replace temp table staged as
@@ -71,7 +65,7 @@ typed as (
         {{ key(file.id) }} as id,
         {{ key(file.person) }} as person_id
     from cast_cells
-    {% for column in file.columns if column.reading in ("category", "date") %}
+    {% for column in file.read_as("category", "date") %}
     left join (
         from {{ "days" if column.reading == "date" else "levels" }} where position = {{ column.position }}
     ) as lookup{{ column.position }} on lookup{{ column.position }}.cell = {{ column.cell }}
@@ -82,7 +76,7 @@ select
     file_rows,
     case
         {% set headers = file.headers | select | map("literal") | join(", ") %}
-        when c0 in ({{ headers }}) {{ "and c1 in (%s)" % headers if file.headers[1:] }} then
+        when list_contains([{{ headers }}], c0) {{ "and list_contains([%s], c1)" % headers if file.headers[1:] }} then
             case when true
                 {% for column in file.columns if not file.is_widened %} and {{ column.cell }} = {{ file.headers[column.position] | literal }} {% endfor %}
                 then 'not_a_record' else 'other_header'
@@ -135,8 +129,15 @@ select
     {% endfor %}
     {% if file.numbers %}
     case
-        when coalesce({% for column in file.numbers %}{{ odd(column) }}, {% endfor %} null) is not null
-        then [{% for column in file.numbers %}{{ odd(column) }}, {% endfor %}]
+        when false
+            {% for column in file.numbers %}
+            or v{{ column.position }} is null and {{ column.cell }} not in ('', 'NA')
+            {% endfor %}
+        then [
+            {% for column in file.numbers %}
+            case when v{{ column.position }} is null then {{ column.cell }} end,
+            {% endfor %}
+        ]
     end
     {% else %}
     null::varchar[]
@@ -153,4 +154,4 @@ from (
 where alike.file_row = staged.file_row and alike.occurrence > 1;
 {% endif %}
 
-select min(file_row) from staged where flaw = 'other_header'
+select min(file_row) filter (flaw = 'other_header'), count(odd) > 0 from staged

@@ -27,7 +27,10 @@ rows_aside as (
 waiting as (
     select 'results_waiting' as cause, max(load_id) as load_id, count(*) as records
     from (
-        select load_id from store.results anti join store.versions using (record_id)
+        select load_id
+        -- A load that made records had checkups, so each of its results has one.
+        from (from store.results anti join (select distinct first_load_id as load_id from store.versions) using (load_id))
+        anti join store.versions using (record_id)
         union all
         select load_id from store.unmatched_results
     )

@@ -17,7 +17,7 @@ shaped as (
         *,
         digits <> '' and remark = '' as is_number,
         case when regexp_matches(day, '\d.*-.*-|^\d{8}|\d[a-zA-Z]{3}\d') then
-            coalesce(to_date(day, 'dmy'), to_date(day, 'mdy'), to_date(day, 'ymd')) is not null
+            list_count([to_date(day, part_order) for part_order in ['dmy', 'mdy', 'ymd']]) > 0
         end as is_date
     from dated
 )
@@ -44,7 +44,11 @@ select
         not is_number and is_date is not true and regexp_matches(text, '\S@\S+\.\S|\d{7}|\d{3}[- ]\d{4}')
     ) as mentions,
     -- Several words, or one that could be a name.
+    {% if is_watched %}
+    0 as phrases,
+    {% else %}
     count(*) filter (regexp_matches(text, '\pL \S|^\p{Lu}\pL\pL|^\p{Han}{2}') and not list_contains($answers, lower(text))) as phrases,
+    {% endif %}
     avg(length(text)) as mean_length
 from shaped
 group by position

@@ -51,17 +51,12 @@ def define_macros(database: Database) -> None:
     )
 
 
-def settle_spellings(database: Database, file: File, landed: Landed, shaped: Shaped) -> None:
-    """Put the file in hand, and give its columns their decimal marks and orders of dates."""
+def put_in_hand(database: Database, landed: Landed, shaped: Shaped) -> None:
     database.run(
         "cleaning/cells",
         path=None if shaped.is_widened else without_wildcards(landed.path),
         widened=shaped.cells.collect() if shaped.is_widened else None,
-        described=file.described(),
-        columns=file.columns,
     )
-    dialect.settle_dates(database, file)
-    dialect.settle_decimals(database, file, landed.separator)
 
 
 def clean(
@@ -76,10 +71,10 @@ def clean(
     facts = {
         "file": file,
         "versions": versions,
+        "base": database.value("cleaning/last_version", versions=versions),
         "load_id": load.load_id,
         "erases_blanks": load.erases_blanks,
     }
-    database.run("cleaning/issues", flawed=database.rows("cleaning/flawed_lookups"), **facts)
     hold_suspects(
         database,
         file,
@@ -93,7 +88,6 @@ def clean(
         "cleaning/merge",
         fields=layout.stored,
         date_column=layout.settings.records.date,
-        base=database.value("cleaning/last_version", versions=versions),
         **facts,
     )
     if file.outcomes:
@@ -105,24 +99,31 @@ def clean(
 
 
 def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, versions: str) -> None:
-    settle_spellings(database, file, load.landed, shaped)
+    """Into `entries`, with the rows that are set aside and the issues beside it."""
+    put_in_hand(database, load.landed, shaped)
+    evidence = load.landed.evidence or dialect.gather_evidence(database, file)
+    dialect.settle_spellings(file, evidence, load.landed.separator)
     dialect.settle_keys(database, file)
-    database.run(
+    flawed = database.rows(
         "cleaning/lookups",
-        settled=file.dialects(),
+        file=file,
+        described=file.described(),
         rules=file.rules(),
         undecided=list(UNDECIDED),
         loaded_on=load.loaded_on,
     )
     rules = {"totals": TOTALS, "footer": FOOTER, "footer_rows": FOOTER_ROWS, "no_key": NO_KEY}
-    if row := database.value("cleaning/stage", file=file, **rules):
+    [(row, file.has_odd_cells)] = database.rows("cleaning/stage", file=file, **rules)
+    if row:
         raise InputError(f"row {row} is a second header, with other columns. Split the file there.")
-    odd_columns = database.rows("cleaning/numbers", file=file)
+    odd_columns = database.rows("cleaning/numbers", file=file) if file.has_odd_cells else []
     two_faced = {position: cell for position, _, cell in odd_columns if cell}
     for column in file.numbers:
         if column.position in two_faced and not column.is_settled:
             dialect.refuse_two_faced_number(column, two_faced[column.position])
+    file.has_revisits = database.value("cleaning/revisits", versions=versions)
     database.run("cleaning/set_aside", file=file, versions=versions, accepted=load.accepted)
+    database.run("cleaning/issues", file=file, flawed=flawed, load_id=load.load_id)
     repaired = [position for position, has_numbers, _ in odd_columns if has_numbers]
     database.run(
         "cleaning/entries", file=file, repaired=repaired, sample_step=sample_step(load.landed.rows)

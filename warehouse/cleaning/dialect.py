@@ -3,25 +3,34 @@
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.file import File, FileColumn
 from riskward.warehouse.database import Database
+from riskward.warehouse.landing import Evidence
 
-# Enough to meet a proof in any column that has fractions.
-DECIMAL_SAMPLE = 2_000
 DATE_FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
 
 
-def settle_decimals(database: Database, file: File, separator: str | None) -> None:
-    """Give each column its decimal marks."""
-    columns = file.numbers + file.outcomes
-    if not columns:
-        return
-    evidence = database.rows("cleaning/decimal_evidence", columns=columns, rows=DECIMAL_SAMPLE)
-    commas = {position: count for position, count, _ in evidence}
-    points = {position: count for position, _, count in evidence}
+def gather_evidence(database: Database, file: File) -> Evidence:
+    """Of the file in hand."""
+    dates, numbers = file.read_as("date"), file.numbers + file.outcomes
+    return Evidence(
+        database.rows("cleaning/date_orders", columns=dates) if dates else [],
+        database.rows("cleaning/decimal_evidence", columns=numbers) if numbers else [],
+    )
+
+
+def settle_spellings(file: File, evidence: Evidence, separator: str | None) -> None:
+    """Give the columns their orders of dates and their decimal marks."""
+    _settle_dates(file, evidence)
+    _settle_decimals(file, evidence, separator)
+
+
+def _settle_decimals(file: File, evidence: Evidence, separator: str | None) -> None:
+    commas = {position: count for position, count, _ in evidence.decimals}
+    points = {position: count for position, _, count in evidence.decimals}
     # What the file's own cells prove overrules what the site's files usually do.
     usual = file.layout.settings.input.decimal
     if any(commas.values()) or any(points.values()):
         usual = "," if sum(commas.values()) > sum(points.values()) else "."
-    for column in columns:
+    for column in file.numbers + file.outcomes:
         mark = column.field.rules.decimal or usual
         if mark == "," and not points.get(column.position) and separator:
             # With commas between the cells, or in a workbook, a point is decimal whatever else is.
@@ -39,10 +48,10 @@ def refuse_two_faced_number(column: FileColumn, cell: str) -> None:
     )
 
 
-def settle_dates(database: Database, file: File) -> None:
+def _settle_dates(file: File, evidence: Evidence) -> None:
     """The order of day and month in each column that needs one. Its rows overrule the setting."""
     columns = {column.position: column for column in file.columns}
-    for position, *facts in database.rows("cleaning/date_orders"):
+    for position, *facts in evidence.dates:
         fitting, two_faced, day_first, month_first, unreadable, was_swapped = facts
         column, name = columns[position], columns[position].field.name
         if fitting is None:

@@ -57,11 +57,15 @@ class File:
         roles = {column.field.role: column for column in self.columns}
         self.id, self.person = roles.get("id"), roles.get("person")
         self.date, self.result_date = roles.get("date"), roles.get("result_date")
-        self.outcomes = [column for column in self.columns if column.reading == "outcome"]
-        self.numbers = [column for column in self.columns if column.reading in ("number", "grade")]
+        self.outcomes, self.numbers = self.read_as("outcome"), self.read_as("number", "grade")
         stored = {field.name for field in layout.stored}
         self.stored = [column for column in self.columns if column.field.name in stored]
         self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
+        # Found out on the way. Most files have neither, and are spared the SQL for them.
+        self.has_odd_cells = self.has_revisits = False
+
+    def read_as(self, *readings: str) -> list[FileColumn]:
+        return [column for column in self.columns if column.reading in readings]
 
     @cached_property
     def key(self) -> Literal["id", "visit", "cells", "person"]:
@@ -102,15 +106,6 @@ class File:
         setting = column.field.rules.date_format or self.layout.settings.input.date_format
         return date_order(setting) if setting else None
 
-    def dialects(self) -> pl.DataFrame:
-        """The table of what was settled for each column."""
-        rows = [
-            (c.position, c.decimal_marks, c.date_order or "dmy", self.usual_order(c))
-            for c in self.columns
-        ]
-        texts = dict.fromkeys(["decimal_marks", "part_order", "usual_order"], pl.String)
-        return pl.DataFrame(rows, schema={"position": pl.Int32, **texts}, orient="row")
-
     def described(self) -> pl.DataFrame:
         """The table `file_columns`."""
         schema = {
@@ -123,12 +118,16 @@ class File:
             "missing_codes": pl.List(pl.Float64),
             "range_start": pl.Float64(),
             "range_end": pl.Float64(),
+            "decimal_marks": pl.String(),
+            "part_order": pl.String(),
+            "usual_order": pl.String(),
         }
         rows = [
             (
                 *(column.position, field.name, column.reading, field.role == "feature"),
                 *(field.unit, [fold(word) for word in field.rules.missing], column.missing_codes),
                 *(field.rules.range or (-inf, inf)),
+                *(column.decimal_marks, column.date_order or "dmy", self.usual_order(column)),
             )
             for column in self.columns
             for field in [column.field]

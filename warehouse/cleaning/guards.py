@@ -8,6 +8,8 @@ from itertools import combinations
 from math import inf, sqrt
 from typing import NamedTuple
 
+import polars as pl
+
 from riskward.warehouse.cleaning.file import File, FileColumn
 from riskward.warehouse.database import Database
 
@@ -85,17 +87,19 @@ def hold_suspects(
 ) -> None:
     holds: dict[FileColumn, Hold] = {}
     held = {name for (name,) in database.rows("cleaning/held_columns")}
+    held &= {column.field.name for column in file.numbers}
     spreads = {} if accepted else _spreads(database, file, usual)
-    limits = [(column, *spread.near) for column, (spread, _) in spreads.items()]
     for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(database, spreads, held)]:
         holds.setdefault(hold.column, hold)
+    if not (held or holds or file.has_odd_cells):
+        return
     database.run(
         "cleaning/holds",
         file=file,
         versions=versions,
         held=held,
         holds=list(holds.values()),
-        limits=limits,
+        limits=_limits(spreads),
         load_id=load_id,
         accepted=accepted,
         fewest=min(FEWEST_ALIKE, max(rows, 2)),
@@ -104,10 +108,12 @@ def hold_suspects(
 
 
 def _spreads(database: Database, file: File, versions: str) -> Spreads:
+    if not file.numbers or not database.value("cleaning/last_version", versions=versions):
+        return {}
     stored = {name.lower() for (name,) in database.rows("cleaning/columns_of", table=versions)}
     features = [column for column in file.numbers if column.field.role == "feature"]
     columns = {c.position: c for c in features if c.field.stored.lower() in stored}
-    if not columns or not database.value("cleaning/last_version", versions=versions):
+    if not columns:
         return {}
     profile = database.rows(
         "cleaning/profile",
@@ -121,6 +127,13 @@ def _spreads(database: Database, file: File, versions: str) -> Spreads:
         # A flag or a code has no unit, and one that is nearly always 0 has no usual range.
         if n_usual >= FEWEST_USUAL and usual[1] < usual[3] and usual[-1] - usual[0] != 1
     }
+
+
+def _limits(spreads: Spreads) -> pl.DataFrame:
+    """The table of the values beyond which a column's are far."""
+    rows = [(column.position, *usual.near) for column, (usual, _) in spreads.items()]
+    schema = {"position": pl.Int32, "lowest": pl.Float64, "highest": pl.Float64}
+    return pl.DataFrame(rows, schema=schema, orient="row")
 
 
 def _ratio(value: float, usual: Spread) -> float | None:
@@ -163,11 +176,10 @@ def _far_values(database: Database, spreads: Spreads, held: set[str]) -> Iterato
     """
     if not spreads:
         return
-    limits = [(column, *usual.near) for column, (usual, _) in spreads.items()]
-    [counts] = database.rows("cleaning/count_far", limits=limits)
-    for (column, lowest, highest), (n, far, median) in zip(limits, counts, strict=True):
+    columns = {column.position: column for column in spreads}
+    for position, far, median in database.rows("cleaning/count_far", limits=_limits(spreads)):
+        usual, now = spreads[column := columns[position]]
         fewest = 1 if column.field.name in held else 2
-        if (far >= FEWEST_ALIKE and far >= SHARE_FAR * n) or (far >= fewest and far > n / 2):
-            yield Hold(
-                column, "rescaled", None, _ratio(median, spreads[column][0]), lowest, highest
-            )
+        is_a_part = far >= FEWEST_ALIKE and far >= SHARE_FAR * now.n
+        if is_a_part or (far >= fewest and far > now.n / 2):
+            yield Hold(column, "rescaled", None, _ratio(median, usual), *usual.near)

@@ -65,7 +65,10 @@ def is_regular(text: Text, head: Head) -> bool:
 
 def _has_whole_rows(block: bytes, head: Head) -> bool:
     """Every line has the header's number of cells, and quotes only around whole cells."""
-    block = block.replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
+    if b"\r" in block:
+        block = block.replace(b"\r\n", b"\n")
+    if not block.endswith(b"\n"):
+        block += b"\n"
     if b"\r" in block or (b" " in block and " ".join(head.separator * 2).encode() in block):
         return False
     letters = np.frombuffer(block, np.uint8)
@@ -78,8 +81,11 @@ def _has_whole_rows(block: bytes, head: Head) -> bool:
             return False
         ends &= ~inside
     lines = np.flatnonzero(letters == NEWLINE)
-    cells = np.add.reduceat(ends, np.append(0, lines[:-1] + 1), dtype=np.uint16)
-    return bool(ends[lines].all() and (cells == len(head.headers)).all())
+    # Bytes add up several times faster than wider integers, but wrap around: hence the total.
+    cells = np.add.reduceat(ends.view(np.uint8), np.append(0, lines[:-1] + 1), dtype=np.uint8)
+    width = len(head.headers)
+    is_even = (cells == width % 256).all() and np.count_nonzero(ends) == width * len(lines)
+    return bool(is_even and ends[lines].all())
 
 
 def read_regular(text: Text, head: Head) -> pl.LazyFrame:
