@@ -17,7 +17,7 @@ from riskward.reports.words import Words
 from riskward.warehouse import undo
 from riskward.warehouse.forgotten import Forgotten
 from riskward.warehouse.loading import follow_settings
-from riskward.warehouse.migrations import latest_version
+from riskward.warehouse.migrations import latest_version, upgrade
 from riskward.warehouse.views import refresh_views
 from riskward.warehouse.working import Warehouse
 
@@ -82,6 +82,7 @@ def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
     folder.make_folders()
     if version < latest_version():
         back_up_first(folder, settings.retention.backups)
+        upgrade(folder, settings.resources.database_options)
     _finish_any_erasure(folder, settings)
     with _undoable(folder, settings) as site:
         yield site

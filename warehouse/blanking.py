@@ -93,7 +93,7 @@ def own_records(warehouse: Warehouse, rows: pl.DataFrame, people: People) -> set
 
 def leave_out_forgotten(warehouse: Warehouse, path: Path, headers: Sequence[str]) -> None:
     """From a file that has just landed."""
-    if not (forgotten := Forgotten(warehouse.file.parent)):
+    if not (forgotten := Forgotten(warehouse.folder)):
         return
     text = StoredText(path, headers, warehouse.layout)
     people = forgotten.among(people_in(text.keys))

@@ -27,7 +27,7 @@ def identify(warehouse: Warehouse, ids: Collection[str]) -> People:
     seen = pl.concat(
         text.rows_of(asked).select("person", "record") for text, _ in _stored_texts(warehouse)
     )
-    people = Forgotten(warehouse.file.parent).among(asked)
+    people = Forgotten(warehouse.folder).among(asked)
     people.persons |= {*stored["person"], *seen["person"]} & asked.persons
     people.records -= people.persons
     for each in asked.records - people.persons:

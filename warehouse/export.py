@@ -7,41 +7,37 @@ from sqlglot import exp
 
 from riskward.config.settings import Settings, did_you_mean
 from riskward.config.vocabulary import fold
-from riskward.errors import InputError, QueryError, SettingsError
+from riskward.errors import InputError, QueryError
 from riskward.records.export import PortableModel
-from riskward.records.scorecard import MIN_COVERAGE_FOR_LOW, Cuts
+from riskward.records.scorecard import MIN_COVERAGE_FOR_LOW
 from riskward.sql import render
 from riskward.warehouse.database import Database
 from riskward.warehouse.layout import read_layout
-from riskward.warehouse.scorecards import read_bounds, read_scorecard
+from riskward.warehouse.model_store import read_serving
 
 DIALECTS = ("duckdb", "postgres", "spark")
 
 
 def portable_model(database: Database, settings: Settings, outcome: str | None) -> PortableModel:
-    models = {name: rest for name, *rest in database.rows("export/models")}
     layout = read_layout(database, settings)
     names = [field.name for field in layout.outcomes]
     chosen = [name for name in names if outcome is None or fold(name) == fold(outcome)]
     if len(chosen) != 1:
         raise QueryError(f"Name one outcome with --outcome. {did_you_mean(outcome or '', names)}")
     [name] = chosen
-    if name not in models:
-        raise QueryError(f'"{name}" has no model in service. Run a night with `riskward run`.')
-    model_id, medium, high = models[name]
-    scorecard = read_scorecard(database, model_id)
-    columns = {field.name: field.published for field in layout.features}
-    if any(term.feature not in columns for term in scorecard.terms):
-        raise SettingsError(
-            "The model uses a column that is no longer a feature. Run a night first."
+    if (model := read_serving(database, layout, name)) is None:
+        raise QueryError(
+            f'"{name}" has no model in service, or its model uses a column that the settings have '
+            "since changed. Run a night with `riskward run`."
         )
+    columns = {field.name: field.published for field in layout.features}
     return PortableModel(
         name,
-        model_id,
-        scorecard,
-        read_bounds(database, model_id),
-        Cuts(medium, high),
-        {term.feature: columns[term.feature] for term in scorecard.terms},
+        model.model_id,
+        model.scorecard,
+        model.bounds,
+        model.cuts,
+        {term.feature: columns[term.feature] for term in model.scorecard.terms},
         layout.rule_of(name).eligible,
     )
 

@@ -1,12 +1,15 @@
 """The format of the working database. `sql/schema/N` takes it from version N - 1 to N."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 
+from riskward.config.folder import SiteFolder
 from riskward.errors import SiteError
 from riskward.sql import FOLDER, templates_in
+from riskward.warehouse import undo
 from riskward.warehouse.database import Database
 
 
@@ -37,6 +40,18 @@ def migrate(database: Database) -> None:
             for template in templates_in(f"schema/{version}"):
                 database.run(template)
             database.run("site/set", name="format_version", value=version)
+
+
+def upgrade(folder: SiteFolder, resources: Mapping[str, str | int]) -> None:
+    """On a fresh copy, which then takes the working database's place."""
+    fresh = folder.private / ".upgraded.draft"
+    with Database.open(
+        None, read_only=False, temp_directory=str(folder.spill), **resources
+    ) as database:
+        database.run("upkeep/copy_earlier", earlier=str(folder.working), path=str(fresh))
+        migrate(database)
+        database.run("site/checkpoint")
+    undo.adopt(folder, fresh)
 
 
 def inspect(file: Path) -> Stored:

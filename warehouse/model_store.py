@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from riskward.config.settings import Settings
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Suspicion, to_date, to_day
 from riskward.records.run import Run
 from riskward.records.scorecard import Cuts, NumberTerm
+from riskward.warehouse.database import Database
+from riskward.warehouse.layout import Layout
 from riskward.warehouse.scorecards import read_bounds, read_scorecard, scorecard_rows
 from riskward.warehouse.training import Labelled
 from riskward.warehouse.working import Warehouse
@@ -48,14 +51,17 @@ class Entry:
 
 
 def model_in_service(warehouse: Warehouse, outcome: str) -> ServingModel | None:
+    return read_serving(warehouse.database, warehouse.layout, outcome)
+
+
+def read_serving(database: Database, layout: Layout, outcome: str) -> ServingModel | None:
     """None also when the settings have taken away a feature that the model needs."""
-    database = warehouse.database
     rows = database.dicts("models/in_service", outcome=outcome)
     if not rows:
         return None
     [row] = rows
     scorecard = read_scorecard(database, row["model_id"])
-    features = {(field.name, field.type == "number") for field in warehouse.layout.features}
+    features = {(field.name, field.type == "number") for field in layout.features}
     if any(
         (term.feature, isinstance(term, NumberTerm)) not in features for term in scorecard.terms
     ):
@@ -68,7 +74,7 @@ def model_in_service(warehouse: Warehouse, outcome: str) -> ServingModel | None:
         learned_through=to_day(row.pop("learned_through")),
         shift_onset=onset and to_day(onset),
         outcome=outcome,
-        follows_settings=row.pop("training_digest") == _digest(warehouse),
+        follows_settings=row.pop("training_digest") == _digest(layout.settings),
         **row,
     )
 
@@ -102,7 +108,7 @@ def has_models(warehouse: Warehouse) -> bool:
 def awaits_a_person(warehouse: Warehouse, serving: ServingModel) -> bool:
     """Whether a newer model than this one has been made under today's settings."""
     [(model_id, digest)] = warehouse.database.rows("models/latest", outcome=serving.outcome)
-    return bool(model_id != serving.model_id and digest == _digest(warehouse))
+    return bool(model_id != serving.model_id and digest == _digest(warehouse.settings))
 
 
 def read_suspicion(warehouse: Warehouse, outcome: str) -> Suspicion | None:
@@ -128,7 +134,7 @@ def store_fitted(
         run,
         entry,
         method=fit.method,
-        training_digest=_digest(warehouse),
+        training_digest=_digest(warehouse.settings),
         **asdict(fit.validation),
         records=len(labels),
         positives=int(labels.sum()),
@@ -183,5 +189,5 @@ def _store(warehouse: Warehouse, template: str, run: Run, entry: Entry, **values
     return model_id
 
 
-def _digest(warehouse: Warehouse) -> str:
-    return warehouse.settings.digest(*TRAINING_SETTINGS)
+def _digest(settings: Settings) -> str:
+    return settings.digest(*TRAINING_SETTINGS)

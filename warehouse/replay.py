@@ -7,10 +7,10 @@ import polars as pl
 from riskward.config.settings import Settings, check_settings
 from riskward.records.replay import Event, Month, Overall
 from riskward.warehouse.database import Database
+from riskward.warehouse.layout import KEY_COLUMNS
 from riskward.warehouse.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
 
-KEYS = {"id": "record_id", "person": "person_id", "date": "checkup_date"}
 UNCHANGED = {"language", "result_days", "worklist_days", "recent_positive_days", "model", "tiers"}
 
 
@@ -40,7 +40,7 @@ def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
         outcomes[outcome.published] = rule
     table = settings.model_dump(include={*UNCHANGED, "monitoring"}, exclude_defaults=True)
     table.setdefault("monitoring", {})["promotion"] = "automatic"
-    table |= {"records": KEYS, "outcomes": outcomes, "columns": columns}
+    table |= {"records": KEY_COLUMNS, "outcomes": outcomes, "columns": columns}
     return history, check_settings(table, "The replay's settings")
 
 

@@ -21,7 +21,7 @@ class Warehouse:
 
     def __init__(self, database: Database, folder: Path, settings: Settings) -> None:
         self.database = database
-        self.file, self.cells = folder / WORKING, folder / CELLS
+        self.folder, self.cells = folder, folder / CELLS
         self.use(settings)
 
     @classmethod

@@ -28,6 +28,12 @@ def next_format(tmp_path, monkeypatch):
     return release
 
 
+def unpack(site, version):
+    with tarfile.open(FORMATS / f"{version}.tar.xz") as archive:
+        archive.extractall(site.root.parent, filter="tar")
+    return json.loads((site.root.parent / "expected.json").read_text())
+
+
 def every_byte(site):
     return {path: path.read_bytes() for path in site.root.rglob("*") if path.is_file()}
 
@@ -70,12 +76,24 @@ def test_a_site_from_a_newer_release_is_refused_untouched(
     assert "Upgrade riskward" in other_site("restore", tmp_path / "newer.zip", status=2)
 
 
+def test_a_large_site_of_the_first_format_takes_a_new_column(site):
+    """Its row groups are larger than today's, and DuckDB then fails to append to them."""
+    kept = unpack(site, 1)
+    with duckdb.connect(site.root / ".riskward/working.duckdb") as database:
+        database.execute(
+            "insert into store.versions select * exclude (range) replace (-range as version_id, "
+            "false as is_current) from (from store.versions limit 1), range(1, 20000)"
+        ).fetchall()
+    site.load("checkup_id,hgb,ferritin\nnew,120,35\n")
+    site("run", "--as-of", kept["next_night"])
+    assert site.value("select ferritin from clean_records where record_id = 'new'") == 35
+    assert site.value("select count(*) from current_risk") == kept["records_afterwards"] + 1
+
+
 @pytest.mark.parametrize("version", range(1, migrations.latest_version() + 1))
 def test_a_site_of_each_format_opens_and_goes_on(site, version):
     """A new format needs its site: `python tests/operations/formats/make.py`."""
-    with tarfile.open(FORMATS / f"{version}.tar.xz") as archive:
-        archive.extractall(site.root.parent, filter="tar")
-    kept = json.loads((site.root.parent / "expected.json").read_text())
+    kept = unpack(site, version)
     site("run", "--as-of", kept["next_night"])
     scores = site.rows("select record_id, risk, tier from scores order by score_id")
     assert list(map(list, scores[: len(kept["scores"])])) == kept["scores"]

@@ -1,1 +1,0 @@
-select outcome, model_id, medium_cut, high_cut from models where in_service order by outcome

@@ -1,0 +1,4 @@
+attach $earlier as earlier (read_only);
+{% with name = "working" %}{% include "site/attach_working.sql" %}{% endwith %}
+
+copy from database earlier to working;
