@@ -1,4 +1,4 @@
-"""Every speed ratio, ours and the peer's from one run. Needs the `peers` extra.
+"""Every speed ratio, ours and the peer's from one run. Needs the `peers` and `spark` extras.
 
 python benchmarks/speed.py [--only PART...] [--most-rows N]
 """
@@ -140,6 +140,29 @@ def large_site(rows: int, folder: Path) -> None:
             against(f"`{query}`", cost_of(query), "`GROUP BY tier`", grouping)
 
 
+def spark(rows: int, folder: Path) -> None:
+    """The difference between two sizes leaves out the time to start."""
+    heading(
+        "`score` over typed Parquet", "Engine", f"{rows:,}", f"{10 * rows:,}", "Records a second"
+    )
+    site, _ = first_night(Shape(rows), folder)
+    clean = site.sql("from clean_records")
+    for copies in (1, 10):
+        (typed := folder / f"typed{copies}").mkdir()
+        for number, part in enumerate([*clean.iter_slices(rows // 2)] * copies):
+            part.write_parquet(typed / f"{number}.parquet")
+    engines = {"local": [], "spark": ["--master", "local-cluster[2,1,1024]"]}
+    for engine, options in engines.items():
+        few, many = (
+            riskward(
+                *("score", folder / f"typed{copies}", "--site", site.folder.root),
+                *("--out", folder / f"{engine}{copies}", "--engine", engine, *options),
+            ).seconds
+            for copies in (1, 10)
+        )
+        row(engine, Cost(few), Cost(many), f"{9 * rows / (many - few):,.0f}")
+
+
 def huge(rows: int, folder: Path) -> None:
     heading("Without a peer", "Records", "First night")
     row(Shape(rows), first_night(Shape(rows), folder)[1])
@@ -152,6 +175,7 @@ def main() -> None:
         "loading": loading,
         "scoring": scoring,
         "site": large_site,
+        "spark": spark,
         "huge": lambda rows, folder: huge(10 * rows, folder),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -85,9 +85,11 @@ def _move_in(unpacked: SiteFolder, folder: SiteFolder) -> None:
     forgotten.merge(then)
     make_folder(folder.outbox, SHARED_FOLDER)
     for place in ("cells", "archive", "set_aside", "inbox", "reports", "outbox"):
-        for path in getattr(unpacked, place).glob("*"):
-            destination = getattr(folder, place) / path.name
+        source = getattr(unpacked, place)
+        for path in source.rglob("*") if place == "inbox" else source.glob("*"):
+            destination = getattr(folder, place) / path.relative_to(source)
             if path.is_file() and not (place == "inbox" and destination.exists()):
+                destination.parent.mkdir(parents=True, exist_ok=True)
                 _put(path, destination, SHARED_FILE if place in SHARED else PRIVATE_FILE)
     flush(unpacked.working)
     undo.adopt(folder, unpacked.working)

@@ -4,3 +4,4 @@
 -- and a checkpoint writes a table's last one again.
 attach $path as {{ name }} (storage_version 'v1.4.0', recovery_mode 'no_wal_writes', row_group_size 16384);
 use {{ name }};
+set enable_progress_bar = false;
