@@ -8,6 +8,7 @@ from riskward.models.additive import Additive
 from riskward.models.calibration import matching_shift
 from riskward.models.crossfit import CrossFit, cross_fit
 from riskward.models.methods import AdditiveMembers, method_named
+from riskward.models.pruning import preferred_columns
 from riskward.models.sample import Floats, Sample
 from riskward.records.scorecard import Bounds
 
@@ -40,7 +41,7 @@ def fit_calibrated(
         if bounds is None
         else {columns[name]: bounds[name] for name in bounds if name in columns}
     )
-    preferred = [columns[name] for name in settings.prefer if name in columns]
+    preferred = preferred_columns(names, settings.prefer)
     crossed = cross_fit(sample, settings, method_named(settings.method), given, preferred, cores)
     final, weights = crossed.final, crossed.calibration.weights
     model = final.members.combined(weights).renumbered(final.columns).within(final.ranges)

@@ -4,11 +4,29 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from riskward.config.settings import did_you_mean
+from riskward.config.vocabulary import fold
+from riskward.errors import SettingsError
 from riskward.models.sample import Floats, Sample
 from riskward.models.separation import lone_aucs
 
 FEWEST_PAIRS = 10
 """Two features that fewer records share are not compared: a few points often line up."""
+
+
+def check_preferred(features: Sequence[str], prefer: Sequence[str]) -> None:
+    """Refuse a name that is no feature's."""
+    for name in prefer:
+        if not preferred_columns(features, [name]):
+            raise SettingsError(
+                f'prefer: "{name}" is not a feature. {did_you_mean(name, features)}'
+            )
+
+
+def preferred_columns(names: Sequence[str], prefer: Sequence[str]) -> list[int]:
+    """Where those of the preferred features are that take part. Letter case does not count."""
+    folded = [fold(name) for name in names]
+    return [folded.index(fold(name)) for name in prefer if fold(name) in folded]
 
 
 def uncorrelated(sample: Sample, limit: float = 0.8, preferred: Sequence[int] = ()) -> list[int]:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from riskward.config.model import ModelSettings
 from riskward.models.estimators.base import Features, ScorecardClassifier
 from riskward.models.fitting import fit_calibrated
+from riskward.models.pruning import check_preferred
 
 
 class CalibratedScorecard(ScorecardClassifier):
@@ -26,7 +27,9 @@ class CalibratedScorecard(ScorecardClassifier):
     def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """`groups` names each record's person, who is then never on both sides of a fold."""
         sample = self._sample(X, y, groups=groups)
-        fitted = fit_calibrated(sample, self.encoding_.names, self._settings())
+        names, settings = self.encoding_.names, self._settings()
+        check_preferred(names, settings.prefer)
+        fitted = fit_calibrated(sample, names, settings)
         self.model_ = fitted.model
         self.members_ = fitted.members
         self.selected_ = list(fitted.selected)

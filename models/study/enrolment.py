@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from riskward.config.settings import did_you_mean
 from riskward.config.study import StudyOptions
 from riskward.errors import SettingsError
 from riskward.models.encoding import Encoding
+from riskward.models.pruning import check_preferred
 from riskward.models.ranks import Ranks
 from riskward.models.sample import Flags, Indices, Sample
 from riskward.models.screening import unusable
@@ -31,10 +31,7 @@ class Enrolment:
 
 def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
     """A temporal split leaves out the records without a date."""
-    for name in options.model.prefer:
-        if name not in cohort.features.columns:
-            advice = did_you_mean(name, cohort.features.columns)
-            raise SettingsError(f'--prefer: "{name}" is not a feature. {advice}')
+    check_preferred(cohort.features.columns, options.model.prefer)
     rows = np.arange(len(cohort.labels))
     dates = cohort.dates if options.split == "temporal" else None
     if options.split == "temporal":

@@ -11,6 +11,7 @@ from riskward.models.calibration import risk_of
 from riskward.models.crossfit import CrossFit, cross_fit, fit_once
 from riskward.models.fitting import fit_calibrated
 from riskward.models.methods import Members, Method
+from riskward.models.pruning import preferred_columns
 from riskward.models.sample import Flags, Floats, Sample
 from riskward.models.study.learners import NOTHING, learner
 from riskward.models.study.recipes import SCORECARDS, SEQUENTIAL, Recipe
@@ -52,7 +53,7 @@ def run_trial(
         rest, shape = recipe, boosting.Shape()
         if recipe.model == "lightgbm":
             rest, columns, shape = _searched_once(train, names, recipe, settings)
-        preferred = _preferred([names[column] for column in columns], settings)
+        preferred = preferred_columns([names[column] for column in columns], settings.prefer)
         own = cross_fit(
             train.columns(columns), settings, learner(rest, options, shape), None, preferred
         )
@@ -73,10 +74,6 @@ def _is_a_nights(recipe: Recipe) -> bool:
     return served and recipe.selector in (None, *SEQUENTIAL)
 
 
-def _preferred(names: list[str], settings: ModelSettings) -> list[int]:
-    return [names.index(name) for name in settings.prefer if name in names]
-
-
 def _searched_once(
     train: Sample, names: tuple[str, ...], recipe: Recipe, settings: ModelSettings
 ) -> tuple[Recipe, list[int], boosting.Shape]:
@@ -84,7 +81,7 @@ def _searched_once(
 
     Gives what is left of the recipe, the columns that it is to have, and the tuned shape.
     """
-    preferred = _preferred(list(names), settings)
+    preferred = preferred_columns(names, settings.prefer)
     usable = fit_once(train, settings, Method(lambda *_: NOTHING), None, preferred).columns
     columns = list(range(train.width))
     if not usable:

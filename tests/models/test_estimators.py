@@ -8,6 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from riskward.config.model import ModelSettings
+from riskward.errors import SettingsError
 from riskward.models import (
     AsymmetricBagging,
     CalibratedScorecard,
@@ -80,6 +81,11 @@ def test_the_scorecard_gives_the_fitted_models_risks(model, clinic):
 def test_a_bad_parameter_is_refused_with_the_fix(estimator, complaint, clinic):
     with pytest.raises(ValueError, match=complaint):
         estimator.fit(*clinic(100)[:2])
+
+
+def test_a_preferred_name_that_is_no_feature_is_refused(clinic):
+    with pytest.raises(SettingsError, match='Did you mean "age"'):
+        CalibratedScorecard(ModelSettings(prefer=("agee",))).fit(*clinic(100)[:2])
 
 
 def test_a_bagged_vote_has_no_scorecard(clinic):
