@@ -1,10 +1,18 @@
 """The exported SELECT, run on the user's Spark."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from riskward.errors import InputError, RefusedError
 from riskward.records.export import PortableModel, Scored
 from riskward.warehouse.export import check_columns, select_in
+
+OPTIONS: dict[str, Any] = {
+    # Spark would replace ${...} inside a category's name.
+    "spark.sql.variable.substitute": False,
+    # Thirty terms pass Java's limit on the size of one method.
+    "spark.sql.codegen.wholeStage": False,
+}
 
 
 def score_on_spark(
@@ -19,10 +27,7 @@ def score_on_spark(
             'The Spark engine needs Java and PySpark: pip install ".[spark]" in the checkout.'
         ) from None
     was_running = SparkSession.getActiveSession() is not None
-    # Otherwise Spark would replace ${...} inside a category's name.
-    builder = SparkSession.builder.appName("riskward").config(
-        "spark.sql.variable.substitute", False
-    )
+    builder = SparkSession.builder.appName("riskward").config(map=OPTIONS)
     spark = (builder.master(master) if master else builder).getOrCreate()
     try:
         records = spark.read.parquet(*paths)
