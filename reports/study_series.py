@@ -87,7 +87,7 @@ def components(study: Study, say: Words) -> Figure | None:
         return None
     enough = next(step for step in steps if step.auc.value >= steps[-1].auc.value - SAME_AUC)
     takeaway = say(
-        "study.components.takeaway",
+        "study.components.all" if enough is steps[-1] else "study.components.takeaway",
         count=int(enough.name),
         auc=enough.auc.value,
         last=steps[-1].auc.value,

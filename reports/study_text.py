@@ -61,8 +61,10 @@ def account_of(study: Study, say: Words) -> str:
 def design_of(study: Study, say: Words) -> str:
     """How the records were divided."""
     design = study.design
-    return say(
-        f"study.split.{design.split}", **asdict(design), trained=study.records - design.tested
+    trained = study.records - design.tested - design.late
+    return say.sentences(
+        say(f"study.split.{design.split}", **asdict(design), trained=trained),
+        say("study.split.late", late=design.late) if design.late else "",
     )
 
 

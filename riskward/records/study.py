@@ -21,6 +21,8 @@ class Cohort:
     labels: pl.Series
     persons: pl.Series | None = None
     dates: pl.Series | None = None
+    result_dates: pl.Series | None = None
+    """Null where the files do not say when the result came."""
     files: tuple[str, ...] = ()
     spec: str = ""
     """The outcome as it was given, such as `glucose>=7`."""
@@ -140,6 +142,8 @@ class Design:
     threshold: float | None
     """The risk from which on a record was flagged, unless each fit learned its own."""
     settings: Mapping[str, object]
+    late: int = 0
+    """Earlier records that were not trained on, as their results came on or after `test_from`."""
 
 
 @dataclass(frozen=True)
