@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +23,7 @@ from riskward.warehouse.landing import Source
 from riskward.warehouse.loading import load_first_files
 from riskward.warehouse.overview import overview
 from riskward.warehouse.proposal import propose, provisional_settings
+from riskward.warehouse.published import open_alerts
 from riskward.warehouse.training import read_all_results
 from riskward.warehouse.working import Warehouse
 
@@ -49,7 +51,7 @@ def found_site(
             raise_leaks(site, outcome, leaking, today)
             leaks |= dict.fromkeys(leaking, f"gives {outcome} away")
         watch_input(site, today)
-        summary = overview(warehouse, leaks)
+        summary = replace(overview(warehouse, leaks), alerts=open_alerts(warehouse.database))
         publish(site, today)
         notes = {column.name: column.left_out for column in summary.columns if column.left_out}
         with replacing(folder.settings) as draft:

@@ -10,6 +10,9 @@ from riskward.cli.options import with_site
 from riskward.cli.terminal import show_table
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from riskward.records.run import OpenAlert
     from riskward.site import Site
 
 
@@ -41,3 +44,8 @@ def ack(site: Site, alert_id: int, reason: str) -> None:
     """Take an alert off the reports. It comes back only if it gets worse."""
     site.acknowledge(alert_id, reason)
     click.echo(f"Alert {alert_id} is acknowledged.")
+
+
+def show_alerts(alerts: Sequence[OpenAlert]) -> None:
+    for alert in alerts:
+        click.echo(f"{alert.severity.upper()}: {alert.message}")

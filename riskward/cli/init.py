@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from riskward.cli.alerts import show_alerts
 from riskward.cli.loads import show_loads
-from riskward.cli.options import FILES, column_options
+from riskward.cli.options import FILES, LANGUAGE, column_options
 from riskward.cli.terminal import counted, show_table
 
 if TYPE_CHECKING:
@@ -41,19 +42,19 @@ class TakesManyFiles(click.Command):
 )
 @column_options
 @click.option("--model", metavar="NAME", help="The method, if not the default blend.")
-@click.option("--language", type=click.Choice(["en", "zh"]), default="en", help="Of the reports.")
+@LANGUAGE
 def init(folder: Path, files: tuple[Path, ...], outcomes: tuple[str, ...], **options: Any) -> None:
     """Create a site from your files."""
     from riskward.site import Site
 
-    site = Site(folder)
-    overview = site.init(*files, outcome=outcomes, **options)
+    overview = Site(folder).init(*files, outcome=outcomes, **options)
     show_loads(overview.loads)
     _show_records(overview)
     _show_columns(overview)
     _show_outcomes(overview)
-    for alert in site.alerts():
-        click.echo(f"\n{alert.severity.upper()}: {alert.message}")
+    if overview.alerts:
+        click.echo()
+        show_alerts(overview.alerts)
     click.echo(f"\nCorrect anything in {folder / 'riskward.toml'}, then run the first night:")
     click.echo(f"  riskward run --site {shlex.quote(str(folder))}")
 

@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riskward.cli.options import with_site
-from riskward.cli.terminal import show_table
+from riskward.cli.options import OUTCOME, with_site
+from riskward.cli.terminal import fixed, show_table
 
 if TYPE_CHECKING:
     from riskward.records.history import StoredModel
     from riskward.site import Site
 
 MODEL = click.argument("model_id", type=int, required=False)
-OUTCOME = click.option("--outcome", metavar="NAME", help="Whose model, if there are several.")
 LATEST_REJECTED = 3
 
 
@@ -60,9 +59,9 @@ def show(site: Site, model_id: int | None, outcome: str | None) -> None:
     )
     order = {feature: place for place, feature in enumerate(model.selected, 1)}
     tables: dict[tuple[str, ...], Sequence[Sequence[object]]] = {
-        ("member", "weight"): [(name, round(each, 3)) for name, each in model.members.items()],
+        ("member", "weight"): [(name, fixed(each, 3)) for name, each in model.members.items()],
         ("feature", "importance", "selected"): [
-            (name, round(each, 3), order.get(name)) for name, each in model.importances.items()
+            (name, fixed(each, 3), order.get(name)) for name, each in model.importances.items()
         ],
         ("left out", "why"): list(model.left_out.items()),
     }
@@ -105,4 +104,4 @@ def release(site: Site, outcome: str | None) -> None:
 
 def _row(model: StoredModel) -> tuple[object, ...]:
     about = model.model_id, model.outcome, model.trained_on, model.change, model.status
-    return *about, model.records, round(model.auc, 3), round(model.log_loss, 4), model.reason
+    return *about, model.records, fixed(model.auc, 3), fixed(model.log_loss, 4), model.reason

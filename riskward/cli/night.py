@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from riskward.cli.options import with_site, within_threads
+from riskward.cli.alerts import show_alerts
+from riskward.cli.options import format_option, with_site, within_threads
 from riskward.cli.terminal import counted
+from riskward.reports.due_mail import trouble_in, waiting_in
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from riskward.records.run import Night, OpenAlert, Status
+    from riskward.records.run import Night, Status
     from riskward.site import Site
 
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def run(site: Site, as_of: datetime | None, tries_left: int | None) -> None:
     """Run one night: load, score, monitor, retrain, publish, report."""
     show_night(site.run(as_of.date() if as_of else None, tries_left=tries_left))
-    _show_mail(site.status())
+    _show_mail(len(waiting_in(site.folder.outbox)), trouble_in(site.folder.outbox))
 
 
 @click.command()
@@ -43,7 +43,7 @@ def schedule(site: Site) -> None:
 
 
 @click.command()
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
+@format_option("text", "json")
 @with_site
 def status(site: Site, form: str) -> None:
     """Show the last night, the next, and the open alerts.
@@ -69,7 +69,7 @@ def show_night(night: Night) -> None:
     for outcome, tiers in night.worklists.items():
         people = ", ".join(f"{tiers.get(tier, 0):,} {tier}" for tier in ("high", "medium", "low"))
         click.echo(f"Worklist for {outcome}: {people}.")
-    _show_alerts(night.alerts)
+    show_alerts(night.alerts)
     click.echo(f"Report: {night.report}")
 
 
@@ -80,22 +80,17 @@ def _show_status(state: Status) -> None:
         show_night(state.last_night)
     else:
         click.echo("No night has run yet.")
-        _show_alerts(state.alerts)
-    _show_mail(state)
+        show_alerts(state.alerts)
+    _show_mail(state.mail_waiting, state.mail_trouble)
     if state.running:
         click.echo(f"The night of {state.running} is running.")
     click.echo(f"Next night: {state.next_night:%Y-%m-%d %H:%M %Z}.")
 
 
-def _show_alerts(alerts: Sequence[OpenAlert]) -> None:
-    for alert in alerts:
-        click.echo(f"{alert.severity.upper()}: {alert.message}")
-
-
-def _show_mail(state: Status) -> None:
-    if state.mail_waiting:
-        mails = counted(state.mail_waiting, "mail is", "mails are")
-        click.echo(f"{mails} waiting, to be tried again. {state.mail_trouble or ''}".rstrip())
+def _show_mail(waiting: int, trouble: str | None) -> None:
+    if waiting:
+        mails = counted(waiting, "mail is", "mails are")
+        click.echo(f"{mails} waiting, to be tried again. {trouble or ''}".rstrip())
 
 
 def _as_json(state: Status) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def _remember_site(ctx: click.Context, _: click.Parameter, folder: Path | None) 
 
 SITE = click.option(
     "--site",
-    type=click.Path(path_type=Path),
+    type=FILES,
     metavar="DIR",
     expose_value=False,
     callback=_remember_site,
@@ -35,6 +35,10 @@ SITE = click.option(
 )
 SHEET = click.option(
     "--sheet", "--table", metavar="NAME", help="The sheet of a workbook, or a DuckDB file's table."
+)
+OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
+LANGUAGE = click.option(
+    "--language", type=click.Choice(["en", "zh"]), default="en", help="Of reports. Default: en."
 )
 
 # Named as the fields of `ColumnOptions`.
@@ -63,6 +67,12 @@ COLUMN_OPTIONS = [
     click.option("--value", metavar="COL", help="With one row per test: its value."),
     click.option("--unit", metavar="COL", help="With one row per test: its unit."),
 ]
+
+
+def format_option(*forms: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format", "form", type=click.Choice(forms), default=forms[0], help=f"Default: {forms[0]}."
+    )
 
 
 def column_options(command: Command) -> Command:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riskward.cli.options import with_site
+from riskward.cli.options import format_option, with_site
 from riskward.cli.terminal import show_table
 from riskward.reports.spreadsheet import write_rows
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("query")
-@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+@format_option("table", "csv", "json")
 @with_site
 def sql(site: Site, query: str, form: str) -> None:
     """Query the published warehouse."""

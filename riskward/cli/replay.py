@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from riskward.cli.options import FILES, with_site
-from riskward.cli.terminal import counted, show_table
+from riskward.cli.terminal import counted, fixed, show_table
 from riskward.records.replay import ASSUMED_LAG
 
 if TYPE_CHECKING:
@@ -26,7 +26,12 @@ COLUMNS = ("outcome", "month", "records", "prevalence", "observed/expected", "au
     metavar="DATE",
     help="The first night. By default a year in, or a third of a shorter history.",
 )
-@click.option("--every", type=click.IntRange(1, 3660), metavar="DAYS", help="By default 1 to 30.")
+@click.option(
+    "--every",
+    type=click.IntRange(1, 3660),
+    metavar="DAYS",
+    help="Between nights. By default, for about 12 nights, and at most 30.",
+)
 @click.option(
     "--lag",
     type=click.IntRange(0, 3660),
@@ -69,4 +74,4 @@ def _progress(nights: Sequence[date]) -> Iterable[date]:
 
 
 def _rounded(row: Sequence[object]) -> list[object]:
-    return [round(cell, 4) if isinstance(cell, float) else cell for cell in row]
+    return [fixed(cell, 4) if isinstance(cell, float) else cell for cell in row]

@@ -6,20 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from riskward.cli.options import with_site, within_threads
+from riskward.cli.options import OUTCOME, with_site, within_threads
 from riskward.cli.terminal import counted
 
 if TYPE_CHECKING:
     from riskward.site import Site
-
-OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--out", metavar="FILE", required=True, help="CSV if it ends in .csv, else Parquet.")
 @OUTCOME
-@click.option("--engine", type=click.Choice(["local", "spark"]), default="local")
+@click.option(
+    "--engine",
+    type=click.Choice(["local", "spark"]),
+    default="local",
+    help="Default: local. Spark takes typed Parquet only.",
+)
 @click.option("--master", metavar="URL", help="The Spark cluster, such as spark://host:7077.")
 @with_site
 @within_threads
@@ -43,8 +46,18 @@ def score(site: Site, files: tuple[str, ...], out: str, **options: Any) -> None:
 
 
 @click.command()
-@click.option("--dialect", type=click.Choice(["duckdb", "postgres", "spark"]), default="duckdb")
-@click.option("--table", default="clean_records", help="A table shaped like clean_records.")
+@click.option(
+    "--dialect",
+    type=click.Choice(["duckdb", "postgres", "spark"]),
+    default="duckdb",
+    help="Default: duckdb.",
+)
+@click.option(
+    "--table",
+    metavar="NAME",
+    default="clean_records",
+    help="What it reads: clean_records, or a table of that shape.",
+)
 @OUTCOME
 @with_site
 def export(site: Site, **options: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from riskward.cli.options import FILES, column_options
+from riskward.cli.options import FILES, LANGUAGE, column_options, format_option
 from riskward.cli.terminal import CONTROL, show_table
 from riskward.errors import SettingsError
 
@@ -47,8 +47,8 @@ def _one_of(*names: str) -> click.Choice[str]:
 @click.option("--seed", type=int, metavar="N", help="Of the folds and the bags. Default: 0.")
 @click.option("--jobs", type=int, metavar="N", help="Processes. Default: one for each core.")
 @click.option("--report", type=FILES, metavar="FILE", help="Also write one HTML page.")
-@click.option("--format", "form", type=_one_of("table", "json"), default="table")
-@click.option("--language", type=_one_of("en", "zh"), default="en")
+@format_option("table", "json")
+@LANGUAGE
 def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **options: Any) -> None:
     """Compare methods and risk factors on a file. Needs no site.
 

@@ -25,6 +25,11 @@ def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def fixed(figure: float, places: int) -> Decimal:
+    """Keeps its last zeros, so that a column's points line up."""
+    return Decimal(f"{figure:.{places}f}")
+
+
 def _is_figure(cell: object) -> bool:
     return isinstance(cell, int | float | Decimal) and not isinstance(cell, bool)
 

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from riskward.records.load import LoadSummary
+from riskward.records.run import OpenAlert
 
 
 class ColumnOverview(NamedTuple):
@@ -36,3 +37,4 @@ class Overview:
     columns: Sequence[ColumnOverview]
     outcomes: Sequence[OutcomeOverview]
     loads: Sequence[LoadSummary]
+    alerts: Sequence[OpenAlert] = ()
