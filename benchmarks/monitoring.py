@@ -44,7 +44,7 @@ def analyser(play: Play, month: int) -> Figures:
     ]
     return {
         "named alone, at action, in the first month": shifts
-        == [(Centre.influential, "action", "")],
+        == [(Centre.influential, "action", [])],
         "alerts in all": sum(night > month_start(month) for night, _ in site.alerts),
         **_recovery(site, month),
     }

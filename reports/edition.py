@@ -17,7 +17,7 @@ from riskward.reports.minifying import minified
 from riskward.reports.outbox import POLICY, address
 from riskward.reports.rendering import picture, render
 from riskward.reports.sheet import Sheet, lay_out
-from riskward.reports.verdict import Verdict, judge
+from riskward.reports.verdict import Verdict, verdict_on
 from riskward.reports.words import Words
 
 # Gmail cuts a mail off at 102 KB. The attached page has every outcome and every finding.
@@ -41,7 +41,7 @@ class Edition:
     def of(cls, report: NightReport, language: str) -> "Edition":
         say, report = Words(language, discreet=True), screen(report)
         sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
-        return cls(say, report.site, report.night, judge(report, say), sheets, report)
+        return cls(say, report.site, report.night, verdict_on(report, say), sheets, report)
 
     @classmethod
     def of_failure(

@@ -11,7 +11,7 @@ from riskward.reports.charts import Figure
 from riskward.reports.model_card import describe
 from riskward.reports.privacy import is_small
 from riskward.reports.subgroup_figures import subgroups
-from riskward.reports.verdict import Verdict, judge
+from riskward.reports.verdict import Verdict, verdict_on
 from riskward.reports.words import Words
 
 
@@ -60,7 +60,7 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Words) -> Sheet:
     }
     return Sheet(
         outcome,
-        judge(report, say, outcome),
+        verdict_on(report, say, outcome),
         _changes(report, outcome, say),
         _waiting(outcome, say),
         _commonest_move(outcome, say),

@@ -48,7 +48,7 @@ class Verdict:
         return line.replace("=?", "= ?").replace("’", "'")[:LONGEST_SUBJECT]
 
 
-def judge(report: NightReport, say: Words, outcome: OutcomeReport | None = None) -> Verdict:
+def verdict_on(report: NightReport, say: Words, outcome: OutcomeReport | None = None) -> Verdict:
     """Of one outcome, or of the whole night, which is as bad as its worst outcome."""
     outcomes = (outcome,) if outcome else report.outcomes
     alerts = sorted(_concerns(report, outcomes), key=_urgency)

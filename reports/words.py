@@ -9,6 +9,7 @@ The catalogue is every `messages/*.toml`. An entry holds `en` and `zh` side by s
     {x:number}          three significant digits, or a whole number in full
     {since:date}        a date, or its ISO text
     {period:month}      the month of a date
+    {names:list}        a list of names
     {n:file|files}      the form that agrees with the number
     {name:@tier}        the entry `tier.<name>`, which may quote the same facts
     {detail:private}    text that may quote a cell, which a report leaves out
@@ -26,7 +27,6 @@ from typing import Any
 from riskward.records.alert import Alert
 from riskward.reports.privacy import SMALLEST_SHOWN, Rounded, gives_away, is_small
 
-LANGUAGES = ("en", "zh")
 NOT_SHOWN = "–"
 
 
@@ -135,6 +135,8 @@ class Words:
                 return self.date(value)
             case "month":
                 return self.date(value, "month")
+            case "list":  # A stored alert may have it as one text.
+                return self.listed([value] if isinstance(value, str) else value)
             case "private":
                 return self("people.private") if self.discreet else str(value)
             case _ if spec.startswith("@"):

@@ -60,6 +60,6 @@ def simulate_limit(logits: Floats, rivals: Floats, run_length: float) -> float:
     gains = positive * (theirs - ours) + np.logaddexp(0, ours) - np.logaddexp(0, theirs)
     walk = np.cumsum(gains)
     path = walk - np.minimum.accumulate(np.minimum(walk, 0))
-    crossings = len(np.unique(np.cumsum(path == 0)[path >= SIMULATED_LIMIT]))
+    crossings = len(set(np.cumsum(path == 0)[path >= SIMULATED_LIMIT].tolist()))
     rarer = (crossings + 1) * run_length / SIMULATED_RESULTS
     return SIMULATED_LIMIT + float(np.log(max(rarer, 1.0)))

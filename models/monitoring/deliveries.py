@@ -24,11 +24,7 @@ def watch_delivery(delivery: Delivery, model: Incumbent, outcome: str) -> list[A
     ]
     if absent := sorted(delivery.absent, key=lambda feature: -importance[feature]):
         lost = sum(importance[feature] for feature in absent)
-        facts: dict[str, str | float] = {
-            "columns": ", ".join(absent),
-            "count": len(absent),
-            "importance": lost,
-        }
+        facts = {"columns": absent, "count": len(absent), "importance": lost}
         severity: Severity = "action" if lost >= IMPORTANCE_FOR_ACTION else "watch"
         alerts.append(Alert("missingness", severity, "column_absent", outcome, absent[0], facts))
     return alerts

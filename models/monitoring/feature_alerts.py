@@ -1,7 +1,7 @@
 """One alert for each cause of change in the features. They need no results, so they come first."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from riskward.models.monitoring.causes import MOVED_FOR_ACTION, Cause, find_causes
 from riskward.models.monitoring.shifts import Shift, find_shifts
@@ -36,9 +36,8 @@ def watch_features(
     known = checkups.days[checkups.days <= model.learned_through]
     findings = []
     for cause in find_causes(shifts, checkups, model):
-        familiar = model.shift_onset is None and (known >= cause.onset).sum() > FAMILIAR * len(
-            known
-        )
+        known_since = (known >= cause.onset).sum()
+        familiar = model.shift_onset is None and known_since > FAMILIAR * len(known)
         alert = _alert(cause, model, subjects, familiar)
         is_news = max(shift.step.latest for shift in cause.shifts) >= news_since
         if is_news or alert.facts["remedy"] == "awaited":
@@ -78,7 +77,7 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
         | {
             "since": to_date(lead.step.onset).isoformat(),
             "company": "alone" if not others else "many" if len(others) > MOST_NAMED else "some",
-            "others": ", ".join(others[:MOST_NAMED]),
+            "others": others[:MOST_NAMED],
             "more": max(len(others) - MOST_NAMED, 0),
             "effect": effect,
             "moved": cause.moved,
@@ -89,9 +88,9 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
     )
 
 
-def _change(shift: Shift) -> tuple[str, dict[str, str | int | float]]:
+def _change(shift: Shift) -> tuple[str, dict[str, Any]]:
     """Its entry in the catalogue, and the figures for it."""
-    facts: dict[str, str | int | float] = {"expected": shift.expected, "found": shift.found}
+    facts: dict[str, Any] = {"expected": shift.expected, "found": shift.found}
     risen = shift.step.size > 0
     match shift.aspect:
         case "missing":

@@ -14,8 +14,6 @@ from riskward.records.monitoring import Evidence, Incumbent, Suspicion
 
 FOUR_WEEKS = 28
 FEWEST_AUDITED = 30
-TO_CLEAR = 1.2
-"""Too few results becomes enough at this many times the minimum, so that it does not flicker."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +38,10 @@ def watch(
     findings = watch_features(evidence.checkups, signals, model, subjects)
     causes = [finding.cause for finding in findings]
     charts = run_charts(evidence.judged)
-    needed = settings.min_results * (TO_CLEAR if "too_few_results" in kinds else 1)
     alerts = [
         *(finding.alert for finding in findings),
         *watch_results(evidence.judged, charts, evidence.rates, causes, model, kinds),
-        *_too_few(evidence, round(needed)),
+        *_too_few(evidence, settings.min_results),
     ]
     named = [replace(alert, outcome=outcome) for alert in alerts]
     return Watch(named, findings, charts, suspect(findings, model))

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 Severity = Literal["watch", "action"]
 
 SAME_CAUSE_DAYS = 14
 """Changes that begin this close together are taken to have one cause."""
+LASTING_DAYS = 14
+"""A change in the results counts once it has lasted this long. Every night brings another
+stretch of a few days, and one of so many would stand out by chance."""
 RECENT_DAYS = 91
 """How long a change is news. Steps closer together than this are one episode."""
 
@@ -24,8 +27,8 @@ class Alert:
     outcome: str | None = None
     subject: str | None = None
     """The feature or the file that it is about."""
-    facts: Mapping[str, str | int | float] = field(default_factory=dict)
-    """The figures that its message quotes. Never an id or a cell's value."""
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    """The figures and names that its message quotes. Never an id or a cell's value."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 
 from riskward.records.alert import Alert
-from riskward.reports.words import LANGUAGES, Words, alert_message, catalogue, number, percent
+from riskward.reports.words import Words, alert_message, catalogue, number, percent
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_every_entry_quotes_the_same_facts_in_every_language():
         return {(name, spec) for _, name, spec, _ in fields if name and "|" not in spec}
 
     for key, entry in catalogue().items():
-        assert set(entry) == set(LANGUAGES), key
+        assert set(entry) == {"en", "zh"}, key
         assert facts(entry["en"]) == facts(entry["zh"]), key
 
 
@@ -67,3 +67,17 @@ def test_figures_are_rounded_for_reading():
 def test_dates_read_naturally():
     assert Words("en").date("2026-03-04") == "4 Mar 2026"
     assert Words("zh").date("2026-03-04") == "2026年3月4日"
+
+
+@pytest.mark.parametrize(
+    ("language", "columns", "said"),
+    [
+        ("en", ["urea", "Glucose, fasting"], "urea, Glucose, fasting,"),
+        ("zh", ["urea", "Glucose, fasting"], "urea、Glucose, fasting 列"),
+        ("zh", "urea, urate", "urea, urate 列"),
+    ],
+)
+def test_names_are_listed_as_the_language_lists_them(language, columns, said):
+    facts = {"columns": columns, "count": 2, "importance": 0.3}
+    alert = Alert("missingness", "action", "column_absent", facts=facts)
+    assert said in alert_message(alert, language)
