@@ -9,7 +9,7 @@ from riskward.models.monitoring.seasons import is_seasonal
 from riskward.models.monitoring.series import Series, mean_since
 from riskward.models.monitoring.shifts import critical_z, discreet
 from riskward.models.monitoring.steps import find_step
-from riskward.records.alert import RECENT_DAYS
+from riskward.records.alert import LASTING_DAYS, RECENT_DAYS
 
 FALSE_ALARMS = 0.02
 FEWEST_CASES = 10
@@ -46,6 +46,8 @@ def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> Rise | None:
         standing=standing,
     )
     if step is None or is_seasonal(series, step):
+        return None
+    if series.days[-1] - series.days[series.days < step.onset][-1] < LASTING_DAYS:
         return None
     found = mean_since(series, step.onset) * variance
     shares = np.clip([found - step.size * variance, found], 1e-4, 1 - 1e-4)

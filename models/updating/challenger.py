@@ -1,7 +1,7 @@
 """A refit without the newest results, and how it does on them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from riskward.config.model import MIN_PER_CLASS
 from riskward.models.folds import fewest_people
-from riskward.models.recalibration import Line, Prior, logit_of
+from riskward.models.recalibration import Line, Prior, fit_line, logit_of
 from riskward.models.sample import Floats
 from riskward.models.trial import trial_scores
-from riskward.models.updating.gate import Comparison, compare, fit_correction
+from riskward.models.updating.gate import Comparison, compare, offset_for_everyone
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Results
 
@@ -79,7 +79,9 @@ def best_challenger(
 
 def level_since(onset: int | None, trained: TrainedModel, results: Results) -> Line:
     """Sets the level by the records since the shift, which older ones would pull astray."""
-    if onset is None:
-        return Line()
-    since = replace(results, logits=logit_of(trained.held_out_risks)).since(onset)
-    return fit_correction(since, Prior(offset_doubt=0.5))
+    since = results if onset is None else results.since(onset)
+    logits = logit_of(trained.held_out_risks)[len(results) - len(since) :]
+    prior = Prior(offset_doubt=0.5)
+    if len(since) and np.ptp(since.weights):
+        return Line(offset_for_everyone(logits, since, prior))
+    return Line() if onset is None else fit_line(logits, since.labels, prior)[0]

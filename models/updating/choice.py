@@ -75,7 +75,7 @@ def choose_update(
     rival = fit_correction(recent[: len(recent) - held_back], correction.prior)(newest.logits)
     trained, part, logits, comparison = best_challenger(history, split, onset, rival, fit)
 
-    why: str | None = case_for_refit(comparison, (total - part.start) / model.records)
+    why: str | None = case_for_refit(comparison, results[part.start :], model)
     if why and can_compare(newest):
         change: Change = "refit"
         part = history.recent_part(total, onset if part.start else None)

@@ -22,8 +22,7 @@ MARGIN_FOR_SLOPE = 3.0
 SMALLEST_CHANGE = 0.1
 """In logits: about a tenth of a risk. Less is not worth a new model."""
 SMALLEST_SLOPE = 0.1
-BETWEEN_TIERS = 0.15
-"""How far, in logits, the correction that one tier needs tends to be from the others'."""
+SLOPE_DOUBT = 0.3
 ROUNDS = 5
 MORE_DATA = 1.5
 FAR_MORE_DATA = 4.0
@@ -81,7 +80,7 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
         if loss(suspected) < loss(level) + MARGIN_AFTER_SHIFT:
             best = suspected._replace(rough=False)
         smallest /= 2
-    slope = trial("slope", Prior(offset_doubt=0.5, slope_doubt=0.3))
+    slope = trial("slope", Prior(offset_doubt=0.5, slope_doubt=SLOPE_DOUBT))
     # A slope that only the high tier vouches for would swing the risks of all the others.
     gain = min(each(best) - each(slope) for each in (loss, loss_for_everyone))
     if slope.line.slope >= SMALLEST_SLOPE and gain >= MARGIN_FOR_SLOPE:
@@ -99,17 +98,24 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
 
 
 def fit_correction(results: Results, prior: Prior) -> Line:
-    """Fitted on results that count once each, then levelled by their weights.
-
-    When mostly the high tier is tested, the first is precise but may not hold for the other
-    tiers. The second speaks for everyone, and takes over as the audit sample grows.
-    """
+    """Fitted on results that count once each, then levelled for everyone that they stand for."""
     line = fit_line(results.logits, results.labels, prior)[0]
     if not (prior.offset_doubt and len(results) and np.ptp(results.weights)):
         return line
-    prior = Prior(0, BETWEEN_TIERS)
-    rest = fit_line(line(results.logits), results.labels, prior, _worth(results))[0]
-    return Line(line.intercept + rest.intercept, line.slope)
+    return Line(
+        line.intercept + offset_for_everyone(line(results.logits), results, prior), line.slope
+    )
+
+
+def offset_for_everyone(logits: Floats, results: Results, prior: Prior) -> float:
+    """What gives `logits` the right mean risk when mostly the high tier is tested.
+
+    The weighted share of positives would rest on the audit sample's few cases, and a plain offset
+    would hold for the high tier alone. But testing follows the results' own logits, so a line
+    through those is fair to every tier.
+    """
+    line = fit_line(results.logits, results.labels, prior._replace(slope_doubt=SLOPE_DOUBT))[0]
+    return fit_line(logits, risk_of(line(results.logits)), Prior(), results.weights)[0].intercept
 
 
 def compare(newest: Results, rival: Floats, challenger: Floats) -> Comparison:
@@ -128,8 +134,15 @@ def can_compare(newest: Results) -> bool:
     return bool(min(newest.labels.sum(), (1 - newest.labels).sum()) >= FEWEST_OF_A_CLASS)
 
 
-def case_for_refit(comparison: Comparison, growth: float) -> Literal["refit", "outgrown"] | None:
-    """`growth` is how many times the incumbent's records it has."""
+def case_for_refit(
+    comparison: Comparison, taught: Results, model: Incumbent
+) -> Literal["refit", "outgrown"] | None:
+    """The more a refit is `taught` beyond the incumbent, the less it has to show.
+
+    Results count for what they are worth: a few heavy weights can leave thousands of new ones
+    teaching less than the old did alone.
+    """
+    growth = _worth(taught).sum() / _worth(taught[: model.records]).sum()
     needed = Z_WITH_MORE_DATA if growth >= MORE_DATA else Z_FOR_REFIT
     if comparison.z >= needed and comparison.saving >= SMALLEST_SAVING:
         return "refit"

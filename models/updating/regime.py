@@ -6,11 +6,11 @@ import numpy as np
 
 from riskward.models.calibration import risk_of
 from riskward.models.sample import Floats
+from riskward.records.alert import LASTING_DAYS
 from riskward.records.monitoring import Incumbent, Results, Suspicion
 
 SHIFT_EVIDENCE = 10.0
-"""The log likelihood ratio that marks a shift. Chance gives it about once in a century."""
-LASTING_DAYS = 14
+"""The log likelihood ratio that marks a shift. Chance gives it about once in thirty years."""
 FEWEST_CASES = 8
 ENOUGH_RESULTS = 2000
 
@@ -28,7 +28,7 @@ def find_regime(results: Results, model: Incumbent, suspicion: Suspicion | None)
     if model.shift_onset is not None and model.shift_onset <= results.days[-1]:
         start = max(start, model.shift_onset)
     recent = results.since(int(start))
-    evidence = _evidence_from(recent)
+    evidence = _evidence_from(recent, model.shift_results or model.records)
     clearest = int(evidence.argmax())
     if suspicion and len(since := recent.since(suspicion.onset)):
         # The features date a shift far better than the results can.
@@ -40,8 +40,12 @@ def find_regime(results: Results, model: Incumbent, suspicion: Suspicion | None)
     return Regime(recent, None)
 
 
-def _evidence_from(results: Results) -> Floats:
-    """For each result, half the score statistic for another intercept and slope from there on."""
+def _evidence_from(results: Results, learned_from: int) -> Floats:
+    """For each result, half the score statistic for another intercept and slope from there on.
+
+    The model's own line is only as sure as the results that it was `learned_from`. Enough new
+    ones would otherwise show its sampling error as a shift, and have the earlier ones forgotten.
+    """
     risks = risk_of(results.logits)
     residuals, variances = results.labels - risks, risks * (1 - risks)
     logits = results.logits - results.logits.mean()
@@ -52,6 +56,7 @@ def _evidence_from(results: Results) -> Floats:
     mass = np.maximum(mass, 1e-9)
     spread = np.maximum(inertia - moment**2 / mass, 1)
     evidence = (level**2 / mass + (tilt - level * moment / mass) ** 2 / spread) / 2
+    evidence /= 1 + mass / (learned_from * np.average(variances, weights=results.weights))
     day_before = np.concatenate([[results.days[0] - LASTING_DAYS], results.days[:-1]])
     lasting = (day_before < results.days) & (results.days[-1] - day_before >= LASTING_DAYS)
     return np.where(lasting & (mass >= FEWEST_CASES), evidence, 0.0)

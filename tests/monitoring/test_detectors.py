@@ -130,6 +130,15 @@ def test_a_rise_in_prevalence_shows_on_one_date_every_two_years():
     assert find_rise(rates).onset == 2191
 
 
+@pytest.mark.parametrize(("days", "told"), [(3, False), (14, True)])
+def test_a_rise_in_prevalence_must_last(days, told):
+    cases = np.random.default_rng(0).binomial(200, [0.24] * 500 + [0.36] * days)
+    rates = pl.DataFrame(
+        {"day": np.arange(len(cases)), "weight": 200.0, "squares": 200.0, "cases": 1.0 * cases}
+    )
+    assert (find_rise(rates.with_columns(period=pl.col("day") // 30)) is not None) == told
+
+
 def test_the_figures_are_scikit_learns():
     stream = results(8, calendar(1, 3000), 0.4)
     weights = np.random.default_rng(8).choice([1.0, 20.0], 3000)
