@@ -47,8 +47,11 @@ class Summaries:
         return self._database.frame("monitoring/judged", **self._context)
 
     def needs_stand_in(self) -> bool:
-        """Whether the results are too few, so that the views show the cross-validation."""
-        return not self._database.value("monitoring/has_recent", **self._context)
+        """Whether the results are too few, and the cross-validation is yet to be summed up."""
+        is_stale = self.changes.new_model or self._context["since"] == date.min
+        return bool(
+            self._database.value("monitoring/needs_stand_in", is_stale=is_stale, **self._context)
+        )
 
     def tally_held_out(self) -> pl.DataFrame:
         return self._database.frame("monitoring/tally_held_out", **self._context)

@@ -31,7 +31,7 @@ drawn as (
     select version_id, day, records as unit_records, unit, hash(arrival) as lot
     from dated
     join units using (unit)
-    where hash(arrival) % records < $sampled
+    where hash(arrival) % records::ubigint < $sampled
 )
 select
     day as " day",

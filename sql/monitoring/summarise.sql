@@ -39,7 +39,7 @@ group by all;
 insert into store.evidence by name
 select
     $outcome as outcome, period, day, version_id, label, weight, fair,
-    hash(record_id) % 1000000 as lot,
+    hash(record_id) % 1000000::ubigint as lot,
     case when is_judged then logit end as logit
 from weighed
 where weight is not null;

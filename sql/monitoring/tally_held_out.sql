@@ -1,7 +1,5 @@
 -- The cross-validation of the model in service, summed up as results are.
 {% from "monitoring/tally.sql" import tally %}
-delete from store.tallies where outcome = $outcome and period is null;
-
 create or replace temp table held_out as
 select
     null::date as period, version_id, trained.label as label, weight,

@@ -1,9 +1,10 @@
 with serving as (select * from models where outcome = $outcome and in_service),
 learned as (
     select min(checkup_date) as first_checkup, max(checkup_date) as last_checkup
-    from training_records
-    join clean_records using (record_id)
-    where model_id = (select model_id from serving)
+    from store.versions
+    where version_id in (
+        select version_id from store.training_records where model_id = (select base_model_id from serving)
+    )
 ),
 terms as (
     select distinct feature, importance

@@ -1,17 +1,9 @@
+{% from "scoring/current.sql" import current %}
 create or replace view store.latest_scores as
 select * from scores anti join store.superseded using (score_id);
 
--- A score stops being current when its record is held, ineligible, void or emptied.
 create or replace view store.current_scores as
-select latest_scores.*, person_id, checkup_date
-from store.latest_scores
-join store.cohort using (outcome, record_id)
-where is_eligible and not is_held and not exists (
-    from store.unscorable
-    where unscorable.outcome = cohort.outcome
-        and unscorable.version_id = cohort.version_id
-        and unscorable.version_id <> latest_scores.version_id
-);
+{{ current("store.latest_scores") }};
 
 create or replace view current_risk as
 select

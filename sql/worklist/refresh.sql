@@ -1,10 +1,11 @@
 {% from "scoring/explain.sql" import explain with context %}
-create or replace temp table due as from store.due;
+{% from "scoring/current.sql" import current %}
+create or replace temp table due_scores as
+select * from store.latest_scores semi join store.due using (outcome, record_id);
 
 create or replace temp table listed as
 select outcome, record_id, person_id, checkup_date, risk, logit, tier, audit, score_id, version_id, model_id
-from store.current_scores
-semi join due using (outcome, record_id);
+from ({{ current("due_scores") }});
 
 -- A score's reasons never change, so only new scores need theirs put into words.
 create or replace temp table reasons as

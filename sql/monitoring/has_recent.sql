@@ -1,1 +1,0 @@
-select exists (from store.recent_periods where outcome = $outcome)

@@ -1,0 +1,16 @@
+{# Those of some latest scores that still stand. One stops being current when its record is held,
+   ineligible, void or emptied. Most are of the current version, whose number is quick to join on. #}
+{% macro current(scores) %}
+select scored.*, person_id, checkup_date
+from {{ scores }} as scored
+join store.cohort using (outcome, version_id)
+where is_eligible and not is_held
+union all
+select scored.*, person_id, checkup_date
+from (from {{ scores }} semi join (from store.versions where not is_current) using (version_id)) as scored
+join store.cohort using (outcome, record_id)
+where is_eligible and not is_held and not exists (
+    from store.unscorable
+    where unscorable.outcome = cohort.outcome and unscorable.version_id = cohort.version_id
+)
+{% endmacro %}
