@@ -6,7 +6,7 @@ from datetime import date
 from riskward.config.folder import move
 from riskward.errors import RefusedError
 from riskward.jobs.alerting import keep_alerts
-from riskward.jobs.inbox import ready_files
+from riskward.jobs.inbox import barred_folders, ready_files
 from riskward.jobs.opening import OpenSite, changing_records
 from riskward.jobs.progress import showing
 from riskward.jobs.publishing import publish
@@ -20,6 +20,7 @@ TROUBLES: dict[str, tuple[str, Severity]] = {
     "file_set_aside": ("broken_file", "action"),
     "id_reused": ("id_reused", "action"),
     "other_values": ("other_checkups", "action"),
+    "old_value": ("old_values", "watch"),
     "results_waiting": ("results_waiting", "watch"),
     "same_cells": ("no_id", "watch"),
     "no_key": ("rows_set_aside", "watch"),
@@ -73,9 +74,12 @@ def overrule_load(
 
 def watch_input(site: OpenSite, night: date) -> None:
     kinds = {"unit_change", *(kind for kind, _ in TROUBLES.values())}
-    keep_alerts(
-        site, night, None, kinds, [_alert(each) for each in loading.troubles(site.warehouse)]
-    )
+    alerts = [_alert(each) for each in loading.troubles(site.warehouse)]
+    alerts += [
+        Alert("broken_file", "action", "barred_folder", subject=name_of(folder), facts={})
+        for folder in barred_folders(site.folder.inbox)
+    ]
+    keep_alerts(site, night, None, kinds, alerts)
 
 
 def _alert(trouble: Trouble) -> Alert:

@@ -1,7 +1,7 @@
 """A forgotten person's rows in the stored text. Each is left blank, so that rows still add up."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,8 @@ class StoredText:
     path: Path
     headers: Sequence[str]
     layout: Layout
+    placeholders: Collection[str] = ()
+    """Person ids that stand for nobody."""
 
     @property
     def cells(self) -> pl.LazyFrame:
@@ -33,6 +35,7 @@ class StoredText:
     def keys(self) -> pl.DataFrame:
         """Each row's person and record. Where a site has no ids, a row is known by its cells."""
         person, record = self._key("person"), self._key("id")
+        person = pl.when(~person.is_in(list(self.placeholders))).then(person)
         if not self.layout.with_role("id") and not self._columns("person"):
             record = self._likeness()
         rows = self.cells.filter(pl.col("flaw").ne_missing("forgotten"))
@@ -76,6 +79,11 @@ class StoredText:
         return joined.str.to_lowercase().replace("", None)
 
 
+def stored_text(warehouse: Warehouse, path: Path, headers: Sequence[str]) -> StoredText:
+    placeholders = [each for (each,) in warehouse.database.rows("loads/placeholders")]
+    return StoredText(path, headers, warehouse.layout, placeholders)
+
+
 def as_key(typed: str) -> str:
     return re.sub(FLOATED, r"\1", typed.strip())
 
@@ -95,7 +103,7 @@ def leave_out_forgotten(warehouse: Warehouse, path: Path, headers: Sequence[str]
     """From a file that has just landed."""
     if not (forgotten := Forgotten(warehouse.folder)):
         return
-    text = StoredText(path, headers, warehouse.layout)
+    text = stored_text(warehouse, path, headers)
     people = forgotten.among(people_in(text.keys))
     if (rows := text.rows_of(people)).is_empty():
         return

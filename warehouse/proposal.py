@@ -19,6 +19,7 @@ from riskward.warehouse.cleaning.long_format import Shaped, long_columns, shape
 from riskward.warehouse.keys import choose_keys
 from riskward.warehouse.landing import Evidence, Landed, Source, land, naming, position_of
 from riskward.warehouse.layout import Found, Layout
+from riskward.warehouse.pairs import PAIRS, names_of_halves
 from riskward.warehouse.survey import survey
 from riskward.warehouse.working import Warehouse
 
@@ -70,9 +71,11 @@ def propose(
         raise SettingsError("Two --outcome options name one column. A column is one outcome.")
     roles = {*table["records"].values(), *outcomes}
     columns = {column.name: _column(column) for column in found if column.name not in roles}
+    paired = {column.name for column in found if column.left_out == PAIRS}
     for names_given, is_feature in ((options.ignore, False), (options.keep, True)):
         for name in {_named(name, names) for name in names_given} - roles:
-            columns[name]["feature"] = is_feature
+            for each in set(names_of_halves(name) if name in paired else [name]) - roles:
+                columns[each]["feature"] = is_feature
     columns |= {
         name: {"kind": "number"} for name, outcome in outcomes.items() if outcome.is_measured
     }
@@ -104,8 +107,9 @@ def _survey(
     for file, shaped in zip(files, shapes, strict=True):
         with naming(file.file):
             names = dict(Layout(layout.settings, list(found.values())).names_for(shaped.headers))
+        headers = {name: shaped.headers[position] for position, name in names.items()}
         for column in survey(warehouse.database, shaped, names, is_watched=True):
-            spelled = shaped.headers[next(p for p, name in names.items() if name == column.name)]
+            spelled = headers.get(column.name, column.name)
             key = fold(column.name)
             if key not in found or found[key].kind is None:
                 found[key] = column._replace(name=spelled) if key == fold(spelled) else column
@@ -139,7 +143,7 @@ def _column(found: Found) -> dict[str, Any]:
 def _settle(warehouse: Warehouse, landed: Landed, shaped: Shaped) -> tuple[File, Evidence]:
     with naming(landed.file):
         file = File(warehouse.layout, shaped, load_id=0)
-        put_in_hand(warehouse.database, landed, shaped)
+        put_in_hand(warehouse.database, file, landed, shaped)
         evidence = gather_evidence(warehouse.database, file)
         settle_spellings(file, evidence, landed.separator)
     return file, evidence

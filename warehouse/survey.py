@@ -8,6 +8,7 @@ import polars as pl
 from riskward.config.columns import Kind
 from riskward.config.headers import (
     is_date_header,
+    is_dipstick_header,
     is_id_header,
     is_private_header,
     is_remark_header,
@@ -16,6 +17,7 @@ from riskward.config.vocabulary import NEGATIVE, POSITIVE, UNDECIDED, fold
 from riskward.warehouse.cleaning.long_format import Shaped
 from riskward.warehouse.database import Database
 from riskward.warehouse.layout import Found
+from riskward.warehouse.pairs import PAIRS, names_of_halves
 
 SAMPLE_CELLS = 1_000
 HEAD_ROWS = 20_000
@@ -38,6 +40,9 @@ class Shapes(NamedTuple):
     whole_numbers: int
     grades: int
     signs: int
+    dashes: int
+    off_scale: int
+    pairs: int
     dates: int
     day_counts: int
     contacts: int
@@ -76,6 +81,8 @@ def survey(
         if kind == "category" and not is_watched and shapes[position].may_name_people:
             kind, left_out = "private", "new text, which may name people"
         yield Found(name, kind, left_out, shaped.units.get(fold(shaped.headers[position])))
+        if left_out == PAIRS:
+            yield from (Found(half, "number") for half in names_of_halves(name))
 
 
 def _samples(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Series]:
@@ -90,14 +97,24 @@ def _samples(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Series]:
     head = columns(positions).head(HEAD_ROWS).collect()
     samples = filled(head)
     thinned = {p: _thinned(sample) for p, sample in samples.items()}
-    sparse = [p for p, few in thinned.items() if len(few) < 100 or (samples[p] == few[0]).all()]
+    sparse = [
+        p
+        for p, few in thinned.items()
+        if len(few) < 100 or (samples[p] == few[0]).all() or _has_dashes(few)
+    ]
     if sparse and len(head) == HEAD_ROWS:
         thinned |= {p: _thinned(each) for p, each in filled(columns(sparse).collect()).items()}
     return thinned
 
 
 def _thinned(sample: pl.Series) -> pl.Series:
-    return sample.gather_every(1 + len(sample) // SAMPLE_CELLS)
+    few = sample.gather_every(1 + len(sample) // SAMPLE_CELLS)
+    return sample if _has_dashes(few) else few
+
+
+def _has_dashes(sample: pl.Series) -> bool:
+    """As a strip's column has. One rare ++ then tells what they mean, so no cell is passed over."""
+    return sample.is_in(["-", "－"]).any() and sample.n_unique() <= FEW_SPELLINGS
 
 
 def _is_plainly_measured(name: str, sample: pl.Series) -> bool:
@@ -105,7 +122,8 @@ def _is_plainly_measured(name: str, sample: pl.Series) -> bool:
     plain = sample.filter(sample.str.contains(PLAIN_NUMBER))
     may_count_rows = plain.n_unique() == len(plain) and not plain.str.contains(r"\.\d*[1-9]").any()
     is_named = is_private_header(name) or is_id_header(name) or is_date_header(name)
-    return len(plain) > len(sample) / 2 and not may_count_rows and not is_named
+    may_be_graded = len(plain) < len(sample) and plain.n_unique() <= FEW_SPELLINGS
+    return len(plain) > len(sample) / 2 and not (may_count_rows or may_be_graded or is_named)
 
 
 def _judge(name: str, shapes: Shapes | None, sample: pl.Series) -> tuple[Kind | None, str | None]:
@@ -121,8 +139,10 @@ def _judge(name: str, shapes: Shapes | None, sample: pl.Series) -> tuple[Kind | 
     is_varied = shapes.spellings > FEW_SPELLINGS
     if is_id_header(name) and (is_varied or shapes.spellings == shapes.cells):
         return "private", "an id"
-    if shapes.signs and shapes.grades >= shapes.numbers and shapes.mostly(shapes.grades):
-        return "grade", None
+    if shapes.mostly(shapes.pairs):
+        return "category", PAIRS
+    if kind := _dipstick_kind(name, shapes):
+        return kind, None
     if shapes.mostly(shapes.numbers + (shapes.remarked if is_varied else shapes.with_units)):
         if is_id_header(name):
             return "category", None
@@ -133,6 +153,18 @@ def _judge(name: str, shapes: Shapes | None, sample: pl.Series) -> tuple[Kind | 
     if is_unique or is_scattered or is_prose:
         return "private", "free text or an id"
     return "category", None
+
+
+def _dipstick_kind(name: str, shapes: Shapes) -> Kind | None:
+    """On a strip, a dash is a negative. Anywhere else among numbers it is a missing value."""
+    if shapes.signs and shapes.grades >= shapes.numbers and shapes.mostly(shapes.grades):
+        return "grade"
+    if shapes.spellings > FEW_SPELLINGS or not shapes.mostly(shapes.grades + shapes.numbers):
+        return None
+    if shapes.signs:
+        # Beside 30 and 100, nothing says how much ++ is. As categories they all keep their meaning.
+        return "category" if shapes.off_scale else "grade"
+    return "grade" if shapes.dashes and is_dipstick_header(name) else None
 
 
 def _counts_up(shapes: Shapes, sample: pl.Series) -> bool:

@@ -76,5 +76,5 @@ def restore(site: Site, archive: Path, replace: bool) -> None:
     click.echo(f"Restored {site.folder.root}, as of {since}.")
     if replaced:
         click.echo(f"What was there is kept in {replaced}.")
-    if waiting := len(list(site.folder.inbox.iterdir())):
+    if waiting := sum(path.is_file() for path in site.folder.inbox.rglob("*")):
         click.echo(f"The next night loads the {counted(waiting, 'file')} in the inbox.")

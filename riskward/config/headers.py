@@ -56,6 +56,30 @@ def is_birth_header(header: str) -> bool:
     return _says(r".*(birth|born|出生|生日).*|dob", header)
 
 
+def trait_of(header: str) -> str | None:
+    """`sex`, `age` or `birth`, for a column that tells one person from another."""
+    patterns = {
+        "sex": rf"({PERSON} )?(sex|gender)|sexe|sexo|geschlecht|性别",
+        "age": rf"({PERSON} )?age( (in )?(years?|yrs?|y))?|alter|edad|年龄( 岁)?",
+        "birth": r"dob|(date|year) of birth|birth ?(date|day|year)|出生(日期|年月)|生日",
+    }
+    return next((trait for trait, pattern in patterns.items() if _says(pattern, header)), None)
+
+
+def is_dipstick_header(header: str) -> bool:
+    analyte = r"(pro(tein)?|glu(cose)?|ket(ones?)?|bl(oo)?d|bil(irubin)?|leu(kocytes?)?)"
+    only_there = r"nit(rites?)?|uro(bilinogen)?|(.* )?dipstick( .*)?"
+    chinese = r"尿?(潜血|隐血|酮体|亚硝酸盐)|尿(蛋白质?|糖|葡萄糖|胆原|胆红素|白细胞)"
+    return _says(
+        rf"(u|urine|urinary) ?{analyte}|{analyte} urine|pro|ket|bld|leu|{only_there}|({chinese}).*",
+        header,
+    )
+
+
+def is_pressure_header(header: str) -> bool:
+    return _says(r"(.* )?(n?i?bp|rr|blood ?pressure|blutdruck)( .*)?|.*血压.*", header)
+
+
 def is_private_header(header: str) -> bool:
     whose = rf"({PERSON}|pat|pt|first|last|full|given|family|middle|sur|fore|[fl]|doctor|physician)"
     name = rf"({whose} ?)?name?|xm|(vor|nach|familien)name|(pr[eé]|cog)?nom(e|bre)?|apellidos?"

@@ -22,7 +22,7 @@ GRADES = {
     **dict.fromkeys(("-", "neg", "negative", "阴性"), 0.0),
     **dict.fromkeys(("±", "+-", "+/-", "trace", "弱阳性"), 0.5),
     **dict.fromkeys(("pos", "positive", "阳性"), 1.0),
-    **{spelling: float(n) for n in (1, 2, 3, 4) for spelling in ("+" * n, f"{n}+")},
+    **{spelling: float(n) for n in (1, 2, 3, 4) for spelling in ("+" * n, f"{n}+", f"+{n}")},
 }
 
 

@@ -1,8 +1,18 @@
 -- `cells` is the file in hand.
-{% if path %}
-create or replace temp view cells as
-select *, 1 as file_rows from read_parquet({{ path | literal }}, hive_partitioning = false);
-{% else %}
+{% if not path %}
 create or replace temp table widened_cells as from widened;
-create or replace temp view cells as from widened_cells;
 {% endif %}
+
+create or replace temp view cells as
+select
+    *,
+    {{ "1 as file_rows," if path }}
+    {% for column in file.columns if column.half_of %}
+    {% set pair, which = "c%d" % column.half_of[0], column.half_of[1] %}
+    -- A cell that is no pair is the first number's to read, or to report.
+    case
+        when regexp_matches({{ pair }}, '^[^/／]*[\d０-９]\s*[/／]') then regexp_extract({{ pair }}, '(.*?)[/／](.*)', {{ which }})
+        when {{ which }} = 1 then {{ pair }}
+    end as {{ column.cell }},
+    {% endfor %}
+from {{ "read_parquet(%s, hive_partitioning = false)" % (path | literal) if path else "widened_cells" }}

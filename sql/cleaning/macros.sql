@@ -18,6 +18,10 @@ create or replace temp macro is_blank(text) as
 create or replace temp macro is_missing_word(text) as
     list_contains([{{ missing | map("literal") | join(", ") }}], lower(text));
 
+-- What gets typed where an id is demanded and there is none.
+create or replace temp macro is_placeholder_like(id) as
+    regexp_full_match(id, '(?i)0+|9{3,}|1{5,}|-\d+|123456\d*|x+|anonymous|guest|walk.?in|temp|test|匿名|散客');
+
 create or replace temp macro to_grade(text) as
     map {
         {% for spelling, grade in grades.items() %}

@@ -47,6 +47,7 @@ select
     outcome,
     record_id,
     old.label is distinct from new.label and old.label is not null as is_overturned,
+    case when old.label is distinct from new.label or old.number <> new.number then new.value end as replacement,
     coalesce(old.earlier_load_id, case when old.label is not null then old.load_id end) as earlier_load_id
 from store.results as old
 join arrived as new using (outcome, record_id)
@@ -56,18 +57,24 @@ where (
         or new.result_date is not null and old.result_date is distinct from new.result_date
     );
 
-delete from store.results where (outcome, record_id) in (select outcome, record_id from corrected);
-
 {% if file.key == "cells" %}
 -- Without an id, this may be a correction or somebody else with the same values.
 insert into store.issues
 select $load_id, file_row, record_id, outcome, value, 'same_cells', label
 from arrived
 semi join (from corrected where is_overturned) using (outcome, record_id);
+{% else %}
+-- A result has no versions, so this is its history.
+insert into store.issues
+select load_id, file_row, record_id, outcome, value, 'corrected', replacement
+from store.results
+join (from corrected where replacement is not null) using (outcome, record_id);
 {% endif %}
 
+delete from store.results where (outcome, record_id) in (select outcome, record_id from corrected);
+
 insert into store.results by name
-select * exclude (person_id, checkup_date, is_overturned), $load_id as load_id
+select * exclude (person_id, checkup_date, is_overturned, replacement), $load_id as load_id
 from arrived
 left join corrected using (outcome, record_id)
 anti join store.results using (outcome, record_id);

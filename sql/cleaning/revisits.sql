@@ -1,9 +1,9 @@
 -- The records that this file has twice, and those that an earlier file had.
 create or replace temp table repeated as
-select record_id from staged where record_id is not null group by record_id having count(*) > 1;
+select record_id, count(*) as times from staged where record_id is not null group by record_id having count(*) > 1;
 
 create or replace temp table known as
-select record_id, version_id, person_id, checkup_date
+select record_id, version_id, load_id, person_id, checkup_date
 from {{ versions }}
 semi join staged using (record_id)
 where is_current;

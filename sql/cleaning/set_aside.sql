@@ -1,4 +1,9 @@
 -- Rows that are not loaded. Each becomes an issue, and its text stays with its file.
+{% set may_be_strangers = file.has_revisits and file.numbers and file.key in ("id", "visit") and not accepted %}
+{% if may_be_strangers %}
+{% include "cleaning/strangers.sql" %}
+
+{% endif %}
 create or replace temp table set_aside as
 with firsts as (
     select
@@ -33,25 +38,6 @@ units as (
     having bool_and(problem = 'not_a_number') and count(*) >= {{ 1 if file.key == "cells" else 2 }}
 ),
 {% endif %}
-{% if file.has_revisits %}
--- With no date to tell by, a known id with mostly other values is no correction either.
-{% set compared = file.numbers | selectattr("field.role", "eq", "feature") | list %}
-comparisons as (
-    select staged.file_row, [
-        {% for column in compared %}
-        {% set old = "old." ~ column.field.stored | identifier %}
-        (abs(v{{ column.position }} - {{ old }}) > 0.01 * abs({{ old }}))::integer,
-        {% endfor %}
-    ]::integer[] as differs
-    from staged
-    join (from {{ versions }} semi join known using (version_id)) as old using (record_id)
-    anti join store.holds using (record_id)
-    where {{ file.key == "id" and not accepted }} and (staged.checkup_date is null or old.checkup_date is null)
-),
-unlike as (
-    select file_row from comparisons where list_sum(differs) >= 4 and list_avg(differs) >= 0.5
-),
-{% endif %}
 judged as (
     select
         file_row,
@@ -68,11 +54,18 @@ judged as (
             {% else %}
             when staged.person_id is null {{ "or staged.checkup_date is null" if file.key == "visit" }} then 'no_key'
             {% endif %}
+            {% if file.has_revisits and file.key == "id" %}
+            when record_id in (
+                select record_id from repeated
+                qualify is_placeholder_like(record_id)
+                    and times > 2 * coalesce(max(times) filter (not is_placeholder_like(record_id)) over (), 1)
+            ) then 'no_key'
+            {% endif %}
             -- It may be next year's visit, so it is never merged.
             when staged.person_id <> established.person_id then 'other_person'
             when staged.checkup_date <> established.checkup_date then 'other_date'
-            {% if file.has_revisits %}
-            when file_row in (from unlike) then 'other_values'
+            {% if may_be_strangers %}
+            when file_row in (from strangers) then 'other_values'
             {% endif %}
             {% if not file.has_checkups and file.key != "person" %}
             when known.version_id is null and coalesce({{ file.outcomes | map(attribute="cell") | join(", ") }}, '') = ''

@@ -78,7 +78,7 @@ select
         {% set headers = file.headers | select | map("literal") | join(", ") %}
         when list_contains([{{ headers }}], c0) {{ "and list_contains([%s], c1)" % headers if file.headers[1:] }} then
             case when true
-                {% for column in file.columns if not file.is_widened %} and {{ column.cell }} = {{ file.headers[column.position] | literal }} {% endfor %}
+                {% for column in file.columns if not file.is_widened and not column.half_of %} and {{ column.cell }} = {{ file.headers[column.position] | literal }} {% endfor %}
                 then 'not_a_record' else 'other_header'
             end
         when file_row > (select max(file_row)::bigint from cells) - {{ footer_rows }}
@@ -154,4 +154,8 @@ from (
 where alike.file_row = staged.file_row and alike.occurrence > 1;
 {% endif %}
 
-select min(file_row) filter (flaw = 'other_header'), count(odd) > 0 from staged
+select
+    min(file_row) filter (flaw = 'other_header'),
+    count(odd) > 0,
+    {{ "bool_or(is_placeholder_like(person_id))" if file.person else "false" }}
+from staged

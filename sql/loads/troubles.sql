@@ -16,11 +16,11 @@ held as (
 ),
 rows_aside as (
     select
-        case when problem in ('no_key', 'other_values', 'same_cells') then problem else 'id_reused' end as cause,
+        if(problem in ('other_date', 'other_person'), 'id_reused', problem) as cause,
         arg_max(file, load_id) as detail, max(load_id) as load_id, count(*) as records
     from store.issues
     join store.loads using (load_id)
-    where problem in ('other_date', 'other_person', 'other_values', 'no_key', 'same_cells')
+    where problem in ('other_date', 'other_person', 'other_values', 'old_value', 'no_key', 'same_cells')
     group by all
 ),
 -- A result may come a little before its checkup. After a week, its id is likely of another kind.

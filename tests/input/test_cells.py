@@ -194,3 +194,39 @@ def test_dates_that_a_spreadsheet_swapped_or_that_are_no_dates_are_refused(site)
     swapped = ["2026-01-12 00:00:00", "2026-02-12 00:00:00", "13/12/2026"]
     assert "swapped day and month" in site.load(column_of(swapped), status=2)
     assert "no cell" in site.load(column_of(["spring", "summer"]), "--date", "x", status=2)
+
+
+def test_a_dash_is_a_negative_on_a_strip_and_missing_among_measurements(site):
+    columns = {
+        "rare": (["-", "-", "-", "++"], [0, 0, 0, 2]),
+        "with digits": (["0", "1", "-", "++"], [0, 1, 0, 2]),
+        "sign first": (["-", "+1", "-", "+3"], [0, 1, 0, 3]),
+        "Urine protein": (["-", "30", "-", "100"], [0, 30, 0, 100]),
+        "two scales": (["-", "30", "100", "++"], ["-", "30", "100", "++"]),
+        "urine pH": (["-", "5", "6", "7"], [None, 5, 6, 7]),
+    }
+    # The fourth row comes once, where a sample of the rows would pass it by.
+    cells = {name: typed + typed[:3] * 900 for name, (typed, _) in columns.items()}
+    site.load(pl.DataFrame(cells).with_columns(id=pl.int_range(pl.len()), infected=1))
+    names = ", ".join(f'"{name}"' for name in columns)
+    rows = site.rows(f"select {names} from clean_records where id::int < 4 order by id")
+    assert rows == list(zip(*(meanings for _, meanings in columns.values()), strict=True))
+
+
+def test_a_blood_pressure_is_two_numbers(site):
+    site.load("id,BP,infected\n1,120/80,1\n2,135 / 95 mmHg,0\n3,N/A,0\n4,140/9O0,1\n")
+    site.load("id,bp,ht/wt\n5,１１０／７０,170/65\n6,未查,182/90\n")
+    query = 'select "BP systolic", "BP diastolic", "ht/wt second" from clean_records order by id'
+    assert site.rows(query) == [
+        *((120, 80, None), (135, 95, None), (None, None, None), (140, None, None)),
+        *((110, 70, 65), (None, None, 90)),
+    ]
+    assert site.column("select column_name from input_columns where role = 'feature'") == [
+        *("BP systolic", "BP diastolic", "ht/wt first", "ht/wt second")
+    ]
+    assert site.value("select value from data_issues where problem = 'not_a_number'") == "9O0"
+
+
+def test_half_of_a_pair_can_be_the_outcome(site):
+    site.load("id,bp,age\n1,150/80,60\n2,135/95,40\n", "--outcome", "bp systolic>=140")
+    assert site.column("select label from results order by record_id") == [1, 0]

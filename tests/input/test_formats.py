@@ -200,3 +200,43 @@ def test_a_rare_encoding_can_be_named(site):
     text = "id,性別,infected\n1,男性患者,1\n2,女性患者,0\n".encode("big5")
     site.load(text, "--encoding", "big5")
     assert site.column("select 性別 from clean_records order by id") == ["男性患者", "女性患者"]
+
+
+def test_a_merged_cell_fills_its_rows(site, tmp_path):
+    merged = {"patient_id": (1, 2, 1), "date": (1, 2, 2), "infected": (1, 2, 5), "P1": (3, 4, 1)}
+    merged |= {"P2": (5, 6, 1), "2026-03-05": (5, 6, 2), "99": (5, 6, 3)}
+    plain = {(1, 3): "Blood", (2, 3): "hgb", (2, 4): "wbc", (3, 3): 131, (4, 3): 120, (3, 5): 1}
+    plain |= {(3, 2): "2025-03-04", (4, 2): "2026-03-04"}
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        new, old = book.add_worksheet(), (old_book := xlwt.Workbook()).add_sheet("Sheet1")
+        for cell, (first, last, column) in merged.items():
+            new.merge_range(first, column, last, column, cell)
+            old.write_merge(first, last, column, column, cell)
+        for place, cell in plain.items():
+            new.write(*place, cell)
+            old.write(*place, cell)
+    old_book.save(tmp_path / "a.xls")
+    site.load([tmp_path / "a.xlsx", tmp_path / "a.xls"])
+    assert site.rows("select record_id, hgb from clean_records order by 1") == [
+        *(("P1@2025-03-04", 131), ("P1@2026-03-04", 120), ("P2@2026-03-05", 99))
+    ]
+    assert site.rows("select rows_in_file, duplicates from loads order by 2") == [(3, 0), (3, 3)]
+
+
+def test_json_keys_match_in_any_case_unless_one_line_has_both(site):
+    lines = '{"id":1,"Hb":131,"glu":5.5,"GLU":0.1,"infected":1}\n{"ID":2,"HB":99,"glu":6.5}\n'
+    site.load(site.file(lines, "a.jsonl"))
+    assert site.rows('select id, hb, "glu (2)", glu from clean_records order by id') == [
+        *(("1", 131, 5.5, 0.1), ("2", 99, 6.5, None))
+    ]
+
+
+def test_the_inbox_is_read_with_its_folders(site, tmp_path):
+    site.load("id,hgb,infected\n1,131,1\n")
+    for id_, folder in enumerate(["north", "south/2026", ".hidden", "copy.part"], 2):
+        (site.root / "inbox" / folder).mkdir(parents=True)
+        site.drop(f"id,hgb\n{id_},120\n", f"{folder}/export.csv")
+    (site.root / "inbox" / "elsewhere").symlink_to(tmp_path)
+    assert "A folder in the inbox is a link" in site("run")
+    assert site.column("select id from clean_records order by id") == ["1", "2", "3"]
+    assert site.names(".riskward/archive") == ["2-export.csv", "3-export.csv"]

@@ -203,3 +203,79 @@ def test_results_that_match_nothing_for_a_week_raise_an_alert(site):
     ]
     assert "matched no checkup" not in site("run")
     assert "matched no checkup" in site("run", "--as-of", date.today() + timedelta(days=7))
+
+
+CORRECTED = "select hgb, wbc, infected from clean_records where id = '1'"
+PROBLEMS = "select column_name, value, problem from data_issues order by all"
+
+
+def test_a_cumulative_export_does_not_undo_a_correction(site):
+    export = "id,hgb,wbc,infected\n1,131 H,,0\n2,140,6.5,0\n"
+    site.load(export)
+    site.load("id,hgb,infected\n1,113,1\n")
+    site.load(export.replace(",,", ",5.5,") + "3,120,7.5,1\n")
+    site.load(export + "4,125,4.5,\n")
+    assert site.rows(CORRECTED) == [(113, 5.5, 1)]
+    assert site.rows(PROBLEMS) == [
+        *(("hgb", "131 H", "old_value"), ("hgb", "131 H", "remark")),
+        *(("infected", "0", "corrected"), ("infected", "0", "old_value")),
+    ]
+    assert "loads accept 3" in site.value("select message from alerts")
+    site("loads", "accept", 3)
+    assert site.rows(CORRECTED) == [(131, 5.5, 0)]
+
+
+def test_a_file_of_old_values_alone_takes_a_correction_back(site):
+    site.load("id,hgb,wbc,infected\n1,131,5.5,0\n2,140,6.5,0\n")
+    site.load("id,hgb,infected\n1,113,1\n")
+    site.load("id,hgb,infected\n1,131,0\n")
+    assert site.rows(CORRECTED) == [(131, 5.5, 0)]
+    assert site.rows("from alerts") == []
+
+
+def test_nor_does_an_export_of_results_by_person_undo_one(site):
+    header = "patient_id,date,infected\n"
+    site.load("patient_id,date,hgb,infected\nP1,2026-03-04,120,\nP2,2026-03-04,99,\n")
+    site.load(header + "P1,2026-03-10,0\n")
+    site.load(header + "P1,2026-03-10,1\n")
+    site.load(header + "P1,2026-03-10,0\nP2,2026-03-11,0\n")
+    assert site.column("select label from results order by record_id") == [1, 0]
+    assert site.column("select problem from data_issues") == ["corrected", "old_value"]
+
+
+def test_somebody_else_under_a_known_id_is_told_from_a_correction(site):
+    rows = {
+        "stranger": ("63,M,152,7.1,60,12", False),
+        "stranger of one age": ("40,M,152,7.1,60,12", False),
+        "sex mistyped": ("40,M,131,5.5,60,12", True),
+        "older, and one slip": ("41,F,113,5.5,60,12", True),
+        "sample run again": ("40,F,152,7.1,45,20", True),
+        "nothing to tell by": (",,152,7.1,45,20", False),
+    }
+    header = "id,date,age,sex,hgb,wbc,pgi,pgii,infected\n"
+    first = "".join(f'"{id_}",2026-03-04,40,F,131,5.5,60,12,1\n' for id_ in rows)
+    site.load(header + first, "--id", "id")
+    site.load(header + "".join(f'"{id_}",2026-03-04,{row},\n' for id_, (row, _) in rows.items()))
+    corrected = site.column("select record_id from store.versions where load_id = 2")
+    held = site.column("select record_id from data_issues where problem = 'other_values'")
+    assert {**dict.fromkeys(corrected, True), **dict.fromkeys(held, False)} == {
+        id_: is_correction for id_, (_, is_correction) in rows.items()
+    }
+
+
+def test_a_placeholder_is_nobodys_id(site):
+    header = "id,person_id,date,age,sex,infected\n"
+    site.load(header + "a,0,2025-03-04,40,F,1\nb,999,2025-03-04,50,M,0\nc,7,2025-03-04,30,F,0\n")
+    site.load(header + "d,0,2026-03-04,63,F,\ne,999,2026-03-04,51,M,\n")
+    site.load(header + "f,0,2026-03-05,20,M,\n")
+    assert site.column("select person_id from clean_records order by id") == [
+        *("a", "999", "7", "d", "999", "f")
+    ]
+    assert site.rows(PROBLEMS) == [("person_id", "0", "no_person")] * 2
+
+
+def test_rows_that_only_a_placeholder_would_join_are_set_aside(site, other_site):
+    rows = "".join(f"{id_},2026-03-04,{100 + n},1\n" for n, id_ in enumerate(["000"] * 3 + ["7"]))
+    site.load("patient_id,date,hgb,infected\n" + rows)
+    other_site.load("id,date,hgb,infected\n" + rows, "--id", "id")
+    assert site.rows(TALLY) == other_site.rows(TALLY) == [(4, 1, 0, 3)]

@@ -51,9 +51,10 @@ def define_macros(database: Database) -> None:
     )
 
 
-def put_in_hand(database: Database, landed: Landed, shaped: Shaped) -> None:
+def put_in_hand(database: Database, file: File, landed: Landed, shaped: Shaped) -> None:
     database.run(
         "cleaning/cells",
+        file=file,
         path=None if shaped.is_widened else without_wildcards(landed.path),
         widened=shaped.cells.collect() if shaped.is_widened else None,
     )
@@ -100,7 +101,7 @@ def clean(
 
 def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, versions: str) -> None:
     """Into `entries`, with the rows that are set aside and the issues beside it."""
-    put_in_hand(database, load.landed, shaped)
+    put_in_hand(database, file, load.landed, shaped)
     evidence = load.landed.evidence or dialect.gather_evidence(database, file)
     dialect.settle_spellings(file, evidence, load.landed.separator)
     dialect.settle_keys(database, file)
@@ -113,7 +114,9 @@ def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, vers
         loaded_on=load.loaded_on,
     )
     rules = {"totals": TOTALS, "footer": FOOTER, "footer_rows": FOOTER_ROWS, "no_key": NO_KEY}
-    [(row, file.has_odd_cells)] = database.rows("cleaning/stage", file=file, **rules)
+    [(row, file.has_odd_cells, may_lack_persons)] = database.rows(
+        "cleaning/stage", file=file, **rules
+    )
     if row:
         raise InputError(f"row {row} is a second header, with other columns. Split the file there.")
     odd_columns = database.rows("cleaning/numbers", file=file) if file.has_odd_cells else []
@@ -121,6 +124,11 @@ def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, vers
     for column in file.numbers:
         if column.position in two_faced and not column.is_settled:
             dialect.refuse_two_faced_number(column, two_faced[column.position])
+    if file.person and may_lack_persons:
+        name = file.person.field.name
+        database.run(
+            "cleaning/placeholders", file=file, versions=versions, load_id=load.load_id, name=name
+        )
     file.has_revisits = database.value("cleaning/revisits", versions=versions)
     database.run("cleaning/set_aside", file=file, versions=versions, accepted=load.accepted)
     database.run("cleaning/issues", file=file, flawed=flawed, load_id=load.load_id)
@@ -128,3 +136,15 @@ def _type_cells(database: Database, file: File, load: Load, shaped: Shaped, vers
     database.run(
         "cleaning/entries", file=file, repaired=repaired, sample_step=sample_step(load.landed.rows)
     )
+    if file.has_revisits and not (load.accepted or load.erases_blanks):
+        _keep_corrections(database, file, versions, load.load_id, repaired)
+
+
+def _keep_corrections(
+    database: Database, file: File, versions: str, load_id: int, repaired: list[int]
+) -> None:
+    positions = {
+        each for (each,) in database.rows("cleaning/outdated", file=file, versions=versions)
+    }
+    if columns := [column for column in file.columns if column.position in positions]:
+        database.run("cleaning/drop_outdated", columns=columns, repaired=repaired, load_id=load_id)

@@ -9,11 +9,13 @@ from typing import Literal
 import polars as pl
 
 from riskward.config.columns import Conversion, date_order
+from riskward.config.headers import trait_of
 from riskward.config.outcomes import span
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.long_format import Shaped
 from riskward.warehouse.layout import Field, Layout
+from riskward.warehouse.pairs import halves_in
 
 
 @dataclass(eq=False)
@@ -22,6 +24,8 @@ class FileColumn:
     field: Field
     conversions: Sequence[Conversion]
     """Those that apply to this load."""
+    half_of: tuple[int, int] | None = None
+    """For one number of a pair such as 120/80: the pair's position, and 1 or 2."""
     decimal_marks: str = "."
     is_settled: bool = True
     """False if 1,234 could be either thing."""
@@ -41,6 +45,10 @@ class FileColumn:
         return "key" if role in ("id", "person") else self.field.kind or "number"
 
     @property
+    def trait(self) -> str | None:
+        return trait_of(self.field.name)
+
+    @property
     def missing_codes(self) -> list[float]:
         spans = map(span, self.field.rules.missing)
         return [each.lowest for each in spans if each and each.lowest == each.highest]
@@ -49,9 +57,17 @@ class FileColumn:
 class File:
     def __init__(self, layout: Layout, shaped: Shaped, load_id: int) -> None:
         self.layout, self.headers, self.is_widened = layout, shaped.headers, shaped.is_widened
+        names = dict(layout.names_for(shaped.headers))
+        halves = dict(enumerate(halves_in(layout, names), len(shaped.headers)))
+        names |= {position: name for position, (name, _) in halves.items()}
         self.columns = [
-            FileColumn(position, field, [c for c in field.rules.convert if _applies(c, load_id)])
-            for position, name in layout.names_for(shaped.headers)
+            FileColumn(
+                position,
+                field,
+                [conversion for conversion in field.rules.convert if _applies(conversion, load_id)],
+                halves[position][1] if position in halves else None,
+            )
+            for position, name in names.items()
             if not (field := layout.by_name[fold(name)]).rules.expression
         ]
         roles = {column.field.role: column for column in self.columns}
@@ -60,6 +76,7 @@ class File:
         self.outcomes, self.numbers = self.read_as("outcome"), self.read_as("number", "grade")
         stored = {field.name for field in layout.stored}
         self.stored = [column for column in self.columns if column.field.name in stored]
+        self.traits = [c for c in self.stored if c.trait and c.reading != "private"]
         self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
         # Found out on the way. Most files have neither, and are spared the SQL for them.
         self.has_odd_cells = self.has_revisits = False
@@ -98,7 +115,11 @@ class File:
     @property
     def identifying(self) -> list[FileColumn]:
         """The columns whose cells stand for a record that has no id."""
-        columns = [c for c in self.columns if c.field.role not in ("outcome", "result_date")]
+        columns = [
+            c
+            for c in self.columns
+            if c.field.role not in ("outcome", "result_date") and not c.half_of
+        ]
         return sorted(columns, key=lambda column: fold(column.field.name))
 
     def usual_order(self, column: FileColumn) -> str | None:

@@ -1,6 +1,8 @@
 """Sources whose columns already have names: Parquet, JSON Lines, SAS, DuckDB and frames."""
 
 import json
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -50,10 +52,25 @@ def read_json_lines(text: Text) -> Table:
             rows.append({name: _json_text(value) for name, value in row.items()})
         except (ValueError, AttributeError, RecursionError):
             raise InputError(f"line {number} is not one JSON object. Correct it.") from None
-    headers = list(dict.fromkeys(name for row in rows for name in row))
+    header_of = _json_headers(dict.fromkeys(map(tuple, rows)))
+    headers = list(dict.fromkeys(header_of.values()))
     check_width(len(headers))
+    if len(headers) < len(header_of):
+        rows = [{header_of[key]: value for key, value in row.items()} for row in rows]
     frame = pl.DataFrame(rows, schema=dict.fromkeys(headers, pl.String))
     return replace(read_frame(frame), encoding=text.encoding)
+
+
+def _json_headers(key_sets: Collection[Sequence[str]]) -> dict[str, str]:
+    """`Hb` on one line and `HB` on the next are one column. On the same line they are two."""
+    counts = (Counter(map(fold, keys)) for keys in key_sets)
+    twins = {name for count in counts for name, times in count.items() if times > 1}
+    first: dict[str, str] = {}
+    return {
+        key: key if fold(key) in twins else first.setdefault(fold(key), key)
+        for keys in key_sets
+        for key in keys
+    }
 
 
 def _json_text(value: object) -> str | None:

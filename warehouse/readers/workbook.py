@@ -1,11 +1,14 @@
 """Excel workbooks, old and new."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 import fastexcel
 import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook
 
 from riskward.config.settings import did_you_mean
 from riskward.config.vocabulary import fold
@@ -25,6 +28,14 @@ from riskward.warehouse.readers.table import (
 TOO_LONG_FOR_A_NUMBER = r"^\d{16,}$"
 
 
+class Merge(NamedTuple):
+    """A cell that spans several rows."""
+
+    column: int
+    first_row: int
+    last_row: int
+
+
 def read_workbook(path: Path, wanted: str | None, known: Collection[str]) -> Table:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
@@ -32,14 +43,17 @@ def read_workbook(path: Path, wanted: str | None, known: Collection[str]) -> Tab
     try:
         book = fastexcel.read_excel(path.read_bytes())
         name, cells = _choose_sheet(book, wanted, known)
-    except fastexcel.FastExcelError as error:
+        merges = _merges(path, name)
+    except (fastexcel.FastExcelError, CalamineError) as error:
         raise InputError(
             f"it is not a workbook that can be read ({str(error).splitlines()[0]}). "
             "Save it again as .xlsx, without a password."
         ) from None
-    top = find_header(cells.head(HEAD_ROWS).rows(), known)
-    body = _mark_rounded(book, name, cells, top + 1)
-    headers = [header or "" for header in cells.row(top)]
+    cells = _mark_rounded(book, name, cells)
+    head = _fill_down(cells.head(HEAD_ROWS), merges).rows()
+    top = find_header(head, known)
+    body = _fill_down(cells, [merge for merge in merges if merge.first_row > top]).slice(top + 1)
+    headers = [header or "" for header in head[top]]
     return Table(headers, numbered(body.lazy(), top + 2), sheet=name)
 
 
@@ -81,19 +95,41 @@ def _text(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
     return cells.rename(dict(zip(cells.columns, names, strict=True)))
 
 
-def _mark_rounded(
-    book: fastexcel.ExcelReader, name: str, cells: pl.DataFrame, top: int
-) -> pl.DataFrame:
+def _merges(path: Path, name: str) -> list[Merge]:
+    """fastexcel does not tell of them. Its columns begin at the first that has a value."""
+    with path.open("rb") as file:
+        sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_name(name, load_merged_cells=True)
+    _, margin = sheet.start or (0, 0)
+    return [
+        Merge(column - margin, first_row, last_row)
+        for (first_row, column), (last_row, _) in sheet.merged_cell_ranges
+        if last_row > first_row
+    ]
+
+
+def _fill_down(cells: pl.DataFrame, merges: list[Merge]) -> pl.DataFrame:
+    """A row with nothing of its own stays blank: it only makes the row above it taller."""
+    rows = range(len(cells))
+    sources: dict[str, list[int]] = defaultdict(lambda: list(rows))
+    for column, first, last in merges:
+        if 0 <= column < cells.width:
+            sources[f"c{column}"][first : last + 1] = [first] * len(rows[first : last + 1])
+    is_filled = pl.any_horizontal(pl.all().is_not_null())
+    return cells.with_columns(
+        pl.when(is_filled).then(pl.col(name).gather(source)) for name, source in sources.items()
+    )
+
+
+def _mark_rounded(book: fastexcel.ExcelReader, name: str, cells: pl.DataFrame) -> pl.DataFrame:
     """Write a long number as the spreadsheet shows it, 1.2e+17, not with digits never typed."""
-    body = cells.slice(top)
-    if not any(column.str.contains(TOO_LONG_FOR_A_NUMBER).any() for column in body):
-        return body
+    if not any(column.str.contains(TOO_LONG_FOR_A_NUMBER).any() for column in cells):
+        return cells
     # Read as booleans, number cells have a value and text cells have none.
     sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean")
-    return body.select(
+    return cells.select(
         pl.when(is_number.is_not_null() & text.str.contains(TOO_LONG_FOR_A_NUMBER))
         .then(text.cast(pl.Float64, strict=False).cast(pl.String))
         .otherwise(text)
         .alias(text.name)
-        for text, is_number in zip(body, sheet.to_polars().slice(top), strict=True)
+        for text, is_number in zip(cells, sheet.to_polars(), strict=True)
     )

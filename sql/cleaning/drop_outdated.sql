@@ -1,0 +1,18 @@
+-- Each outdated cell becomes an issue and a blank, so the correction stands.
+{% for column in columns %}
+{% set p = column.position %}
+insert into store.issues (load_id, file_row, record_id, column_name, value, problem)
+select $load_id, file_row, record_id, {{ column.field.name | literal }} as column_name, {{ column.cell }} as value, 'old_value'
+from outdated
+join cells using (file_row)
+where position = {{ p }} and (record_id, {{ column.cell }}) not in (
+    select record_id, value from store.issues
+    where problem = 'old_value' and column_name = {{ column.field.name | literal }}
+);
+
+update staged set {{ column.cell if column.reading == "outcome" else "v%d" % p }} = null
+where file_row in (select file_row from outdated where position = {{ p }});
+{% if p in repaired %}
+update repairs set r{{ p }} = null where file_row in (select file_row from outdated where position = {{ p }});
+{% endif %}
+{% endfor %}
