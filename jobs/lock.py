@@ -1,12 +1,11 @@
 """One command at a time changes a site. A lock ends with its process, so none goes stale."""
 
+import fcntl
 import os
 import pwd
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-
-from filelock import FileLock, Timeout
 
 from riskward.config.folder import PRIVATE_FILE, SiteFolder
 from riskward.errors import BusyError
@@ -17,11 +16,12 @@ def holding_lock(
     folder: SiteFolder, holder: str, *, name: str = "lock", wait: bool = False
 ) -> Iterator[None]:
     """`holder` says who we are, to a command that is refused meanwhile."""
-    lock = FileLock(folder.private / name, blocking=wait, mode=PRIVATE_FILE)
+    lock = os.open(folder.private / name, os.O_RDWR | os.O_CREAT, PRIVATE_FILE)
     note = folder.private / f"{name}.holder"
     try:
-        lock.acquire()
-    except Timeout:
+        fcntl.flock(lock, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(lock)
         who = "another command"
         with suppress(OSError):
             who = str(note.readlink())
@@ -36,7 +36,7 @@ def holding_lock(
     finally:
         note.unlink(missing_ok=True)
         _hand_back(folder)
-        lock.release()
+        os.close(lock)
 
 
 def _user() -> str:
