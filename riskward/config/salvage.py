@@ -5,13 +5,14 @@ import tomllib
 from pathlib import Path
 
 from riskward.config.email import EmailSettings
+from riskward.config.settings_file import read_text
 
 EMAIL_TABLE = re.compile(r"^\s*\[email\].*?(?=^\s*\[|\Z)", re.MULTILINE | re.DOTALL)
 CHINESE = re.compile(r"""^\s*language\s*=\s*["']zh""", re.MULTILINE)
 
 
 def salvage_settings(path: Path) -> tuple[str, EmailSettings | None]:
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    text = read_text(path)
     language = "zh" if CHINESE.search(text) else "en"
     for part in (text, *EMAIL_TABLE.findall(text)):
         try:

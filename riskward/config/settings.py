@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 
 from riskward.config.columns import Column, InputSettings, RecordSettings
 from riskward.config.email import EmailSettings
+from riskward.config.folder import SiteFolder
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
 from riskward.config.outcomes import Outcome
@@ -20,10 +21,10 @@ from riskward.config.resources import ResourceSettings
 from riskward.config.retention import RetentionSettings
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
-from riskward.config.text import BYTE_ORDER_MARK, encoding_of
+from riskward.config.settings_file import read_text
 from riskward.config.vocabulary import fold
 from riskward.config.worklist import Actions
-from riskward.errors import SettingsError, SiteError
+from riskward.errors import SettingsError
 
 
 class Settings(Section):
@@ -74,15 +75,9 @@ class Settings(Section):
 
 
 def read_settings(path: Path) -> Settings:
+    SiteFolder(path.parent).require(path)
     try:
-        if not (encoding := encoding_of(path.read_bytes())):
-            raise SettingsError(f"{path.name} is not text. Save it again as UTF-8.")
-        table = tomllib.loads(path.read_text(encoding).removeprefix(BYTE_ORDER_MARK))
-    except FileNotFoundError:
-        raise SiteError(
-            f"{path.parent} is not a site: it has no {path.name}.\n"
-            "Go to a site's folder, pass --site DIR, or make one with `riskward init`."
-        ) from None
+        table = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(
             f"{path.name} is not valid TOML: {error}.\nCorrect that line. Text, and any name with "

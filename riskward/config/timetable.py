@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from riskward.config.settings_file import read_text
+from riskward.errors import SettingsError
+
 DAY = timedelta(days=1)
 
 
@@ -41,7 +44,7 @@ class Timetable:
 def read_timetable(path: Path) -> Timetable:
     """Settings that cannot be read give the default. It is for `read_settings` to refuse them."""
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("schedule", {})
+        table = tomllib.loads(read_text(path)).get("schedule", {})
         parsers: dict[str, Callable[[Any], Any]] = {
             "at": lambda at: time.fromisoformat(str(at)),
             "timezone": ZoneInfo,
@@ -50,5 +53,5 @@ def read_timetable(path: Path) -> Timetable:
             "retry_minutes": float,
         }
         return Timetable(**{name: parsers[name](table[name]) for name in parsers if name in table})
-    except (OSError, KeyError, TypeError, ValueError):
+    except (OSError, KeyError, TypeError, ValueError, SettingsError):
         return Timetable()

@@ -1,6 +1,8 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from riskward.config.folder import SiteFolder
 from riskward.jobs import logs
 from riskward.jobs.attempts import under_way
@@ -15,6 +17,15 @@ def test_json_for_a_monitoring_system(running, day):
     assert sum(state["last_night"]["worklists"]["infected"].values()) == 40
     wait = datetime.fromisoformat(state["next_night"]) - datetime.now(UTC)
     assert timedelta(0) < wait <= timedelta(hours=25)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_the_schedule_holds_however_the_settings_were_saved(running, encoding):
+    path = running.root / "riskward.toml"
+    schedule = '\n[schedule]\nat = "05:15" # 检验科导出数据之后\ntimezone = "Asia/Shanghai"\n'
+    path.write_text(path.read_text("utf-8") + schedule, encoding)
+    state = json.loads(running("status", "--format", "json"))
+    assert state["next_night"].endswith("T05:15:00+08:00")
 
 
 def test_status_imports_nothing_heavy(running, start):
