@@ -10,6 +10,7 @@ from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.leaks import leaks_among
 from riskward.jobs.opening import OpenSite
 from riskward.models.monitoring.judging import judge
+from riskward.models.pruning import check_preferred
 from riskward.models.recalibration import logit_of
 from riskward.models.training import train
 from riskward.models.trial import trial_scores
@@ -100,6 +101,7 @@ def challenge(
 
 def _fit(site: OpenSite, labelled: Labelled, leaking: Collection[str]) -> TrainedModel:
     records = labelled.training_set
+    check_preferred(records.features.columns, site.settings.model.prefer)
     records = replace(
         records,
         features=pl.DataFrame([each for each in records.features if each.name not in leaking]),

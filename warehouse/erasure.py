@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from riskward.warehouse.blanking import StoredText, own_records, people_in
+from riskward.warehouse.blanking import StoredText, own_records, people_in, stored_text
 from riskward.warehouse.forgotten import Forgotten, People
 from riskward.warehouse.working import Warehouse
 
@@ -112,7 +112,7 @@ def _strays(text: StoredText, people: People, is_void: bool) -> pl.Series:
 def _stored_texts(warehouse: Warehouse) -> Iterator[tuple[StoredText, bool]]:
     """One at a time, with whether all its loads are void."""
     for digest, headers, is_void in warehouse.database.rows("forget/files"):
-        yield StoredText(warehouse.cells / f"{digest}.parquet", headers, warehouse.layout), is_void
+        yield stored_text(warehouse, warehouse.cells / f"{digest}.parquet", headers), is_void
 
 
 def _as_frame(rows: TheirRows) -> pl.DataFrame:

@@ -156,3 +156,9 @@ def test_a_capped_night_gives_the_same_scores(site, other_site, checkups):
     other_site("run")
     risks = "select risk from current_risk order by record_id"
     assert site.column(risks) == pytest.approx(other_site.column(risks), abs=1e-12)
+
+
+def test_an_unknown_preferred_feature_is_named(site, checkups):
+    site.load(checkups(200))
+    site.set("model", 'prefer = ["hbg"]')
+    assert 'Did you mean "hgb"' in site("run", status=1)
