@@ -8,8 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from riskward.config.vocabulary import fold
-from riskward.warehouse.cleaning import NO_KEY
+from riskward.config.vocabulary import NO_KEY, fold
 from riskward.warehouse.forgotten import Forgotten, People
 from riskward.warehouse.landing import save_cells
 from riskward.warehouse.layout import Layout
@@ -24,7 +23,7 @@ class StoredText:
     path: Path
     headers: Sequence[str]
     layout: Layout
-    placeholders: Collection[str] = ()
+    placeholders: Collection[str]
     """Person ids that stand for nobody."""
 
     @property
@@ -71,9 +70,8 @@ class StoredText:
             pl.when(~cell.is_in([*NO_KEY, ""])).then(
                 pl.lit(f"{fold(name.rpartition(' ')[0])}=") + pl.coalesce(number, cell)
             )
-            for name, typed in sorted(self._columns("feature", "other", "date").items())
-            for cell in [typed]
-            for number in [typed.str.replace(",", ".").cast(pl.Float64, strict=False).cast(str)]
+            for name, cell in sorted(self._columns("feature", "other", "date").items())
+            for number in [cell.str.replace(",", ".").cast(pl.Float64, strict=False).cast(str)]
         ]
         joined = pl.concat_str(*cells, pl.lit(None), separator=";", ignore_nulls=True)
         return joined.str.to_lowercase().replace("", None)

@@ -10,7 +10,8 @@ from riskward.config.vocabulary import fold
 from riskward.errors import InputError, QueryError, SettingsError
 from riskward.records.load import Trouble
 from riskward.warehouse.blanking import leave_out_forgotten
-from riskward.warehouse.cleaning import Load, clean
+from riskward.warehouse.cleaning import clean
+from riskward.warehouse.cleaning.bench import Bench, Load
 from riskward.warehouse.cleaning.long_format import Shaped, shape
 from riskward.warehouse.landing import Landed, Source, land, naming
 from riskward.warehouse.survey import survey
@@ -47,7 +48,8 @@ def load(
             _fit_storage(warehouse)
             if not must_start_over:
                 new = Load(load_id, landed, today, erase_blanks)
-                clean(warehouse.database, warehouse.layout, new, shaped, "store.versions", usual)
+                bench = Bench(warehouse.database, warehouse.layout, new, shaped, "store.versions")
+                clean(bench, usual)
         if must_start_over:
             _clean_again(warehouse)
     return int(load_id)
@@ -161,7 +163,7 @@ def _clean_again(warehouse: Warehouse) -> None:
     database.run("cleaning/start_over", categories=categories)
     for each in _standing_loads(warehouse):
         with naming(each.landed.file):
-            clean(database, layout, each, shape(each.landed, layout), "rebuilt", "rebuilt")
+            clean(Bench(database, layout, each, shape(each.landed, layout), "rebuilt"), "rebuilt")
     base = database.value("cleaning/last_version", versions="store.versions")
     database.run("cleaning/adopt_rebuilt", fields=layout.stored, base=base)
 

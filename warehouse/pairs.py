@@ -17,10 +17,9 @@ def names_of_halves(name: str) -> list[str]:
 
 def halves_in(layout: Layout, names: Mapping[int, str]) -> Iterator[tuple[str, tuple[int, int]]]:
     """Of a file's columns: each half's name, with its pair's position and which half it is."""
-    paired = {fold(column.name) for column in layout.found if column.left_out == PAIRS}
     given = set(map(fold, names.values()))
     for position, name in names.items():
-        if fold(name) in paired:
+        if layout.by_name[fold(name)].kind in ("category", "private"):
             for which, half in enumerate(names_of_halves(name), 1):
-                if fold(half) not in given:
+                if fold(half) in layout.by_name and fold(half) not in given:
                     yield half, (position, which)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 import polars as pl
@@ -12,12 +13,11 @@ from riskward.config.settings import Settings, check_settings, did_you_mean
 from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
 from riskward.errors import InputError, SettingsError
 from riskward.records.load import ColumnOptions
-from riskward.warehouse.cleaning import put_in_hand
-from riskward.warehouse.cleaning.dialect import DATE_FORMATS, gather_evidence, settle_spellings
-from riskward.warehouse.cleaning.file import File
+from riskward.warehouse.cleaning.bench import Bench, Load
+from riskward.warehouse.cleaning.dialect import DATE_FORMATS, settle_spellings
 from riskward.warehouse.cleaning.long_format import Shaped, long_columns, shape
 from riskward.warehouse.keys import choose_keys
-from riskward.warehouse.landing import Evidence, Landed, Source, land, naming, position_of
+from riskward.warehouse.landing import Landed, Source, land, naming, position_of
 from riskward.warehouse.layout import Found, Layout
 from riskward.warehouse.pairs import PAIRS, names_of_halves
 from riskward.warehouse.survey import survey
@@ -69,13 +69,7 @@ def propose(
     outcomes = {_named(spec.column, names): _outcome(spec, shapes) for spec in specs}
     if len(outcomes) < len(specs):
         raise SettingsError("Two --outcome options name one column. A column is one outcome.")
-    roles = {*table["records"].values(), *outcomes}
-    columns = {column.name: _column(column) for column in found if column.name not in roles}
-    paired = {column.name for column in found if column.left_out == PAIRS}
-    for names_given, is_feature in ((options.ignore, False), (options.keep, True)):
-        for name in {_named(name, names) for name in names_given} - roles:
-            for each in set(names_of_halves(name) if name in paired else [name]) - roles:
-                columns[each]["feature"] = is_feature
+    columns = _columns(found, {*table["records"].values(), *outcomes}, options)
     columns |= {
         name: {"kind": "number"} for name, outcome in outcomes.items() if outcome.is_measured
     }
@@ -84,9 +78,11 @@ def propose(
     # What these files prove about dates and decimals is kept, for later ones that do not.
     proven = []
     for landed, shaped in zip(files, shapes, strict=True):
-        file, evidence = _settle(warehouse, landed, shaped)
-        proven.append(replace(landed, evidence=evidence))
-        for column in file.columns:
+        with naming(landed.file):
+            trial = Load(0, landed, date.today())
+            bench = Bench(warehouse.database, warehouse.layout, trial, shaped, "store.versions")
+            proven.append(replace(landed, evidence=settle_spellings(bench)))
+        for column in bench.file.columns:
             if order := column.date_order:
                 columns.setdefault(column.field.name, {})["date_format"] = DATE_FORMATS[order]
             if column.decimal_marks == ",":
@@ -133,17 +129,18 @@ def _outcome(spec: Spec, shapes: Sequence[Shaped]) -> Outcome:
     return spec.outcome(values)
 
 
-def _column(found: Found) -> dict[str, Any]:
-    column: dict[str, Any] = {"kind": found.kind, "unit": found.unit}
-    if found.left_out and found.kind not in ("private", "date"):
-        column["feature"] = False
-    return column
-
-
-def _settle(warehouse: Warehouse, landed: Landed, shaped: Shaped) -> tuple[File, Evidence]:
-    with naming(landed.file):
-        file = File(warehouse.layout, shaped, load_id=0)
-        put_in_hand(warehouse.database, file, landed, shaped)
-        evidence = gather_evidence(warehouse.database, file)
-        settle_spellings(file, evidence, landed.separator)
-    return file, evidence
+def _columns(
+    found: Sequence[Found], roles: set[str], options: ColumnOptions
+) -> dict[str, dict[str, Any]]:
+    """The `[columns]` table. `roles` has the names of the keys and the outcomes."""
+    columns: dict[str, dict[str, Any]] = {}
+    for column in found:
+        columns[column.name] = {"kind": column.kind, "unit": column.unit}
+        if column.left_out and column.kind not in ("private", "date"):
+            columns[column.name]["feature"] = False
+    halves = {c.name: names_of_halves(c.name) for c in found if c.left_out == PAIRS}
+    for given, is_feature in ((options.ignore, False), (options.keep, True)):
+        for name in (_named(each, list(columns)) for each in given):
+            for each in halves.get(name, [name]):
+                columns[each]["feature"] = is_feature
+    return {name: column for name, column in columns.items() if name not in roles}

@@ -13,6 +13,12 @@ MISSING = (
     *("awaited", "awaiting", "cancelled", "canceled", "refused", "declined"),
     *("未查", "弃查", "未做", "未检", "未测", "拒查", "弃检", "待查", "待出", "待回报"),
 )
+# An id that says there is none. Taken as typed, it would merge strangers.
+NO_KEY = sorted(
+    spelled(word)
+    for word in (*BLANK, "?", "-", "--", "#n/a", "unknown", "none", "无", "未知", "不详")
+    for spelled in (str.lower, str.upper, str.capitalize)
+)
 # A test was done, and settled nothing.
 UNDECIDED = (
     *("equivocal", "indeterminate", "inconclusive", "borderline", "invalid", "unknown"),
@@ -22,7 +28,7 @@ GRADES = {
     **dict.fromkeys(("-", "neg", "negative", "阴性"), 0.0),
     **dict.fromkeys(("±", "+-", "+/-", "trace", "弱阳性"), 0.5),
     **dict.fromkeys(("pos", "positive", "阳性"), 1.0),
-    **{spelling: float(n) for n in (1, 2, 3, 4) for spelling in ("+" * n, f"{n}+", f"+{n}")},
+    **{spelling: float(n) for n in (1, 2, 3, 4) for spelling in ("+" * n, f"{n}+")},
 }
 
 

@@ -1,1 +1,1 @@
-select column_name from (describe {{ table }})
+select column_name from (describe {{ versions }})

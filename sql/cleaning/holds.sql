@@ -1,7 +1,7 @@
 -- Which records wait without a score, since a value of theirs looks like another unit's.
 
 -- A value that a later file changes is judged afresh.
-{% for column in file.numbers if column.field.name in held %}
+{% for column in resent %}
 {% set value = column.field.stored | identifier %}
 delete from store.holds
 where column_name = {{ column.field.name | literal }} and record_id in (
@@ -46,5 +46,5 @@ select distinct record_id, name, $load_id, suspect.cause, case when suspect.caus
 from suspect
 anti join store.holds on holds.record_id = suspect.record_id and column_name = name
 where suspect.cause = 'other_unit'
-    or (alike >= $fewest and alike >= $share * (select count(*) from staged));
+    or (alike >= $fewest and alike >= (select count(*) from staged) / 2);
 {% endif %}

@@ -56,7 +56,7 @@ union
 {% include "loads/placeholders.sql" %};
 
 insert into store.issues (load_id, file_row, record_id, column_name, value, problem)
-select $load_id, file_row, {{ "record_id" if file.key != "visit" else "null" }}, $name, person_id, 'no_person'
+select $load_id, file_row, {{ "record_id" if file.key != "visit" else "null" }}, {{ file.person.field.name | literal }}, person_id, 'no_person'
 from staged
 semi join placeholders using (person_id)
 anti join (from store.issues where problem = 'no_person') using (record_id);

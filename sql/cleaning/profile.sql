@@ -22,7 +22,8 @@ with recent as (
     where version_id in (
         select version_id
         from {{ versions }}
-        anti join store.holds using (record_id)
+        {# With a join, the newest could only be found by reading them all. #}
+        {{ "anti join store.holds using (record_id)" if has_holds }}
         where is_current
         order by version_id desc
         limit {{ rows }}

@@ -42,40 +42,39 @@ with overruled as (
 select * from offered anti join overruled using (outcome, file_row)
 where value is not null and record_id is not null;
 
-create or replace temp table corrected as
+-- Those that meet an earlier result.
+create or replace temp table met as
 select
     outcome,
     record_id,
     old.label is distinct from new.label and old.label is not null as is_overturned,
     case when old.label is distinct from new.label or old.number <> new.number then new.value end as replacement,
-    coalesce(old.earlier_load_id, case when old.label is not null then old.load_id end) as earlier_load_id
-from store.results as old
-join arrived as new using (outcome, record_id)
-where (
-        old.label is distinct from new.label
+    coalesce(old.earlier_load_id, case when old.label is not null then old.load_id end) as earlier_load_id,
+    old.label is distinct from new.label
         or coalesce(old.number <> new.number, new.label is null and lower(old.value) <> lower(new.value))
-        or new.result_date is not null and old.result_date is distinct from new.result_date
-    );
+        or new.result_date is not null and old.result_date is distinct from new.result_date as is_changed
+from store.results as old
+join arrived as new using (outcome, record_id);
 
 {% if file.key == "cells" %}
 -- Without an id, this may be a correction or somebody else with the same values.
 insert into store.issues
 select $load_id, file_row, record_id, outcome, value, 'same_cells', label
 from arrived
-semi join (from corrected where is_overturned) using (outcome, record_id);
+semi join (from met where is_overturned) using (outcome, record_id);
 {% else %}
 -- A result has no versions, so this is its history.
 insert into store.issues
 select load_id, file_row, record_id, outcome, value, 'corrected', replacement
 from store.results
-join (from corrected where replacement is not null) using (outcome, record_id);
+join (from met where replacement is not null) using (outcome, record_id);
 {% endif %}
 
-delete from store.results where (outcome, record_id) in (select outcome, record_id from corrected);
+delete from store.results where (outcome, record_id) in (select outcome, record_id from met where is_changed);
 
 insert into store.results by name
-select * exclude (person_id, checkup_date, is_overturned, replacement), $load_id as load_id
+select * exclude (person_id, checkup_date, is_overturned, replacement, is_changed), $load_id as load_id
 from arrived
-left join corrected using (outcome, record_id)
-anti join store.results using (outcome, record_id);
+left join met using (outcome, record_id)
+where is_changed is not false;
 {% endif %}

@@ -1,5 +1,11 @@
 -- One typed row per row of the file. A number that is plain is cast here, in one pass. Any other
 -- is left null and listed in `odd`, for numbers.sql to read with care.
+{% set totals = "(grand |sub)?totals?|合计|总计|小计" %}
+{# How a row under the records begins, and how far from the end it may be. #}
+{% set footer = "(?i)(" ~ totals ~ "|sum|average|avg|mean|median|count|notes?|printed|exported|generated)([ :].*)?"
+    ~ "|n ?=.*|(合计|总计|平均|均值|共 ?\\d|备注|说明|制表|审核|打印|导出).*|\\D+(: |：).*" %}
+{% set footer_rows = 10 %}
+
 {% macro cast(column) %}
     {% set cell = column.cell %}
     {% if column.reading == "grade" or column.conversions %}

@@ -203,6 +203,7 @@ def test_a_dash_is_a_negative_on_a_strip_and_missing_among_measurements(site):
         "sign first": (["-", "+1", "-", "+3"], [0, 1, 0, 3]),
         "Urine protein": (["-", "30", "-", "100"], [0, 30, 0, 100]),
         "two scales": (["-", "30", "100", "++"], ["-", "30", "100", "++"]),
+        "base excess": (["+1", "-2", "0", "+5"], [1, -2, 0, 5]),
         "urine pH": (["-", "5", "6", "7"], [None, 5, 6, 7]),
     }
     # The fourth row comes once, where a sample of the rows would pass it by.
@@ -225,6 +226,13 @@ def test_a_blood_pressure_is_two_numbers(site):
         *("BP systolic", "BP diastolic", "ht/wt first", "ht/wt second")
     ]
     assert site.value("select value from data_issues where problem = 'not_a_number'") == "9O0"
+
+
+def test_a_column_can_be_made_a_pair_by_naming_its_halves(site):
+    site.load("id,bp,infected\n1,150/80,1\n2,normal,0\n3,normal,0\n")
+    site.set("columns", '"bp diastolic" = { kind = "number" }')
+    site("run")
+    assert site.column('select "bp diastolic" from clean_records order by id') == [80, None, None]
 
 
 def test_half_of_a_pair_can_be_the_outcome(site):

@@ -1,16 +1,27 @@
 """What looks like another unit or another column is held. Mere outliers and drift are not."""
 
+import shutil
+
 import polars as pl
 import pytest
+
+from riskward import Site
 
 HELD = "select count(*) from unscored where reason like 'held%'"
 hgb = pl.col("hgb")
 
 
+@pytest.fixture(scope="module")
+def first_night(tmp_path_factory, checkups):
+    site = Site(tmp_path_factory.mktemp("guards") / "site")
+    site.init(checkups(), outcome="infected")
+    site.run()
+    return site.folder.root
+
+
 @pytest.fixture
-def running(site, checkups):
-    site.load(checkups())
-    site("run")
+def running(site, first_night):
+    shutil.copytree(first_night, site.root, symlinks=True)
     return site
 
 
@@ -53,7 +64,7 @@ def test_swapped_columns_are_held_until_the_file_comes_again(running, new):
     assert running.value(HELD) == 0
 
 
-def test_what_is_held_and_what_is_not(site, checkups):
+def test_what_is_held_and_what_is_not(running, checkups):
     row = pl.int_range(pl.len())
     cases = [
         (100, pl.when(row == 0).then(1400).otherwise(hgb), 0),
@@ -65,12 +76,11 @@ def test_what_is_held_and_what_is_not(site, checkups):
         (100, pl.col("wbc") * 1000, 100),
         (100, hgb * 0.0621, 100),
     ]
-    site.load(checkups())
     for number, (n, change, held) in enumerate(cases, 1):
-        before = site.value(HELD)
+        before = running.value(HELD)
         change = change if change.meta.output_name() != "literal" else change.alias("hgb")
-        site.load(checkups(n, seed=number, first_id=number * 1000).with_columns(change))
-        assert site.value(HELD) - before == held, change
+        running.load(checkups(n, seed=number, first_id=number * 1000).with_columns(change))
+        assert running.value(HELD) - before == held, change
 
 
 def test_one_outlier_is_clipped_and_scored(running, new):
@@ -81,23 +91,20 @@ def test_one_outlier_is_clipped_and_scored(running, new):
     assert running.column("select record_id from worklist") == ["r01000"]
 
 
-def test_a_plausible_range_does_not_hide_a_changed_unit(site, checkups, new):
-    site.load(checkups())
-    site.edit("hgb = {", "hgb = {range = [30, 250], ")
-    site.load(new.with_columns(hgb / 10))
-    assert site.value(HELD) == 100
+def test_a_plausible_range_does_not_hide_a_changed_unit(running, new):
+    running.edit("hgb = {", "hgb = {range = [30, 250], ")
+    running.load(new.with_columns(hgb / 10))
+    assert running.value(HELD) == 100
 
 
-def test_a_hold_stands_against_the_same_value_and_one_more_like_it(site, checkups, new):
-    site.load(checkups())
+def test_a_hold_stands_against_the_same_value_and_one_more_like_it(running, new):
     wrong = new.with_columns(hgb / 10)
-    site.load(wrong[:4])
-    site.load(wrong[:1].with_columns(infected=0))
-    site.load(wrong[4:5])
-    assert site.value(HELD) == 5
+    running.load(wrong[:4])
+    running.load(wrong[:1].with_columns(infected=0))
+    running.load(wrong[4:5])
+    assert running.value(HELD) == 5
 
 
-def test_a_far_value_that_names_its_unit_is_held_alone(site, checkups):
-    site.load(checkups())
-    site.load("id,hgb\na,14 g/dL\nb,140 g/L\nc,135\n")
-    assert site.column("select record_id from unscored where reason like 'held%'") == ["a"]
+def test_a_far_value_that_names_its_unit_is_held_alone(running):
+    running.load("id,hgb\na,14 g/dL\nb,140 g/L\nc,135\n")
+    assert running.column("select record_id from unscored where reason like 'held%'") == ["a"]

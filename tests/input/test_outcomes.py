@@ -8,27 +8,36 @@ def labels(site, cells, spec):
     return site.column("select label from results order by record_id"), printed
 
 
-@pytest.mark.parametrize(
-    ("spec", "meanings"),
-    [
-        ("y", {"1": 1, "0": 0, "1.0": 1, "TRUE": 1, "No": 0, "Positive": 1, "-": 0, "＋": 1}),
-        ("y", {"阳性": 1, "否": 0, "pending": None, "未查": None, "equivocal": None, "2": None}),
-        ("y=0", {"0": 1, "1": 0, "": None}),
-        ("y=2", {"2": 1, "1": 0, "?": None}),
-        ("y=positive", {"positive": 1, "negative": 0, "haemolysed": None}),
-        ("y=ckd", {"ckd": 1, "ckd\t": 1, "notckd": 0, "pending": None, "equivocal": None}),
-        ("y=1=Hepatitis|2=Fibrosis", {"1=Hepatitis": 1, "2=Fibrosis": 1, "0=Donor": 0, "0s=x": 0}),
-        ("y>=4", {"4": 1, "3.9": 0, "<4": 0, "≤4": None, "<5": None, ">4": 1, ">3": None}),
-        ("y>=4", {"12.5 H": 1, "pending": None, "positive": None, "2.2.8": None, "0": 0}),
-        ("y=Detected", {"Detected": 1, "Not Detected": 0, "Presumptive positive": None}),
-        ("y=sick", {"sick": 1, "well": 0, "mild": 0, "QNS": None, "Specimen rejected": None}),
-        ("y=2", {"2": 1, "1": 0, "9": None, "-9": None}),
-        ("y>4", {"4": 0, "≥4": None, ">4": 1, "<=4": 0}),
-        ("Y < 120", {"119": 1, "120": 0, ">150": 0}),
-    ],
-)
-def test_a_spec_sorts_cells_into_positive_negative_and_no_result(site, spec, meanings):
-    assert labels(site, list(meanings), spec)[0] == list(meanings.values())
+SPECS = [
+    ("y", {"1": 1, "0": 0, "1.0": 1, "TRUE": 1, "No": 0, "Positive": 1, "-": 0, "＋": 1}),
+    ("y", {"阳性": 1, "否": 0, "pending": None, "未查": None, "equivocal": None, "2": None}),
+    ("y=0", {"0": 1, "1": 0, "": None}),
+    ("y=2", {"2": 1, "1": 0, "?": None}),
+    ("y=positive", {"positive": 1, "negative": 0, "haemolysed": None}),
+    ("y=ckd", {"ckd": 1, "ckd\t": 1, "notckd": 0, "pending": None, "equivocal": None}),
+    ("y=1=Hepatitis|2=Fibrosis", {"1=Hepatitis": 1, "2=Fibrosis": 1, "0=Donor": 0, "0s=x": 0}),
+    ("y>=4", {"4": 1, "3.9": 0, "<4": 0, "≤4": None, "<5": None, ">4": 1, ">3": None}),
+    ("y>=4", {"12.5 H": 1, "pending": None, "positive": None, "2.2.8": None, "0": 0}),
+    ("y=Detected", {"Detected": 1, "Not Detected": 0, "Presumptive positive": None}),
+    ("y=sick", {"sick": 1, "well": 0, "mild": 0, "QNS": None, "Specimen rejected": None}),
+    ("y=2", {"2": 1, "1": 0, "9": None, "-9": None}),
+    ("y>4", {"4": 0, "≥4": None, ">4": 1, "<=4": 0}),
+    ("Y < 120", {"119": 1, "120": 0, ">150": 0}),
+]
+
+
+def test_a_spec_sorts_cells_into_positive_negative_and_no_result(site):
+    rows = pl.DataFrame({"id": [f"r{n}" for n in range(9)], "age": 40})
+    options = []
+    for n, (spec, meanings) in enumerate(SPECS):
+        rows = rows.with_columns(pl.Series(f"y{n}", [*meanings, *[None] * (9 - len(meanings))]))
+        options += ["--outcome", f"{spec[0]}{n}{spec[1:]}"]
+    site.load(rows, *options)
+    found = dict(
+        site.rows("select outcome, list(label order by record_id) from results group by 1")
+    )
+    for n, (spec, meanings) in enumerate(SPECS):
+        assert found[f"y{n}"][: len(meanings)] == list(meanings.values()), spec
 
 
 def test_init_prints_the_rule_and_writes_it_for_correction(site):

@@ -31,21 +31,6 @@ def test_the_same_rows_again_add_nothing(site):
     assert site.value("select count(*) from data_issues") == 1
 
 
-def test_a_correction_counts_and_the_old_value_stays_in_the_history(site):
-    site.load("id,hgb,wbc,infected\n1,131,5.5,1\n")
-    site.load("id,hgb,wbc,infected\n1,113,,pending\n")
-    assert site.rows("select hgb, wbc, infected from clean_records") == [(113, 5.5, 1)]
-    assert site.column('select "number:hgb" from store.versions order by version_id') == [131, 113]
-    site.load("id,infected\n1,0\n")
-    assert site.value("select label from results") == 0
-
-
-def test_a_blank_erases_when_asked(site):
-    site.load("id,hgb,wbc,infected\n1,131,5.5,1\n")
-    site.load("id,wbc,infected\n1,,\n", "--erase-blanks")
-    assert site.rows("select hgb, wbc, infected from clean_records") == [(131, None, None)]
-
-
 def test_columns_are_matched_by_name(site):
     site.load("id,hgb,wbc,infected\n1,131,5.5,1\n")
     site.load("Ferritin, HGB ,id\n30,120,2\n")
@@ -143,29 +128,6 @@ def test_a_column_that_comes_with_the_results_is_no_feature(site):
     ]
 
 
-def test_a_void_load_is_as_if_it_never_came(site):
-    site.load("id,hgb,infected\n1,131,0\n")
-    site.load("id,hgb,infected\n1,999,1\n2,888,1\n")
-    site.load("id,hgb,infected\n3,120,1\n")
-    site("loads", "void", 2, "--reason", "another clinic's")
-    assert site.rows("select id, hgb, infected from clean_records order by id") == [
-        *(("1", 131, 0), ("3", 120, 1))
-    ]
-    assert "another clinic's" in site("loads", "list")
-    assert "not a loaded file" in site("loads", "void", 2, status=2)
-
-
-def test_an_undated_id_with_mostly_other_values_is_held_until_accepted(site):
-    header = "id,age,hgb,wbc,pgi,pgii,infected\n"
-    site.load(header + "1,40,131,5.5,60,12,1\n2,50,140,6.5,70,9,0\n")
-    site.load(header + "1,63,152,7.1,45,20,\n2,50,104,6.5,70.2,9.05,\n")
-    assert site.column("select hgb from clean_records order by id") == [131, 104]
-    assert site.rows("select record_id, problem from data_issues") == [("1", "other_values")]
-    assert "loads accept 2" in site.value("select message from alerts")
-    site("loads", "accept", 2)
-    assert site.column("select hgb from clean_records order by id") == [152, 104]
-
-
 def test_a_header_alone_does_not_make_a_key(site):
     rows = "".join(f"{n % 2},{1 + n % 3},{100 + n % 41},{n % 2}\n" for n in range(100))
     assert "no id column" in site.load("member,visit_no,hgb,infected\n" + rows)
@@ -175,12 +137,6 @@ def test_a_header_alone_does_not_make_a_key(site):
 def test_a_file_with_no_rows_changes_nothing(site):
     site.load("id,hgb,infected\n1,131,0\n")
     assert "0 rows loaded" in site.load("id,hgb,infected\n")
-
-
-def test_words_that_are_no_answer_erase_no_result(site):
-    site.load("id,hgb,infected\n1,131,positive\n2,140,positive\n")
-    site.load("id,infected\n1,in progress\n2,equivocal\n")
-    assert site.column("select label from results order by record_id") == [1, None]
 
 
 def test_people_without_an_id_are_not_one_person(site):
@@ -205,64 +161,6 @@ def test_results_that_match_nothing_for_a_week_raise_an_alert(site):
     assert "matched no checkup" in site("run", "--as-of", date.today() + timedelta(days=7))
 
 
-CORRECTED = "select hgb, wbc, infected from clean_records where id = '1'"
-PROBLEMS = "select column_name, value, problem from data_issues order by all"
-
-
-def test_a_cumulative_export_does_not_undo_a_correction(site):
-    export = "id,hgb,wbc,infected\n1,131 H,,0\n2,140,6.5,0\n"
-    site.load(export)
-    site.load("id,hgb,infected\n1,113,1\n")
-    site.load(export.replace(",,", ",5.5,") + "3,120,7.5,1\n")
-    site.load(export + "4,125,4.5,\n")
-    assert site.rows(CORRECTED) == [(113, 5.5, 1)]
-    assert site.rows(PROBLEMS) == [
-        *(("hgb", "131 H", "old_value"), ("hgb", "131 H", "remark")),
-        *(("infected", "0", "corrected"), ("infected", "0", "old_value")),
-    ]
-    assert "loads accept 3" in site.value("select message from alerts")
-    site("loads", "accept", 3)
-    assert site.rows(CORRECTED) == [(131, 5.5, 0)]
-
-
-def test_a_file_of_old_values_alone_takes_a_correction_back(site):
-    site.load("id,hgb,wbc,infected\n1,131,5.5,0\n2,140,6.5,0\n")
-    site.load("id,hgb,infected\n1,113,1\n")
-    site.load("id,hgb,infected\n1,131,0\n")
-    assert site.rows(CORRECTED) == [(131, 5.5, 0)]
-    assert site.rows("from alerts") == []
-
-
-def test_nor_does_an_export_of_results_by_person_undo_one(site):
-    header = "patient_id,date,infected\n"
-    site.load("patient_id,date,hgb,infected\nP1,2026-03-04,120,\nP2,2026-03-04,99,\n")
-    site.load(header + "P1,2026-03-10,0\n")
-    site.load(header + "P1,2026-03-10,1\n")
-    site.load(header + "P1,2026-03-10,0\nP2,2026-03-11,0\n")
-    assert site.column("select label from results order by record_id") == [1, 0]
-    assert site.column("select problem from data_issues") == ["corrected", "old_value"]
-
-
-def test_somebody_else_under_a_known_id_is_told_from_a_correction(site):
-    rows = {
-        "stranger": ("63,M,152,7.1,60,12", False),
-        "stranger of one age": ("40,M,152,7.1,60,12", False),
-        "sex mistyped": ("40,M,131,5.5,60,12", True),
-        "older, and one slip": ("41,F,113,5.5,60,12", True),
-        "sample run again": ("40,F,152,7.1,45,20", True),
-        "nothing to tell by": (",,152,7.1,45,20", False),
-    }
-    header = "id,date,age,sex,hgb,wbc,pgi,pgii,infected\n"
-    first = "".join(f'"{id_}",2026-03-04,40,F,131,5.5,60,12,1\n' for id_ in rows)
-    site.load(header + first, "--id", "id")
-    site.load(header + "".join(f'"{id_}",2026-03-04,{row},\n' for id_, (row, _) in rows.items()))
-    corrected = site.column("select record_id from store.versions where load_id = 2")
-    held = site.column("select record_id from data_issues where problem = 'other_values'")
-    assert {**dict.fromkeys(corrected, True), **dict.fromkeys(held, False)} == {
-        id_: is_correction for id_, (_, is_correction) in rows.items()
-    }
-
-
 def test_a_placeholder_is_nobodys_id(site):
     header = "id,person_id,date,age,sex,infected\n"
     site.load(header + "a,0,2025-03-04,40,F,1\nb,999,2025-03-04,50,M,0\nc,7,2025-03-04,30,F,0\n")
@@ -271,7 +169,10 @@ def test_a_placeholder_is_nobodys_id(site):
     assert site.column("select person_id from clean_records order by id") == [
         *("a", "999", "7", "d", "999", "f")
     ]
-    assert site.rows(PROBLEMS) == [("person_id", "0", "no_person")] * 2
+    assert (
+        site.rows("select column_name, value, problem from data_issues")
+        == [("person_id", "0", "no_person")] * 2
+    )
 
 
 def test_rows_that_only_a_placeholder_would_join_are_set_aside(site, other_site):
@@ -279,3 +180,9 @@ def test_rows_that_only_a_placeholder_would_join_are_set_aside(site, other_site)
     site.load("patient_id,date,hgb,infected\n" + rows)
     other_site.load("id,date,hgb,infected\n" + rows, "--id", "id")
     assert site.rows(TALLY) == other_site.rows(TALLY) == [(4, 1, 0, 3)]
+
+
+def test_forgetting_one_checkup_under_a_placeholder_leaves_the_others(site):
+    site.load("id,person_id,hgb,infected\na,0,131,1\nb,0,99,0\nc,0,120,\nd,7,140,0\n")
+    site("forget", "a", "--yes")
+    assert site.column("select id from clean_records order by id") == ["b", "c", "d"]

@@ -1,26 +1,30 @@
 """Spellings that one cell cannot settle: the decimal mark, the order of a date, a mangled id."""
 
+from collections.abc import Mapping
+
 from riskward.errors import InputError
-from riskward.warehouse.cleaning.file import File, FileColumn
-from riskward.warehouse.database import Database
+from riskward.warehouse.cleaning.bench import Bench
+from riskward.warehouse.cleaning.file import File
 from riskward.warehouse.landing import Evidence
 
 DATE_FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
 
 
-def gather_evidence(database: Database, file: File) -> Evidence:
-    """Of the file in hand."""
-    dates, numbers = file.read_as("date"), file.numbers + file.outcomes
-    return Evidence(
-        database.rows("cleaning/date_orders", columns=dates) if dates else [],
-        database.rows("cleaning/decimal_evidence", columns=numbers) if numbers else [],
-    )
-
-
-def settle_spellings(file: File, evidence: Evidence, separator: str | None) -> None:
+def settle_spellings(bench: Bench) -> Evidence:
     """Give the columns their orders of dates and their decimal marks."""
-    _settle_dates(file, evidence)
-    _settle_decimals(file, evidence, separator)
+    landed = bench.load.landed
+    evidence = landed.evidence or _gather_evidence(bench)
+    _settle_dates(bench.file, evidence)
+    _settle_decimals(bench.file, evidence, landed.separator)
+    return evidence
+
+
+def _gather_evidence(bench: Bench) -> Evidence:
+    dates, numbers = bench.file.read_as("date"), bench.file.numbers + bench.file.outcomes
+    return Evidence(
+        bench.rows("cleaning/date_orders", columns=dates) if dates else [],
+        bench.rows("cleaning/decimal_evidence", columns=numbers) if numbers else [],
+    )
 
 
 def _settle_decimals(file: File, evidence: Evidence, separator: str | None) -> None:
@@ -40,12 +44,15 @@ def _settle_decimals(file: File, evidence: Evidence, separator: str | None) -> N
         column.is_settled = mark is not None or separator == ","
 
 
-def refuse_two_faced_number(column: FileColumn, cell: str) -> None:
-    raise InputError(
-        f'{cell} in column "{column.field.name}" could have a decimal comma or a thousands comma, '
-        'and no other cell settles it.\nSet decimal = "," or "." under [input] in riskward.toml '
-        "(for `init`, --decimal)."
-    )
+def refuse_two_faced_numbers(file: File, cells: Mapping[int, str]) -> None:
+    """`cells` has one such as 1,234 for each column that has any."""
+    for column in file.numbers:
+        if column.position in cells and not column.is_settled:
+            raise InputError(
+                f'{cells[column.position]} in column "{column.field.name}" could have a decimal '
+                "comma or a thousands comma, and no other cell settles it.\n"
+                'Set decimal = "," or "." under [input] in riskward.toml (for `init`, --decimal).'
+            )
 
 
 def _settle_dates(file: File, evidence: Evidence) -> None:
@@ -85,9 +92,9 @@ def _settle_dates(file: File, evidence: Evidence) -> None:
             column.date_order = min(fitting)
 
 
-def settle_keys(database: Database, file: File) -> None:
-    for column in filter(None, [file.id, file.person]):
-        [(column.is_floated, rounded)] = database.rows("cleaning/key_shapes", column=column)
+def settle_keys(bench: Bench) -> None:
+    for column in filter(None, [bench.file.id, bench.file.person]):
+        [(column.is_floated, rounded)] = bench.rows("cleaning/mangled_keys", column=column)
         if rounded:
             raise InputError(
                 f'a spreadsheet has rounded the ids in column "{column.field.name}" to numbers '

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from riskward.warehouse.cleaning.file import File, FileColumn
-from riskward.warehouse.database import Database
+from riskward.warehouse.cleaning.bench import Bench
+from riskward.warehouse.cleaning.file import FileColumn
 
 SAMPLE_ROWS = 5_000
 FEWEST_USUAL = 30
@@ -75,50 +75,35 @@ def sample_step(rows: int) -> int:
     return 1 + 2 * (rows // (2 * SAMPLE_ROWS))
 
 
-def hold_suspects(
-    database: Database,
-    file: File,
-    versions: str,
-    usual: str,
-    *,
-    load_id: int,
-    rows: int,
-    accepted: bool,
-) -> None:
+def hold_suspects(bench: Bench, usual: str) -> None:
+    held = {name for (name,) in bench.rows("cleaning/held_columns")}
+    spreads = {} if bench.load.accepted else _spreads(bench, usual, has_holds=bool(held))
     holds: dict[FileColumn, Hold] = {}
-    held = {name for (name,) in database.rows("cleaning/held_columns")}
-    held &= {column.field.name for column in file.numbers}
-    spreads = {} if accepted else _spreads(database, file, usual)
-    for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(database, spreads, held)]:
+    for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(bench, spreads, held)]:
         holds.setdefault(hold.column, hold)
-    if not (held or holds or file.has_odd_cells):
-        return
-    database.run(
-        "cleaning/holds",
-        file=file,
-        versions=versions,
-        held=held,
-        holds=list(holds.values()),
-        limits=_limits(spreads),
-        load_id=load_id,
-        accepted=accepted,
-        fewest=min(FEWEST_ALIKE, max(rows, 2)),
-        share=0.5,
-    )
+    resent = [column for column in bench.file.numbers if column.field.name in held]
+    if resent or holds or bench.file.has_odd_cells:
+        bench.run(
+            "cleaning/holds",
+            resent=resent,
+            holds=list(holds.values()),
+            limits=_limits(spreads),
+            fewest=min(FEWEST_ALIKE, max(bench.load.landed.rows, 2)),
+        )
 
 
-def _spreads(database: Database, file: File, versions: str) -> Spreads:
-    if not file.numbers or not database.value("cleaning/last_version", versions=versions):
+def _spreads(bench: Bench, usual_table: str, *, has_holds: bool) -> Spreads:
+    features = [column for column in bench.file.numbers if column.field.role == "feature"]
+    if not features or not bench.value("cleaning/last_version", versions=usual_table):
         return {}
-    stored = {name.lower() for (name,) in database.rows("cleaning/columns_of", table=versions)}
-    features = [column for column in file.numbers if column.field.role == "feature"]
-    columns = {c.position: c for c in features if c.field.stored.lower() in stored}
-    if not columns:
+    stored = {name.lower() for (name,) in bench.rows("cleaning/columns_of", versions=usual_table)}
+    if not (columns := {c.position: c for c in features if c.field.stored.lower() in stored}):
         return {}
-    profile = database.rows(
+    profile = bench.rows(
         "cleaning/profile",
         columns=list(columns.values()),
-        versions=versions,
+        versions=usual_table,
+        has_holds=has_holds,
         rows=SAMPLE_ROWS,
     )
     return {
@@ -169,7 +154,7 @@ def _rescaled(spreads: Spreads) -> Iterator[Hold]:
             yield Hold(column, "rescaled", None, ratio)
 
 
-def _far_values(database: Database, spreads: Spreads, held: set[str]) -> Iterator[Hold]:
+def _far_values(bench: Bench, spreads: Spreads, held: set[str]) -> Iterator[Hold]:
     """Part of the file, such as one branch's rows, or all of a very small one.
 
     While a column has held records, one more far value is no outlier.
@@ -177,7 +162,7 @@ def _far_values(database: Database, spreads: Spreads, held: set[str]) -> Iterato
     if not spreads:
         return
     columns = {column.position: column for column in spreads}
-    for position, far, median in database.rows("cleaning/count_far", limits=_limits(spreads)):
+    for position, far, median in bench.rows("cleaning/count_far", limits=_limits(spreads)):
         usual, now = spreads[column := columns[position]]
         fewest = 1 if column.field.name in held else 2
         is_a_part = far >= FEWEST_ALIKE and far >= SHARE_FAR * now.n

@@ -36,7 +36,7 @@ def as_utf8(path: Path, encodings: Sequence[str], scratch: Path) -> Text:
     check_size(path.stat().st_size, LARGEST_TEXT)
     # Plain ASCII says nothing of the encoding, and only an even cut leaves UTF-16 whole.
     telling = (block for block in blocks(path, SAMPLE_BYTES) if not block.isascii())
-    sample = next(telling, None) or next(blocks(path, SAMPLE_BYTES), b"")
+    sample = next(telling, None) or _start(path)
     encoding = encoding_of(sample[:SAMPLE_BYTES] if b"\0" in sample else sample, encodings)
     if encoding is None:
         raise InputError(
@@ -52,6 +52,11 @@ def as_utf8(path: Path, encodings: Sequence[str], scratch: Path) -> Text:
     ):
         shutil.copyfileobj(source, target)
     return Text(copy, encoding)
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(1 << 16)
 
 
 def gunzip(path: Path, scratch: Path) -> Path:

@@ -1,0 +1,48 @@
+"""A file's cells, typed: the view `entries`, with the issues and the rows that are set aside."""
+
+from riskward.config.vocabulary import NO_KEY, UNDECIDED
+from riskward.errors import InputError
+from riskward.warehouse.cleaning.bench import Bench
+from riskward.warehouse.cleaning.dialect import (
+    refuse_two_faced_numbers,
+    settle_keys,
+    settle_spellings,
+)
+from riskward.warehouse.cleaning.guards import sample_step
+
+
+def stage(bench: Bench) -> None:
+    file, load = bench.file, bench.load
+    settle_spellings(bench)
+    settle_keys(bench)
+    flawed = bench.rows(
+        "cleaning/lookups",
+        described=file.described(),
+        rules=file.rules(),
+        undecided=list(UNDECIDED),
+    )
+    [(row, file.has_odd_cells, may_lack_persons)] = bench.rows("cleaning/stage", no_key=NO_KEY)
+    if row:
+        raise InputError(f"row {row} is a second header, with other columns. Split the file there.")
+    repaired = _read_odd_numbers(bench) if file.has_odd_cells else []
+    if may_lack_persons:
+        bench.run("cleaning/placeholders")
+    file.has_revisits = bench.value("cleaning/revisits")
+    bench.run("cleaning/set_aside")
+    bench.run("cleaning/issues", flawed=flawed)
+    bench.run("cleaning/entries", repaired=repaired, sample_step=sample_step(load.landed.rows))
+    if file.has_revisits and not (load.accepted or load.erases_blanks):
+        _keep_corrections(bench, repaired)
+
+
+def _read_odd_numbers(bench: Bench) -> list[int]:
+    """Returns the positions of the columns where any of them gave a number."""
+    columns = bench.rows("cleaning/numbers")
+    refuse_two_faced_numbers(bench.file, {position: cell for position, _, cell in columns if cell})
+    return [position for position, has_numbers, _ in columns if has_numbers]
+
+
+def _keep_corrections(bench: Bench, repaired: list[int]) -> None:
+    outdated = {position for (position,) in bench.rows("cleaning/outdated")}
+    if columns := [column for column in bench.file.columns if column.position in outdated]:
+        bench.run("cleaning/drop_outdated", columns=columns, repaired=repaired)
