@@ -28,6 +28,8 @@ SHAPES = [
     Shape(10_000, outcomes=3),
 ]
 FRESH_RECORDS = 20_000
+REPEATS, LONG_RUN_CELLS = 5, 1_000_000
+"""A short run is noisy, so it is repeated, in turn with the peer's, and the median taken."""
 MONITORING = "calibration class_balance feature_drift tier_outcomes tier_changes capacity_curve"
 
 
@@ -43,12 +45,16 @@ def first_night(shape: Shape, folder: Path, *options: str) -> tuple[Site, Cost]:
 def nights(shapes: list[Shape], folder: Path) -> None:
     heading("First night", "Records", "riskward", "Peer", "Times faster", "Log loss", "Peer's")
     for shape in shapes:
-        site, ours = first_night(shape, folder)
         fresh = records(shape, FRESH_RECORDS, shape.rows, share_pending=0)
         fresh.drop(shape.outcome_names).write_csv(unlabelled := folder / "fresh.csv")
-        (out := folder / "peer.duckdb").unlink(missing_ok=True)
-        script = Path(__file__).with_name("peer_night.py")
-        theirs = python(script, folder / "records.csv", unlabelled, out, *shape.outcome_names)
+        script, out = Path(__file__).with_name("peer_night.py"), folder / "peer.duckdb"
+        pairs = []
+        for _ in range(REPEATS if shape.rows * shape.features < LONG_RUN_CELLS else 1):
+            site, ours = first_night(shape, folder)
+            out.unlink(missing_ok=True)
+            theirs = python(script, folder / "records.csv", unlabelled, out, *shape.outcome_names)
+            pairs.append((ours, theirs))
+        ours, theirs = (sorted(costs)[len(costs) // 2] for costs in zip(*pairs, strict=True))
         with duckdb.connect(out) as database:
             query = "select risk from scores where outcome = 'y0' and id >= ? order by id"
             their_risks = database.execute(query, [shape.rows]).fetchnumpy()["risk"]

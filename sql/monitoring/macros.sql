@@ -37,17 +37,22 @@
     end)
 {%- endmacro %}
 
-{# A share and Wilson's 95% interval, over `per`, and null unless `given`. Unequal weights make
-   results worth fewer trials, by Kish's design effect. #}
-{% macro share(name, part, whole, given, design="squares / weight", per="1") -%}
-    {% set p = "least(%s / %s, 1)" % (part, whole) %}
-    {% set reach = "(3.841459 * %s / %s)" % (design, whole) %}
-    {% set centre = "%s + %s / 2" % (p, reach) %}
-    {% set margin = "sqrt(%s * %s * (1 - %s) + pow(%s, 2) / 4)" % (reach, p, p, reach) %}
-    {% set known = "case when %s > 0 and %s > 0 and (%s) then" % (whole, per, given) %}
-    {{ known }} {{ p }} / {{ per }} end as {{ name }},
-    {{ known }} greatest({{ centre }} - {{ margin }}, 0) / (1 + {{ reach }}) / {{ per }} end as {{ name }}_lower,
-    {{ known }} least(({{ centre }} + {{ margin }}) / (1 + {{ reach }}), 1) / {{ per }} end as {{ name }}_upper
+{# What `interval` needs of a share, a step earlier: written in place, it would be planned a dozen
+   times. Unequal weights make results worth fewer trials, by Kish's design effect. #}
+{% macro share(name, part, whole, design="squares / weight") -%}
+    case when {{ whole }} > 0 then least({{ part }} / {{ whole }}, 1) end as {{ name }}_p,
+    3.841459 * {{ design }} / {{ whole }} as {{ name }}_reach
+{%- endmacro %}
+
+{# The share and Wilson's 95% interval, over `per`, and null unless `given`. #}
+{% macro interval(name, given="true", per=none) -%}
+    {% set p, reach = name ~ "_p", name ~ "_reach" %}
+    {% set margin = "sqrt(%s * (%s * (1 - %s) + %s / 4))" % (reach, p, p, reach) %}
+    {% set known = "case when %s is not null and %s then" % (p, given) %}
+    {% set scale = " / nullif(%s, 0)" % per if per else "" %}
+    {{ known }} {{ p }}{{ scale }} end as {{ name }},
+    {{ known }} greatest({{ p }} + {{ reach }} / 2 - {{ margin }}, 0) / (1 + {{ reach }}){{ scale }} end as {{ name }}_lower,
+    {{ known }} least(({{ p }} + {{ reach }} / 2 + {{ margin }}) / (1 + {{ reach }}), 1){{ scale }} end as {{ name }}_upper
 {%- endmacro %}
 
 {# The results of each narrow band of risk. #}

@@ -1,5 +1,5 @@
 -- Are the risks right? Judged on the score that the clinic saw before the result came.
-{% from "monitoring/macros.sql" import spans, bands, totals, scarcity, share %}
+{% from "monitoring/macros.sql" import spans, bands, totals, scarcity, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}calibration as
 with summed as (
@@ -9,7 +9,10 @@ with summed as (
     group by outcome, period, basis
     having sum(results) + sum(pending) > 0
 ),
-judged as (select *, {{ scarcity(settings) }} as scarcity from summed)
+judged as (
+    select *, {{ scarcity(settings) }} as scarcity, {{ share("observed_expected", "cases", "weight") }}
+    from summed
+)
 select
     judged.outcome as outcome,
     judged.period as period,
@@ -18,7 +21,7 @@ select
     positives,
     case when scarcity is null then cases / weight end as observed_rate,
     case when scarcity is null then expected / weight end as mean_risk,
-    {{ share("observed_expected", "cases", "weight", "scarcity is null", per="(expected / weight)") }},
+    {{ interval("observed_expected", "scarcity is null", per="expected / weight") }},
     {% for measure in ("intercept", "slope", "brier", "auc") %}
     {% for name in (measure, measure ~ "_lower", measure ~ "_upper") %}
     case when scarcity is null then {{ name }} end as {{ name }},
@@ -59,8 +62,8 @@ select
     outcome, period, basis, bin, results, positives,
     weight / whole_weight as share,
     expected / weight as mean_risk,
-    {{ share("observed_rate", "cases", "weight", "true") }}
-from bins
+    {{ interval("observed_rate") }}
+from (select *, {{ share("observed_rate", "cases", "weight") }} from bins)
 order by outcome, period, bin;
 comment on view {{ span.prefix }}calibration_curve is 'One row per {{ span.row }}, and tenth of the risks: how many were positive.';
 {% endfor %}

@@ -1,5 +1,5 @@
 -- Positives come back sooner, so the prevalence rests on the month's complete days alone.
-{% from "monitoring/macros.sql" import scarcity, share %}
+{% from "monitoring/macros.sql" import scarcity, share, interval %}
 create or replace view class_balance as
 with settled as (
     select outcome, period, sum(results) as results, sum(weight) as weight, sum(squares) as squares, sum(cases) as cases
@@ -8,7 +8,10 @@ with settled as (
 ),
 trained as (select outcome, prevalence as training_prevalence from models where in_service),
 judged as (
-    select *, case when fair then {{ scarcity(settings) }} else 'too few audit results' end as reason
+    select
+        *,
+        case when fair then {{ scarcity(settings) }} else 'too few audit results' end as reason,
+        {{ share("prevalence", "cases", "weight") }}
     from store.balances
     left join settled using (outcome, period)
     left join trained using (outcome)
@@ -17,7 +20,7 @@ select
     outcome, period, records, positives, negatives, pending, untested,
     pending = 0 as complete,
     case when reason is null then (weight - cases) / nullif(cases, 0) end as negatives_per_positive,
-    {{ share("prevalence", "cases", "weight", "reason is null") }},
+    {{ interval("prevalence", "reason is null") }},
     training_prevalence,
     reason
 from judged

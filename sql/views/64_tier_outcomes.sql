@@ -1,5 +1,5 @@
 -- How each tier's people turned out. Judged on the tier that the clinic saw before the result came.
-{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share %}
+{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}tier_outcomes as
 with tiers as (
@@ -26,6 +26,8 @@ judged as (
         *,
         list_position(['high', 'medium', 'low'], tier) as place,
         sum(cases) over (partition by outcome, period order by list_position(['high', 'medium', 'low'], tier)) as found,
+        {{ share("ppv", "cases", "weight") }},
+        {{ share("sensitivity", "found", "all_cases", "design") }},
         prevalence * cases / nullif(all_cases, 0) as true_share,
         (1 - prevalence) * (weight - cases) / nullif(all_weight - all_cases, 0) as false_share
     from tiers
@@ -38,8 +40,8 @@ select
     records / all_records as share,
     results, positives, audit_results,
     case when scarcity is null then expected / nullif(weight, 0) end as mean_risk,
-    {{ share("ppv", "cases", "weight", "scarcity is null") }},
-    {{ share("sensitivity", "found", "all_cases", "reason is null", "design") }},
+    {{ interval("ppv", "scarcity is null") }},
+    {{ interval("sensitivity", "reason is null") }},
     case when reason is null then cases / all_cases end as case_share,
     case when reason is null then true_share / nullif(true_share + false_share, 0) end as ppv_at_training_prevalence,
     reason

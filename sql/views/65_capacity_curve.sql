@@ -1,5 +1,5 @@
 -- What testing everyone from a risk upward would have found.
-{% from "monitoring/macros.sql" import spans, bands, totals, blindness, share %}
+{% from "monitoring/macros.sql" import spans, bands, totals, blindness, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}capacity_curve as
 with bands as ({{ bands(span) }}),
@@ -27,14 +27,18 @@ from_the_top as (
     from bands
     window riskier as (partition by outcome, period order by band desc)
 ),
+shares as (
+    select *, {{ share("share_found", "cases", "all_cases", "design") }}, {{ share("ppv", "cases", "weight") }}
+    from from_the_top
+    join wholes using (outcome, period)
+),
 judged as (
     select
         *,
         case when reason is null then weight / all_weight end as share_tested,
-        {{ share("share_found", "cases", "all_cases", "reason is null", "design") }},
-        {{ share("ppv", "cases", "weight", "reason is null") }}
-    from from_the_top
-    join wholes using (outcome, period)
+        {{ interval("share_found", "reason is null") }},
+        {{ interval("ppv", "reason is null") }}
+    from shares
 )
 select
     outcome, period, basis,

@@ -1,5 +1,5 @@
 -- Do the tiers serve every group alike? `subgroups` under [monitoring] names the columns.
-{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share %}
+{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}subgroup_performance as
 with levels as (
@@ -14,14 +14,22 @@ with levels as (
     where subgroup is not null
     group by outcome, period, basis, subgroup, level
 ),
-judged as (select *, {{ scarcity(settings) }} as scarcity, {{ blindness(settings) }} as reason from levels)
+judged as (
+    select
+        *,
+        {{ scarcity(settings) }} as scarcity,
+        {{ blindness(settings) }} as reason,
+        {{ share("observed_expected", "cases", "weight") }},
+        {{ share("sensitivity", "found", "cases") }}
+    from levels
+)
 select
     outcome, period, basis, subgroup, level, records, results, positives,
     share_high, share_medium, share_low,
     case when scarcity is null then expected / weight end as mean_risk,
     case when scarcity is null then cases / weight end as observed_rate,
-    {{ share("observed_expected", "cases", "weight", "scarcity is null", per="(expected / weight)") }},
-    {{ share("sensitivity", "found", "cases", "reason is null") }},
+    {{ interval("observed_expected", "scarcity is null", per="expected / weight") }},
+    {{ interval("sensitivity", "reason is null") }},
     reason
 from judged
 order by outcome, period, subgroup, level;
