@@ -12,6 +12,7 @@ from riskward.jobs.report import last_edition
 from riskward.records.alert import Alert
 from riskward.records.report import DataIssue
 from riskward.reports.edition import Edition
+from riskward.reports.rendering import render
 
 NAME = '<img src=x onerror="a">\r\nBcc: x@example.org =?utf-8?q?=0A?= 血糖 ' + "w" * 60
 
@@ -38,10 +39,7 @@ def edition(request, report):
     return Edition.of(replace(night, outcomes=(*night.outcomes, usual), issues=issues), "zh")
 
 
-@pytest.fixture(params=["page", "mail"])
-def html(request, edition):
-    if request.param == "page":
-        return edition.page
+def mail_body(edition):
     mail = edition.mail()
     body = mail.get_body(["html"]).get_content()
     for part in mail.walk():
@@ -51,27 +49,40 @@ def html(request, edition):
     return body
 
 
-def test_it_reads_whole_on_a_phone_and_a_desk_without_scripts_or_network(browser, edition, html):
-    with browser.new_page(java_script_enabled=False, offline=True) as page:
+def test_page_and_mail_read_whole_on_a_phone_and_a_desk_and_axe_finds_nothing(browser, edition):
+    with browser.new_page(offline=True) as tab:
         requests = []
-        page.on("request", lambda request: requests.append(request.url))
-        page.set_content(html)
-        for width in (375, 1200):
-            page.set_viewport_size({"width": width, "height": 667})
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            status = page.get_by_text(edition.say(f"status.{edition.verdict.status}"), exact=True)
-            assert status.first.bounding_box()["y"] < 200
-            for picture in page.locator("img, svg[role=img]").all():
-                assert picture.bounding_box()["width"] > 150
-                assert picture.evaluate("image => image.naturalWidth !== 0")
-        assert page.locator("script, [onerror]").count() == 0
+        tab.on("request", lambda request: requests.append(request.url))
+        # The page's own policy would outlast it in the tab, so it comes last.
+        for html in (mail_body(edition), edition.page):
+            tab.set_content(html)
+            assert tab.locator("script, [onerror]").count() == 0
+            for width in (1200, 375):
+                tab.set_viewport_size({"width": width, "height": 667})
+                check_layout(tab, edition, width)
+            if edition.say.language == "zh":
+                assert tab.locator("h2").first.inner_text().startswith(" ".join(NAME.split()))
+            found = Axe().run(tab).response["violations"]
+            assert [v for v in found if v["impact"] in ("serious", "critical")] == []
         assert [url for url in requests if not url.startswith("data:")] == []
-        if edition.say.language == "zh":
-            assert page.locator("h2").first.inner_text().startswith(" ".join(NAME.split()))
 
 
-def test_axe_finds_nothing_serious(browser, html):
-    with browser.new_page(viewport={"width": 375, "height": 667}, offline=True) as page:
-        page.set_content(html)
-        found = Axe().run(page).response["violations"]
-    assert [v for v in found if v["impact"] in ("serious", "critical")] == []
+def check_layout(tab, edition, width):
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
+    status = tab.get_by_text(edition.say(f"status.{edition.verdict.status}"), exact=True)
+    assert status.first.bounding_box()["y"] < 200
+    assert tab.locator("img, svg[role=img]").evaluate_all(
+        "all => all.every(it => it.clientWidth > 150 && it.naturalWidth !== 0)"
+    )
+
+
+def test_minifying_changes_nothing_that_is_seen(browser, report):
+    edition = Edition.of(report(name=NAME), "en")
+    whole = render("night.html.j2", edition.say, edition=edition)
+    assert len(edition.page) < 0.9 * len(whole)
+    with browser.new_page(viewport={"width": 800, "height": 600}, offline=True) as tab:
+        seen = []
+        for html in (whole, edition.page):
+            tab.set_content(html)
+            seen.append(tab.screenshot(full_page=True))
+    assert seen[0] == seen[1]
