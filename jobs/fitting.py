@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from riskward.config.model import MIN_PER_CLASS
+from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.leaks import leaks_among
 from riskward.jobs.opening import OpenSite
 from riskward.models.monitoring.judging import judge
@@ -16,6 +17,7 @@ from riskward.models.training import train
 from riskward.models.trial import trial_scores
 from riskward.models.updating.challenger import History
 from riskward.models.updating.choice import choose_update, is_worth_a_fit
+from riskward.records.alert import Alert
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Results, to_day
 from riskward.records.run import Run
@@ -31,7 +33,7 @@ from riskward.warehouse.training import (
     Labelled,
     News,
     Weighed,
-    read_labelled,
+    read_all_results,
     read_weighed,
     records_a_day,
     to_labelled,
@@ -40,15 +42,23 @@ from riskward.warehouse.training import (
 
 def fit_outright(
     site: OpenSite, run: Run, outcome: str, why: str, news: News, *, held: bool
-) -> int:
-    """A site that has had a model may have let it decide who was tested, so results are weighed."""
+) -> int | None:
+    """The new model's id. With too few results there is none, and an alert says so.
+
+    A site that has had a model may have let it decide who was tested, so results are weighed.
+    """
     warehouse = site.warehouse
     has_had_one = news.seen is not None
     weighed = read_weighed(warehouse, outcome) if has_had_one else None
-    if weighed and _is_enough(weighed.keys):
-        labelled = to_labelled(warehouse, weighed)
-    else:
-        labelled = read_labelled(warehouse, outcome)
+    if weighed is None or not _is_enough(weighed):
+        weighed = read_all_results(warehouse, outcome)
+    if not _is_enough(weighed):
+        positives, negatives = weighed.people
+        facts = {"needed": MIN_PER_CLASS, "positives": positives, "negatives": negatives}
+        alert = Alert("too_few_results", "action", "too_few_to_train", outcome, facts=facts)
+        keep_alerts(site, run.night, outcome, [alert.kind], [alert])
+        return None
+    labelled = to_labelled(warehouse, weighed)
     fit = _fit(site, labelled, leaks_among(site, outcome, labelled.training_set, run.night))
     newest = labelled.checkup_dates.cast(pl.Int64).drop_nulls().to_numpy()
     through = min(int(newest.max()), to_day(run.night)) if len(newest) else to_day(run.night)
@@ -65,7 +75,7 @@ def challenge(
     """The id of a better model, if there is one. A challenger is stored either way."""
     warehouse, outcome = site.warehouse, serving.outcome
     weighed = read_weighed(warehouse, outcome)
-    if not _is_enough(weighed.keys):
+    if not _is_enough(weighed):
         return None
     everything = weighed.without_bounds()
     history = History(
@@ -119,9 +129,8 @@ def _unseen_results(weighed: Weighed, model: Incumbent) -> Results:
     return Results.of(weighed.keys.with_columns(logit=logits))
 
 
-def _is_enough(keys: pl.DataFrame) -> bool:
-    people = keys.group_by("label").agg(pl.col("person").n_unique())["person"]
-    return len(people) == 2 and bool((people >= MIN_PER_CLASS).all())
+def _is_enough(weighed: Weighed) -> bool:
+    return min(weighed.people) >= MIN_PER_CLASS
 
 
 def _reason(site: OpenSite, why: str, held: bool, **facts: float) -> str:

@@ -1,6 +1,5 @@
 """A first model, a challenger when results have arrived, and a new fit when the old is void."""
 
-from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.opening import OpenSite
 from riskward.records.alert import Alert
@@ -15,7 +14,7 @@ from riskward.warehouse.model_store import (
     put_in_service,
     withdraw,
 )
-from riskward.warehouse.training import class_counts, note_weighed, read_news, results_changed
+from riskward.warehouse.training import note_weighed, read_news, results_changed
 
 
 def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
@@ -51,13 +50,11 @@ def _reconsider(site: OpenSite, run: Run, outcome: str, serving: ServingModel | 
     from riskward.jobs.fitting import challenge, fit_outright
 
     with warehouse.transaction():
-        if why and not _has_enough(site, run, outcome):
-            withdraw(warehouse, [outcome])
-            return why != "first"
         if serving and not why:
             better = challenge(site, run, serving, news, held=held)
-        else:
-            better = fit_outright(site, run, outcome, why or "first", news, held=held)
+        elif not (better := fit_outright(site, run, outcome, why or "first", news, held=held)):
+            withdraw(warehouse, [outcome])
+            return why != "first"
         waiting = Alert(
             "model_waiting", "watch", "model_waiting", outcome, facts={"model": better or 0}
         )
@@ -67,13 +64,3 @@ def _reconsider(site: OpenSite, run: Run, outcome: str, serving: ServingModel | 
         if better and not held:
             put_in_service(warehouse, outcome, better)
     return bool(better and not held)
-
-
-def _has_enough(site: OpenSite, run: Run, outcome: str) -> bool:
-    positives, negatives = class_counts(site.warehouse, outcome)
-    if min(positives, negatives) >= MIN_PER_CLASS:
-        return True
-    facts = {"needed": MIN_PER_CLASS, "positives": positives, "negatives": negatives}
-    alert = Alert("too_few_results", "action", "too_few_to_train", outcome, facts=facts)
-    keep_alerts(site, run.night, outcome, [alert.kind], [alert])
-    return False

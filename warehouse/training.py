@@ -1,6 +1,7 @@
 """The records that a model learns from."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -47,6 +48,12 @@ class Weighed:
             self.keys[rows], self.features[rows] if self.features.width else self.features
         )
 
+    @cached_property
+    def people(self) -> tuple[int, int]:
+        """How many have a positive result, and how many a negative one."""
+        persons, is_positive = self.keys["person"], self.keys["label"] == 1
+        return persons.filter(is_positive).n_unique(), persons.filter(~is_positive).n_unique()
+
     def in_order_of_ids(self) -> Self:
         return self[self.keys["record"].arg_sort()]
 
@@ -54,12 +61,6 @@ class Weighed:
         persons = self.keys["person"].rank("dense").to_numpy().astype(np.int64)
         labels, weights = self.keys["label"].to_numpy(), self.keys["weight"].to_numpy()
         return TrainingSet(self.features, labels, persons, weights, {})
-
-
-def class_counts(warehouse: Warehouse, outcome: str) -> tuple[int, int]:
-    """People with a positive result, and with a negative one."""
-    [(positive, negative)] = warehouse.database.rows("models/class_counts", outcome=outcome)
-    return positive, negative
 
 
 def results_changed(warehouse: Warehouse, outcome: str) -> bool:
