@@ -20,6 +20,7 @@ from riskward.reports.study_page import study_page
 from riskward.reports.words import Words
 from riskward.warehouse.landing import Source
 from riskward.warehouse.overview import overview
+from riskward.warehouse.result_dates import read_result_dates
 from riskward.warehouse.training import read_labelled
 
 MOST_RECORDS = 1_000_000
@@ -61,6 +62,7 @@ def read_cohort(sources: Sequence[Source], columns: ColumnOptions) -> Cohort:
         labelled = read_labelled(warehouse, outcome.name, most=MOST_RECORDS)
         records = labelled.training_set
         leaks = find_leaking(warehouse, records)
+        result_dates = read_result_dates(warehouse, outcome.name, labelled.record_ids)
     used = {*records.features.columns}
     return Cohort(
         outcome=outcome.name,
@@ -68,6 +70,7 @@ def read_cohort(sources: Sequence[Source], columns: ColumnOptions) -> Cohort:
         labels=pl.Series(records.labels),
         persons=pl.Series(records.persons),
         dates=labelled.checkup_dates,
+        result_dates=result_dates,
         files=tuple(load.file for load in summary.loads),
         spec=columns.outcomes[0],
         keys=summary.keys,

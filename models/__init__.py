@@ -1,5 +1,8 @@
 """Fitting, selecting, calibrating and evaluating: arrays in, arrays out, no I/O.
 
+A night's way is `training`, `fitting`, `crossfit`, then a file in `methods`. `study` puts any
+model through that same `crossfit`.
+
 The scikit-learn estimators load on first use. The night fits in NumPy alone, and so never
 waits for scikit-learn's import.
 """

@@ -43,11 +43,11 @@ def often_missing(
     """Say so, if the models that fill gaps go without some features."""
     limit = options.model.max_missing
     gappy = [names[column] for column in unusable(sample, limit)]
-    models = ", ".join(dict.fromkeys(recipe.model for recipe in recipes if fills(recipe)))
+    models = list(dict.fromkeys(recipe.model for recipe in recipes if fills(recipe)))
     if not (gappy and models):
         return []
     listed = ", ".join(gappy[:MOST_NAMED]) + (", …" if gappy[MOST_NAMED:] else "")
-    facts: dict[str, str | float] = {"count": len(gappy), "limit": limit, "models": models}
+    facts = {"count": len(gappy), "limit": limit, "models": models}
     return [Alert("missingness", "watch", "study_often_missing", None, listed, facts)]
 
 

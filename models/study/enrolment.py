@@ -25,7 +25,6 @@ class Enrolment:
     sample: Sample
     encoding: Encoding
     days: Days | None
-    """For a temporal split, each record's date."""
     left_out: dict[str, str]
 
 
@@ -45,7 +44,11 @@ def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
     features = pl.DataFrame([column for column in cohort.features if column.name not in left_out])
     sample = _sample(features, labels, persons)
     rows = rows[_by_content(sample.rows(rows))]
-    days = None if dates is None else dates.to_numpy()[rows]
+    days = None
+    if dates is not None:
+        # A result without a date is taken to have come with its checkup.
+        known = dates if cohort.result_dates is None else cohort.result_dates.fill_null(dates)
+        days = Days(dates.to_numpy()[rows], known.to_numpy()[rows])
     _, first, person = np.unique(persons[rows], return_index=True, return_inverse=True)
     sample = replace(sample.rows(rows), persons=first[person])
     return Enrolment(sample, Encoding.of(features), days, {**cohort.left_out, **left_out})

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,12 @@ FEWEST_A_SIDE = 3
 MANY_RECORDS = 2000
 """From here on one repeat draws a report's series steadily enough."""
 
-Days = NDArray[np.datetime64]
+
+class Days(NamedTuple):
+    """For a temporal split, when each record's checkup was and when its result came."""
+
+    checkups: NDArray[np.datetime64]
+    results: NDArray[np.datetime64]
 
 
 @dataclass(frozen=True)
@@ -50,10 +56,12 @@ def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> lis
     if options.split == "cv":
         return _folds(sample, options.folds, options.repeats, seed)
     if days is None:
-        tested = _holdout(sample, options.test_share, seed)
+        unknown = tested = _holdout(sample, options.test_share, seed)
     else:
-        tested = days >= np.datetime64(_first_test_day(days, options))
-    train, test = np.flatnonzero(~tested), np.flatnonzero(tested)
+        first = np.datetime64(_first_test_day(days, options))
+        tested = days.checkups >= first
+        unknown = tested | (days.results >= first)
+    train, test = np.flatnonzero(~unknown), np.flatnonzero(tested)
     for rows, side in ((train, "train"), (test, "test")):
         if fewest_people(sample.labels[rows], sample.persons[rows]) < FEWEST_A_SIDE:
             raise InputError(
@@ -82,6 +90,7 @@ def design_of(trials: list[Trial], days: Days | None, options: StudyOptions) -> 
             "max_correlation": correlation_limit(options.model),
             "scale": options.scale,
         },
+        late=0 if days is None else len(days.checkups) - len(first[0].train) - tested,
     )
 
 
@@ -89,10 +98,10 @@ def _first_test_day(days: Days, options: StudyOptions) -> date:
     """The day that was given, or the one that comes nearest to the share. No day is divided."""
     if options.test_from:
         return options.test_from
-    distinct, counts = np.unique(days, return_counts=True)
+    distinct, counts = np.unique(days.checkups, return_counts=True)
     if len(distinct) < 2:
         raise InputError("All records have one date, so none follows another. Use --split cv.")
-    from_then_on = counts[::-1].cumsum()[::-1] / len(days)
+    from_then_on = counts[::-1].cumsum()[::-1] / counts.sum()
     first: date = distinct[1 + np.abs(from_then_on[1:] - options.test_share).argmin()].item()
     return first
 

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from riskward.config.study import StudyOptions
-from riskward.models import boosting, tolerance
+from riskward.models import boosting, crossfit, tolerance
 from riskward.models.calibration import risk_of
 from riskward.models.study.recipes import REBALANCINGS, SELECTORS, Recipe
 from riskward.models.study.series import SERIES, run_series
@@ -30,6 +30,7 @@ def noise(as_sample, seed):
 @pytest.mark.parametrize("step", [*SELECTORS, "pruned"])
 def test_every_selector_finds_nothing_in_noise(step, as_sample, monkeypatch):
     monkeypatch.setattr(tolerance, "REPEATS", 1)
+    monkeypatch.setattr(crossfit, "LARGE", 0)  # Fewer calibration folds, which move no rank.
     areas = []
     for seed in range(24):
         sample = noise(as_sample, seed)

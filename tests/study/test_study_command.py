@@ -132,6 +132,17 @@ def test_a_temporal_split_tests_on_what_follows_and_shows_a_change(study, checku
     assert study(records, "--test-from", "2025-06-30")["design"]["tested"] == 80
 
 
+def test_a_temporal_split_trains_on_no_result_that_had_yet_to_come(study, checkups):
+    days = pl.Series([date(2025, 1, 1) + timedelta(row // 4) for row in range(400)])
+    came = pl.when(pl.row_index() % 2 == 0).then(days + timedelta(10))
+    records = checkups(400).with_columns(day=days, result_date=came)
+    first = date(2025, 3, 12)
+    late = (pl.col("day") < first) & (pl.col("result_date") >= first)
+    found, without = (study(each, "--test-from", first) for each in (records, records.remove(late)))
+    assert (found["design"]["late"], without["design"]["late"]) == (20, 0)
+    assert found["methods"][0]["auc"] == pytest.approx(without["methods"][0]["auc"])
+
+
 def test_a_leak_is_left_out_and_named_unless_it_is_kept(study, checkups):
     records = checkups().with_columns(titre=pl.col("wbc") + 100 * pl.col("infected"))
     found, kept = study(records), study(records, "--keep", "titre")

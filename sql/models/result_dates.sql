@@ -1,0 +1,3 @@
+-- The day that each record's result came. Unlike the `results` view, this leaves a day that the
+-- files do not give as NULL: the night of loading says nothing about a table from the past.
+select record_id, result_date from store.results where outcome = $outcome
