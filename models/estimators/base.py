@@ -62,7 +62,7 @@ class Encoded(BaseEstimator):
         check_consistent_length(values, labels, weights, persons)
         if weights.ndim != 1 or not (weights >= 0).all() or not 0 < weights.sum() < np.inf:
             raise ValueError("sample_weight needs a weight a record, none negative, not all zero.")
-        if not (weights[labels].any() and weights[~labels].any()):
+        if not (weights @ labels and weights @ ~labels):
             raise ValueError("y holds only one class. Give records of two classes.")
         return Sample(values, self.encoding_.levels, labels, weights, persons)
 
@@ -75,11 +75,10 @@ class Encoded(BaseEstimator):
             validate_data(self, X, reset=reset, skip_check_array=True)
             if reset:
                 self.encoding_: Encoding = Encoding.of(X)
-            values: Floats = check_array(self.encoding_.encode(X), ensure_all_finite="allow-nan")
-            return values
+            return _finite(check_array(self.encoding_.encode(X), ensure_all_finite=False))
         if had_levels:
             raise TypeError("This was fitted on categories, so it needs a polars frame.")
-        values = validate_data(self, X, reset=reset, dtype=float, ensure_all_finite="allow-nan")
+        values = _finite(validate_data(self, X, reset=reset, dtype=float, ensure_all_finite=False))
         if reset:
             unnamed = (f"x{index}" for index in range(values.shape[1]))
             self.encoding_ = Encoding(tuple(getattr(self, "feature_names_in_", unnamed)), {})
@@ -91,6 +90,13 @@ class Encoded(BaseEstimator):
             return self.encoding_.decode(values)[:, np.flatnonzero(columns)]
         numbers: Floats = values[:, columns]
         return numbers
+
+
+def _finite(values: Floats) -> Floats:
+    """Refuses what scikit-learn's own check would, in less time."""
+    if np.isinf(values).any():
+        raise ValueError("X contains infinity. Give NaN or null for a missing value.")
+    return values
 
 
 def _numbered(groups: ArrayLike) -> NDArray[np.intp]:

@@ -83,6 +83,14 @@ def test_a_bad_parameter_is_refused_with_the_fix(estimator, complaint, clinic):
         estimator.fit(*clinic(100)[:2])
 
 
+def test_an_infinite_value_is_refused(clinic):
+    frame, y, _ = clinic(100)
+    frame = frame.with_columns(pl.col("crp").fill_null(np.inf))
+    for features in frame, frame.drop("branch").to_numpy():
+        with pytest.raises(ValueError, match="infinity"):
+            NaiveBayes().fit(features, y)
+
+
 def test_a_preferred_name_that_is_no_feature_is_refused(clinic):
     with pytest.raises(SettingsError, match='Did you mean "age"'):
         CalibratedScorecard(ModelSettings(prefer=("agee",))).fit(*clinic(100)[:2])
