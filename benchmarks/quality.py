@@ -6,6 +6,7 @@ python benchmarks/quality.py DATA [--methods all] [--tables hcc ...] [--cache FO
 import argparse
 import time
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -46,22 +47,24 @@ def prepared(model):
     return make_pipeline(columns, model)
 
 
+def catboost(categories, **options):
+    """On one thread, and silent."""
+    quiet = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
+    return CatBoostClassifier(cat_features=categories, **quiet, **options)
+
+
 PEERS = {
     "GaussianNB": lambda _: prepared(GaussianNB()),
     "LogisticRegressionCV": lambda _: prepared(LogisticRegressionCV(scoring="neg_log_loss")),
     "RandomForest": lambda _: prepared(RandomForestClassifier(random_state=0)),
     "BalancedBagging": lambda _: prepared(BalancedBaggingClassifier(random_state=0)),
     "LightGBM": lambda _: LGBMClassifier(n_jobs=1, verbose=-1),
-    "CatBoost": lambda categories: CatBoostClassifier(
-        thread_count=1, verbose=False, allow_writing_files=False, cat_features=categories
-    ),
+    "CatBoost": catboost,
 }
-OURS = {name: ModelSettings(method=name) for name in get_args(MethodName)} | {
-    "naive-bayes/none": ModelSettings(method="naive-bayes", selection="none"),
-    "naive-bayes/backward": ModelSettings(method="naive-bayes", selection="backward"),
-    "naive-bayes/union": ModelSettings(method="naive-bayes", selection="union"),
-    "naive-bayes/mahalanobis": ModelSettings(method="naive-bayes", criterion="mahalanobis"),
-}
+STUMPS = "CatBoost, depth 1"
+"""No peer, but a measure of what CatBoost owes to interactions: stumps add up to a scorecard."""
+THEIRS = PEERS | {STUMPS: partial(catboost, depth=1)}
+OURS = get_args(MethodName)
 
 
 class Result(NamedTuple):
@@ -77,7 +80,8 @@ class Result(NamedTuple):
 
 def our_risks(method: str, table: Table, train: np.ndarray, test: np.ndarray) -> np.ndarray:
     """One of the night's methods, fitted and calibrated on the training rows."""
-    model = CalibratedScorecard(OURS[method]).fit(table.features[train], table.labels[train])
+    model = CalibratedScorecard(ModelSettings(method=method))
+    model.fit(table.features[train], table.labels[train])
     return model.predict_proba(table.features[test])[:, 1]
 
 
@@ -91,7 +95,7 @@ def peer_risks(peer: str, table: Table, train: np.ndarray, test: np.ndarray) -> 
             for index, column in enumerate(table.features)
         }
     )
-    model = PEERS[peer](list(frame.select_dtypes("category")))
+    model = THEIRS[peer](list(frame.select_dtypes("category")))
     model.fit(frame.iloc[train], table.labels.to_numpy()[train])
     return model.predict_proba(frame.iloc[test])[:, 1]
 
@@ -121,15 +125,33 @@ def held_out(risks_of: Callable, table: Table, cache: Path | None) -> tuple[np.n
 
 def measure(name: str, table: Table, cache: Path | None) -> Result:
     """Only the peers are cached, since their results do not change with ours."""
-    if name in PEERS:
+    if name in THEIRS:
         file = cache / f"{table.name}-{name}.npz" if cache else None
         risks, seconds = held_out(partial(peer_risks, name), table, file)
     else:
         risks, seconds = held_out(partial(our_risks, name), table, None)
+    return judged(risks, seconds, table)
+
+
+def judged(risks: np.ndarray, seconds: float, table: Table) -> Result:
+    """The figures of held-out risks, averaged over the repeats."""
     labels = table.labels.to_numpy()
     # A forest's risk of exactly 0 would otherwise cost it 36 for one record.
     loss = np.mean([log_loss(labels, row.clip(1e-6, 1 - 1e-6)) for row in risks])
     return Result(np.mean([roc_auc_score(labels, row) for row in risks]), loss, seconds, risks)
+
+
+def ceilings(row: dict[str, Result], table: Table) -> dict[str, Result]:
+    """What more could be had by giving up the scorecard, and by knowing the answers."""
+    rivals, pair = [row[name] for name in ["blend", *PEERS]], [row["blend"], row["CatBoost"]]
+    mean_risks = np.mean([each.risks for each in pair], axis=0)
+    best = max(rivals, key=lambda each: each.auc)._replace(
+        log_loss=min(each.log_loss for each in rivals), seconds=sum(each.seconds for each in rivals)
+    )
+    return {
+        "Mean of the blend and CatBoost": judged(mean_risks, sum(e.seconds for e in pair), table),
+        "Each table's best, in hindsight": best,
+    }
 
 
 def paired_margin(first: Result, second: Result, table: Table) -> float:
@@ -156,20 +178,22 @@ def main() -> None:
     if options.cache:
         options.cache.mkdir(parents=True, exist_ok=True)
     methods = OURS if "all" in options.methods else options.methods
-    results: dict[str, list[Result]] = {name: [] for name in ["blend", *methods, *PEERS]}
+    names = dict.fromkeys(["blend", *methods, *THEIRS])
+    results: dict[str, list[Result]] = defaultdict(list)
 
-    print("| Table | Size | Blend AUC | Best peer | Difference | Log loss | Best peer's |")
-    print("| --- " * 7 + "|")
+    print("| Table | Size | Blend AUC | Best peer | Difference | Log loss | Best peer's ", end="")
+    print("| Depth 1 AUC |\n" + "| --- " * 8 + "|")
     for table in tables(options.data, options.tables):
-        row = {name: measure(name, table, options.cache) for name in results}
-        for name, result in row.items():
+        row = {name: measure(name, table, options.cache) for name in names}
+        for name, result in (row | ceilings(row, table)).items():
             results[name].append(result)
         blend, best = row["blend"], max(PEERS, key=lambda name: row[name].auc)
         print(
             f"| {table.name} | {table.features.height:,} x {table.features.width} "
             f"| {blend.auc:.3f} | {best} {row[best].auc:.3f} "
             f"| {blend.auc - row[best].auc:+.3f} ± {paired_margin(blend, row[best], table):.3f} "
-            f"| {blend.log_loss:.3f} | {min(row[name].log_loss for name in PEERS):.3f} |",
+            f"| {blend.log_loss:.3f} | {min(row[name].log_loss for name in PEERS):.3f} "
+            f"| {row[STUMPS].auc:.3f} |",
             flush=True,
         )
     print("\n| Model | Mean AUC | Mean log loss | CPU seconds |\n" + "| --- " * 4 + "|")
