@@ -20,8 +20,17 @@ from riskward.records.model import TrainedModel, TrainingSet
 
 def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) -> TrainedModel:
     """Fit, calibrate, validate and cut into tiers. The same input gives the same model."""
+    _keep_freed_memory()
     with one_blas_thread() as cores:
         return _train(training_set, model, tiers, cores)
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns freed memory to the system, and getting it back takes a fifth of a fit.
+
+    Once it has seen a block of up to 32 MB freed, it holds on to twice as much (mallopt(3)).
+    """
+    np.empty(31 << 20, dtype=np.uint8)
 
 
 def _train(

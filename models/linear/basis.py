@@ -6,7 +6,7 @@ each level. Either gets a flag for being missing. Any weighted sum of these is a
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from statistics import NormalDist
 from typing import Self
@@ -24,6 +24,12 @@ SKETCH = 1000
 """How many of a number's sorted values stand for its distribution."""
 
 
+@cache
+def _shares_below_knots(ramps: int) -> Floats:
+    scores = np.linspace(-REACH, REACH, ramps + 1)[1:-1]
+    return np.array([0, *map(NormalDist().cdf, scores), 1])
+
+
 @dataclass(frozen=True)
 class Ramps:
     """A number's columns. All are 0 at the median, and for a missing value."""
@@ -37,11 +43,9 @@ class Ramps:
         ordered = in_order(values)
         knots = ordered[np.append(True, ordered[1:] != ordered[:-1])]
         if len(knots) > count + 1:
-            scores = np.linspace(-REACH, REACH, count + 1)[1:-1]
-            shares = np.array([0, *map(NormalDist().cdf, scores), 1])
-            knots = ordered[(shares * (len(ordered) - 1)).round().astype(int)]
+            knots = ordered[(_shares_below_knots(count) * (len(ordered) - 1)).round().astype(int)]
         # Values that differ by rounding alone would make a ramp too steep to store.
-        knots = knots[np.append(True, np.diff(knots) > 1e-6 * np.ptp(knots))]
+        knots = knots[np.append(True, np.diff(knots) > 1e-6 * (knots[-1] - knots[0]))]
         places = np.linspace(0, len(ordered) - 1, min(len(ordered), SKETCH))
         return cls(knots, ordered[places.round().astype(int)])
 
@@ -50,7 +54,7 @@ class Ramps:
         """The number of columns."""
         return len(self.knots) - 1
 
-    @property
+    @cached_property
     def median(self) -> float:
         """The value that a missing one is taken for, before its own flag has a say."""
         return float(self.sketch[len(self.sketch) // 2])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from riskward.models.linear.basis import Basis
 from riskward.models.sample import Floats, Indices, Sample
 
 BLOCK = 4096
-"""Records expanded at a time, which bounds the memory."""
+"""The most records expanded at a time, which bounds the memory."""
 CHEAP_WIDTH = 160
 """The curvature's time grows with the square of the columns. Of a wider basis it is taken from a
 draw of the records that costs as much. The slopes stay exact, so a fit hardly changes."""
@@ -58,8 +59,9 @@ class Quadratic:
 
 def blocks(basis: Basis, values: Floats) -> Iterator[tuple[slice, Floats]]:
     """The records' rows and their design, a block at a time."""
-    for start in range(0, len(values), BLOCK):
-        rows = slice(start, start + BLOCK)
+    # Even sizes, since NumPy is slower on the short rows of a small last block.
+    edges = np.linspace(0, len(values), -(-len(values) // BLOCK) + 1, dtype=int)
+    for rows in starmap(slice, pairwise(edges)):
         yield rows, basis.design(values[rows])
 
 

@@ -21,8 +21,9 @@ FIRMNESS = 2.0
 """How many well-measured coefficients that expectation counts as."""
 OWN_FIRMNESS = 1.0
 """The same for a feature's own variance, in a sparse fit."""
-PILOT = 4000
-"""Of each class, the most records on which Newton's method finds its way near the fit."""
+PILOT = 2000
+"""Of each class, the most records on which Newton's method finds its way near the fit. A large
+table is fitted more finely, and gets up to twice as many."""
 RECORDS_A_SHAPE = 8
 """In the curvature of those steps, which only sets their direction."""
 MAX_STEPS, MAX_PASSES = 15, 8
@@ -83,7 +84,7 @@ class Ridge:
 
     def approach(self, basis: Basis, sample: Sample) -> tuple[Floats, Quadratic, Self]:
         """This model's fit, the likelihood near it, and the variances learned on the way."""
-        pilot = sample.thinned(PILOT)
+        pilot = sample.thinned(int(np.clip(len(sample) // 8, PILOT, 2 * PILOT)))
         if pilot is sample:
             coefficients, ridge = self._newton(basis, sample)
             likelihood = Quadratic.near(coefficients, basis, sample)

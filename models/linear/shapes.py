@@ -102,7 +102,7 @@ def _number_shapes(ramps: Ramps) -> tuple[Floats, Floats]:
         return np.divide(rises, sqrt(rises @ covariance @ rises), dtype=float)
 
     ranks = sketch.searchsorted(ramps.knots) + sketch.searchsorted(ramps.knots, "right")
-    scores = [NormalDist().inv_cdf(rank / 2 / len(sketch)) for rank in ranks.tolist()]
+    scores = list(map(NormalDist().inv_cdf, (ranks / 2 / len(sketch)).tolist()))
     trend = standard(standard(np.diff(ramps.knots)) + standard(np.diff(scores)))
     steps = np.sqrt(trend)
     spreads, directions = np.linalg.eigh(covariance * np.outer(steps, steps))
