@@ -12,7 +12,7 @@ import numpy as np
 from riskward.models.calibration import log_losses, risk_of
 from riskward.models.linear.basis import Basis
 from riskward.models.linear.likelihood import Quadratic, curvature_of
-from riskward.models.linear.shapes import KINDS, TREND, Shapes
+from riskward.models.linear.shapes import TREND, Shapes
 from riskward.models.sample import Floats, Indices, Sample, as_evidence
 
 SIGNAL = 4.0
@@ -46,7 +46,7 @@ class Ridge:
     @classmethod
     def over(cls, shapes: Shapes, features: int) -> Self:
         """With the variances that are expected before seeing any records."""
-        return cls(shapes, np.full(len(KINDS), SIGNAL / max(features, 1)), np.ones(features))
+        return cls(shapes, np.full(3, SIGNAL / max(features, 1)), np.ones(features))
 
     @property
     def variances(self) -> Floats:
@@ -61,8 +61,8 @@ class Ridge:
         # From 0 for a coefficient that only the prior speaks of, to 1 for one the records settle.
         measured = (1 - covariance.diagonal() / self.variances).clip(0)
         kinds, features, count = self.shapes.kinds, self.shapes.features, len(self.by_feature)
-        # The other kinds are expected to matter in proportion to the trends.
-        expected = np.full(len(KINDS), self.by_kind[TREND])
+        # Bends and gaps are expected to matter in proportion to the trends.
+        expected = np.full(3, self.by_kind[TREND])
         expected[TREND] = SIGNAL / max(count, 1)
         squares = sizes**2 / self.by_feature[features]
         by_kind = _variances(kinds, squares, measured, expected, FIRMNESS)

@@ -11,9 +11,7 @@ import numpy as np
 from riskward.models.linear.basis import Basis, LevelFlags, Ramps
 from riskward.models.sample import Floats
 
-KINDS = TREND, BEND, GAP, LEVEL, ORDER = range(5)
-"""Each has a variance of its own, which the records settle."""
-FEW_LEVELS = 3
+TREND, BEND, GAP = range(3)
 FLAG = 2.0
 """A yes-or-no feature counts as a number two standard deviations apart (Gelman, 2008)."""
 
@@ -48,8 +46,7 @@ class Shapes:
         groups = []
         for column, (feature, span) in enumerate(zip(basis.features, basis.spans, strict=False)):
             if isinstance(feature, LevelFlags):
-                shapes = _level_shapes(feature.width)
-                groups += [Group(matrix, span, kind, column) for kind, matrix in shapes.items()]
+                groups.append(Group(_level_shapes(feature.width), span, TREND, column))
             elif feature.width:
                 trend, bent = _number_shapes(feature)
                 groups.append(Group(trend, span, TREND, column))
@@ -71,17 +68,9 @@ class Shapes:
         return product
 
 
-def _level_shapes(width: int) -> dict[int, Floats]:
-    """By kind. Any two levels are expected to differ as much as a flag's two values.
-
-    Stages, grades and bands often sort in their real order, so more than a few levels also get a
-    trend along their names. Where the order means nothing, the records shrink it away.
-    """
-    apart = np.eye(width) * (FLAG / 2**0.5)
-    if width <= FEW_LEVELS:
-        return {TREND: apart}
-    places = np.arange(width)[None]
-    return {LEVEL: apart, ORDER: (places - places.mean()) / places.std()}
+def _level_shapes(width: int) -> Floats:
+    """Any two levels are expected to differ as much as a flag's two values."""
+    return np.eye(width) * (FLAG / 2**0.5)
 
 
 def _number_shapes(ramps: Ramps) -> tuple[Floats, Floats]:

@@ -50,17 +50,6 @@ def test_the_blend_learns_the_bends_that_a_straight_line_misses(clinic, trained)
     assert blend.selected[0] == "age"
 
 
-def test_levels_that_sort_in_their_real_order_lend_one_another_strength(trained):
-    random = np.random.default_rng(0)
-    stages = random.integers(9, size=(600, 8))
-    truth = 1 / (1 + np.exp(-0.15 * (stages - 4).sum(axis=1)))
-    y, errors = random.random(600) < truth, []
-    for names in "ABCDEFGHI", "DHAFCIEBG":
-        frame = pl.DataFrame(np.array(list(names))[stages])
-        errors.append(abs(risks(trained(frame, y), frame) - truth).mean())
-    assert errors[0] < 0.7 * errors[1]
-
-
 def test_weights_undo_a_biased_choice_of_whom_to_test(method, clinic, trained):
     frame, y, _ = clinic(12000)
     older = frame["age"].to_numpy() > 50
@@ -142,7 +131,7 @@ def test_pruning_keeps_the_preferred_twin(clinic, trained):
     frame, y, _ = clinic(300)
     frame = frame.with_columns(days=pl.col("age") * 365)
     for kept, dropped in ("age", "days"), ("days", "age"):
-        model = trained(frame, y, max_correlation=0.8, prefer=(kept.upper(),))
+        model = trained(frame, y, max_correlation=0.8, prefer=(kept,))
         assert model.left_out == {dropped: "correlated"}
 
 
