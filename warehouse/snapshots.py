@@ -14,11 +14,12 @@ from riskward.warehouse.working import Warehouse
 
 def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> None:
     earlier = sorted(folder.snapshots.glob("????-??-??-*[0-9].duckdb"), key=_number)
-    [(must_rewrite, first)] = warehouse.database.rows("upkeep/erasures")
+    [(has_erased, first, is_bloated)] = warehouse.database.rows("upkeep/rewrite_due")
     # Always a new name: a stale log beside a reused one could be applied to it.
     number = max([first, *map(_number, earlier)]) + 1
-    if must_rewrite:
-        _rewrite(warehouse, folder, first := number)
+    first = number if has_erased else first
+    if has_erased or is_bloated:
+        _rewrite(warehouse, folder, first)
     warehouse.checkpoint()
     folder.working.chmod(PRIVATE_FILE)
     snapshot = folder.snapshots / f"{today}-{number}.duckdb"
@@ -35,7 +36,7 @@ def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> N
 
 
 def _rewrite(warehouse: Warehouse, folder: SiteFolder, first_snapshot: int) -> None:
-    """Deleted values stay in a file's free space, and would be published with it."""
+    """Without its free space, where deleted values stay and would be published."""
     database, fresh = warehouse.database, folder.private / ".rewritten.draft"
     database.run("upkeep/rewrite", path=str(fresh), first_snapshot=first_snapshot)
     undo.adopt(folder, fresh)

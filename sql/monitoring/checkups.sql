@@ -23,7 +23,7 @@ units as (
     from dated
     where unit is not null
     group by unit
-    having count(*) >= 30 or unit <= (select greatest(today, current_date) + 1 from store.site)
+    having count(*) >= 30 or unit <= (from store.tomorrow)
     order by unit desc
     limit {{ "$periods" if has_dates else "3 * $periods" }}
 ),

@@ -3,7 +3,7 @@
 create or replace view store.due as
 with newest as (
     select coalesce(
-        max(checkup_date) filter (checkup_date <= (select greatest(today, current_date) + 1 from store.site)),
+        max(checkup_date) filter (checkup_date <= (from store.tomorrow)),
         max(checkup_date)
     ) as day
     from store.records

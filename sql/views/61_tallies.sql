@@ -9,7 +9,7 @@ where load_id in (select distinct first_load_id from store.versions);
 create or replace view store.real_periods as
 select outcome, period
 from store.balances
-where records >= 30 or period <= (select greatest(today, current_date) + 1 from store.site);
+where records >= 30 or period <= (from store.tomorrow);
 
 create or replace view store.monthly_tallies as
 select *, 'results' as basis from store.tallies where period is not null;

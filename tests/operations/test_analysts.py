@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -92,6 +93,35 @@ def test_a_duckdb_14_client_reads_every_view(demo):
         f"{name} {demo.value(f'select count(*) from {name}')}"
         for name in demo.column("show tables")
     ]
+
+
+def test_no_view_needs_the_time_zone_extension(running):
+    """R's client comes without it."""
+    definitions = running.column("select sql from duckdb_views() where not internal")
+    needs_it = re.compile(r"current_date|current_local|today\(|time ?zone", re.IGNORECASE)
+    assert len(definitions) > 30
+    assert not list(filter(needs_it.search, definitions))
+
+
+def test_a_warehouse_does_not_keep_the_room_of_what_is_gone(running):
+    def size():
+        return (running.root / "warehouse.duckdb").stat().st_size
+
+    before, scores = size(), running.rows("from scores")
+    with duckdb.connect(running.root / ".riskward/working.duckdb") as database:
+        for statement in (
+            "create table gone as select random() from range(1500000)",
+            "checkpoint",
+            "create table store.later as select random() from range(150000)",
+            "checkpoint",
+            "drop table gone",
+        ):
+            database.execute(statement).fetchall()
+    assert (running.root / ".riskward/working.duckdb").stat().st_size > before + 8e6
+    running("run")
+    assert size() < before + 2e6
+    assert running.rows("from scores") == scores
+    assert len(running.names("snapshots")) == 3
 
 
 @pytest.mark.parametrize("umask", [0o000, 0o077])

@@ -1,1 +1,0 @@
-select must_rewrite, first_snapshot from store.site
