@@ -1,21 +1,19 @@
 """Bring the monitoring views up to date, and raise or clear the alerts."""
 
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
-from functools import cache, partial
 
 import polars as pl
 
 from riskward.jobs.alerting import keep_alerts
+from riskward.jobs.features import Features
 from riskward.jobs.opening import OpenSite
 from riskward.models.monitoring.deliveries import watch_delivery, watch_silence
-from riskward.models.monitoring.feature_months import feature_months
 from riskward.models.monitoring.judging import judge
-from riskward.models.monitoring.signals import Signal, signals
 from riskward.models.monitoring.verification import verification_weights
 from riskward.models.monitoring.watch import Watch, one_for_all_outcomes, watch
 from riskward.records.alert import Alert
-from riskward.records.monitoring import Checkups, Evidence, Results, to_date
+from riskward.records.monitoring import Evidence, Results, to_date
 from riskward.warehouse import arrivals
 from riskward.warehouse.alerts import read_episodes
 from riskward.warehouse.model_store import ServingModel, model_in_service
@@ -24,14 +22,12 @@ from riskward.warehouse.summaries import Summaries
 ON_FEATURES = ("feature_shift", "missingness")
 ON_RESULTS = ("calibration", "prevalence", "discrimination", "too_few_results")
 
-Features = Callable[[], tuple[Checkups, list[Signal]]]
-
 
 def monitor(site: OpenSite, night: date) -> None:
     """Costs little when nothing has changed, so it may be called after any change."""
     warehouse = site.warehouse
-    features = cache(partial(_read_features, site))
-    with warehouse.transaction():
+    with ThreadPoolExecutor(1) as beside, warehouse.transaction():
+        features = Features(warehouse, beside)
         episodes = read_episodes(warehouse.database, None, ON_FEATURES + ON_RESULTS, date.max)
         standing = [episode.alert for episode in episodes]
         on_features: list[Alert] = []
@@ -40,7 +36,7 @@ def monitor(site: OpenSite, night: date) -> None:
             if alerts is None:
                 alerts = [alert for alert in standing if alert.outcome == outcome]
             on_features += [alert for alert in alerts if alert.kind in ON_FEATURES]
-        if features.cache_info().currsize:
+        if features.are_read:
             keep_alerts(site, night, None, ON_FEATURES, one_for_all_outcomes(on_features))
         silence = watch_silence(arrivals.load_nights(warehouse), night)
         keep_alerts(site, night, None, ["no_data"], silence)
@@ -54,10 +50,11 @@ def _monitor_outcome(
     summaries = Summaries(site.warehouse, outcome, model.model_id if model else None)
     if not any(summaries.changes):
         return None
+    features.start()
     summaries.summarise(verification_weights(summaries.strata()))
     judged = summaries.judged()
     _save_quality(summaries, judged)
-    checkups, feature_signals = features()
+    checkups, feature_signals = features.result
     if model is None:
         summaries.finish(None)
         return []
@@ -68,15 +65,6 @@ def _monitor_outcome(
     alerts = [*found.alerts, *_no_signal(model)]
     keep_alerts(site, night, outcome, ON_RESULTS, [a for a in alerts if a.kind in ON_RESULTS])
     return alerts + watch_delivery(arrivals.latest_delivery(site.warehouse, model), model, outcome)
-
-
-def _read_features(site: OpenSite) -> tuple[Checkups, list[Signal]]:
-    checkups, sizes = arrivals.sample_checkups(site.warehouse)
-    if checkups.features.is_empty():
-        arrivals.save_feature_months(site.warehouse, None)
-        return checkups, []
-    arrivals.save_feature_months(site.warehouse, feature_months(checkups).join(sizes, "period"))
-    return checkups, signals(checkups)
 
 
 def _save_quality(summaries: Summaries, judged: pl.DataFrame) -> None:

@@ -40,6 +40,12 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.connection.close()
 
+    def another(self, name: str) -> Self:
+        """A connection for another thread, to the attached database of this name."""
+        other = type(self)(self.connection.cursor())
+        other.run("site/use", name=name)
+        return other
+
     def side_by_side(self, **reads: Callable[["Database"], Any]) -> dict[str, Any]:
         """What each gives. Planning is most of a small query's time, and takes only one thread."""
         from concurrent.futures import ThreadPoolExecutor
@@ -47,8 +53,7 @@ class Database:
         [(name, threads)] = self.rows("site/in_use")
 
         def read(function: Callable[[Database], Any]) -> Any:
-            with Database(self.connection.cursor()) as own:
-                own.run("site/use", name=name)
+            with self.another(name) as own:
                 return function(own)
 
         with ThreadPoolExecutor(threads) as pool:
