@@ -16,6 +16,7 @@ from riskward.jobs.retention import delete_expired
 from riskward.reports.words import Words
 from riskward.warehouse import undo
 from riskward.warehouse.forgotten import Forgotten
+from riskward.warehouse.glossary import comment_columns
 from riskward.warehouse.loading import follow_settings
 from riskward.warehouse.migrations import latest_version, upgrade
 from riskward.warehouse.views import refresh_views
@@ -121,4 +122,7 @@ def changing_records(warehouse: Warehouse) -> Iterator[None]:
         yield
         follow_settings(warehouse)
         say, actions = Words(warehouse.settings.language), warehouse.settings.actions
-        refresh_views(warehouse, {name: own or say(f"action.{name}") for name, own in actions})
+        words = {name: own or say(f"action.{name}") for name, own in actions}
+        has_new_views = refresh_views(warehouse, words)
+    if has_new_views:
+        comment_columns(warehouse)

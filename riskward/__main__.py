@@ -1,6 +1,7 @@
 """The `riskward` program."""
 
 import gc
+import os
 
 from riskward.cli import main
 
@@ -11,6 +12,8 @@ COLLECT_EVERY = 200_000
 def program() -> None:
     """Most objects come from imports and never die, so garbage is seldom worth looking for."""
     gc.set_threshold(COLLECT_EVERY)
+    # Pydantic would search every installed package for them.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
         main(prog_name="riskward")
     finally:

@@ -41,7 +41,7 @@ class Database:
         self.connection.close()
 
     def another(self, name: str) -> Self:
-        """A connection for another thread, to the attached database of this name."""
+        """A connection for another thread, which sees what is committed to the named database."""
         other = type(self)(self.connection.cursor())
         other.run("site/use", name=name)
         return other
@@ -58,6 +58,10 @@ class Database:
 
         with ThreadPoolExecutor(threads) as pool:
             return dict(zip(reads, pool.map(read, reads.values()), strict=True))
+
+    def run_whole(self, template: str, /, **context: Any) -> None:
+        """Statements without parameters, in one call that leaves Python to other threads."""
+        self.connection.execute(render(template, **context)).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,6 +1,5 @@
 """The views, made afresh whenever the columns, the settings or the SQL have changed."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
@@ -13,8 +12,8 @@ from riskward.warehouse.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
 
 
-def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> None:
-    """`actions` has the worklist's words for each tier. Call it in a transaction."""
+def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
+    """Whether they were made anew. `actions` has the worklist's words. Call it in a transaction."""
     database = warehouse.database
     context = {
         "settings": warehouse.settings,
@@ -25,7 +24,7 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> None:
     shape = (warehouse.settings.digest(), warehouse.layout.found, context["scorable"], actions)
     digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()
     if digest == database.rows("site/state")[0][1]:
-        return
+        return False
     subgroup_fields(warehouse.layout)
     if views := database.rows("site/views"):
         database.run("site/drop_views", views=views)
@@ -33,13 +32,14 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> None:
         database.run(template, **context)
         if template.endswith("clean_records"):
             _check_eligibility(warehouse)
-    _comment_from_glossary(warehouse)
     database.run("site/set", name="views_digest", value=digest)
+    return True
 
 
 @cache
 def _sql_digest() -> str:
-    return sha256(b"".join(p.read_bytes() for p in sorted(FOLDER.rglob("*.sql")))).hexdigest()
+    paths = [FOLDER / "glossary.toml", *sorted(FOLDER.glob("*/*.sql"), key=str)]
+    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def _check_eligibility(warehouse: Warehouse) -> None:
@@ -57,13 +57,3 @@ def _check_eligibility(warehouse: Warehouse) -> None:
                 f'riskward.toml: eligible of "{name}" is not a SQL condition over clean_records, '
                 f'such as "age >= 18".\n{str(error).splitlines()[0]}'
             ) from None
-
-
-def _comment_from_glossary(warehouse: Warehouse) -> None:
-    glossary = tomllib.loads((FOLDER / "glossary.toml").read_text(encoding="utf-8"))
-    comments = [
-        (table, column, glossary[column])
-        for table, column in warehouse.database.rows("site/uncommented")
-        if column in glossary
-    ]
-    warehouse.database.run("site/comment", comments=comments)

@@ -1,9 +1,10 @@
 """The working database, which only the holder of the site's lock opens."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import polars as pl
 
@@ -22,6 +23,7 @@ class Warehouse:
     def __init__(self, database: Database, folder: Path, settings: Settings) -> None:
         self.database = database
         self.folder, self.cells = folder, folder / CELLS
+        self._meanwhile: Future[None] | None = None
         self.use(settings)
 
     @classmethod
@@ -37,6 +39,7 @@ class Warehouse:
             try:
                 yield warehouse
             finally:
+                warehouse._wait()
                 warehouse._discard_unloaded_text()
 
     def use(self, settings: Settings) -> None:
@@ -48,6 +51,7 @@ class Warehouse:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        self._wait()
         try:
             with self.database.transaction():
                 yield
@@ -57,7 +61,20 @@ class Warehouse:
 
     def checkpoint(self) -> None:
         """Only this stores what has been committed. Closing would too, but hides a failure."""
+        self._wait()
         self.database.run("site/checkpoint")
+
+    def meanwhile(self, template: str, /, **context: Any) -> None:
+        """On another thread. The next transaction or checkpoint waits for it."""
+
+        def run(own: Database) -> None:
+            with own:
+                own.run_whole(template, **context)
+
+        self._wait()
+        thread = ThreadPoolExecutor(1)
+        self._meanwhile = thread.submit(run, self.database.another("working"))
+        thread.shutdown(wait=False)
 
     def remember(self, found: Sequence[Found]) -> None:
         """Add new columns, and the kinds of columns that were empty so far."""
@@ -80,6 +97,11 @@ class Warehouse:
     def scorable_columns(self) -> list[str]:
         """Those that any model, past or present, may use."""
         return [name for name in self.stored_columns() if name.startswith(("number:", "category:"))]
+
+    def _wait(self) -> None:
+        work, self._meanwhile = self._meanwhile, None
+        if work:
+            work.result()
 
     def _discard_unloaded_text(self) -> None:
         """A file's text is written before its load commits, so a refused load leaves some."""

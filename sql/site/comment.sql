@@ -1,3 +1,5 @@
+begin;
 {% for table, column, meaning in comments %}
 comment on column {{ table | identifier }}.{{ column | identifier }} is {{ meaning | literal }};
 {% endfor %}
+commit;
