@@ -112,8 +112,10 @@ def _arrivals(
 
 def _found(scratch: SiteFolder, settings: Settings, files: list[pl.DataFrame], night: date) -> None:
     scratch.settings.write_text(settings_text(settings, {}), encoding="utf-8")
-    with Warehouse.open(scratch.private, settings) as warehouse, changing_records(warehouse):
-        load_first_files(warehouse, [land_source(warehouse, rows) for rows in files], night)
+    with Warehouse.open(scratch.private, settings) as warehouse:
+        with changing_records(warehouse):
+            load_first_files(warehouse, [land_source(warehouse, rows) for rows in files], night)
+        warehouse.checkpoint()
 
 
 def _deliver(scratch: SiteFolder, files: list[pl.DataFrame]) -> None:

@@ -60,7 +60,7 @@ class Warehouse:
             raise
 
     def checkpoint(self) -> None:
-        """Only this stores what has been committed. Closing would too, but hides a failure."""
+        """Only this stores what has been committed."""
         self._wait()
         self.database.run("site/checkpoint")
 

@@ -4,4 +4,5 @@
 -- and a checkpoint writes a table's last one again.
 attach $path as {{ name }} (storage_version 'v1.4.0', recovery_mode 'no_wal_writes', row_group_size 16384);
 use {{ name }};
+pragma disable_checkpoint_on_shutdown;
 set enable_progress_bar = false;

@@ -2,15 +2,19 @@
 {% for outcome in layout.outcomes %}
 {% set view = ("clipped_" ~ outcome.name) | identifier %}
 create or replace view {{ view }} as
-with bounds as (
-    select
-        count(*) as features,
-        {% for field in layout.features if field.type == "number" %}
-        max(lower) filter (feature = {{ field.name | literal }}) as {{ ("lower:" ~ field.name) | identifier }},
-        max(upper) filter (feature = {{ field.name | literal }}) as {{ ("upper:" ~ field.name) | identifier }},
-        {% endfor %}
+with serving as (
+    select map(list(feature), list(lower)) as lowers, map(list(feature), list(upper)) as uppers
     from clip_bounds
     where model_id in (select model_id from models where in_service and outcome = {{ outcome.name | literal }})
+),
+bounds as (
+    select
+        null as nothing,
+        {% for field in layout.features if field.type == "number" %}
+        lowers[{{ field.name | literal }}] as {{ ("lower:" ~ field.name) | identifier }},
+        uppers[{{ field.name | literal }}] as {{ ("upper:" ~ field.name) | identifier }},
+        {% endfor %}
+    from serving
 )
 select
     record_id,
