@@ -83,7 +83,7 @@ def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
     folder.make_folders()
     if version < latest_version():
         back_up_first(folder, settings.retention.backups)
-        upgrade(folder, settings.resources.database_options)
+        upgrade(folder, settings.resources.database_limits)
     _finish_any_erasure(folder, settings)
     with _undoable(folder, settings) as site:
         yield site

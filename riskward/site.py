@@ -15,6 +15,7 @@ from riskward.config.folder import SiteFolder
 from riskward.config.timetable import read_timetable
 from riskward.records.load import ColumnOptions, LoadSummary
 from riskward.warehouse import model_history, published
+from riskward.warehouse.engine import starting_ahead
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,13 +50,14 @@ class Site:
         **columns: Any,
     ) -> Overview:
         """Create the site from files or frames. `columns` are the options of `riskward init`."""
-        from riskward.jobs.founding import found_site
-
         for name in columns.keys() & {"ignore", "keep"}:
             columns[name] = _several(columns[name])
         options = ColumnOptions(_several(outcome), **columns)
         tables = {"language": language, "model": {"method": model} if model else {}}
-        return found_site(self.folder, sources, options, date.today(), **tables)
+        with starting_ahead(1):
+            from riskward.jobs.founding import found_site
+
+            return found_site(self.folder, sources, options, date.today(), **tables)
 
     def ingest(
         self, *sources: Source, sheet: str | None = None, erase_blanks: bool = False
@@ -83,9 +85,10 @@ class Site:
 
     def run(self, as_of: date | None = None, *, tries_left: int | None = None) -> Night:
         """One night. `tries_left` is for the scheduler, whose failures are mailed only at 0."""
-        from riskward.jobs.night import run_night
+        with starting_ahead(2):
+            from riskward.jobs.night import run_night
 
-        return run_night(self.folder, as_of or self._today(), tries_left)
+            return run_night(self.folder, as_of or self._today(), tries_left)
 
     def report(self, *, send: bool = False) -> Path:
         """Render the last night's report again, and perhaps mail it."""

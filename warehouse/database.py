@@ -8,14 +8,10 @@ from typing import TYPE_CHECKING, Any, Self
 import duckdb
 
 from riskward.sql import render
+from riskward.warehouse.engine import connect
 
 if TYPE_CHECKING:
     import polars as pl
-
-# Hospital networks block the download of an extension, so never start one.
-OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-# In DuckDB 2.0.1 this one can bound a sum wrongly, and then wraps it around in silence.
-DISABLED_OPTIMIZERS = "compressed_materialization"
 
 
 class Database:
@@ -29,10 +25,9 @@ class Database:
         self.connection = connection
 
     @classmethod
-    def open(cls, path: Path | None, *, read_only: bool = False, **options: str | int) -> Self:
+    def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
         """Without a path, the database is in memory."""
-        config: dict[str, Any] = {**OFFLINE, "disabled_optimizers": DISABLED_OPTIMIZERS, **options}
-        return cls(duckdb.connect(path or ":memory:", read_only, config))
+        return cls(connect(path, read_only=read_only))
 
     def __enter__(self) -> Self:
         return self

@@ -42,12 +42,11 @@ def migrate(database: Database) -> None:
             database.run("site/set", name="format_version", value=version)
 
 
-def upgrade(folder: SiteFolder, resources: Mapping[str, str | int]) -> None:
+def upgrade(folder: SiteFolder, resources: Mapping[str, object]) -> None:
     """On a fresh copy, which then takes the working database's place."""
     fresh = folder.private / ".upgraded.draft"
-    with Database.open(
-        None, read_only=False, temp_directory=str(folder.spill), **resources
-    ) as database:
+    with Database.open(None) as database:
+        database.run("site/limit", spill=str(folder.spill), **resources)
         database.run("upkeep/copy_earlier", earlier=str(folder.working), path=str(fresh))
         migrate(database)
         database.run("site/checkpoint")
@@ -57,7 +56,8 @@ def upgrade(folder: SiteFolder, resources: Mapping[str, str | int]) -> None:
 def inspect(file: Path) -> Stored:
     """Without changing a byte of it."""
     try:
-        with Database.open(file, read_only=True) as database:
+        with Database.open(None) as database:
+            database.run("site/attach", path=str(file))
             return Stored(stored_version(database), database.value("runs/last_load"))
     except duckdb.Error as error:
         raise SiteError(

@@ -30,8 +30,10 @@ class Warehouse:
     @contextmanager
     def open(cls, folder: Path, settings: Settings) -> Iterator[Self]:
         (folder / CELLS).mkdir(PRIVATE_FOLDER, exist_ok=True)
-        options = {**settings.resources.database_options, "temp_directory": str(folder / SPILL)}
-        with Database.open(None, read_only=False, **options) as database:
+        with Database.open(None) as database:
+            database.run(
+                "site/limit", spill=str(folder / SPILL), **settings.resources.database_limits
+            )
             database.run("site/attach_working", path=str(folder / WORKING), name="working")
             migrate(database)
             define_macros(database)

@@ -19,9 +19,9 @@ class ResourceSettings(Section):
     """Left out, one for each core."""
 
     @property
-    def database_options(self) -> dict[str, str | int]:
+    def database_limits(self) -> dict[str, object]:
         limit = f"{self.memory_gb * DATABASE_SHARE * 1000:.0f}MB"
-        return {"memory_limit": limit} | ({"threads": self.threads} if self.threads else {})
+        return {"memory_limit": limit, "threads": self.threads}
 
     def training_records(self, features: int) -> int:
         return int(self.memory_gb * TRAINING_CELLS_PER_GB) // max(features, 1)

@@ -1,0 +1,5 @@
+set memory_limit = $memory_limit;
+set temp_directory = $spill;
+{% if threads %}
+set threads = $threads;
+{% endif %}
