@@ -49,9 +49,9 @@ def back_up_in_site(folder: SiteFolder, kept: int | None = None) -> Path:
     return backup
 
 
-def back_up_first(folder: SiteFolder, kept: int | None = None) -> Path | None:
+def back_up_first(folder: SiteFolder) -> Path | None:
     """Before a migration or a restore, unless that would preserve somebody who is being erased."""
-    return None if (folder.private / UNFINISHED).exists() else back_up_in_site(folder, kept)
+    return None if (folder.private / UNFINISHED).exists() else back_up_in_site(folder)
 
 
 @contextmanager

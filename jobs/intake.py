@@ -1,6 +1,7 @@
 """Files into an open site, by hand or from the inbox, and a person's word on a load."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from riskward.config.folder import move
@@ -50,12 +51,15 @@ def load_inbox(site: OpenSite, night: date) -> None:
     """Each file by itself, so that a broken one holds up no other."""
     warehouse = site.warehouse
     for path in ready_files(site.folder.inbox):
+        # With its subfolder, since two branches may give their files one name.
+        name = "/".join(map(name_of, path.relative_to(site.folder.inbox).parts))
         try:
-            with showing(f"load {name_of(path)}"), changing_records(warehouse):
-                load_id = loading.load(warehouse, loading.land_source(warehouse, path), night)
+            with showing(f"load {name}"), changing_records(warehouse):
+                landed = replace(loading.land_source(warehouse, path), file=name)
+                load_id = loading.load(warehouse, landed, night)
             destination = site.folder.archive
         except RefusedError as refusal:
-            load_id = loading.set_aside(warehouse, name_of(path), str(refusal), night)
+            load_id = loading.set_aside(warehouse, name, str(refusal), night)
             destination = site.folder.set_aside
         move(path, destination / f"{load_id}-{path.name[-LONGEST_NAME:]}")
     with warehouse.transaction():

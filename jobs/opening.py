@@ -82,7 +82,7 @@ def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
         raise SiteError(f"{folder.working} is missing. Bring it back with `riskward restore`.")
     folder.make_folders()
     if version < latest_version():
-        back_up_first(folder, settings.retention.backups)
+        back_up_first(folder)
         upgrade(folder, settings.resources.database_limits)
     _finish_any_erasure(folder, settings)
     with _undoable(folder, settings) as site:

@@ -78,7 +78,7 @@ class Site:
         self._change("loads", overrule_load, load_id, "void", reason)
 
     def accept_load(self, load_id: int) -> None:
-        """Release the records that a load had held: their values are right as they are."""
+        """Take all of a load's values as they are, though they were held or set aside."""
         from riskward.jobs.intake import overrule_load
 
         self._change("loads", overrule_load, load_id, "accept", None)

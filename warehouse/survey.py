@@ -38,6 +38,8 @@ class Looks(NamedTuple):
     whole_numbers: int
     grades: int
     signs: int
+    has_top_code: bool
+    """Whether the only spelling with a plus is one such as 3+, for three or more."""
     signed: int
     dashes: int
     off_scale: int
@@ -127,6 +129,8 @@ def _dipstick_kind(name: str, looks: Looks) -> Kind | None:
     if looks.signs and looks.grades >= looks.numbers and looks.mostly(looks.grades):
         return "grade"
     if looks.spellings > FEW_SPELLINGS or not looks.mostly(looks.grades + looks.numbers):
+        return None
+    if looks.has_top_code and not is_dipstick_header(name):
         return None
     if looks.signs and not looks.off_scale:
         return "grade"

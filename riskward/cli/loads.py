@@ -64,9 +64,9 @@ def void(site: Site, load_id: int, reason: str | None) -> None:
 @click.argument("load_id", type=int)
 @with_site
 def accept(site: Site, load_id: int) -> None:
-    """Release a load's held records: their values are right as they are."""
+    """Take all of a load's values as they are, though they were held or set aside."""
     site.accept_load(load_id)
-    click.echo(f"The records of load {load_id} are released. The next night scores them.")
+    click.echo(f"Load {load_id} now counts as it is. The next night scores its records.")
 
 
 def show_loads(summaries: Sequence[LoadSummary]) -> None:

@@ -1,4 +1,5 @@
 -- A result that names only a person goes to their latest checkup within the window before it.
+{% from "cleaning/corrections.sql" import correcting_loads, is_stale %}
 create or replace temp table matched as
 select waiting.*, waiting.rowid as waiting_row, record_id, checkup_date
 from store.unmatched_results as waiting
@@ -12,13 +13,17 @@ delete from store.unmatched_results where rowid in (select waiting_row from matc
 -- Of two on one day, the newer load is a correction, unless it is outdated as in outdated.sql.
 create or replace temp table contenders as
 with returning_values as (
-    select waiting_row, count(*) over (partition by matched.load_id) < rows_in_file as is_outdated
+    select
+        waiting_row,
+        {{ is_stale("matched.load_id", "count(*) over (partition by matched.load_id)", "rows_in_file") }} as is_outdated
     from matched
     join store.loads using (load_id)
     semi join store.issues
         on problem = 'corrected' and issues.record_id = matched.record_id
         and column_name = outcome and lower(issues.value) = lower(matched.value)
-    where not accepted and not erases_blanks
+    where not accepted and not erases_blanks and (matched.outcome, matched.record_id) in (
+        select outcome, record_id from store.results where load_id in ({{ correcting_loads() }})
+    )
 ),
 candidates as (
     select * exclude (person_id, waiting_row, checkup_date), true as is_new

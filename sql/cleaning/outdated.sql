@@ -1,26 +1,39 @@
 -- Cells that bring back a value which a later load has corrected, as a cumulative export does when
 -- the correction never reached its source. Gives the columns that have any.
+{% from "cleaning/corrections.sql" import correcting_loads, is_stale %}
 {% set columns = file.stored | rejectattr("reading", "eq", "private") | list %}
 create or replace temp table outdated as
-with superseded as (
+with history as (
+    select *, lead(load_id) over in_turn as changed_by, lead(version_id) over in_turn as next_id
+    from {{ versions }}
+    semi join known using (record_id)
+    semi join (from store.loads where status = 'loaded') using (load_id)
+    window in_turn as (partition by record_id order by version_id)
+),
+superseded as (
     select earlier.*, known.version_id as current_id
-    from {{ versions }} as earlier
+    from history as earlier
     join known using (record_id)
-    semi join (from store.loads where status = 'loaded') as loads on loads.load_id = earlier.load_id
     -- A held value is no correction.
     anti join store.holds using (record_id)
-    where not is_current and earlier.load_id < known.load_id
+    where not is_current and earlier.load_id < known.load_id and changed_by in ({{ correcting_loads() }})
 ),
 found as (
     select new.file_row, record_id, unnest([
         {% for column in columns %}
         {% set name = column.field.stored | identifier %}
-        case when new.{{ name }} = earlier.{{ name }} and new.{{ name }} is distinct from latest.{{ name }} then {{ column.position }} end,
+        case
+            when new.{{ name }} = earlier.{{ name }}
+                and new.{{ name }} is distinct from corrected.{{ name }}
+                and new.{{ name }} is distinct from latest.{{ name }}
+            then {{ column.position }}
+        end,
         {% endfor %}
     ]::integer[]) as position
     from entries as new
     join superseded as earlier using (record_id)
-    join {{ versions }} as latest on latest.version_id = current_id
+    join history as corrected on corrected.version_id = earlier.next_id
+    join history as latest on latest.version_id = earlier.current_id
     {% for column in file.outcomes %}
     union all
     select staged.file_row, staged.record_id, position
@@ -30,7 +43,8 @@ found as (
         on earlier.problem = 'corrected' and earlier.record_id = staged.record_id
         and column_name = labels.outcome and lower(earlier.value) = lower(labels.value)
     join store.results as latest on latest.outcome = labels.outcome and latest.record_id = staged.record_id
-    where latest.label is distinct from labels.label or latest.number <> labels.number
+    where (latest.label is distinct from labels.label or latest.number <> labels.number)
+        and latest.load_id in ({{ correcting_loads() }})
     {% endfor %}
 ),
 -- Of an id that the file has twice, only the later row counts.
@@ -39,7 +53,6 @@ last_rows as (
 )
 select distinct * from found semi join last_rows using (file_row) where position is not null;
 
--- A file of nothing else is sent to take the corrections back.
 select distinct position
 from outdated
-where (select count(distinct file_row) from outdated) < (select count(*) from staged)
+where {{ is_stale("$load_id", "(select count(distinct file_row) from outdated)", "(select count(*) from staged)") }}

@@ -9,14 +9,12 @@ with checkups as (
     select person_id, checkup_date{% for trait, column in traits.items() %}, v{{ column.position }} as {{ trait }}{% endfor %}
 
     from staged
-    {% if file.has_checkups %}
     union all
     select person_id, checkup_date{% for column in traits.values() %}, {{ column.field.stored | identifier }}{% endfor %}
 
     from {{ versions }}
     anti join staged using (record_id)
     where is_current
-    {% endif %}
 ),
 people as (
     select
@@ -48,7 +46,8 @@ others as (
 )
 select person_id
 from people, others
-where is_suspect and (
+-- A person may have many results, so only checkups can tell.
+where {{ file.has_checkups }} and is_suspect and (
     is_several and share_several < 0.5
     or is_several is not false and visits > 2 * most_visits
 )

@@ -31,6 +31,7 @@ select
     coalesce(sum(times) filter (regexp_full_match(text, '\d+(\.0)?')), 0)::bigint as whole_numbers,
     coalesce(sum(times) filter (text <> '-' and to_grade(text) is not null), 0)::bigint as grades,
     coalesce(sum(times) filter (to_grade(text) > 0 and regexp_matches(text, '[+±]')), 0)::bigint as signs,
+    coalesce(count(*) filter (regexp_matches(text, '[+±]')) = 1 and bool_or(regexp_full_match(text, '[2-9]\+')), false) as has_top_code,
     count(*) filter (is_number and text like '+%') as signed,
     coalesce(sum(times) filter (text = '-'), 0)::bigint as dashes,
     count(*) filter (is_number and try_cast(digits as double) not between 0 and 4) as off_scale,

@@ -200,6 +200,7 @@ def test_a_dash_is_a_negative_on_a_strip_and_missing_among_measurements(site):
     columns = {
         "rare": (["-", "-", "-", "++"], [0, 0, 0, 2]),
         "with digits": (["0", "1", "-", "++"], [0, 1, 0, 2]),
+        "children": (["0", "2", "-", "3+"], [0, 2, None, 3]),
         "sign first": (["-", "+1", "-", "+3"], [0, 1, 0, 3]),
         "Urine protein": (["-", "30", "-", "100"], [0, 30, 0, 100]),
         "two scales": (["-", "30", "100", "++"], ["-", "30", "100", "++"]),

@@ -1,5 +1,8 @@
 """What a later file may change of a record, and what it may not."""
 
+import polars as pl
+import pytest
+
 CORRECTED = "select hgb, wbc, infected from clean_records where id = '1'"
 PROBLEMS = "select column_name, value, problem from data_issues order by all"
 
@@ -39,6 +42,19 @@ def test_a_cumulative_export_does_not_undo_a_correction(site):
     assert "loads accept 3" in site.value("select message from alerts")
     site("loads", "accept", 3)
     assert site.rows(CORRECTED) == [(131, 5.5, 0)]
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"infected": 0}, {"age": pl.col("age") + 1}, {"wbc": pl.col("wbc").clip(5)}]
+)
+@pytest.mark.parametrize("rows", [100, 120])
+def test_the_next_export_puts_a_wrong_one_right(site, checkups, wrong, rows):
+    right = checkups(120)
+    site.load(right[:90])
+    site.load(right[:100].with_columns(**wrong))
+    site.load(right[:rows].reverse())
+    query = "select age, wbc, infected from clean_records order by id"
+    assert site.rows(query) == right[:rows].select("age", "wbc", "infected").rows()
 
 
 def test_a_file_of_old_values_alone_takes_a_correction_back(site):

@@ -231,6 +231,17 @@ def test_json_keys_match_in_any_case_unless_one_line_has_both(site):
     ]
 
 
+def test_one_branchs_good_file_does_not_hide_anothers_broken_one(site):
+    site.load("id,hgb,infected\n1,131,1\n")
+    for branch, text in {"east": "no,export\n1,2\n", "west": "id,hgb\n2,120\n"}.items():
+        (site.root / "inbox" / branch).mkdir()
+        site.drop(text, f"{branch}/export.csv")
+    site("run")
+    assert site.column("select subject from alerts where kind = 'broken_file'") == [
+        "east/export.csv"
+    ]
+
+
 def test_the_inbox_is_read_with_its_folders(site, tmp_path):
     site.load("id,hgb,infected\n1,131,1\n")
     for id_, folder in enumerate(["north", "south/2026", ".hidden", "copy.part"], 2):

@@ -186,3 +186,13 @@ def test_forgetting_one_checkup_under_a_placeholder_leaves_the_others(site):
     site.load("id,person_id,hgb,infected\na,0,131,1\nb,0,99,0\nc,0,120,\nd,7,140,0\n")
     site("forget", "a", "--yes")
     assert site.column("select id from clean_records order by id") == ["b", "c", "d"]
+
+
+def test_many_results_do_not_make_a_person_a_placeholder(site):
+    site.load("id,person_id,date,hgb,infected\na,999,2026-03-04,131,\nb,800,2026-03-04,99,\n")
+    results = [f"999,2026-03-1{day},1\n" for day in range(3)]
+    site.load("person_id,date,infected\n800,2026-03-10,0\n" + "".join(results))
+    assert site.rows("select person_id, label from results order by record_id") == [
+        ("999", 1),
+        ("800", 0),
+    ]

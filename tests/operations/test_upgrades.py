@@ -90,6 +90,28 @@ def test_a_large_site_of_the_first_format_takes_a_new_column(site):
     assert site.value("select count(*) from current_risk") == kept["records_afterwards"] + 1
 
 
+def test_a_value_that_a_load_of_the_first_format_brought_back_stays(running, checkups):
+    export = checkups(labelled=0.9).reverse()
+    running.load("id,hgb\nr00000,99\n")
+    running.load(export)
+    query = "select hgb from clean_records where id = 'r00000'"
+    assert running.value(query) == 99
+    with duckdb.connect(running.root / ".riskward/working.duckdb") as database:
+        database.execute("update store.site set last_load_of_format_1 = 3").fetchall()
+    running.edit("hgb = {", "hgb = {range = [0, 300], ")
+    running("run")
+    assert running.value(query) == export["hgb"][-1]
+
+
+def test_restoring_an_old_backup_keeps_what_it_replaces(running, next_format, tmp_path):
+    running.set("retention", "backups = 1")
+    running("backup", tmp_path / "old.zip")
+    next_format("alter table runs add column note varchar")
+    running("run")
+    printed = running("restore", tmp_path / "old.zip", "--replace")
+    assert any(name in printed for name in running.names(".riskward/backups"))
+
+
 @pytest.mark.parametrize("version", range(1, migrations.latest_version() + 1))
 def test_a_site_of_each_format_opens_and_goes_on(site, version):
     """A new format needs its site: `python tests/operations/formats/make.py`."""
