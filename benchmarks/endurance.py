@@ -93,7 +93,6 @@ def year(folder, options):
 def read_on(path, stop, answers):
     """Connects anew for each query, as a dashboard does."""
     seen = Counter()
-    os.nice(19)
     try:
         while not stop.is_set() or not seen:
             with duckdb.connect(path, read_only=True, config={"threads": 1}) as connection:
