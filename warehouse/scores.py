@@ -1,6 +1,8 @@
 """Clipped records out to the scorer, and their scores back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, pairwise
 
 import polars as pl
 
@@ -13,23 +15,22 @@ BATCH_ROWS = 2 * 122_880
 BATCH_CELLS = 10_000_000
 """At most 80 MB of values at a time."""
 
+Scorer = Callable[[pl.DataFrame], pl.DataFrame]
 
-def append_scores(
-    warehouse: Warehouse,
-    run: Run,
-    model: ServingModel,
-    score: Callable[[pl.DataFrame], pl.DataFrame],
-) -> None:
+
+def append_scores(warehouse: Warehouse, run: Run, model: ServingModel, score: Scorer) -> None:
     """Score whatever needs it, in batches. Call it in a transaction."""
     database = warehouse.database
     used = {term.feature for term in model.scorecard.terms}
     fields = [field for field in warehouse.layout.features if field.name in used]
     which = {"outcome": model.outcome, "model_id": model.model_id}
-    last_score_id = database.value("scoring/last_id")
+    [(last_score_id, has_older)] = database.rows("scoring/so_far", **which)
     next_id, size = last_score_id + 1, min(BATCH_ROWS, BATCH_CELLS // (len(used) + 4))
-    for batch in database.dicts("scoring/choose", size=size, has_scores=next_id > 1, **which):
-        clipped = database.frame("scoring/batch", fields=fields, **batch, **which)
-        scored = clipped[:, :3].rename(str.strip).hstack(score(clipped)).sort("version_id")
+    batches = (
+        database.frame("scoring/batch", fields=fields, **batch, **which)
+        for batch in database.dicts("scoring/choose", size=size, has_older=has_older, **which)
+    )
+    for scored in _scored(batches, score):
         database.run(
             "scoring/append",
             scored=scored.with_columns(score_id=next_id + pl.int_range(pl.len())),
@@ -41,3 +42,16 @@ def append_scores(
             **which,
         )
         next_id += len(scored)
+
+
+def _scored(batches: Iterator[pl.DataFrame], score: Scorer) -> Iterator[pl.DataFrame]:
+    """Polars scores a batch while DuckDB stores the one before and reads the one after."""
+
+    def with_scores(clipped: pl.DataFrame) -> pl.DataFrame:
+        return clipped[:, :3].rename(str.strip).hstack(score(clipped)).sort("version_id")
+
+    with ThreadPoolExecutor(1) as beside:
+        started = (beside.submit(with_scores, clipped) for clipped in batches)
+        for scoring, _ in pairwise(chain(started, [None])):
+            assert scoring is not None
+            yield scoring.result()

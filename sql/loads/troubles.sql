@@ -26,14 +26,7 @@ rows_aside as (
 -- A result may come a little before its checkup. After a week, its id is likely of another kind.
 waiting as (
     select 'results_waiting' as cause, max(load_id) as load_id, count(*) as records
-    from (
-        select load_id
-        -- A load that made records had checkups, so each of its results has one.
-        from (from store.results anti join (select distinct first_load_id as load_id from store.versions) using (load_id))
-        anti join store.versions using (record_id)
-        union all
-        select load_id from store.unmatched_results
-    )
+    from store.waiting_results
     join store.loads using (load_id)
     where loaded_on <= (select today from store.site) - 7
     having count(*) > 0

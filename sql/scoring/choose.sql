@@ -10,7 +10,7 @@ with new_or_changed as (
 outdated as (
     select version_id
     from scores
-    where $has_scores and outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
+    where $has_older and outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
     group by version_id
     having arg_max(model_id, score_id) <> $model_id
 )

@@ -1,13 +1,16 @@
+-- A load that made records had checkups, so each of its results has one.
+create or replace view store.waiting_results as
+select load_id, file_row, record_id, outcome, value
+from (from store.results anti join (select distinct first_load_id as load_id from store.records) using (load_id))
+anti join store.records using (record_id)
+union all
+select load_id, file_row, null, outcome, value from store.unmatched_results;
+
 create or replace view data_issues as
-with waiting as (
-    select load_id, file_row, record_id, outcome, value from store.results anti join store.records using (record_id)
-    union all
-    select load_id, file_row, null, outcome, value from store.unmatched_results
-),
-all_issues as (
+with all_issues as (
     select * from store.issues
     union all
-    select load_id, file_row, record_id, outcome, value, 'result_waiting', null from waiting
+    select load_id, file_row, record_id, outcome, value, 'result_waiting', null from store.waiting_results
 )
 select file, load_id, file_row, record_id, column_name, value, problem, taken_as
 from all_issues

@@ -162,3 +162,16 @@ def test_an_unknown_preferred_feature_is_named(site, checkups):
     site.load(checkups(200))
     site.set("model", 'prefer = ["hbg"]')
     assert 'Did you mean "hgb"' in site("run", status=1)
+
+
+def test_batches_give_the_scores_of_one(site, other_site, checkups, monkeypatch):
+    for each, rows in ((site, 1000), (other_site, 70)):
+        monkeypatch.setattr("riskward.warehouse.scores.BATCH_ROWS", rows)
+        each.load(checkups(labelled=0.9), "--model", "logistic")
+        each("run")
+        each.load(checkups().gather_every(3).select("id", hgb=pl.col("hgb") + 1))
+        each("run")
+    query = "select * replace (risk::float as risk, logit::float as logit) from scores"
+    assert site.rows(query) == other_site.rows(query)
+    ids = site.column("select score_id from scores")
+    assert len(ids) > 500 and ids == list(range(1, len(ids) + 1))
