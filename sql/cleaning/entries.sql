@@ -4,7 +4,7 @@ create or replace temp table repairs as
 select
     file_row,
     {% for position in repaired %}
-    any_value(number) filter (position = {{ position }}) as r{{ position }},
+    max(if(position = {{ position }}, number, null)) as r{{ position }},
     {% endfor %}
 from odd_cells
 join number_readings using (position, cell)

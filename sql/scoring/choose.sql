@@ -4,7 +4,7 @@ create or replace temp table to_score as
 with new_or_changed as (
     select version_id
     from store.cohort
-    anti join store.latest_scores using (outcome, version_id)
+    anti join (select version_id from store.latest_scores where outcome = $outcome) using (version_id)
     where outcome = $outcome and is_eligible and not is_held
 ),
 outdated as (
