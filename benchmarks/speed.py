@@ -4,8 +4,10 @@ python benchmarks/speed.py [--only PART...] [--most-rows N]
 """
 
 import argparse
+import os
 import shutil
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -126,14 +128,19 @@ def large_site(rows: int, folder: Path) -> None:
     def against(work: str, cost: Cost, name: str, base: Cost) -> None:
         row(work, cost, name, base, f"{cost.seconds / base.seconds:.2f}")
 
-    records(shape, 2_000, rows).drop("y0").write_csv(site.folder.inbox / "new.csv")
+    def next_night() -> Cost:
+        new = site.folder.inbox / "new.csv"
+        records(shape, 2_000, next(first_ids)).drop("y0").write_csv(new)
+        # The night would wait a moment for a file that was only just written.
+        os.utime(new, (0, 0))
+        return riskward("run", "--site", site.folder.root)
+
+    first_ids = count(rows, 2_000)
     bare = typical(lambda: python("-c", "import duckdb"), 9)
     for words in (["--help"], ["status"], ["sql", "select 1"]):
         cost = typical(lambda words=words: riskward("--site", site.folder.root, *words), 9)
         against(f"`{' '.join(words)}`", cost, "`import duckdb`", bare)
-    against(
-        "2,000 new records", riskward("run", "--site", site.folder.root), "the first night", first
-    )
+    against("2,000 new records", typical(next_night), "the first night", first)
     queries = ["from worklist limit 100", f"from explanations where record_id = '{rows // 2}'"]
     queries += [f"from {view}" for view in [*MONITORING.split(), "subgroup_performance", "alerts"]]
     with duckdb.connect(site.folder.warehouse, read_only=True) as database:
