@@ -10,7 +10,7 @@ from riskward.jobs.intake import load_inbox
 from riskward.jobs.monitor import monitor
 from riskward.jobs.opening import OpenSite
 from riskward.jobs.publishing import publish
-from riskward.jobs.report import report_night
+from riskward.jobs.report import publish_and_report
 from riskward.jobs.retrain import retrain
 from riskward.jobs.safeguards import attempting, guarded, is_last_resort, raise_failures
 from riskward.jobs.scoring import score_records
@@ -33,9 +33,7 @@ def run_night(
         run = start_run(site.warehouse, attempt)
         _work(site, run, may_train)
         finish_run(site.warehouse, run)
-        publish(site, night)
-        if reported:
-            report_night(site)
+        (publish_and_report if reported else publish)(site, night)
         summary = last_night(site.warehouse.database, folder)
     raise_failures(run)
     assert summary is not None

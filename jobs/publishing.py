@@ -1,7 +1,8 @@
 """What every change ends with: the worklist, the snapshot, and the worklist's files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 
 from riskward.config.folder import replacing
@@ -9,18 +10,27 @@ from riskward.jobs.opening import OpenSite
 from riskward.reports.spreadsheet import write_frame
 from riskward.reports.words import Words
 from riskward.warehouse.model_store import retire_former_outcomes
-from riskward.warehouse.snapshots import publish_snapshot
+from riskward.warehouse.snapshots import publish_snapshot, store
 from riskward.warehouse.worklist import Phrases, read_worklist, refresh_worklist
 
 SLOTS = {"feature": "{0}", "value": "{1}", "typical": "{2}", "effect": "{3}"}
 
 
 def publish(site: OpenSite, today: date) -> None:
+    with publishing(site, today):
+        pass
+
+
+@contextmanager
+def publishing(site: OpenSite, today: date) -> Iterator[None]:
+    """The block sees all that will be published, and may start reading it on another thread."""
     say = Words(site.settings.language)
     phrases = Phrases(*(say(f"because.{name}", **SLOTS) for name in Phrases._fields))
     with site.warehouse.transaction():
         former = retire_former_outcomes(site.warehouse)
         refresh_worklist(site.warehouse, phrases)
+    store(site.warehouse, site.folder)
+    yield
     publish_snapshot(site.warehouse, site.folder, today)
     _write_worklists(site, former)
 

@@ -1,5 +1,7 @@
 """A night's page and mail, from the published warehouse."""
 
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from pathlib import Path
 
 from riskward.config.email import EmailSettings
@@ -7,6 +9,7 @@ from riskward.config.folder import SiteFolder, replacing
 from riskward.config.settings import Settings, read_settings
 from riskward.errors import RiskwardError, SettingsError, SiteError
 from riskward.jobs.opening import OpenSite, locked
+from riskward.jobs.publishing import publishing
 from riskward.reports.cadence import is_due
 from riskward.reports.edition import Edition
 from riskward.reports.outbox import Outbox
@@ -15,10 +18,18 @@ from riskward.warehouse.published import open_published
 from riskward.warehouse.report import read_report, run_to_report
 
 
-def report_night(site: OpenSite) -> None:
-    """Once published. Mail that cannot be sent waits for the next night, and `status` says why."""
+def publish_and_report(site: OpenSite, night: date) -> None:
+    """Mail that cannot be sent waits for the next night, and `status` says why."""
     folder, settings = site.folder, site.settings
-    edition = _edition(site.warehouse.database, folder, settings)
+
+    def read(own: Database) -> Edition:
+        with own:
+            return _edition(own, folder, settings)
+
+    # While the file is copied. If reading fails, the night is published all the same.
+    with ThreadPoolExecutor(1) as beside, publishing(site, night):
+        reading = beside.submit(read, site.warehouse.database.another("working"))
+    edition = reading.result()
     save_page(folder, edition)
     if edition.report is None or is_due(edition.report, settings.email):
         post(folder, edition, settings.email)

@@ -12,16 +12,19 @@ from riskward.warehouse import undo
 from riskward.warehouse.working import Warehouse
 
 
-def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> None:
-    earlier = sorted(folder.snapshots.glob("????-??-??-*[0-9].duckdb"), key=_number)
+def store(warehouse: Warehouse, folder: SiteFolder) -> None:
+    """Bring the working file up to date, with nothing in it that must not be published."""
     [(has_erased, first, is_bloated)] = warehouse.database.rows("upkeep/rewrite_due")
-    # Always a new name: a stale log beside a reused one could be applied to it.
-    number = max([first, *map(_number, earlier)]) + 1
-    first = number if has_erased else first
     if has_erased or is_bloated:
-        _rewrite(warehouse, folder, first)
+        _rewrite(warehouse, folder, _next_number(folder, first) if has_erased else first)
     warehouse.checkpoint()
     folder.working.chmod(PRIVATE_FILE)
+
+
+def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> None:
+    """Of what is stored."""
+    earlier, first = _snapshots(folder), warehouse.database.value("upkeep/first_snapshot")
+    number = max(first, _next_number(folder, 0))
     snapshot = folder.snapshots / f"{today}-{number}.duckdb"
     with replacing(snapshot, SNAPSHOT_FILE) as draft:
         shutil.copyfile(folder.working, draft)
@@ -41,6 +44,15 @@ def _rewrite(warehouse: Warehouse, folder: SiteFolder, first_snapshot: int) -> N
     database.run("upkeep/rewrite", path=str(fresh), first_snapshot=first_snapshot)
     undo.adopt(folder, fresh)
     database.run("site/attach_working", path=str(folder.working), name="working")
+
+
+def _snapshots(folder: SiteFolder) -> list[Path]:
+    return sorted(folder.snapshots.glob("????-??-??-*[0-9].duckdb"), key=_number)
+
+
+def _next_number(folder: SiteFolder, first: int) -> int:
+    """Always a new one: a stale log beside a reused name could be applied to it."""
+    return max([first, *map(_number, _snapshots(folder))]) + 1
 
 
 def _link(folder: SiteFolder, snapshot: Path) -> None:

@@ -65,7 +65,8 @@ recent as materialized (
 waits as (
     select outcome, min(checkup_date) as first_pending
     from recent
-    anti join store.results using (outcome, record_id)
+    -- Narrowed first, or DuckDB would build its hash table from every result.
+    anti join (from store.results semi join recent using (outcome, record_id)) using (outcome, record_id)
     group by outcome
 )
 select stated.*, coalesce(checkup_date < first_pending, true) as complete

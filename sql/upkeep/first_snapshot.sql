@@ -1,0 +1,1 @@
+select first_snapshot from store.site
