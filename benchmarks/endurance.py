@@ -5,7 +5,6 @@
     python benchmarks/endurance.py disk --times 40      # a full tmpfs; needs root
     python benchmarks/endurance.py readers --readers 20 --nights 10
     python benchmarks/endurance.py year --records 100000 --nights 365
-    python benchmarks/endurance.py status
 
 Each stops with an error at the first broken promise. The records are simulated.
 """
@@ -13,11 +12,8 @@ Each stops with an error at the first broken promise. The records are simulated.
 import argparse
 import multiprocessing
 import os
-import resource
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -122,25 +118,8 @@ def readers(folder, options):
     print(f"{seen.total():,} queries saw {len(seen)} whole nights, and no error")
 
 
-def status(folder, options):
-    site = Site(folder / "site")
-    list(nights(site, options.records, 1))
-    commands = {
-        "import duckdb": ["-c", "import duckdb"],
-        "status": ["-m", "riskward", "status", "--site", site.folder.root],
-    }
-    spent = {name: [] for name in commands}
-    for _ in range(15):
-        for name, command in commands.items():
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            subprocess.run([sys.executable, *command], capture_output=True)
-            spent[name].append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    base, ours = map(statistics.median, spent.values())
-    print(f"CPU s: import duckdb {base:.3f}, status {ours:.3f}, ratio {ours / base:.2f}")
-
-
 def main():
-    trials = [faults.kills, faults.steps, faults.disk, readers, year, status]
+    trials = [faults.kills, faults.steps, faults.disk, readers, year]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("trial", choices=[trial.__name__ for trial in trials])
     for name, default in {"times": 200, "readers": 20, "nights": 365, "records": 100_000}.items():
