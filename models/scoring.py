@@ -40,9 +40,8 @@ def _height(term: Term, clipped: pl.DataFrame) -> pl.Expr:
         )
     # Looking for NaN is far quicker than replacing none.
     has_nan = clipped[term.feature].cast(pl.Float64).is_nan().any()
-    return _number(
-        term, column.cast(pl.Float64).fill_nan(None) if has_nan else column.cast(pl.Float64)
-    )
+    value = column.cast(pl.Float64)
+    return _number(term, value.fill_nan(None) if has_nan else value)
 
 
 def _number(term: NumberTerm, value: pl.Expr) -> pl.Expr:

@@ -77,9 +77,8 @@ class StoredText:
         return joined.str.to_lowercase().replace("", None)
 
 
-def stored_text(warehouse: Warehouse, path: Path, headers: Sequence[str]) -> StoredText:
-    placeholders = [each for (each,) in warehouse.database.rows("loads/placeholders")]
-    return StoredText(path, headers, warehouse.layout, placeholders)
+def read_placeholders(warehouse: Warehouse) -> list[str]:
+    return [each for (each,) in warehouse.database.rows("loads/placeholders")]
 
 
 def as_key(typed: str) -> str:
@@ -101,7 +100,7 @@ def leave_out_forgotten(warehouse: Warehouse, path: Path, headers: Sequence[str]
     """From a file that has just landed."""
     if not (forgotten := Forgotten(warehouse.folder)):
         return
-    text = stored_text(warehouse, path, headers)
+    text = StoredText(path, headers, warehouse.layout, read_placeholders(warehouse))
     people = forgotten.among(people_in(text.keys))
     if (rows := text.rows_of(people)).is_empty():
         return

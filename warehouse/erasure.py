@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from riskward.warehouse.blanking import StoredText, own_records, people_in, stored_text
+from riskward.warehouse.blanking import StoredText, own_records, people_in, read_placeholders
 from riskward.warehouse.forgotten import Forgotten, People
 from riskward.warehouse.working import Warehouse
 
@@ -111,8 +111,10 @@ def _strays(text: StoredText, people: People, is_void: bool) -> pl.Series:
 
 def _stored_texts(warehouse: Warehouse) -> Iterator[tuple[StoredText, bool]]:
     """One at a time, with whether all its loads are void."""
+    placeholders = read_placeholders(warehouse)
     for digest, headers, is_void in warehouse.database.rows("forget/files"):
-        yield stored_text(warehouse, warehouse.cells / f"{digest}.parquet", headers), is_void
+        path = warehouse.cells / f"{digest}.parquet"
+        yield StoredText(path, headers, warehouse.layout, placeholders), is_void
 
 
 def _as_frame(rows: TheirRows) -> pl.DataFrame:

@@ -63,7 +63,7 @@ def trait_of(header: str) -> str | None:
         "age": rf"({PERSON} )?age( (in )?(years?|yrs?|y))?|alter|edad|年龄( 岁)?",
         "birth": r"dob|(date|year) of birth|birth ?(date|day|year)|出生(日期|年月)|生日",
     }
-    return next((trait for trait, pattern in patterns.items() if _says(pattern, header)), None)
+    return _first_said(patterns, header)
 
 
 def is_dipstick_header(header: str) -> bool:
@@ -104,4 +104,8 @@ def long_format_role(header: str) -> str | None:
         "value": r"(test |result )?(value|result)|(检验|检查)?结果值?|数值",
         "unit": r"units?|单位",
     }
-    return next((role for role, pattern in patterns.items() if _says(pattern, header)), None)
+    return _first_said(patterns, header)
+
+
+def _first_said(patterns: dict[str, str], header: str) -> str | None:
+    return next((name for name, pattern in patterns.items() if _says(pattern, header)), None)
