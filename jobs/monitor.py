@@ -7,6 +7,7 @@ import polars as pl
 
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.features import Features
+from riskward.jobs.model_checks import KINDS, question_model
 from riskward.jobs.opening import OpenSite
 from riskward.models.monitoring.deliveries import watch_delivery, watch_silence
 from riskward.models.monitoring.judging import judge
@@ -16,11 +17,11 @@ from riskward.records.alert import Alert
 from riskward.records.monitoring import Evidence, Results, to_date
 from riskward.warehouse import arrivals
 from riskward.warehouse.alerts import read_episodes
-from riskward.warehouse.model_store import ServingModel, model_in_service
+from riskward.warehouse.model_store import model_in_service
 from riskward.warehouse.summaries import Summaries
 
 ON_FEATURES = ("feature_shift", "missingness")
-ON_RESULTS = ("calibration", "prevalence", "discrimination", "too_few_results")
+ON_RESULTS = ("calibration", "prevalence", "discrimination", "too_few_results", *KINDS)
 
 
 def monitor(site: OpenSite, night: date) -> None:
@@ -62,7 +63,7 @@ def _monitor_outcome(
     evidence = Evidence(checkups, results, summaries.rates(), summaries.supply())
     found = watch(outcome, evidence, feature_signals, model, standing, site.settings.monitoring)
     _save_watch(summaries, found)
-    alerts = [*found.alerts, *_no_signal(model)]
+    alerts = [*found.alerts, *question_model(site, model)]
     keep_alerts(site, night, outcome, ON_RESULTS, [a for a in alerts if a.kind in ON_RESULTS])
     return alerts + watch_delivery(arrivals.latest_delivery(site.warehouse, model), model, outcome)
 
@@ -95,10 +96,3 @@ def _save_watch(summaries: Summaries, found: Watch) -> None:
         pl.DataFrame(shifts, {"feature": pl.String, "onset": pl.Date}, orient="row"),
     )
     summaries.finish(found.suspicion)
-
-
-def _no_signal(model: ServingModel) -> list[Alert]:
-    if model.auc_lower > 0.5:
-        return []
-    facts = {"auc": model.auc, "lower": model.auc_lower}
-    return [Alert("discrimination", "action", "no_signal", model.outcome, facts=facts)]

@@ -21,7 +21,20 @@ class SettingsError(RefusedError):
 
 
 class InputError(RefusedError):
-    """A file cannot be read, or could be read in more than one way."""
+    """A file cannot be read, or could be read in more than one way.
+
+    The `reason` may be published. Whatever could be about a patient, such as a cell or a library's
+    own error, goes in `quote`, which like the name of the `file` only the site's owner sees.
+    """
+
+    def __init__(self, reason: str, quote: str | None = None) -> None:
+        super().__init__(reason, quote)
+        self.reason, self.quote = reason, quote
+        self.file: str | None = None
+
+    def __str__(self) -> str:
+        named = f"{self.file}: {self.reason}" if self.file else self.reason
+        return f"{named}\n{self.quote}" if self.quote else named
 
 
 class SiteError(RefusedError):

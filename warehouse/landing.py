@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from riskward.config.columns import InputSettings
 from riskward.config.folder import PRIVATE_FILE, replacing
+from riskward.config.input import InputSettings
+from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, is_disk_full
 from riskward.warehouse.readers import read_file
@@ -69,14 +70,15 @@ def naming(file: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        error.file = file
+        raise
 
 
-def land(source: Source, folder: Path, settings: InputSettings, known: Collection[str]) -> Landed:
+def land(source: Source, folder: Path, settings: Settings, known: Collection[str]) -> Landed:
     """`known` holds the folded names of the columns to expect, which help to find the header."""
     with naming(name_of(source)):
         try:
-            table, content, size = _read(source, settings, known, folder)
+            table, content, size = _read(source, settings.input, known, folder)
             digest = hashlib.sha256(f"{content}{table.sheet}{table.headers}".encode()).hexdigest()
             path = folder / f"{digest}.parquet"
             if not path.exists():

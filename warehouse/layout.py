@@ -87,6 +87,11 @@ class Layout:
             for name in (field.name, *field.rules.aliases)
         }
 
+    @property
+    def training_digest(self) -> str:
+        """A digest that changes whenever a setting that shapes the models does."""
+        return self.settings.digest("model", "tiers", "outcomes", "columns", "records")
+
     def rule_of(self, outcome: str) -> Outcome:
         rules = self.settings.outcomes.items()
         return next(rule for name, rule in rules if self.by_name[fold(name)].name == outcome)

@@ -5,7 +5,6 @@ from datetime import date
 
 import duckdb
 
-from riskward.config.columns import InputSettings
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, QueryError, SettingsError
 from riskward.records.load import Trouble
@@ -21,10 +20,11 @@ CLEANING_SETTINGS = ("records", "outcomes", "input", "columns", "worklist_column
 
 
 def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) -> Landed:
-    settings: InputSettings = warehouse.settings.input
+    reading = warehouse.settings.input
     if sheet:
-        settings = settings.model_copy(update={"sheet": sheet})
-    known = {*warehouse.layout.by_name, *(fold(n) for n in (settings.test, settings.value) if n)}
+        reading = reading.model_copy(update={"sheet": sheet})
+    known = {*warehouse.layout.by_name, *(fold(n) for n in (reading.test, reading.value) if n)}
+    settings = warehouse.settings.model_copy(update={"input": reading})
     landed = land(source, warehouse.cells, settings, known)
     leave_out_forgotten(warehouse, landed.path, landed.headers)
     return landed

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from riskward.config.settings import Settings
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Suspicion, to_date, to_day
 from riskward.records.run import Run
@@ -18,7 +17,6 @@ from riskward.warehouse.scorecards import read_bounds, read_scorecard, scorecard
 from riskward.warehouse.training import Labelled
 from riskward.warehouse.working import Warehouse
 
-TRAINING_SETTINGS = ("model", "tiers", "outcomes", "columns", "records")
 MOST_OUTDATED = 0.05
 """With a larger share of its training records corrected, void or forgotten, a model is replaced."""
 VOID = 0.5
@@ -74,7 +72,7 @@ def read_serving(database: Database, layout: Layout, outcome: str) -> ServingMod
         learned_through=to_day(row.pop("learned_through")),
         shift_onset=onset and to_day(onset),
         outcome=outcome,
-        follows_settings=row.pop("training_digest") == _digest(layout.settings),
+        follows_settings=row.pop("training_digest") == layout.training_digest,
         **row,
     )
 
@@ -108,7 +106,7 @@ def has_models(warehouse: Warehouse) -> bool:
 def awaits_a_person(warehouse: Warehouse, serving: ServingModel) -> bool:
     """Whether a newer model than this one has been made under today's settings."""
     [(model_id, digest)] = warehouse.database.rows("models/latest", outcome=serving.outcome)
-    return bool(model_id != serving.model_id and digest == _digest(warehouse.settings))
+    return bool(model_id != serving.model_id and digest == warehouse.layout.training_digest)
 
 
 def read_suspicion(warehouse: Warehouse, outcome: str) -> Suspicion | None:
@@ -134,7 +132,7 @@ def store_fitted(
         run,
         entry,
         method=fit.method,
-        training_digest=_digest(warehouse.settings),
+        training_digest=warehouse.layout.training_digest,
         **asdict(fit.validation),
         records=len(labels),
         positives=int(labels.sum()),
@@ -187,7 +185,3 @@ def _store(warehouse: Warehouse, template: str, run: Run, entry: Entry, **values
         **values,
     )
     return model_id
-
-
-def _digest(settings: Settings) -> str:
-    return settings.digest(*TRAINING_SETTINGS)

@@ -10,6 +10,7 @@ import polars as pl
 from riskward.config.headers import USUAL_HEADERS
 from riskward.config.outcomes import Outcome, Spec
 from riskward.config.settings import Settings, check_settings, did_you_mean
+from riskward.config.text import encodings_to_save
 from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
 from riskward.errors import InputError, SettingsError
 from riskward.records.load import ColumnOptions
@@ -47,7 +48,7 @@ def propose(
     named = [options.id, options.person, options.date, options.test, options.value]
     named += [*warehouse.settings.outcomes, *USUAL_HEADERS]
     known = {fold(name) for name in (*named, *options.outcomes, *options.ignore) if name}
-    files = [land(each, warehouse.cells, warehouse.settings.input, known) for each in sources]
+    files = [land(each, warehouse.cells, warehouse.settings, known) for each in sources]
     if empty := [file.file for file in files if not file.rows]:
         raise InputError(f"{empty[0]}: it has no rows under a header. Export it again.")
     table = warehouse.settings.model_dump(exclude_defaults=True)
@@ -57,7 +58,9 @@ def propose(
         return Layout(check_settings(table, "The options"))
 
     long = next(filter(None, (long_columns(file, warehouse.layout) for file in files)), {})
-    layout = adopt(input=table.get("input", {}) | long)
+    found_encodings = [file.encoding for file in files if file.encoding]
+    encodings = {"encodings": encodings_to_save(found_encodings)}
+    layout = adopt(input=encodings | table.get("input", {}) | long)
     as_they_are = [Shaped(file.headers, file.cells, {}, is_widened=False) for file in files]
     found = _survey(warehouse, files, as_they_are, layout)
     layout = adopt(records=choose_keys(files, found, options, layout.settings))

@@ -1,13 +1,11 @@
-"""How files and their columns are read."""
+"""The `[columns]` and `[records]` tables: how each column is read."""
 
-import codecs
 import re
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from riskward.config.section import Section
-from riskward.config.text import ENCODINGS
 
 Kind = Literal["number", "grade", "category", "date", "private"]
 
@@ -26,14 +24,6 @@ def _check_date_format(date_format: str) -> str:
     if date_order(date_format) not in ("dmy", "mdy", "ymd"):
         raise ValueError('write it like "%d/%m/%Y", "%m/%d/%Y" or "%y/%m/%d"')
     return date_format
-
-
-def _check_encoding(name: str) -> str:
-    try:
-        codecs.lookup(name)
-    except LookupError:
-        raise ValueError(f'"{name}" is not an encoding; try "big5" or "cp1251"') from None
-    return name
 
 
 Cell = Annotated[str, BeforeValidator(_as_text)]
@@ -103,31 +93,4 @@ class RecordSettings(Section):
     def _check(self) -> Self:
         if len({name.lower() for name in self.columns.values()}) < len(self.columns):
             raise ValueError("id, person, date and result_date must be different columns")
-        return self
-
-
-class InputSettings(Section):
-    """How files are read."""
-
-    encodings: tuple[Annotated[str, AfterValidator(_check_encoding)], ...] = Field(
-        ENCODINGS, min_length=1
-    )
-    """The encodings that a text file may have."""
-    sheet: str | None = None
-    """The sheet of a workbook, or the table of a DuckDB file, where several could be meant."""
-    date_format: DateFormat | None = None
-    """Settles 03/04/2026 when no other row does: "%d/%m/%Y" or "%m/%d/%Y"."""
-    decimal: Literal[".", ","] | None = None
-    """Settles 1,234 when no other cell does: the decimal mark, "." or ","."""
-    test: str | None = None
-    """For files with one row per test: the column that names the test."""
-    value: str | None = None
-    """For files with one row per test: the column that holds its value."""
-    unit: str | None = None
-    """For files with one row per test: the column that holds its unit."""
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if (self.test is None) != (self.value is None):
-            raise ValueError("test and value go together")
         return self

@@ -11,9 +11,10 @@ from typing import Any, Literal, Self, get_args, get_origin
 from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from riskward.config.columns import Column, InputSettings, RecordSettings
+from riskward.config.columns import Column, RecordSettings
 from riskward.config.email import EmailSettings
 from riskward.config.folder import SiteFolder
+from riskward.config.input import InputSettings
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
 from riskward.config.outcomes import Outcome

@@ -12,3 +12,9 @@ def encoding_of(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str | None
 
     best = from_bytes(data, cp_isolation=list(encodings)).best()
     return best.encoding if best is not None else None
+
+
+def encodings_to_save(found: Sequence[str]) -> list[str]:
+    """Return the encodings that a site's later files may have, given those of its first files."""
+    legacy = [name for name in dict.fromkeys(found) if not name.startswith("utf")]
+    return ["utf_8", "utf_16", *legacy] if legacy else list(ENCODINGS)

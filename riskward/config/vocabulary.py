@@ -13,6 +13,9 @@ MISSING = (
     *("awaited", "awaiting", "cancelled", "canceled", "refused", "declined"),
     *("未查", "弃查", "未做", "未检", "未测", "拒查", "弃检", "待查", "待出", "待回报"),
 )
+# What a reader gives for a workbook's formula whose value was never computed.
+UNSAVED_FORMULA = "(formula without a value: open the workbook and save it)"
+
 # An id that says there is none. Taken as typed, it would merge strangers.
 NO_KEY = sorted(
     spelled(word)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from riskward.config.columns import InputSettings
+from riskward.config.input import InputSettings
 from riskward.errors import InputError
 from riskward.warehouse.readers.delimited import read_delimited
 from riskward.warehouse.readers.table import Table

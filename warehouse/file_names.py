@@ -1,0 +1,31 @@
+"""The names of the loaded files, which stay outside the database: one may be a patient's."""
+
+import json
+from pathlib import Path
+
+from riskward.config.folder import PRIVATE_FILE, replacing
+
+FILE_NAMES = "file-names.json"
+
+
+class FileNames:
+    """Maps each label that the warehouse shows, such as `file 3`, to the real name."""
+
+    def __init__(self, private: Path) -> None:
+        self._path = private / FILE_NAMES
+        stored = self._path.read_bytes() if self._path.exists() else "{}"
+        self.by_label: dict[str, str] = json.loads(stored)
+
+    def label_of(self, name: str) -> str:
+        """Return the label of a name, which is the same each time that the name comes."""
+        label = next((label for label, known in self.by_label.items() if known == name), None)
+        if label is None:
+            label = f"file {len(self.by_label) + 1}"
+            self.by_label[label] = name
+            self.save()
+        return label
+
+    def save(self) -> None:
+        """Write the names to the site's private folder."""
+        with replacing(self._path, PRIVATE_FILE) as draft:
+            draft.write_text(json.dumps(self.by_label))
