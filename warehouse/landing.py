@@ -3,32 +3,30 @@
 The text stays out of the database, so that a byte copy of the database holds no name.
 """
 
-import hashlib
 from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from riskward.config.folder import PRIVATE_FILE, replacing
-from riskward.config.input import InputSettings
+from riskward.config.resources import ResourceSettings
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
-from riskward.errors import InputError, is_disk_full
-from riskward.warehouse.readers import read_file
-from riskward.warehouse.readers.table import LONGEST_CELL, Table, positions
-from riskward.warehouse.readers.typed import from_pandas, read_frame
+from riskward.errors import InputError
+from riskward.warehouse.readers import is_plain_text
+from riskward.warehouse.readers.cells import Stored, store_file, store_frame, unreadable
+from riskward.warehouse.readers.cells import save_cells as save_cells
+from riskward.warehouse.readers.isolation import ReaderDiedError, ReaderTimeoutError, call_isolated
+from riskward.warehouse.readers.table import HEAD_ROWS, ReadOptions
 
 Source = str | PathLike[str] | pl.DataFrame | Any
 """A file, or a polars or pandas frame."""
-# DuckDB gives each row group to one thread.
-ROW_GROUP = 61_440
-SMALL_FILE = 1 << 20
-"""Bytes. Nightly files pile up, and packing one tightly takes no time. For a large one it would."""
+SMALL_TEXT = 8 << 20
+"""Bytes, were every line as long as the longest. Such a file has no more cells than that."""
 
 
 class Evidence(NamedTuple):
@@ -42,8 +40,11 @@ class Evidence(NamedTuple):
 
 @dataclass(frozen=True)
 class Landed:
+    """A source whose cells are stored, and how it was read."""
+
     file: str
     digest: str
+    """The same for the same content, read the same way."""
     path: Path
     headers: Sequence[str]
     """For `c0`, `c1`... Empty for a column with neither a name nor a value."""
@@ -56,10 +57,12 @@ class Landed:
 
     @property
     def cells(self) -> pl.LazyFrame:
+        """Scan the stored rows: `file_row`, `flaw`, then the cells."""
         return pl.scan_parquet(self.path, glob=False)
 
 
 def name_of(source: Source) -> str:
+    """Return a source's name, as text that can be printed and stored."""
     name = Path(source).name if isinstance(source, str | PathLike) else "(frame)"
     return name.encode(errors="replace").decode()
 
@@ -75,87 +78,59 @@ def naming(file: str) -> Iterator[None]:
 
 
 def land(source: Source, folder: Path, settings: Settings, known: Collection[str]) -> Landed:
-    """`known` holds the folded names of the columns to expect, which help to find the header."""
-    with naming(name_of(source)):
-        try:
-            table, content, size = _read(source, settings.input, known, folder)
-            digest = hashlib.sha256(f"{content}{table.sheet}{table.headers}".encode()).hexdigest()
-            path = folder / f"{digest}.parquet"
-            if not path.exists():
-                _write(table, path, size)
-        except (pl.exceptions.PolarsError, UnicodeError) as error:
-            if is_disk_full(error):
-                raise
-            cause = str(error).splitlines()[0]
-            raise InputError(f"it is damaged ({cause}). Copy or export it again.") from None
-        finally:
-            for copy in folder.glob("*.text"):
-                copy.unlink()
-        cells = pl.scan_parquet(path, glob=False)
-        too_long = cells.filter(flaw="long_cell").select(pl.col("file_row").min())
-        if row := too_long.collect().item():
-            raise InputError(f"row {row} has a cell of over {LONGEST_CELL:,} bytes. Shorten it.")
-        rows = cells.select(pl.len()).collect().item()
-        headers = _tidy_headers(table.headers, cells)
-    return Landed(
-        name_of(source), digest, path, headers, rows, table.encoding, table.separator, table.sheet
-    )
+    """Store a source's cells in the folder, or raise `InputError` with the reason why not.
 
-
-def _read(
-    source: Source, settings: InputSettings, known: Collection[str], scratch: Path
-) -> tuple[Table, str, int]:
-    """The table, and the digest and the size of what it was read from."""
-    if not isinstance(source, str | PathLike):
-        is_polars = isinstance(source, pl.DataFrame | pl.LazyFrame)
-        table = read_frame(source.lazy().collect() if is_polars else from_pandas(source))
-        text = table.rows.collect().write_csv().encode()
-        return table, hashlib.sha256(text).hexdigest(), len(text)
+    `known` holds the folded names of the columns to expect, which help to find the header.
+    """
+    reading, zone = settings.input, settings.schedule.timezone
+    options = ReadOptions(reading.encodings, reading.sheet, zone, set(known), folder.absolute())
     try:
-        with Path(source).open("rb") as file, ThreadPoolExecutor(1) as beside:
-            content = beside.submit(hashlib.file_digest, file, "sha256")
-            table = read_file(Path(source), settings, known, scratch)
-            return table, content.result().hexdigest(), file.tell()
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise InputError(f"{error.strerror}. Check the path {source}.") from None
+        with naming(name_of(source)):
+            if isinstance(source, str | PathLike):
+                stored = _store_within_limits(Path(source).absolute(), options, settings.resources)
+            else:
+                stored = store_frame(source, options)
+    finally:
+        for leftover in (*folder.glob("*.text"), *folder.glob(".*.draft")):
+            leftover.unlink()
+    return Landed(name_of(source), *stored._replace(path=folder / stored.path.name))
 
 
-def _write(table: Table, path: Path, size: int) -> None:
-    if not table.headers:
-        raise InputError("it is empty. Export it again.")
-    longest = pl.max_horizontal(pl.col(positions(len(table.headers))).str.len_bytes())
-    is_long = pl.col("longest") > LONGEST_CELL
-    rows = (
-        table.rows.with_columns(longest=longest)
-        .filter(pl.col("longest") > 0)
-        .with_columns(flaw=pl.when(is_long).then(pl.lit("long_cell")).otherwise("flaw"))
-        .drop("longest")
-    )
-    save_cells(rows, path, size)
+def _store_within_limits(path: Path, options: ReadOptions, limits: ResourceSettings) -> Stored:
+    """A child process reads any file but a small text file, which cannot do harm."""
+    store = partial(store_file, path, options)
+    if _is_small_text(path):
+        return store()
+    try:
+        return call_isolated(store, limits.reader_bytes, limits.read_limit_minutes * 60)
+    except ReaderTimeoutError:
+        raise InputError(
+            f"it was not read within {limits.read_limit_minutes:g} minutes. Export it again or, "
+            "if it is large, split it or raise read_limit_minutes under [resources]."
+        ) from None
+    except ReaderDiedError:
+        raise InputError(
+            f"reading it crashed, or needed more than {limits.memory_gb:g} GB of memory. In a "
+            "workbook, delete any stray cell far from the table. Export it again as CSV or, if it "
+            "is large, split it or raise memory_gb under [resources]."
+        ) from None
 
 
-def save_cells(rows: pl.LazyFrame, path: Path, size: int) -> None:
-    """`size` is roughly the bytes that they take."""
-    with replacing(path, PRIVATE_FILE) as draft:
-        rows.sink_parquet(
-            draft,
-            compression="zstd" if size < SMALL_FILE else "lz4",
-            statistics=False,
-            row_group_size=ROW_GROUP,
-        )
-
-
-def _tidy_headers(typed: Sequence[str], cells: pl.LazyFrame) -> list[str]:
-    headers = [" ".join(header.replace("\0", "").split()) for header in typed]
-    for position, header in enumerate(headers):
-        is_filled = pl.col(f"c{position}").str.strip_chars() != ""
-        if not header and cells.select(is_filled.any()).collect().item():
-            headers[position] = f"column_{position + 1}"
-    if twice := [header for header in headers if header and headers.count(header) > 1]:
-        raise InputError(f'two columns are named "{twice[0]}". Rename one.')
-    return headers
+def _is_small_text(path: Path) -> bool:
+    try:
+        if not path.is_file() or path.stat().st_size > SMALL_TEXT:
+            return False
+        data = path.read_bytes()
+    except OSError as error:
+        raise unreadable(path, error) from None
+    lines = data.splitlines()
+    # A line break within quotes would let a row be wider than any line.
+    are_rows = all(line.count(b'"') % 2 == 0 for line in lines[:HEAD_ROWS])
+    padded = len(lines) * max(map(len, lines), default=0)
+    return is_plain_text(data) and are_rows and padded <= SMALL_TEXT
 
 
 def position_of(headers: Sequence[str], name: str | None) -> int | None:
+    """Return the place of the header that has this name, in any letter case."""
     folded = [fold(header) for header in headers]
     return folded.index(fold(name)) if name and fold(name) in folded else None

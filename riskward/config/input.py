@@ -1,18 +1,17 @@
 """The `[input]` table: how files are read."""
 
-import codecs
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from riskward.config.columns import DateFormat
 from riskward.config.section import Section
-from riskward.config.text import ENCODINGS
+from riskward.config.text import ENCODINGS, encoding_of
 
 
 def _check_encoding(name: str) -> str:
     try:
-        codecs.lookup(name)
+        b"a".decode(name, "replace")
     except LookupError:
         raise ValueError(f'"{name}" is not an encoding; try "big5" or "cp1251"') from None
     return name
@@ -24,9 +23,9 @@ class InputSettings(Section):
     encodings: tuple[Annotated[str, AfterValidator(_check_encoding)], ...] = Field(
         ENCODINGS, min_length=1
     )
-    """The encodings that a text file may have."""
+    """The encodings that a text file may have. One that is named alone is used for every file."""
     sheet: str | None = None
-    """The sheet of a workbook, or the table of a DuckDB file, where several could be meant."""
+    """A workbook's sheet, or the table of a DuckDB or XPT file, where several could be meant."""
     date_format: DateFormat | None = None
     """Settles 03/04/2026 when no other row does: "%d/%m/%Y" or "%m/%d/%Y"."""
     decimal: Literal[".", ","] | None = None
@@ -42,4 +41,6 @@ class InputSettings(Section):
     def _check(self) -> Self:
         if (self.test is None) != (self.value is None):
             raise ValueError("test and value go together")
+        # Among several, each must be one that can be detected.
+        encoding_of(b"", self.encodings)
         return self

@@ -6,6 +6,8 @@ from riskward.config.section import Section
 
 # The rest is for Python's libraries, the training matrix, and what DuckDB does not count.
 DATABASE_SHARE = 0.6
+# The rest is for the process that waits for the reader.
+READER_SHARE = 0.85
 # Fitting holds several copies of its matrix.
 TRAINING_CELLS_PER_GB = 5_000_000
 
@@ -17,6 +19,13 @@ class ResourceSettings(Section):
     """Work that does not fit spills to disk, and training takes a smaller sample."""
     threads: int | None = Field(default=None, ge=1)
     """Left out, one for each core."""
+    read_limit_minutes: float = Field(default=15, gt=0, le=24 * 60)
+    """A file that takes longer to read is set aside, as is one that needs more than the memory."""
+
+    @property
+    def reader_bytes(self) -> int:
+        """Return the memory that reading one file may take."""
+        return int(self.memory_gb * READER_SHARE * 1e9)
 
     @property
     def database_limits(self) -> dict[str, object]:

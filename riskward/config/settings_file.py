@@ -7,6 +7,10 @@ from riskward.errors import SettingsError
 
 
 def read_text(path: Path) -> str:
-    if not (encoding := encoding_of(path.read_bytes())):
-        raise SettingsError(f"{path.name} is not text. Save it again as UTF-8.")
-    return path.read_text(encoding).removeprefix(BYTE_ORDER_MARK)
+    """Return the text of a settings file, in whichever of the usual encodings it has."""
+    try:
+        return path.read_text(encoding_of(path.read_bytes()) or "utf_8").removeprefix(
+            BYTE_ORDER_MARK
+        )
+    except UnicodeError:
+        raise SettingsError(f"{path.name} is not text. Save it again as UTF-8.") from None

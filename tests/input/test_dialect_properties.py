@@ -100,7 +100,7 @@ def test_the_fast_reader_agrees_with_the_careful_one(tmp_path_factory, rows):
     text.path.write_bytes(("x,y\n" + "\n".join(map(",".join, rows))).encode())
     head = read_head(text, {"x", "y"})
     assume(is_regular(text, head))
-    fast, slow = read_regular(text, head), read_irregular(text, head)
+    fast, slow = read_regular(text, head), read_irregular(text, head, text.path.parent).collect()
 
     def filled(frame):
         rows = [(n, *((cell or "").strip() for cell in cells)) for n, _, *cells in frame.rows()]

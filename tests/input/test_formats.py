@@ -12,7 +12,6 @@ import xlsxwriter
 import xlwt
 
 from riskward import Site
-from riskward.warehouse.readers import table, workbook
 
 FRAME = pl.DataFrame(
     {
@@ -155,9 +154,8 @@ def test_a_pandas_frame(tmp_path):
 BROKEN = {
     "empty": (b"", "is empty"),
     "binary": (bytes(range(256)) * 8, "not text"),
-    "long row": (TEXT + "x10,2026-04-01,男,1,31,0\n", "line 5 has 6 cells"),
+    "long rows": (TEXT + "x10,2026-04-01,男,1,31,0\n" * 4, "5 cells, the first on line 5"),
     "open quote": (TEXT.replace("男", '"男'), "line 3 has a quote"),
-    "split cell": (TEXT + "x10,2026-04-01,男,13,5,\n", "line 5 has 6 cells"),
     "ditto marks": (TEXT.replace("男", '"').replace("04-01,女", '04-01,"'), "stray quotes"),
     "second header": (TEXT + "id,date,hgb,sex,infected\nx10,2026-04-01,131,男,0\n", "row 5"),
     "cut off": (TEXT + "x10,2026-04-01,男,13", "middle of line 5"),
@@ -165,7 +163,12 @@ BROKEN = {
     "cut workbook": (b"PK\x03\x04" + bytes(99), "workbook"),
     "cut parquet": (b"PAR1" + bytes(99), "damaged"),
     "web page": ("<html><table><tr><td>id", "web page"),
-    "no header": (BODY, "none of its columns"),
+    "no header": (BODY, "no header row"),
+    "other columns": ("who,what\nx,y\n", "none of its columns"),
+    "hl7": ("\x0bMSH|^~\\&|LAB|A|||20260304||ORU^R01|1|P|2.5\rPID|1||007\r", "HL7 messages"),
+    "fhir": ('{\n "resourceType": "Bundle",\n "entry": []\n}'.encode("utf-16"), "FHIR"),
+    "fhir lines": (gzip.compress(b'{"id":"1","resourceType":"Observation"}\n'), "FHIR"),
+    "json array": (FRAME.write_json(), "JSON Lines"),
     "no id": ("sex,hgb\n男,120\n", 'no column "id"'),
     "same header twice": ("id,hgb,hgb\n1,2,3\n", 'two columns are named "hgb"'),
     "too wide": ("id" + "".join(f",c{n}" for n in range(2000)) + "\n1\n", "the limit is 2,000"),
@@ -188,11 +191,10 @@ def test_a_broken_file_is_refused_with_its_cause_and_changes_nothing(site, tmp_p
     assert site.rows(RECORDS) == FRAME.rows()
 
 
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(site, tmp_path, monkeypatch):
-    assert workbook.LARGEST_WORKBOOK == table.LARGEST_WORKBOOK
-    monkeypatch.setattr(workbook, "LARGEST_WORKBOOK", 1 << 20)
-    with zipfile.ZipFile(path := tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", bytes(2 << 20))
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(site, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.xlsx", "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", "")
+        archive.filelist[0].file_size = 3 << 30
     assert "unpacks to more than" in site.load(path, status=2)
 
 

@@ -1,41 +1,84 @@
 """Files in, text cells out. Nothing here decides what a cell means."""
 
-from collections.abc import Collection
+import re
 from pathlib import Path
 
-from riskward.config.input import InputSettings
 from riskward.errors import InputError
 from riskward.warehouse.readers.delimited import read_delimited
-from riskward.warehouse.readers.table import Table
+from riskward.warehouse.readers.json_lines import read_json_lines
+from riskward.warehouse.readers.statistical import read_sas7bdat, read_spss, read_stata, read_xpt
+from riskward.warehouse.readers.table import ReadOptions, Table
 from riskward.warehouse.readers.text import as_utf8, gunzip
-from riskward.warehouse.readers.typed import (
-    read_database,
-    read_json_lines,
-    read_parquet,
-    read_xpt,
-)
-
-MARKUP = (b"<html", b"<!doctype", b"<?xml", b"<table", b"<meta")
+from riskward.warehouse.readers.typed import read_database, read_parquet
 
 
-def read_file(path: Path, settings: InputSettings, known: Collection[str], scratch: Path) -> Table:
-    """By its first bytes, not its name: lab systems call a text file .xls as often as not."""
+def _read_workbook(path: Path, options: ReadOptions) -> Table:
+    """Its libraries are loaded only for a workbook."""
+    from riskward.warehouse.readers.workbook import read_workbook
+
+    return read_workbook(path, options)
+
+
+START_BYTES = 4096
+GZIP = b"\x1f\x8b"
+# Each format by its first bytes. Anything else is taken for text.
+BINARY_FORMATS = {
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": _read_workbook,
+    rb"PAR1": read_parquet,
+    rb"HEADER RECORD\*": read_xpt,
+    rb"\x00{12}\xc2\xea\x81\x60": read_sas7bdat,
+    rb"\$FL[23]": read_spss,
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": read_stata,
+    rb".{8}DUCK": read_database,
+}
+EXPORT_A_TABLE = "Export a table with one row for each checkup or test, as CSV."
+# What centres have that is no table, each with what to tell them.
+OTHER_FORMATS = {
+    rb"(MSH|FHS|BHS)\|\^": f"it holds HL7 messages, not a table. {EXPORT_A_TABLE}",
+    rb'[{\[].*"resourceType"\s*:|<.*hl7\.org/fhir': (
+        f"it is a FHIR bundle or resource, not a table. {EXPORT_A_TABLE}"
+    ),
+    rb"\[\s*\{|\{\s*\n": "it is one JSON document. Export JSON Lines, with one record a line.",
+    rb"(?i)<(html|!doctype|\?xml|table|meta)": (
+        "it is a web page or XML. Open it in a spreadsheet, and save it as .xlsx."
+    ),
+    rb"%PDF-": f"it is a PDF document, not a table. {EXPORT_A_TABLE}",
+    rb"\*\*COMPRESSED\*\*": "it is a SAS CPORT file. Export it as sas7bdat or XPT.",
+}
+JSON_LINES = rb'\{\s*["}]'
+# A byte order mark, white space, and the byte that frames an HL7 message.
+PADDING = b"\xef\xbb\xbf \t\r\n\x0b"
+
+
+def read_file(path: Path, options: ReadOptions) -> Table:
+    """Read a file by its first bytes, not its name: lab systems often call a text file .xls."""
+    start = _start(path)
+    for signature, read in BINARY_FORMATS.items():
+        if re.match(signature, start, re.DOTALL):
+            return read(path, options)
+    plain = gunzip(path, options.scratch) if start.startswith(GZIP) else path
+    _refuse_other_formats(plain)
+    text = as_utf8(plain, options)
+    # UTF-16 shows what it holds only now.
+    _refuse_other_formats(text.path)
+    if re.match(JSON_LINES, _start(text.path).lstrip(PADDING)):
+        return read_json_lines(text, options)
+    return read_delimited(text, options)
+
+
+def is_plain_text(data: bytes) -> bool:
+    """Return whether these bytes are read as they stand, with nothing to unpack or parse."""
+    signatures = (*BINARY_FORMATS, GZIP, rb'[^\w"]*\{')
+    return not any(re.match(signature, data, re.DOTALL) for signature in signatures)
+
+
+def _refuse_other_formats(path: Path) -> None:
+    start = _start(path).lstrip(PADDING)
+    for signature, reason in OTHER_FORMATS.items():
+        if re.match(signature, start, re.DOTALL):
+            raise InputError(reason)
+
+
+def _start(path: Path) -> bytes:
     with path.open("rb") as file:
-        start = file.read(20)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from riskward.warehouse.readers.workbook import read_workbook
-
-        return read_workbook(path, settings.sheet, known)
-    if start.startswith(b"PAR1"):
-        return read_parquet(path)
-    if start.startswith(b"HEADER RECORD*"):
-        return read_xpt(path)
-    if start[8:12] == b"DUCK":
-        return read_database(path, settings.sheet)
-    if start.lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(MARKUP):
-        raise InputError("it is a web page or XML. Open it in a spreadsheet, and save it as .xlsx.")
-    plain = gunzip(path, scratch) if start.startswith(b"\x1f\x8b") else path
-    text = as_utf8(plain, settings.encodings, scratch)
-    if {".jsonl", ".ndjson", ".json"}.intersection(map(str.lower, path.suffixes)):
-        return read_json_lines(text)
-    return read_delimited(text, known)
+        return file.read(START_BYTES)

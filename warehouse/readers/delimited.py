@@ -1,9 +1,10 @@
 """CSV and its kin, in any common separator and encoding."""
 
 import csv
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,37 +12,48 @@ import polars as pl
 
 from riskward.config.text import BYTE_ORDER_MARK
 from riskward.errors import InputError
+from riskward.warehouse.readers.broken_rows import Line, mark_flaws
 from riskward.warehouse.readers.table import (
     HEAD_ROWS,
+    ReadOptions,
+    StoredRow,
     Table,
+    check_is_header,
     find_header,
     names_known,
     numbered,
     positions,
+    spool,
 )
 from riskward.warehouse.readers.text import Text, blocks
 
 SEPARATORS = ",;\t|"
-BATCH_ROWS = 50_000
 BLOCK_BYTES = 1 << 17
 NEWLINE = ord("\n")
 
 
 class Head(NamedTuple):
+    """What the top of a file says of the rest."""
+
     separator: str
     headers: list[str]
     lines: int
     """How many lines there are down to the header's end."""
 
 
-def read_delimited(text: Text, known: Collection[str]) -> Table:
-    head = read_head(text, known)
-    rows = read_regular(text, head) if is_regular(text, head) else read_irregular(text, head).lazy()
+def read_delimited(text: Text, options: ReadOptions) -> Table:
+    """Read a text file whose cells are separated by one of `SEPARATORS`."""
+    head = read_head(text, options.known)
+    check_is_header(head.headers, options.known)
+    if is_regular(text, head):
+        rows = read_regular(text, head)
+    else:
+        rows = read_irregular(text, head, options.scratch)
     return Table(head.headers, rows, text.encoding, head.separator)
 
 
 def read_head(text: Text, known: Collection[str]) -> Head:
-    """The separator is the one that makes most sense of the header."""
+    """Find the header, and the separator that makes most sense of it."""
     lines = [line.removeprefix(BYTE_ORDER_MARK) for line in islice(text.lines(), HEAD_ROWS)]
 
     def head(separator: str) -> Head:
@@ -54,7 +66,7 @@ def read_head(text: Text, known: Collection[str]) -> Head:
 
 
 def is_regular(text: Text, head: Head) -> bool:
-    """Whether each line is one whole row, as the fast reader needs: it would pad a short one."""
+    """Return whether each line is one whole row. The fast reader would pad a short one."""
     top = "".join(islice(text.lines(), head.lines)).encode()
     return (
         top.count(b"\n") == head.lines
@@ -89,6 +101,7 @@ def _has_whole_rows(block: bytes, head: Head) -> bool:
 
 
 def read_regular(text: Text, head: Head) -> pl.LazyFrame:
+    """Read a file in which each line is one whole row."""
     cells = pl.scan_csv(
         text.path,
         has_header=False,
@@ -100,51 +113,33 @@ def read_regular(text: Text, head: Head) -> pl.LazyFrame:
     return numbered(cells, head.lines + 1)
 
 
-def read_irregular(text: Text, head: Head) -> pl.DataFrame:
-    schema = {"file_row": pl.UInt32, "flaw": pl.String}
-    schema |= dict.fromkeys(positions(len(head.headers)), pl.String)
-    rows, batches = _squared(text, head), [pl.DataFrame(schema=schema)]
-    while batch := list(islice(rows, BATCH_ROWS)):
-        batches.append(pl.DataFrame(batch, schema=schema, orient="row"))
-    return pl.concat(batches)
+def read_irregular(text: Text, head: Head, scratch: Path) -> pl.LazyFrame:
+    """Read a file row by row, and mark each row that is not whole with its flaw."""
+    return spool(_squared(text, head), len(head.headers), scratch)
 
 
-def _squared(text: Text, head: Head) -> Iterator[list[str | int | None]]:
-    """Each row at the header's width. Spreadsheets and people both drop trailing separators."""
-    width, lengths, first_lines = len(head.headers), Counter[int](), dict[int, int]()
-    line, flaw = head.lines, None
-    for line, cells in _parse(islice(text.lines(), head.lines, None), head.separator, head.lines):
-        if any(cell.strip() for cell in cells[width:]):
-            raise _too_many_cells(line, len(cells), head)
-        if any(_holds_rows(cell, head) for cell in cells if "\n" in cell):
-            raise InputError(
-                f"a quoted cell that ends on line {line} has whole rows inside it. Remove the "
-                "stray quotes."
-            )
-        if any(cell.strip() for cell in cells):
-            lengths[len(cells)] += 1
-            first_lines.setdefault(len(cells), line)
-            flaw = None
-            if any(head.headers[len(cells) :]):
-                flaw = "note_row" if len(cells) == 1 < width - 1 else "short_row"
-            yield [line, flaw, *cells[:width], *[None] * (width - len(cells))]
-    # A spare separator ends every row or none. On a few, a cell has been split in two.
-    usual = max(width, min(lengths, key=lambda length: (-lengths[length], length), default=0))
-    for length in lengths:
-        if length > usual:
-            raise _too_many_cells(first_lines[length], length, head)
-    is_alone_short = (
-        flaw == "short_row" and lengths.total() > 1 and first_lines[min(lengths)] == line
-    )
+def _squared(text: Text, head: Head) -> Iterator[StoredRow]:
+    """Yield each row at the header's width."""
+    width = shortest = len(head.headers)
+    is_alone_short, line = False, 0
+    rows = mark_flaws(_filled_lines(text, head), head.headers, head.separator)
+    for index, (line, flaw, cells) in enumerate(rows):
+        is_alone_short = flaw == "short_row" and index > 0 and len(cells) < shortest
+        shortest = min(shortest, len(cells))
+        yield [line, flaw, *cells, *[None] * (width - len(cells))]
     if is_alone_short and not deque(text.lines(), 1)[0].endswith(("\r", "\n")):
         raise InputError(f"it ends in the middle of line {line}. Copy or export it again.")
 
 
-def _too_many_cells(line: int, cells: int, head: Head) -> InputError:
-    return InputError(
-        f"line {line} has {cells} cells, and the header has {len(head.headers)}. "
-        f'Put a cell that holds "{head.separator}" in double quotes.'
-    )
+def _filled_lines(text: Text, head: Head) -> Iterator[Line]:
+    for line in _parse(islice(text.lines(), head.lines, None), head.separator, head.lines):
+        if any(_holds_rows(cell, head) for cell in line.cells if "\n" in cell):
+            raise InputError(
+                f"a quoted cell that ends on line {line.number} has whole rows inside it. Remove "
+                "the stray quotes."
+            )
+        if any(map(str.strip, line.cells)):
+            yield line
 
 
 def _holds_rows(cell: str, head: Head) -> bool:
@@ -154,16 +149,17 @@ def _holds_rows(cell: str, head: Head) -> bool:
 
 def _parse(
     lines: Iterable[str], separator: str, lines_above: int = 0, *, strict: bool = True
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[Line]:
     """Each row with the line that it ends on."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     end = lines_above
     try:
         for cells in reader:
             end = lines_above + reader.line_num
-            yield end, cells
+            yield Line(end, cells)
     except csv.Error as error:
         raise InputError(
-            f"line {end + 1} has a quote that is not closed, or a cell that is too long "
-            f"({error}). Correct the line, or export the file again."
+            f"line {end + 1} has a quote that is not closed, or a cell that is too long. "
+            "Correct the line, or export the file again.",
+            str(error),
         ) from None

@@ -1,105 +1,87 @@
-"""Sources whose columns already have names: Parquet, JSON Lines, SAS, DuckDB and frames."""
+"""Sources whose columns have names and types: Parquet, DuckDB and frames."""
 
-import json
-from collections import Counter
-from collections.abc import Collection, Sequence
+import shutil
 from dataclasses import replace
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
-import duckdb
 import polars as pl
 
-from riskward.config.settings import did_you_mean
-from riskward.config.text import BYTE_ORDER_MARK
-from riskward.config.vocabulary import fold
 from riskward.errors import InputError
-from riskward.warehouse.database import Database
-from riskward.warehouse.readers.table import Table, check_width, numbered, positions
-from riskward.warehouse.readers.text import Text
+from riskward.warehouse.readers.table import ReadOptions, Table, choose_table, numbered, positions
 
 
-def read_frame(frame: pl.DataFrame | pl.LazyFrame) -> Table:
+def read_frame(frame: pl.DataFrame | pl.LazyFrame, options: ReadOptions) -> Table:
+    """Write each cell of a frame as text. A time with a zone becomes the site's local time."""
     schema = frame.collect_schema()
     if nested := [name for name, dtype in schema.items() if dtype.is_nested()]:
-        raise InputError(f'column "{nested[0]}" holds lists or records. Flatten it, or drop it.')
-    cells = [
-        (pl.nth(index).fill_nan(None) if dtype.is_float() else pl.nth(index)).cast(pl.String)
-        for index, dtype in enumerate(schema.values())
-    ]
+        raise InputError(
+            "a column holds lists or records. Flatten it, or drop it.", f'It is "{nested[0]}".'
+        )
+
+    def as_text(cell: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+        if dtype.is_float():
+            cell = cell.fill_nan(None)
+        elif isinstance(dtype, pl.Datetime) and dtype.time_zone:
+            cell = cell.dt.cast_time_unit("us").map_batches(
+                partial(_local_times, zone=options.zone), pl.Datetime("us"), is_elementwise=True
+            )
+        return cell.cast(pl.String)
+
+    cells = [as_text(pl.nth(index), dtype) for index, dtype in enumerate(schema.values())]
     named = dict(zip(positions(len(cells)), cells, strict=True))
     return Table(schema.names(), numbered(frame.lazy().select(**named), 1))
 
 
+def _local_times(moments: pl.Series, zone: ZoneInfo | None) -> pl.Series:
+    """Python gives the offsets, since polars needs a zone's name and a machine's may have none."""
+    utc = moments.dt.convert_time_zone("UTC")
+    # Clocks change only on the quarter hour.
+    quarters = utc.dt.truncate("15m")
+    distinct = quarters.drop_nulls().unique()
+    offsets = [quarter.astimezone(zone).utcoffset() or timedelta(0) for quarter in distinct]
+    shifts = quarters.replace_strict(
+        distinct, offsets, default=None, return_dtype=pl.Duration("us")
+    )
+    return utc.dt.replace_time_zone(None) + shifts
+
+
 def from_pandas(frame: Any) -> pl.DataFrame:
-    """Through DuckDB, since polars would ask for pyarrow."""
+    """Convert a pandas frame through DuckDB, since polars would ask for pyarrow."""
+    from riskward.warehouse.database import Database
+
     with Database.open(None) as database:
         return pl.DataFrame(database.connection.from_df(frame))
 
 
-def read_parquet(path: Path) -> Table:
-    return read_frame(pl.scan_parquet(path, glob=False))
+def read_parquet(path: Path, options: ReadOptions) -> Table:
+    """Read a Parquet file."""
+    return read_frame(pl.scan_parquet(path, glob=False), options)
 
 
-def read_json_lines(text: Text) -> Table:
-    rows = []
-    for number, line in enumerate(text.lines(), 1):
-        try:
-            # Numbers stay as they were typed.
-            row = json.loads(
-                line.removeprefix(BYTE_ORDER_MARK).strip() or "{}", parse_int=str, parse_float=str
-            )
-            rows.append({name: _json_text(value) for name, value in row.items()})
-        except (ValueError, AttributeError, RecursionError):
-            raise InputError(f"line {number} is not one JSON object. Correct it.") from None
-    header_of = _json_headers(dict.fromkeys(map(tuple, rows)))
-    headers = list(dict.fromkeys(header_of.values()))
-    check_width(len(headers))
-    if len(headers) < len(header_of):
-        rows = [{header_of[key]: value for key, value in row.items()} for row in rows]
-    frame = pl.DataFrame(rows, schema=dict.fromkeys(headers, pl.String))
-    return replace(read_frame(frame), encoding=text.encoding)
+def read_database(path: Path, options: ReadOptions) -> Table:
+    """Read the only table of a DuckDB file, or the one that was named."""
+    import duckdb
 
+    from riskward.warehouse.database import Database
 
-def _json_headers(key_sets: Collection[Sequence[str]]) -> dict[str, str]:
-    """`Hb` on one line and `HB` on the next are one column. On the same line they are two."""
-    counts = (Counter(map(fold, keys)) for keys in key_sets)
-    twins = {name for count in counts for name, times in count.items() if times > 1}
-    first: dict[str, str] = {}
-    return {
-        key: key if fold(key) in twins else first.setdefault(fold(key), key)
-        for keys in key_sets
-        for key in keys
-    }
-
-
-def _json_text(value: object) -> str | None:
-    return value if isinstance(value, str | None) else json.dumps(value, ensure_ascii=False)
-
-
-def read_xpt(path: Path) -> Table:
-    import pyreadstat
-
-    try:
-        frame, _ = pyreadstat.read_xport(str(path), output_format="polars")
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-        raise InputError(
-            f"it is not a whole SAS transport file ({error}). Copy it again."
-        ) from None
-    return read_frame(frame)
-
-
-def read_database(path: Path, wanted: str | None) -> Table:
+    # DuckDB follows a link, and cannot take a real name that is not UTF-8.
+    if not str(path.resolve()).isprintable():
+        path = shutil.copyfile(path, options.scratch / "database.text")
     try:
         with Database.open(path, read_only=True) as database:
             tables = dict(database.rows("loads/foreign_tables"))
-            named = [name for name in tables if wanted and fold(name) == fold(wanted)]
-            if len(tables) != 1 and not named:
-                raise InputError(
-                    f"name its table with --table. {did_you_mean(wanted or '', tables)}"
-                )
-            name = (named or list(tables))[0]
-            frame = database.frame("loads/foreign_rows", schema=tables[name], table=name)
+            name = choose_table(list(tables), options.sheet)
+            place = {"schema": tables[name], "table": name}
+            columns = database.rows("loads/foreign_columns", **place)
+            frame = database.frame("loads/foreign_rows", columns=columns, **place)
     except duckdb.Error as error:
-        raise InputError(f"{error}\nClose other connections to it, or copy it again.") from None
-    return replace(read_frame(frame), sheet=name)
+        raise InputError(
+            "it is a DuckDB file that cannot be read. Close other connections to it, or copy it "
+            "again.",
+            str(error),
+        ) from None
+    return replace(read_frame(frame, options), sheet=name)

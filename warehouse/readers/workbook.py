@@ -10,13 +10,15 @@ import fastexcel
 import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook
 
-from riskward.config.settings import did_you_mean
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
+from riskward.warehouse.readers.formulas import mark_unsaved_formulas
 from riskward.warehouse.readers.table import (
     HEAD_ROWS,
     LARGEST_WORKBOOK,
+    ReadOptions,
     Table,
+    check_is_header,
     check_size,
     find_header,
     names_known,
@@ -36,22 +38,26 @@ class Merge(NamedTuple):
     last_row: int
 
 
-def read_workbook(path: Path, wanted: str | None, known: Collection[str]) -> Table:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            check_size(sum(part.file_size for part in archive.infolist()), LARGEST_WORKBOOK)
+def read_workbook(path: Path, options: ReadOptions) -> Table:
+    """Read the sheet that holds the records."""
     try:
-        book = fastexcel.read_excel(path.read_bytes())
-        name, cells = _choose_sheet(book, wanted, known)
+        content = path.read_bytes()
+        if content.startswith(b"PK"):
+            with zipfile.ZipFile(path) as archive:
+                check_size(sum(part.file_size for part in archive.infolist()), LARGEST_WORKBOOK)
+                content = mark_unsaved_formulas(archive) or content
+        book = fastexcel.read_excel(content)
+        name, cells = _choose_sheet(book, options.sheet, options.known)
         merges = _merges(path, name)
-    except (fastexcel.FastExcelError, CalamineError) as error:
+    except (fastexcel.FastExcelError, CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"it is not a workbook that can be read ({str(error).splitlines()[0]}). "
-            "Save it again as .xlsx, without a password."
+            "it is not a workbook that can be read. Save it again as .xlsx, without a password.",
+            str(error).partition("\n")[0],
         ) from None
     cells = _mark_rounded(book, name, cells)
     head = _fill_down(cells.head(HEAD_ROWS), merges).rows()
-    top = find_header(head, known)
+    top = find_header(head, options.known)
+    check_is_header(head[top], options.known)
     body = _fill_down(cells, [merge for merge in merges if merge.first_row > top]).slice(top + 1)
     headers = [header or "" for header in head[top]]
     return Table(headers, numbered(body.lazy(), top + 2), sheet=name)
@@ -63,7 +69,10 @@ def _choose_sheet(
     """The sheet that was named, or else the only one with rows under known headers."""
     named = [name for name in book.sheet_names if wanted and fold(name) == fold(wanted)]
     if wanted and not named and len(book.sheet_names) > 1:
-        raise InputError(f'it has no sheet "{wanted}". {did_you_mean(wanted, book.sheet_names)}')
+        raise InputError(
+            "it has no sheet of the name given by --sheet, or by sheet under [input].",
+            f'There is no "{wanted}". Choose from: {", ".join(book.sheet_names)}.',
+        )
     sheets = {name: _text(book, name) for name in named or book.sheet_names}
 
     heads = {name: cells.head(HEAD_ROWS + 1).rows()[:-1] for name, cells in sheets.items()}
@@ -79,8 +88,9 @@ def _choose_sheet(
     chosen = [name for name in sheets if name == best or likeness(name, {*known, *headers}) >= 2]
     if len(chosen) > 1:
         raise InputError(
-            f"the records could be on any of the sheets {', '.join(chosen)}. "
-            "Name one with --sheet, or with sheet under [input] in riskward.toml."
+            "the records could be on any of several sheets. "
+            "Name one with --sheet, or with sheet under [input] in riskward.toml.",
+            f"Choose from: {', '.join(chosen)}.",
         )
     return best, sheets[best]
 

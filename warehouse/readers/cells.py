@@ -1,0 +1,141 @@
+"""A source's cells written to a Parquet file, with every way of failing told as an input error."""
+
+import errno
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from riskward.config.folder import PRIVATE_FILE, replacing
+from riskward.errors import InputError, RiskwardError, is_disk_full
+from riskward.warehouse.readers import read_file
+from riskward.warehouse.readers.table import LONGEST_CELL, ReadOptions, Table, positions
+from riskward.warehouse.readers.typed import from_pandas, read_frame
+
+# DuckDB gives each row group to one thread.
+ROW_GROUP = 61_440
+SMALL_FILE = 1 << 20
+"""Bytes. Nightly files pile up, and packing one tightly takes no time. For a large one it would."""
+# These are faults of the site or the machine, for which no file is set aside.
+SITE_FAULTS = (errno.EACCES, errno.EROFS, errno.EIO, errno.EMFILE, errno.ENFILE)
+
+
+class Stored(NamedTuple):
+    """Where a source's cells now are, and how it was read. `Landed` says what the fields mean."""
+
+    digest: str
+    path: Path
+    headers: Sequence[str]
+    rows: int
+    encoding: str | None
+    separator: str | None
+    sheet: str | None
+
+
+def store_file(path: Path, options: ReadOptions) -> Stored:
+    """Read a file, and write its cells to the scratch folder under the name of their digest."""
+    try:
+        with path.open("rb") as file:
+            content, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
+    except OSError as error:
+        raise unreadable(path, error) from None
+    with _blaming_the_source():
+        # Libraries refuse a name that is not UTF-8, or take one with `?` or `*` for a pattern.
+        link = options.scratch / "source.text"
+        link.unlink(missing_ok=True)
+        link.symlink_to(path)
+        return _store(read_file(link, options), content, size, options.scratch)
+
+
+def store_frame(frame: Any, options: ReadOptions) -> Stored:
+    """Write the cells of a polars or pandas frame, as `store_file` does those of a file."""
+    is_polars = isinstance(frame, pl.DataFrame | pl.LazyFrame)
+    with _blaming_the_source():
+        table = read_frame(frame.lazy().collect() if is_polars else from_pandas(frame), options)
+        text = table.rows.collect().write_csv().encode()
+        return _store(table, hashlib.sha256(text).hexdigest(), len(text), options.scratch)
+
+
+def save_cells(rows: pl.LazyFrame, path: Path, size: int) -> None:
+    """Write rows to a private Parquet file. `size` is roughly the bytes that they take."""
+    with replacing(path, PRIVATE_FILE) as draft:
+        rows.sink_parquet(
+            draft,
+            compression="zstd" if size < SMALL_FILE else "lz4",
+            statistics=False,
+            row_group_size=ROW_GROUP,
+        )
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    """Return the error for a file that the system will not open or read."""
+    shown = str(path).encode(errors="replace").decode()
+    return InputError(f"{error.strerror}. Check its path and permissions.", f"The path is {shown}.")
+
+
+@contextmanager
+def _blaming_the_source() -> Iterator[None]:
+    """Parsers raise errors of any type on a damaged file, and Rust's panic is no `Exception`."""
+    try:
+        yield
+    except (RiskwardError, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:
+        if is_disk_full(error):
+            raise OSError(str(error)) from None
+        if isinstance(error, OSError) and error.errno in SITE_FAULTS:
+            raise
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        cause = f"{type(error).__name__}: {error}".splitlines()[0][:300]
+        raise InputError(
+            "it is damaged. Copy or export it again.", cause.encode(errors="replace").decode()
+        ) from None
+
+
+def _store(table: Table, content: str, size: int, folder: Path) -> Stored:
+    if not table.headers:
+        raise InputError("it is empty. Export it again.")
+    digest = hashlib.sha256(f"{content}{table.sheet}{table.headers}".encode()).hexdigest()
+    path = folder / f"{digest}.parquet"
+    if not path.exists():
+        save_cells(_filled_rows(table), path, size)
+    cells = pl.scan_parquet(path, glob=False)
+    too_long = pl.col("file_row").filter(flaw="long_cell").min()
+    rows, long_row = cells.select(pl.len(), too_long).collect().row(0)
+    if long_row:
+        raise InputError(f"row {long_row} has a cell of over {LONGEST_CELL:,} bytes. Shorten it.")
+    headers = _tidy_headers(table.headers, cells)
+    return Stored(digest, path, headers, rows, table.encoding, table.separator, table.sheet)
+
+
+def _filled_rows(table: Table) -> pl.LazyFrame:
+    longest = pl.max_horizontal(pl.col(positions(len(table.headers))).str.len_bytes())
+    is_long = pl.col("longest") > LONGEST_CELL
+    return (
+        table.rows.with_columns(longest=longest)
+        .filter(pl.col("longest") > 0)
+        .with_columns(flaw=pl.when(is_long).then(pl.lit("long_cell")).otherwise("flaw"))
+        .drop("longest")
+    )
+
+
+def _tidy_headers(typed: Sequence[str], cells: pl.LazyFrame) -> list[str]:
+    """A column that has values and no name is named by its place."""
+    headers = [" ".join(header.replace("\0", "").split()) for header in typed]
+    if unnamed := [position for position, header in enumerate(headers) if not header]:
+        whole_rows = cells.filter(pl.col("flaw").ne_missing("broken_row"))
+        is_filled = pl.col([f"c{position}" for position in unnamed]).str.strip_chars() != ""
+        filled = whole_rows.select(is_filled.any()).collect().row(0)
+        for position, has_values in zip(unnamed, filled, strict=True):
+            headers[position] = f"column_{position + 1}" if has_values else ""
+    if twice := [header for header, times in Counter(headers).items() if header and times > 1]:
+        raise InputError(
+            "its header has a name twice. Rename one.",
+            f'In it, two columns are named "{twice[0]}".',
+        )
+    return headers
