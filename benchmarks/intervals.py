@@ -8,6 +8,7 @@ the table's records for cross-validation, and that of its training records for a
 
 import argparse
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,27 +22,42 @@ from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import auc_in, plan_trials
 
 FEATURES, FRESH = 10, 20_000
-METRICS = ("auc", "log_loss", "sensitivity", "ppv", "calibration_slope", "observed_expected")
+METRICS = (
+    "auc",
+    "log_loss",
+    "sensitivity",
+    "specificity",
+    "ppv",
+    "calibration_slope",
+    "observed_expected",
+)
+BAYES = partial(StudyOptions, methods=("naive-bayes",))
 CASES = {
-    "5 folds by 3, 100 records of noise": (StudyOptions(), 100, 0.0),
-    "5 folds by 3, 100 records": (StudyOptions(), 100, 0.6),
-    "5 folds by 3, 500 records": (StudyOptions(), 500, 0.6),
-    "3 folds by 1, 500 records": (StudyOptions(folds=3, repeats=1), 500, 0.6),
-    "Holdout, 500 records": (StudyOptions(split="holdout"), 500, 0.6),
+    "5 folds by 3, 100 records of noise": (BAYES(), 100, 0.0),
+    "5 folds by 3, 100 records": (BAYES(), 100, 0.6),
+    "5 folds by 3, 500 records": (BAYES(), 500, 0.6),
+    "3 folds by 1, 500 records": (BAYES(folds=3, repeats=1), 500, 0.6),
+    "Holdout, 500 records": (BAYES(split="holdout"), 500, 0.6),
+    "fpusab-svm, 5 folds by 3, 500 records, strong features": (
+        StudyOptions(methods=("fpusab-svm",)),
+        500,
+        3.0,
+    ),
 }
 """The design, the records, and the log odds ratio of each of the four features that matter."""
 
 
 def draw(records: int, effect: float, seed: int) -> Sample:
+    """Simulate a table."""
     random = np.random.default_rng(seed)
     values = random.normal(size=(records, FEATURES))
     labels = random.random(records) < risk_of(effect * values[:, :4].sum(axis=1) - 1)
     return Sample(values, np.zeros(FEATURES, int), labels, np.ones(records), np.arange(records))
 
 
-def held(options: StudyOptions, records: int, effect: float, seed: int) -> list[bool]:
-    """For each metric, whether one study's interval held the truth."""
-    recipe = Recipe.named("naive-bayes")
+def held(options: StudyOptions, records: int, effect: float, seed: int) -> list[tuple[bool, float]]:
+    """Return, for each metric, whether one study's interval held the truth, and its width."""
+    recipe = Recipe.named(options.methods[0])
     names = tuple(map(str, range(FEATURES)))
     world = draw(records + FRESH, effect, seed)
     sample = world.rows(np.arange(records))
@@ -55,19 +71,20 @@ def held(options: StudyOptions, records: int, effect: float, seed: int) -> list[
     used = run_trial(world, names, use, recipe, options)
     truth = measure(world.labels[use.test], used.logits, used.flagged)
     truth["auc"] = auc_in(use, world.labels, used.logits).value
-    return [
-        result.metrics[name].lower <= truth[name] <= result.metrics[name].upper for name in METRICS
-    ]
+    found = {name: result.metrics[name] for name in METRICS}
+    return [(e.lower <= truth[name] <= e.upper, e.upper - e.lower) for name, e in found.items()]
 
 
 def main() -> None:
+    """Print each interval's coverage and mean width."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=200)
     count = parser.parse_args().tables
     print(f"| Design | {' | '.join(METRICS)} |\n|{' --- |' * (len(METRICS) + 1)}")
     for name, case in CASES.items():
-        shares = np.mean([held(*case, seed) for seed in range(count)], axis=0)
-        print(f"| {name} | {' | '.join(f'{share:.0%}' for share in shares)} |", flush=True)
+        means = np.nanmean([held(*case, seed) for seed in range(count)], axis=0)
+        cells = (f"{share:.0%} ({width:.2f})" for share, width in means)
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from riskward.config.study import StudyOptions
 from riskward.errors import InputError, RefusedError
 from riskward.models.boosting import library
+from riskward.models.copies import group_copies
 from riskward.models.sample import Sample
 from riskward.models.study.cautions import cautions, often_missing
 from riskward.models.study.enrolment import enrol
@@ -27,7 +28,7 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, with_series: bool 
     """Compare the methods. `with_series` adds what only the page shows, which takes longer."""
     asked = recipes_of(options)
     enrolled = enrol(cohort, options)
-    sample, names = enrolled.sample, enrolled.encoding.names
+    sample, names = group_copies(enrolled.sample), enrolled.encoding.names
     # Too few records make every feature unusable, and are then the cause to name.
     trials = plan_trials(sample, enrolled.days, options) if cohort.features.width else []
     if not sample.width:
@@ -60,11 +61,11 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, with_series: bool 
         cohort=cohort,
         records=len(sample),
         positives=int(sample.labels.sum()),
-        people=len(np.unique(sample.persons)),
+        people=len(np.unique(enrolled.sample.persons)),
         design=design,
         methods=methods,
         skipped=skipped,
-        warnings=cautions(sample, names, methods, cohort.leaks)
+        warnings=cautions(enrolled.sample, names, methods, cohort.leaks)
         + often_missing(sample, names, recipes, options),
         factors=factors,
         left_out=enrolled.left_out,

@@ -6,31 +6,27 @@ from datetime import date
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.opening import OpenSite
 from riskward.models.encoding import Encoding
+from riskward.models.leaks import find_leaks
 from riskward.models.sample import Sample
-from riskward.models.separation import find_leaks
 from riskward.records.alert import Alert
 from riskward.records.model import TrainingSet
 from riskward.warehouse.working import Warehouse
 
-RECORDS_PER_CLASS = 5_000
-
 
 def find_leaking(warehouse: Warehouse, records: TrainingSet) -> dict[str, str]:
-    """Each such feature, and whether it does so by its `values` or by being `filled`."""
+    """Return each leaking feature, and how: by its `values`, a `level`, or being `filled`."""
     if not records.features.width:
         return {}
     encoding = Encoding.of(records.features)
     values, labels = encoding.encode(records.features), records.labels.astype(bool)
     sample = Sample(values, encoding.levels, labels, records.weights, records.persons)
     vouched = {field.name for field in warehouse.layout.features if field.rules.feature}
-    leaks = {
-        encoding.names[leak.column]: leak.by
-        for leak in find_leaks(sample.thinned(RECORDS_PER_CLASS))
-    }
+    leaks = {encoding.names[leak.column]: leak.by for leak in find_leaks(sample)}
     return {name: by for name, by in leaks.items() if name not in vouched}
 
 
 def raise_leaks(site: OpenSite, outcome: str, leaking: Mapping[str, str], night: date) -> None:
+    """Keep one `leak` alert open for each of these features, and clear the others."""
     alerts = [
         Alert("leak", "watch", f"leak_by_{by}", outcome, name) for name, by in leaking.items()
     ]
@@ -38,7 +34,7 @@ def raise_leaks(site: OpenSite, outcome: str, leaking: Mapping[str, str], night:
 
 
 def leaks_among(site: OpenSite, outcome: str, records: TrainingSet, night: date) -> list[str]:
-    """The features to leave out, each of which has an alert afterwards."""
+    """Return the features to leave out, each of which has an alert afterwards."""
     leaking = find_leaking(site.warehouse, records)
     raise_leaks(site, outcome, leaking, night)
     return list(leaking)

@@ -10,6 +10,7 @@ import numpy as np
 from riskward.config.model import ModelSettings
 from riskward.models.calibration import Calibration, risk_of
 from riskward.models.clipping import clip, learn_bounds
+from riskward.models.copies import group_copies
 from riskward.models.folds import assign_folds, fewest_people, splits
 from riskward.models.methods import M_co, Method
 from riskward.models.pruning import uncorrelated
@@ -18,6 +19,7 @@ from riskward.models.sample import Floats, Indices, Sample, as_evidence
 from riskward.models.screening import unusable
 from riskward.models.selection import select_by_settings
 from riskward.models.threads import SIDE_BY_SIDE, one_blas_thread
+from riskward.models.twins import without_twins
 from riskward.records.scorecard import Bounds
 
 LARGE = 5000
@@ -65,8 +67,11 @@ def cross_fit(
     preferred: Sequence[int] = (),
     cores: int = 1,
 ) -> CrossFit[M_co]:
-    """`bounds` serve the final fit only. `preferred` are the columns of the `prefer` setting."""
-    sample = replace(sample, weights=as_evidence(sample.weights, sample.labels))
+    """Fit the method in each fold and on all records, and calibrate it on the held-out logits.
+
+    `bounds` serve the final fit only. `preferred` are the columns of the `prefer` setting.
+    """
+    sample = replace(group_copies(sample), weights=as_evidence(sample.weights, sample.labels))
     count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
     folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
     parts = [part for part in splits(folds) if 0 < sample.labels[part[0]].mean() < 1]
@@ -102,6 +107,9 @@ def fit_once(
         first = [columns.index(column) for column in preferred if column in columns]
         kept = uncorrelated(sample.columns(columns), settings.max_correlation, first)
         columns = _narrowed(columns, kept, left_out, "correlated")
+    first = [columns.index(column) for column in preferred if column in columns]
+    kept = without_twins(sample.columns(columns), first)
+    columns = _narrowed(columns, kept, left_out, "twin of another feature")
     selected: tuple[int, ...] = ()
     direction = settings.selection
     if direction == "auto":

@@ -16,26 +16,32 @@ NO_EFFECT = 1e-12
 def to_scorecard(
     model: Additive, records: Floats, weights: Floats, encoding: Encoding
 ) -> Scorecard:
-    """The same logits, with each term 0 at the records' typical value; most important first.
+    """Return the same logits as a scorecard whose terms average 0, the most important first.
 
     A term's importance is how far, on average, it moves a record's logit from the mean.
     """
-    intercept = model.intercept
+    intercept, shares = model.intercept, weights / weights.sum()
     terms: list[Term] = []
     for column, term in model.terms.items():
         values = records[:, column]
         if np.isnan(values).all():
             intercept += term.missing
             continue
-        typical = _typical(values, weights, is_level=isinstance(term, Lookup))
-        height = float(term(np.array([typical]))[0])
-        intercept += height
-        importance = _mean_deviation(term(values), weights)
+        heights = term(values)
+        mean = float(heights @ shares)
+        intercept += mean
+        importance = float(np.abs(heights - mean) @ shares)
         if importance > NO_EFFECT:
-            centred = term.scaled(1, shift=-height)
-            terms.append(_stored(centred, typical, importance, column, encoding))
+            typical = _typical(values, weights, is_level=isinstance(term, Lookup))
+            stored = _stored(term.scaled(1, shift=-mean), typical, importance, column, encoding)
+            # The gaps pull the term one way, and the values together pull it as far the other.
+            from_gaps = 2 * abs(stored.missing) * float(np.isnan(values) @ shares)
+            terms.append(replace(stored, missing_importance=from_gaps))
     total = sum(term.importance for term in terms)
-    terms = [replace(term, importance=term.importance / total) for term in terms]
+    terms = [
+        replace(t, importance=t.importance / total, missing_importance=t.missing_importance / total)
+        for t in terms
+    ]
     return Scorecard(intercept, tuple(sorted(terms, key=lambda term: -term.importance)))
 
 
@@ -49,11 +55,6 @@ def _typical(values: Floats, weights: Floats, is_level: bool) -> float:
         return float(np.quantile(known, 0.5, method="inverted_cdf", weights=weights[filled]))
     ordered = in_order(values)
     return float(ordered[(len(ordered) - 1) // 2])
-
-
-def _mean_deviation(heights: Floats, weights: Floats) -> float:
-    shares = weights / weights.sum()
-    return float(np.abs(heights - heights @ shares) @ shares)
 
 
 def _stored(

@@ -7,6 +7,8 @@ from riskward.models.sample import Flags, Floats, Sample, count_distinct
 
 MIN_VALUES = 3
 """In each class. With fewer, a feature's spread in that class is anyone's guess."""
+MANY_POSITIVES = 20
+"""With values for so many positives and hardly a negative, being filled is itself evidence."""
 MANY_LEVELS = 20
 """A category with more levels than this, and under two records for each, is an id of some kind."""
 MAX_FEATURES = 500
@@ -39,7 +41,8 @@ def _reason(values: Floats, labels: Flags, is_category: bool, max_missing: float
     count, positives = np.count_nonzero(filled), np.count_nonzero(filled & labels)
     if len(values) - count > max_missing * len(values):
         return "often missing"
-    if min(positives, count - positives) < min(MIN_VALUES, labels.sum(), (~labels).sum()):
+    fewest = positives if positives >= MANY_POSITIVES else min(positives, count - positives)
+    if fewest < min(MIN_VALUES, labels.sum(), (~labels).sum()):
         return "too few values"
     # One value beside blanks is a tick box, which does tell records apart.
     if filled.all() and not np.ptp(values):

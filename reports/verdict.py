@@ -12,7 +12,7 @@ CHANCE = 0.5
 LONGEST_SUBJECT = 200
 
 # Causes that leave no list worth using. They have headlines of their own, and lead.
-TOPICS = {"no_signal": "no_skill", "too_few_to_train": "no_model"}
+TOPICS = {"no_signal": "no_skill", "too_few_to_train": "no_model", "near_perfect": "too_good"}
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,13 @@ LEAST_REASON = 0.01
 
 
 class Phrases(NamedTuple):
-    """Of a reason: `{0}` is the feature, `{1}` its value, `{2}` the typical, `{3}` the effect."""
+    """The wording of a reason: `{0}` is the feature, `{1}` its value, `{2}` the typical value.
+
+    `{3}` is the effect.
+    """
 
     if_given: str
+    if_typical: str
     if_missing: str
     raises: str
     lowers: str
@@ -21,6 +25,7 @@ class Phrases(NamedTuple):
 
 
 def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
+    """Rebuild the stored worklist, and put the reasons of new scores into words."""
     if not warehouse.database.value("scoring/last_id"):
         return
     warehouse.database.run(
@@ -33,4 +38,5 @@ def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
 
 
 def read_worklist(warehouse: Warehouse, outcome: str) -> pl.DataFrame:
+    """Return one outcome's worklist, riskiest first."""
     return warehouse.database.frame("worklist/rows", outcome=outcome)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv, cross_val_score
 
 from riskward.config.model import CriterionName, Direction
+from riskward.models.copies import group_copies
 from riskward.models.criteria import Criterion, HeldOutAuc, Mahalanobis
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.naive_bayes import plain_smoothing
@@ -46,8 +47,10 @@ class SequentialSelector(Selector):
         count = self.n_features
         if count is not None and not (isinstance(count, int | np.integer) and count >= 1):
             raise ValueError(f"n_features is {count!r}; give a whole number from 1, or None.")
-        sample = self._sample(X, y, groups=groups)
-        criterion = self._criterion(sample, grouped=groups is not None)
+        given = self._sample(X, y, groups=groups)
+        sample = group_copies(given) if isinstance(self.cv, int) else given
+        has_copies = sample is not given
+        criterion = self._criterion(sample, grouped=groups is not None or has_copies)
         self.order_ = select(criterion, sample.width, self.direction, count)
         self.support_ = np.isin(np.arange(sample.width), self.order_)
         return self

@@ -1,17 +1,16 @@
 """What a reader must know before believing a study's figures."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil
 
 import numpy as np
 
 from riskward.config.study import StudyOptions
-from riskward.models.sample import Sample
+from riskward.models.doubts import NEAR_PERFECT_AUC, question_sample_size
+from riskward.models.leaks import find_leaks
+from riskward.models.sample import Sample, count_distinct
 from riskward.models.screening import unusable
-from riskward.models.separation import find_leaks
 from riskward.models.study.learners import fills
 from riskward.models.study.recipes import Recipe
-from riskward.models.study.sample_size import r_squared_at, records_needed
 from riskward.records.alert import Alert
 from riskward.records.study import MethodResult
 
@@ -23,7 +22,7 @@ MOST_NAMED = 6
 def cautions(
     sample: Sample, names: Sequence[str], methods: Sequence[MethodResult], leaks: Mapping[str, str]
 ) -> list[Alert]:
-    """The gravest first. `leaks` were left out; any still in the sample were kept on purpose."""
+    """Return the warnings, gravest first. `leaks` were left out; any other was vouched for."""
     best = min(methods, key=lambda method: method.standing)
     sharpest = max(methods, key=lambda method: method.metrics["ks"].value)
     ks, area = sharpest.metrics["ks"].value, best.metrics["auc"]
@@ -31,8 +30,11 @@ def cautions(
     found = [Alert("leak", "action", "study_leak_kept", subject=name) for name in kept]
     if area.lower <= CHANCE:
         found.append(Alert("discrimination", "action", "study_chance", subject=best.name))
+    if is_near_perfect := area.value >= NEAR_PERFECT_AUC and not kept:
+        facts = {"auc": area.value}
+        found.append(Alert("near_perfect", "action", "study_near_perfect", None, best.name, facts))
     found += [Alert("leak", "watch", f"study_leak_{by}", None, name) for name, by in leaks.items()]
-    if ks > SUSPICIOUS_KS and not kept:
+    if ks > SUSPICIOUS_KS and not (kept or is_near_perfect):
         found.append(Alert("leak", "watch", "study_high_ks", None, sharpest.name, {"ks": ks}))
     return found + _sample_size(sample, area.value)
 
@@ -53,16 +55,6 @@ def often_missing(
 
 def _sample_size(sample: Sample, auc: float) -> list[Alert]:
     """A person's visits are not independent, so people are counted and not records."""
-    prevalence, people = sample.prevalence, len(np.unique(sample.persons))
     parameters = int(np.maximum(sample.levels - 1, 1).sum())
-    needed = records_needed(parameters, prevalence, r_squared_at(auc, prevalence))
-    if people >= needed:
-        return []
-    facts = {
-        "parameters": parameters,
-        "people": people,
-        "positives": len(np.unique(sample.persons[sample.labels])),
-        "needed": needed,
-        "positives_needed": ceil(needed * prevalence),
-    }
-    return [Alert("sample_size", "watch", "study_sample_size", facts=facts)]
+    people, positives = map(count_distinct, (sample.persons, sample.persons[sample.labels]))
+    return question_sample_size(parameters, people, positives, auc)

@@ -121,12 +121,15 @@ def _prevalence_variances(sample: Sample, repeat: Runs) -> dict[str, float]:
 
 
 def _threshold_variances(labels: Flags, repeat: Runs, runs: Runs) -> dict[str, float]:
-    """What each rate varies by as Youden's point wanders from fit to fit.
+    """Return what each rate varies by as Youden's point wanders from fit to fit.
 
     The mean over the fits evens this out, but the one model that gets used has one threshold.
+    A threshold is carried over as the share that it flags. As a risk it means nothing to another
+    fit: a vote has only a few risks, and one fit's highest may lie above all of another's.
     """
     results, logits, _ = _pooled(labels, repeat)
-    risks = risk_of(logits)
-    each = [metrics.rates(metrics.confusion(results, risks >= run.threshold)) for _, run in runs]
+    places = (np.argsort(-logits, kind="stable").argsort() + 0.5) / len(logits)
+    flags = (places < tested.flagged_share for _, tested in runs)
+    each = [metrics.rates(metrics.confusion(results, flagged)) for flagged in flags]
     known = {name: [rates[name] for rates in each if isfinite(rates[name])] for name in each[0]}
     return {name: float(np.var(values)) for name, values in known.items() if values}

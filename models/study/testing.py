@@ -26,6 +26,8 @@ class Tested:
     logits: Floats
     """Calibrated."""
     threshold: float
+    flagged_share: float
+    """The share of its training records that the threshold flagged while they were held out."""
     kept: Floats | None
     """If the method selects: for each feature, 1 or 0, or the share of the bags that kept it."""
 
@@ -65,7 +67,8 @@ def run_trial(
     threshold = options.threshold or youden_threshold(
         crossed.held_out_risks, train.labels, train.weights
     )
-    return Tested(logits, threshold, kept if selects else None)
+    flagged_share = float(np.mean(crossed.held_out_risks >= threshold))
+    return Tested(logits, threshold, flagged_share, kept if selects else None)
 
 
 def _is_a_nights(recipe: Recipe) -> bool:

@@ -50,8 +50,8 @@ def explain(site: Site, record_id: str) -> None:
             f"{each.outcome}: risk {each.risk:.1%}, tier {each.tier} "
             f"(model {each.model_id}, scored {each.scored_on}, coverage {each.coverage:.0%})\n"
         )
-        typical_risk = 1 / (1 + math.exp(-each.baseline))
-        rows = [(f"A typical record: risk {typical_risk:.1%}", f"{each.baseline:+.3f}")]
+        average_risk = 1 / (1 + math.exp(-each.baseline))
+        rows = [(f"The average record: risk {average_risk:.1%}", f"{each.baseline:+.3f}")]
         rows += [(_in_words(term), f"{term.logit:+.3f}") for term in each.contributions]
         total = each.baseline + sum(term.logit for term in each.contributions)
         show_table(["", "logit"], [*rows, (f"This record: risk {each.risk:.1%}", f"{total:+.3f}")])
@@ -65,5 +65,5 @@ def _in_words(term: Contribution) -> str:
     direction = (
         "no_effect" if abs(term.logit) < 0.0005 else "raises" if term.logit > 0 else "lowers"
     )
-    form = "if_missing" if term.value is None else "if_given"
+    form = {term.typical: "if_typical", None: "if_missing"}.get(term.value, "if_given")
     return say(f"because.{form}", **term._asdict(), effect=say(f"because.{direction}"))

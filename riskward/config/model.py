@@ -42,7 +42,7 @@ class ModelSettings(Section):
     fill: FillRule = "auto"
     """What such a method fills a number with: mean, median, or auto (the median if skewed)."""
     max_correlation: float = Field(default=1.0, gt=0, le=1)
-    """Of two numbers correlated beyond this, only one is kept. 0.8 is usual; 1 keeps all."""
+    """Of two numbers correlated beyond this, only one is kept. 0.8 is usual; 1 drops only twins."""
     prefer: tuple[str, ...] = ()
     """The features to keep in such a pair."""
     selection: Literal["auto", "none", Direction] = "auto"

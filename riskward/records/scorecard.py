@@ -24,24 +24,30 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class NumberTerm:
-    """What a number adds to the logit. The typical value adds nothing."""
+    """A number's term: what it adds to the logit, counted from the average record."""
 
     feature: str
     pieces: tuple[Piece, ...]
     missing: float
     typical: float
+    """The training records' median."""
     importance: float
+    missing_importance: float = 0.0
+    """The part of the importance that comes from whether the value is missing."""
 
 
 @dataclass(frozen=True)
 class CategoryTerm:
-    """What a category adds to the logit. The typical level adds nothing; a new one is missing."""
+    """A category's term: what it adds, counted from the average record. A new level is missing."""
 
     feature: str
     levels: Mapping[str, float]
     missing: float
     typical: str
+    """The training records' commonest level."""
     importance: float
+    missing_importance: float = 0.0
+    """The part of the importance that comes from whether the value is missing."""
 
 
 Term = NumberTerm | CategoryTerm
@@ -49,7 +55,7 @@ Term = NumberTerm | CategoryTerm
 
 @dataclass(frozen=True)
 class Scorecard:
-    """The intercept is a typical record's logit. The terms' importances sum to 1."""
+    """The intercept is the training records' mean logit. The terms' importances sum to 1."""
 
     intercept: float
     terms: tuple[Term, ...]

@@ -1,7 +1,8 @@
+-- What each feature adds to each current score, counted from the average training record.
 {% from "scoring/explain.sql" import explain with context %}
 create or replace view explanations as
 select outcome, record_id, model_id, feature, value, typical, contribution
 from ({{ explain("store.current_scores") }});
 comment on view explanations is 'One row per current score and feature, and one for the baseline. The contributions add up to the logit.';
 comment on column explanations.value is 'The record''s value in its own units, before clipping. NULL is missing.';
-comment on column explanations.typical is 'The value that would add nothing.';
+comment on column explanations.typical is 'The training records'' median, or their commonest level.';

@@ -1,3 +1,4 @@
+-- Rebuild the stored worklist: who is due a test, in what order, and for what reasons.
 {% from "scoring/explain.sql" import explain with context %}
 {% from "scoring/current.sql" import current %}
 create or replace temp table due_scores as
@@ -13,13 +14,21 @@ select score_id, reasons from store.worklist where language = $language;
 
 insert into reasons
 with unexplained as (from listed anti join reasons using (score_id)),
+-- A risk in the high tier, or above the average record's, is explained only by what raises it.
+raised as (
+    select score_id, tier = 'high' or logit > constant as is_raised
+    from unexplained
+    join model_terms using (model_id)
+    where piece = 'baseline'
+),
 strongest as (
     select score_id, unnest(max_by(
         {'feature': feature, 'number': number, 'level': level, 'typical': typical, 'contribution': contribution},
         abs(contribution), 3
     )) as term
     from ({{ explain("unexplained") }})
-    where feature <> '(baseline)' and abs(contribution) >= $least
+    join raised using (score_id)
+    where feature <> '(baseline)' and if(is_raised, contribution, abs(contribution)) >= $least
     group by score_id
 ),
 worded as (
@@ -28,8 +37,8 @@ worded as (
         term.contribution,
         coalesce(term.level, regexp_replace(round(term.number, 6)::varchar, '\.0$', '')) as value,
         format(
-            case when value is null then $if_missing else $if_given end,
-            term.feature, coalesce(value, ''), term.typical,
+            case when value is null then $if_missing when value <> term.typical then $if_given else $if_typical end,
+            term.feature, coalesce(value, ''), coalesce(term.typical, ''),
             case when term.contribution > 0 then $raises else $lowers end
         ) as words
     from strongest

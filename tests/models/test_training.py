@@ -12,7 +12,7 @@ from riskward.errors import InputError
 from riskward.models import screening
 from riskward.models.folds import assign_folds
 from riskward.models.scoring import score
-from riskward.records.scorecard import Bounds, NumberTerm
+from riskward.records.scorecard import Bounds, NumberTerm, Scorecard
 
 
 def risks(model, frame):
@@ -77,7 +77,8 @@ def test_noise_is_reported_as_noise(name, trained):
 
 def test_a_returning_person_cannot_flatter_the_figures(trained):
     persons = np.arange(100).repeat(4)
-    frame = pl.DataFrame(np.random.default_rng(0).normal(size=(100, 30))[persons])
+    random = np.random.default_rng(0)
+    frame = pl.DataFrame(random.normal(size=(100, 30))[persons] + random.normal(0, 0.01, (400, 30)))
     assert trained(frame, persons < 30).validation.auc_lower > 0.6
     assert trained(frame, persons < 30, persons).validation.auc_lower < 0.5
 
@@ -147,10 +148,9 @@ def test_terms_are_centred_compact_and_level_beyond_the_bounds(method, clinic, t
     frame, y, _ = clinic(1000)
     model = trained(frame, y, bounds={"age": Bounds(30, 70)}, method=method)
     terms = model.scorecard.terms
-    typical = pl.DataFrame({term.feature: [term.typical] for term in terms})
-    assert score(model.scorecard, model.cuts, typical)["logit"][0] == pytest.approx(
-        model.scorecard.intercept
-    )
+    for term in terms:
+        alone = score(Scorecard(0, (term,)), model.cuts, frame)
+        assert alone["logit"].mean() == pytest.approx(0, abs=1e-9)
     assert sum(term.importance for term in terms) == pytest.approx(1)
     assert max(len(term.pieces) for term in terms if isinstance(term, NumberTerm)) <= 18
     clipped = frame.with_columns(pl.col("age").clip(30, 70))

@@ -1,5 +1,8 @@
 import csv
 
+import numpy as np
+import pytest
+
 
 def test_contributions_add_up_to_the_logit(scored_site):
     [(records, gap)] = scored_site.rows("""
@@ -39,3 +42,23 @@ def test_a_score_is_explained_by_the_record_as_it_stood(site, checkups):
     assert site.value(query) == before
     site("run")
     assert site.value(query) == "101"
+
+
+def test_a_common_finding_raises_the_risk_and_a_high_risk_is_explained_by_what_raises_it(
+    site, checkups
+):
+    records = checkups(700, labelled=0.7)
+    chances = 0.45 + 0.45 * records["infected"].fill_null(1).to_numpy()
+    has_pain = np.random.default_rng(1).random(700) < chances
+    site.load(records.with_columns(pain=np.where(has_pain, "chest", "other")))
+    site("run")
+    assert site.value("select min(contribution) from explanations where value = 'chest'") > 0.1
+    averages = site.column("""
+        select avg(contribution) from explanations join current_risk using (record_id)
+        where label is not null and feature <> '(baseline)' group by feature
+    """)
+    assert averages == pytest.approx([0] * len(averages), abs=0.05)
+    high = "; ".join(site.column("select reasons from worklist where tier = 'high'"))
+    assert "pain chest: raises risk" in high
+    assert "lowers" not in high
+    assert "lowers" in site.value("select arg_min(reasons, risk) from worklist")

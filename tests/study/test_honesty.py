@@ -108,3 +108,27 @@ def test_noise_is_called_noise(study):
     records = pl.DataFrame(np.random.default_rng(0).normal(size=(90, 30)))
     found = study(records.with_columns(infected=pl.int_range(90) < 20))
     assert found["warnings"][0]["kind"] == "discrimination"
+
+
+def test_copied_rows_under_other_ids_do_not_flatter_a_study(study):
+    random = np.random.default_rng(0)
+    once = pl.DataFrame(random.normal(size=(150, 20)).round(3))
+    once = once.with_columns(infected=(random.random(150) < 0.3) * 1)
+    found = study(pl.concat([once, once]).with_row_index("id"), "--methods", "tree")
+    assert found["methods"][0]["auc"] == pytest.approx(0.5, abs=0.12)
+
+
+def test_a_vote_has_an_interval_as_narrow_as_its_records_allow(study, checkups):
+    records = checkups(500).with_columns(wbc=pl.col("wbc") + 6 * pl.col("infected"))
+    [found] = study(records, "--methods", "fpusab-svm")["methods"]
+    for rate in ("sensitivity", "specificity"):
+        assert found[f"{rate}_lower"] < found[rate] < found[f"{rate}_lower"] + 0.15
+
+
+def test_a_study_questions_an_outcome_that_its_features_define(study, checkups):
+    defined = (pl.col("age") > 65) | (pl.col("hgb") < 125)
+    found = study(checkups().with_columns(infected=defined.cast(int)), "--methods", "blend")
+    assert (found["warnings"][0]["kind"], found["warnings"][0]["severity"]) == (
+        "near_perfect",
+        "action",
+    )

@@ -5,10 +5,10 @@ from scipy.special import expit
 from sklearn import metrics as reference
 from sklearn.linear_model import LogisticRegression
 
+from riskward.models.sample_size import r_squared_at, records_needed
 from riskward.models.study.curves import net_benefits
 from riskward.models.study.intervals import Replicates, pseudo_values
 from riskward.models.study.metrics import measure
-from riskward.models.study.sample_size import r_squared_at, records_needed
 from riskward.models.wilson import wilson
 
 

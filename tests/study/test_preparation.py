@@ -2,9 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
+from riskward.models.leaks import Leak, find_leaks
 from riskward.models.preparation import Preparation, fill_values
 from riskward.models.resampling import rebalanced
-from riskward.models.separation import Leak, find_leaks
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_a_column_that_gives_the_result_away_is_a_leak(patients, as_sample):
         rare=pl.when(pl.int_range(pl.len()) < 12).then(pl.Series(labels * 1.0)),
     )
     assert find_leaks(as_sample(features, labels)) == [
-        Leak(6, "values", pytest.approx(1)),
-        Leak(7, "filled", pytest.approx(1)),
-        Leak(8, "values", pytest.approx(1)),
+        Leak(6, "values"),
+        Leak(7, "filled"),
+        Leak(8, "values"),
     ]

@@ -1,18 +1,18 @@
 """How many records a model of so many parameters needs: Riley et al., BMJ 2020;368:m441."""
 
 import math
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import log_expit, logit, ndtri
 
 SHRINKAGE = 0.9  # Coefficients come out at most 10% too large,
 OPTIMISM = 0.05  # the apparent Nagelkerke R² at most this much too high,
 MARGIN = 0.05  # and the overall risk is known to within this.
-LEAST_EXPLAINED = 0.15  # The Nagelkerke R² that Riley advises when no better figure is at hand.
+MIN_AUC = 0.55  # A weaker model counts as this one, since no sample is large enough for noise.
 
 
 def records_needed(parameters: int, prevalence: float, r_squared: float) -> int:
-    """The most that any of the three criteria asks for. `r_squared` is Cox and Snell's."""
+    """Return the most that any of the three criteria asks for. `r_squared` is Cox and Snell's."""
 
     def to_shrink_by(shrinkage: float) -> float:
         return parameters / ((shrinkage - 1) * math.log(1 - r_squared / shrinkage))
@@ -23,14 +23,14 @@ def records_needed(parameters: int, prevalence: float, r_squared: float) -> int:
 
 
 def r_squared_at(auc: float, prevalence: float) -> float:
-    """Cox and Snell's R² of a score with this AUC that is normal in each class."""
-    gap = math.sqrt(2) * ndtri(np.clip(auc, 0.5, 0.999))
+    """Return Cox and Snell's R² of a score with this AUC that is normal in each class."""
+    gap = math.sqrt(2) * NormalDist().inv_cdf(min(max(auc, MIN_AUC), 0.999))
+    odds = math.log(prevalence / (1 - prevalence))
     points, weights = np.polynomial.hermite_e.hermegauss(64)
-    positive = log_expit(logit(prevalence) + gap**2 / 2 + gap * points)
-    negative = log_expit(-logit(prevalence) + gap**2 / 2 - gap * points)
+    positive = -np.logaddexp(0, -odds - gap**2 / 2 - gap * points)
+    negative = -np.logaddexp(0, odds - gap**2 / 2 + gap * points)
     likelihood = np.average(prevalence * positive + (1 - prevalence) * negative, weights=weights)
-    explained = 1 - math.exp(2 * (_null_likelihood(prevalence) - likelihood))
-    return max(explained, LEAST_EXPLAINED * _largest_r_squared(prevalence))
+    return 1 - math.exp(2 * (_null_likelihood(prevalence) - likelihood))
 
 
 def _null_likelihood(prevalence: float) -> float:
