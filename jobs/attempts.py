@@ -5,7 +5,8 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import date, datetime
+from datetime import UTC, date, datetime
+from io import FileIO
 
 from riskward.config.folder import SiteFolder, replacing
 from riskward.records.run import Attempt
@@ -16,42 +17,60 @@ LONGEST_ERROR = 600
 
 
 def note_attempt(folder: SiteFolder, attempt: Attempt) -> None:
-    facts = attempt._replace(error=attempt.error and attempt.error[:LONGEST_ERROR])._asdict()
-    note = json.dumps(facts, default=str).ljust(NOTE_BYTES).encode()
-    if not folder.attempt.exists():
-        with replacing(folder.attempt) as draft:
-            draft.write_bytes(note)
-    with folder.attempt.open("r+b", buffering=0) as file:
-        file.write(note)
-        os.fsync(file.fileno())
+    """Write how a try ended."""
+    with _open_note(folder) as note:
+        _write(note, attempt)
 
 
 @contextmanager
 def under_way(folder: SiteFolder, attempt: Attempt) -> Iterator[None]:
-    """The note is locked meanwhile. One that says `running` and is not locked was interrupted."""
-    note_attempt(folder, attempt)
-    with folder.attempt.open("r+b") as file:
+    """Keep the note locked during a try. One that says `running` unlocked was interrupted."""
+    # One descriptor does it all: on SMB a lock shuts out every other, even of this process.
+    with _open_note(folder) as note:
         # A reader must never hold up a night.
         with suppress(BlockingIOError):
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(note, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        _write(note, attempt)
         yield
-        note_attempt(folder, attempt._replace(state="finished"))
+        _write(note, attempt._replace(state="finished"))
 
 
 def last_attempt(folder: SiteFolder) -> Attempt | None:
+    """Return the latest try, or None if there is no note that can be read."""
     try:
-        with folder.attempt.open("rb") as file:
+        with folder.attempt.open("rb") as note:
             try:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-                is_alive = False
+                fcntl.flock(note, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:
-                is_alive = True
-            facts = json.load(file)
-    except (FileNotFoundError, json.JSONDecodeError):
+                try:
+                    return _parse(note.read())
+                except PermissionError:  # The same rule of SMB.
+                    started_at = datetime.fromtimestamp(folder.attempt.stat().st_mtime, UTC)
+                    return Attempt(started_at.astimezone().date(), started_at, scheduled=False)
+            attempt = _parse(note.read())
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
         return None
-    attempt = Attempt(**facts)._replace(
+    return attempt._replace(state="interrupted") if attempt.state == "running" else attempt
+
+
+def _open_note(folder: SiteFolder) -> FileIO:
+    if not folder.attempt.exists():
+        with replacing(folder.attempt) as draft:
+            draft.write_bytes(b" " * NOTE_BYTES)
+    return folder.attempt.open("r+b", buffering=0)
+
+
+def _write(note: FileIO, attempt: Attempt) -> None:
+    facts = attempt._replace(error=attempt.error and attempt.error[:LONGEST_ERROR])._asdict()
+    note.seek(0)
+    note.write(json.dumps(facts, default=str).ljust(NOTE_BYTES).encode())
+    note.truncate()
+    os.fsync(note.fileno())
+
+
+def _parse(text: bytes) -> Attempt:
+    facts = json.loads(text)
+    return Attempt(**facts)._replace(
         night=date.fromisoformat(facts["night"]),
         started_at=datetime.fromisoformat(facts["started_at"]),
     )
-    is_dead = attempt.state == "running" and not is_alive
-    return attempt._replace(state="interrupted") if is_dead else attempt

@@ -1,6 +1,6 @@
 """Which night the ledger still lacks."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from riskward.config.timetable import DAY, Timetable
 from riskward.records.run import Attempt, Ledger
@@ -9,8 +9,11 @@ from riskward.records.run import Attempt, Ledger
 def owed_night(
     timetable: Timetable, ledger: Ledger, attempt: Attempt | None, now: datetime
 ) -> date | None:
-    """The latest night that is due, if it has not run. It does the work of any earlier ones."""
+    """Return the latest night that is due, if it has not run. It stands for any earlier ones."""
     night = timetable.latest_due(now)
+    # The night corrects those dates, or reports a clock that is behind.
+    if future_night(timetable, ledger, now):
+        return night
     # Published, perhaps, but then stopped before its report.
     if attempt and attempt.scheduled and attempt.night == night and attempt.state != "finished":
         return night
@@ -19,8 +22,14 @@ def owed_night(
     return None if has_run(timetable, ledger, night) else night
 
 
+def future_night(timetable: Timetable, ledger: Ledger, now: datetime) -> date | None:
+    """Return the latest night of the ledger if it lies after today, as after a wrong clock."""
+    today = timetable.local(now).date()
+    return max((each.night for each in ledger.nights if each.night > today), default=None)
+
+
 def has_run(timetable: Timetable, ledger: Ledger, night: date) -> bool:
-    """A run by hand counts only after the set time, for which the day's exports may be timed."""
+    """Tell whether a night has run. One by hand counts only after the set time."""
     return any(
         (each.scheduled and each.night == night)
         or (each.night >= night and each.started_at >= timetable.due_at(night))
@@ -29,6 +38,7 @@ def has_run(timetable: Timetable, ledger: Ledger, night: date) -> bool:
 
 
 def next_night(timetable: Timetable, ledger: Ledger, now: datetime) -> datetime:
+    """Return when the next night is due, in the site's time zone."""
     night = timetable.latest_due(now) + DAY
     if any(each.scheduled and each.night == night for each in ledger.nights):
         night += DAY
@@ -36,7 +46,7 @@ def next_night(timetable: Timetable, ledger: Ledger, now: datetime) -> datetime:
 
 
 def overdue_night(timetable: Timetable, ledger: Ledger, now: datetime) -> date | None:
-    """By the date alone, so that a night which cron started early is not missed."""
-    night = timetable.latest_due(now - timedelta(minutes=timetable.time_limit_minutes))
+    """Return the night that is late. Only its date counts, since cron may start one early."""
+    night = timetable.latest_due(now - timetable.time_limit)
     last = ledger.nights[0].night if ledger.nights else ledger.first_day
     return night if last < night else None

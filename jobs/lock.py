@@ -3,9 +3,10 @@
 import fcntl
 import os
 import pwd
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from riskward.config.folder import PRIVATE_FILE, SiteFolder
 from riskward.errors import BusyError
@@ -15,7 +16,7 @@ from riskward.errors import BusyError
 def holding_lock(
     folder: SiteFolder, holder: str, *, name: str = "lock", wait: bool = False
 ) -> Iterator[None]:
-    """`holder` says who we are, to a command that is refused meanwhile."""
+    """Hold one of the site's locks. A command that is refused meanwhile is told the `holder`."""
     lock = os.open(folder.private / name, os.O_RDWR | os.O_CREAT, PRIVATE_FILE)
     note = folder.private / f"{name}.holder"
     try:
@@ -37,6 +38,14 @@ def holding_lock(
         note.unlink(missing_ok=True)
         _hand_back(folder)
         os.close(lock)
+
+
+def locked_for(folder: SiteFolder) -> timedelta:
+    """Return how long the holder of the site's lock has had it, or zero if that is not known."""
+    try:
+        return timedelta(seconds=time.time() - (folder.private / "lock.holder").lstat().st_mtime)
+    except OSError:
+        return timedelta(0)
 
 
 def _user() -> str:

@@ -50,8 +50,11 @@ def logging_to(folder: SiteFolder, name: str) -> Iterator[None]:
 
 
 def describe(error: BaseException) -> str:
-    """The cause and the fix. Most errors' own text could quote a record, and is left out."""
-    if isinstance(error, SettingsError | SiteError):
+    """Return an error's cause and fix. Its own text is left out if it could quote a record."""
+    if isinstance(error, SiteError):
+        return " ".join(str(error).splitlines())
+    if isinstance(error, SettingsError):
+        # Its later lines may hold a database's error, which may quote a cell.
         return str(error).splitlines()[0]
     [finding] = failure_verdict(error, Words("en")).findings
     return f"{finding.what} {finding.do}"

@@ -1,19 +1,24 @@
 """One night."""
 
+import os
 from contextlib import nullcontext
 from datetime import UTC, date, datetime
 
 from riskward.config.folder import SiteFolder
+from riskward.config.timetable import read_timetable
 from riskward.errors import SiteError
+from riskward.jobs.clock import correct_future_dates
 from riskward.jobs.failure import failure_reported
 from riskward.jobs.intake import load_inbox
 from riskward.jobs.monitor import monitor
 from riskward.jobs.opening import OpenSite
 from riskward.jobs.publishing import publish
 from riskward.jobs.report import publish_and_report
+from riskward.jobs.retention import rename_future_reports
 from riskward.jobs.retrain import retrain
 from riskward.jobs.safeguards import attempting, guarded, is_last_resort, raise_failures
 from riskward.jobs.scoring import score_records
+from riskward.jobs.waiting_files import watch_inbox
 from riskward.records.run import Attempt, Night, Run
 from riskward.warehouse.model_store import has_models
 from riskward.warehouse.published import last_night
@@ -21,19 +26,33 @@ from riskward.warehouse.runs import claim_loads, finish_run, start_run
 
 
 def run_night(
-    folder: SiteFolder, night: date, tries_left: int | None = None, *, reported: bool = True
+    folder: SiteFolder,
+    night: date,
+    tries_left: int | None = None,
+    *,
+    reported: bool = True,
+    trust_clock: bool = False,
 ) -> Night:
-    """Only the scheduler counts tries. A failure that it will try again is not reported yet."""
+    """Load, score, monitor, retrain, publish and report, as of a date.
+
+    Only the scheduler gives `tries_left`. A failure that it will try again is not reported yet.
+    """
+    # A replay may play nights that are still to come.
+    today = max(night, read_timetable(folder.settings).today())
+    had_inbox = os.path.lexists(folder.inbox)
     attempt = Attempt(night, datetime.now(UTC), scheduled=tries_left is not None)
     may_train = not is_last_resort(folder, night, tries_left)
     with (
         nullcontext() if tries_left else failure_reported(folder, night),
         attempting(folder, attempt) as site,
     ):
+        correct_future_dates(site.warehouse, attempt, today, trust_clock=trust_clock)
         run = start_run(site.warehouse, attempt)
         _work(site, run, may_train)
+        watch_inbox(site, night, had_inbox=had_inbox)
         finish_run(site.warehouse, run)
         (publish_and_report if reported else publish)(site, night)
+        rename_future_reports(folder, night, today)
         summary = last_night(site.warehouse.database, folder)
     raise_failures(run)
     assert summary is not None

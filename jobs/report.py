@@ -38,23 +38,25 @@ def publish_and_report(site: OpenSite, night: date) -> None:
 
 
 def report_again(folder: SiteFolder, *, send: bool) -> Path:
+    """Render the last night's report as things stand now. The page of that night stays as sent."""
     settings = read_settings(folder.settings)
     if send and settings.email is None:
         raise SettingsError(f"No mail server is set. Fill in [email] in {folder.settings.name}.")
     with locked(folder, "`riskward report`"):
         edition = last_edition(folder, settings)
-        page = save_page(folder, edition)
+        page = save_page(folder, edition, keep_dated=True)
         if send and (trouble := post(folder, edition, settings.email)):
             raise RiskwardError(f"{trouble}\nThe mail waits in {folder.outbox}.")
     return page
 
 
-def save_page(folder: SiteFolder, edition: Edition) -> Path:
-    for name in (edition.name, "latest"):
-        page = folder.reports / f"{name}.html"
+def save_page(folder: SiteFolder, edition: Edition, *, keep_dated: bool = False) -> Path:
+    """Write the page under its night's date and as `latest.html`, and return the latter."""
+    dated, latest = folder.reports / f"{edition.name}.html", folder.reports / "latest.html"
+    for page in [latest] if keep_dated and dated.exists() else [dated, latest]:
         with replacing(page) as draft:
             draft.write_text(edition.page, encoding="utf-8")
-    return page
+    return latest
 
 
 def post(folder: SiteFolder, edition: Edition, email: EmailSettings | None) -> str | None:

@@ -1,28 +1,53 @@
 """Files that have had their time."""
 
+import re
+from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
+from pathlib import Path
 
 from riskward.config.folder import SiteFolder
+from riskward.jobs.clock import trusted_day
 from riskward.jobs.recovery import filed
 from riskward.reports.due_mail import waiting_in
+from riskward.warehouse.runs import loads_before
 from riskward.warehouse.upkeep import expired_loads, latest_night
 from riskward.warehouse.working import Warehouse
 
+REPORT_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(-dated-\d{4}-\d\d-\d\d)?(-failed)?")
+
 
 def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
-    """A file that was set aside is the only copy of its records, so it stays, as does due mail."""
+    """Delete old originals, reports and mails, as `[retention]` says.
+
+    A file that was set aside is the only copy of its records, so it stays, as does due mail.
+    """
+    keep = warehouse.settings.retention
+    today = min(latest_night(warehouse), trusted_day(warehouse))
     expired = expired_loads(warehouse)
+    if keep.archive_days is not None:
+        with suppress(OverflowError):
+            expired |= loads_before(warehouse, today - timedelta(keep.archive_days))
     for load_id, _, path in filed(folder.archive):
         if load_id in expired:
             path.unlink()
-    # A mistyped `--as-of` must not age everything at once.
-    today = min(latest_night(warehouse), date.today())
-    days = warehouse.settings.retention.report_days
-    for path in folder.reports.glob("*.html"):
-        with suppress(ValueError):
-            if (today - date.fromisoformat(path.stem.removesuffix("-failed"))).days > days:
-                path.unlink()
+    for night, path in _dated(folder.reports, "*.html"):
+        if (today - night).days > keep.report_days:
+            path.unlink()
     unaddressed = sorted({*folder.outbox.glob("*.eml")} - {*waiting_in(folder.outbox)})
-    for path in unaddressed[: -warehouse.settings.retention.mails]:
+    for path in unaddressed[: -keep.mails]:
         path.unlink()
+
+
+def rename_future_reports(folder: SiteFolder, night: date, today: date) -> None:
+    """File under this night the pages and mails that a wrong clock dated after today."""
+    for day, path in [*_dated(folder.reports, "*.html"), *_dated(folder.outbox, "*.eml")]:
+        if day > today:
+            path.rename(path.with_name(f"{night}-dated-{path.name}"))
+
+
+def _dated(place: Path, pattern: str) -> Iterator[tuple[date, Path]]:
+    for path in sorted(place.glob(pattern)):
+        if name := REPORT_NAME.fullmatch(path.stem):
+            with suppress(ValueError):
+                yield date.fromisoformat(name[1]), path

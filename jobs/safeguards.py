@@ -1,14 +1,15 @@
 """What becomes of a night, or of one step of it, that fails."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
 from traceback import format_exception
 
 from riskward.config.folder import SiteFolder
-from riskward.errors import RefusedError, RiskwardError, is_disk_full
+from riskward.errors import BusyError, RiskwardError, SettingsError, SiteError, is_disk_full
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.attempts import last_attempt, note_attempt, under_way
+from riskward.jobs.failure import must_stay_unchanged
 from riskward.jobs.logs import describe, log, log_error, logging_to
 from riskward.jobs.opening import OpenSite, changing_site, locked
 from riskward.jobs.progress import showing
@@ -16,13 +17,26 @@ from riskward.jobs.publishing import publish
 from riskward.jobs.recovery import recover
 from riskward.records.alert import Alert
 from riskward.records.run import Attempt, Failure, Run
+from riskward.warehouse.database import STORAGE_ERRORS
 from riskward.warehouse.runs import add_failed_run
+from riskward.warehouse.upkeep import check_whole
 
 
 @contextmanager
 def attempting(folder: SiteFolder, attempt: Attempt) -> Iterator[OpenSite]:
-    """The site, open for a night. One that fails is undone, and then put on record."""
-    with locked(folder, f"the night of {attempt.night}") as version, logging_to(folder, "nights"):
+    """Open the site for a night. One that fails is undone, and then put on record."""
+    with ExitStack() as held:
+        try:
+            folder.check_path()
+            version = held.enter_context(locked(folder, f"the night of {attempt.night}"))
+            held.enter_context(logging_to(folder, "nights"))
+        except BusyError:
+            raise
+        except Exception as error:
+            if folder.settings.exists() and not must_stay_unchanged(folder, error):
+                with suppress(OSError):
+                    note_attempt(folder, attempt._replace(state="failed", error=describe(error)))
+            raise
         log.info("Night of %s started.", attempt.night)
         has_begun = False
         try:
@@ -30,17 +44,32 @@ def attempting(folder: SiteFolder, attempt: Attempt) -> Iterator[OpenSite]:
                 has_begun = True
                 yield site
         except Exception as error:
-            log_error(f"Night of {attempt.night} failed", error)
-            # A refusal changes nothing, unless nobody is there to read it.
-            if has_begun or attempt.scheduled or not isinstance(error, RefusedError):
-                record_failure(folder, attempt._replace(state="failed"), error)
-            raise
+            cause = _damage_behind(folder, error) or error
+            log_error(f"Night of {attempt.night} failed", cause)
+            # Wrong settings change nothing, unless nobody is there to read the refusal.
+            if has_begun or attempt.scheduled or not isinstance(error, SettingsError):
+                record_failure(folder, attempt._replace(state="failed", error=describe(cause)))
+            if cause is error:
+                raise
+            raise cause from error
         log.info("Night of %s ended.", attempt.night)
 
 
-def record_failure(folder: SiteFolder, attempt: Attempt, error: BaseException) -> None:
-    """Under the lock. What stopped the night may stop this too, and must not be hidden by that."""
-    failed = attempt._replace(error=describe(error))
+def _damage_behind(folder: SiteFolder, error: Exception) -> SiteError | None:
+    """Return the damage that explains an error of DuckDB's, with the way to recover from it."""
+    if isinstance(error, STORAGE_ERRORS) and not is_disk_full(error):
+        try:
+            check_whole(folder)
+        except SiteError as damage:
+            return damage
+    return None
+
+
+def record_failure(folder: SiteFolder, failed: Attempt) -> None:
+    """Note a failed try for `status`, and add it to `runs`. The caller holds the lock.
+
+    What stopped the night may stop this too, and must not be hidden by that.
+    """
     with suppress(OSError):
         note_attempt(folder, failed)
     with suppress(Exception), changing_site(folder, recover(folder)) as site:
@@ -50,12 +79,12 @@ def record_failure(folder: SiteFolder, attempt: Attempt, error: BaseException) -
 
 @contextmanager
 def guarded(site: OpenSite, run: Run, step: str, outcome: str | None = None) -> Iterator[None]:
-    """A step that the night can do without: if it fails, an alert says so and the rest goes on."""
+    """Run a step that the night can do without. If it fails, an alert says so."""
     try:
         with run.step(step), showing(f"{step} {outcome or ''}".strip()):
             yield
     except Exception as error:
-        if is_disk_full(error):
+        if is_disk_full(error) or isinstance(error, STORAGE_ERRORS):
             raise
         run.failures.append(Failure(step, outcome, error, describe(error)))
         log_error(run.failures[-1].title, error)
@@ -70,9 +99,11 @@ def guarded(site: OpenSite, run: Run, step: str, outcome: str | None = None) -> 
 
 
 def is_last_resort(folder: SiteFolder, night: date, tries_left: int | None) -> bool:
-    """Whether this is the last try after one that was killed, most likely while it trained."""
+    """Tell whether this is the last try after one that was killed, most likely in training."""
     before = last_attempt(folder) if tries_left == 0 else None
-    return before is not None and (before.night, before.state) == (night, "killed")
+    return (
+        before is not None and before.night == night and before.state in ("killed", "interrupted")
+    )
 
 
 def raise_failures(run: Run) -> None:

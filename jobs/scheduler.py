@@ -22,13 +22,15 @@ from riskward.config.salvage import salvage_settings
 from riskward.config.settings import read_settings
 from riskward.config.timetable import Timetable, read_timetable
 from riskward.errors import BusyError, SiteError
-from riskward.jobs.attempts import last_attempt
+from riskward.jobs.attempts import last_attempt, note_attempt
 from riskward.jobs.due import next_night, owed_night
-from riskward.jobs.failure import report_failure
+from riskward.jobs.failure import must_stay_unchanged, report_failure
 from riskward.jobs.lock import holding_lock
-from riskward.jobs.logs import log, log_error, logging_to
+from riskward.jobs.logs import describe, log, log_error, logging_to
 from riskward.jobs.opening import locked
 from riskward.jobs.safeguards import record_failure
+from riskward.jobs.tries import Tries
+from riskward.records.failure import StuckLockError
 from riskward.records.run import Attempt, Ledger
 from riskward.reports.outbox import Outbox
 from riskward.warehouse import published
@@ -39,9 +41,13 @@ LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 def run_nightly(folder: SiteFolder) -> None:
-    """Until SIGTERM or Ctrl-C. A night under way is then undone, and runs at the restart."""
-    ledger = _ledger(folder)
+    """Run the nights until SIGTERM or Ctrl-C. One under way is undone, and runs at the restart."""
+    try:
+        ledger = _ledger(folder)
+    except published.UnreadableWarehouseError:
+        ledger = Ledger.empty()
     read_settings(folder.settings)
+    folder.require(folder.private)
     keeper = Keeper(folder)
     with (
         holding_lock(folder, "another scheduler", name="scheduler-lock"),
@@ -66,23 +72,28 @@ def run_nightly(folder: SiteFolder) -> None:
 
 @dataclass
 class Keeper:
-    """Starts the night that is owed. It counts tries in memory, so a restart tries at once."""
+    """Starts the night that is owed, and sees that a failure is told even if the night cannot."""
 
     folder: SiteFolder
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     stopping: Event = field(default_factory=Event)
-    night: date | None = None
+    tries: Tries = field(default_factory=lambda: Tries(date.min))
     tries_left: int = 0
+    is_settled: bool = False
+    """Whether nothing more is to be done for this night."""
+    blocked_since: datetime | None = None
     next_try: datetime = LONG_AGO
     next_mail_try: datetime = LONG_AGO
 
     def tick(self) -> None:
+        """Try the night if it is time to, and send the mail that waits."""
         timetable, now = read_timetable(self.folder.settings), self.clock()
-        if (night := timetable.latest_due(now)) != self.night:
-            self.night, self.tries_left, self.next_try = night, 1 + timetable.retries, LONG_AGO
+        if (night := timetable.latest_due(now)) != self.tries.night:
+            self.tries, self.is_settled = Tries.read(self.folder, night), False
+            self.blocked_since, self.next_try, self.next_mail_try = None, LONG_AGO, LONG_AGO
         try:
-            if self.tries_left and now >= self.next_try:
-                self._try(timetable, now)
+            if not self.is_settled and now >= self.next_try:
+                self._keep_night(timetable, now)
             if now >= self.next_mail_try:
                 self.next_mail_try = now + BETWEEN_MAIL_TRIES
                 self._deliver_mail()
@@ -92,41 +103,89 @@ class Keeper:
             log_error("The scheduler could not use the site", error)
             self.next_try = now + timedelta(minutes=max(1, timetable.retry_minutes))
 
+    def _keep_night(self, timetable: Timetable, now: datetime) -> None:
+        if not self._is_owed(timetable, now):
+            self.is_settled = True
+        elif self._is_locked():
+            self.blocked_since = self.blocked_since or now
+            if now - self.blocked_since > timetable.time_limit:
+                self._report(StuckLockError())
+        elif self.tries.used > timetable.retries:
+            # The scheduler was killed with its last try, or has been restarted since.
+            self.is_settled = True
+            self._report(ChildProcessError())
+        else:
+            self.blocked_since = None
+            self._try(timetable, now)
+
+    def _is_owed(self, timetable: Timetable, now: datetime) -> bool:
+        try:
+            return bool(owed_night(timetable, _ledger(self.folder), last_attempt(self.folder), now))
+        except (SiteError, OSError):
+            # The night publishes the warehouse anew, or else says what is wrong.
+            return True
+
+    def _is_locked(self) -> bool:
+        try:
+            with suppress(OSError), holding_lock(self.folder, "the scheduler"):
+                pass
+        except BusyError:
+            return True
+        return False
+
     def _try(self, timetable: Timetable, now: datetime) -> None:
-        with holding_lock(self.folder, "the scheduler"):
-            try:
-                night = owed_night(timetable, _ledger(self.folder), last_attempt(self.folder), now)
-            except SiteError:
-                # The night publishes the warehouse anew, or else says what is wrong.
-                night = self.night
-        if night is None:
-            self.tries_left = 0
-            return
-        self.tries_left -= 1
+        night, earlier = self.tries.night, last_attempt(self.folder)
+        self.tries_left = timetable.retries - self.tries.used
+        self.tries = Tries(night, self.tries.used + 1).save(self.folder)
         log.info("Night of %s started.", night)
-        status = self.run_child(night, timetable.time_limit_minutes * 60)
+        try:
+            status = self.run_child(night, timetable.time_limit.total_seconds())
+        except OSError as error:
+            log_error("No process could be started", error)
+            status = 1
         self.next_try = self.clock() + timedelta(minutes=timetable.retry_minutes)
         self.next_mail_try = self.clock() + BETWEEN_MAIL_TRIES
-        if self.stopping.is_set():
-            with locked(self.folder, "the scheduler"):
-                log.info("Whatever the night of %s had not published is undone.", night)
-            return
+        self.is_settled = status == 0 or not self.tries_left
         if status == 0:
-            self.tries_left = 0
             log.info("Night of %s done.", night)
             return
-        ending = "ran out of time" if status is None else f"ended with status {status}"
+        ending = "was stopped" if status is None else f"ended with status {status}"
         log.error("Night of %s %s. `riskward status` says more.", night, ending)
-        if status is None or status < 0:
-            # It could not speak for itself.
-            error = TimeoutError() if status is None else ChildProcessError()
-            with locked(self.folder, "the scheduler", wait=True):
-                record_failure(self.folder, Attempt(night, now, True, "killed"), error)
-            if not self.tries_left:
-                report_failure(self.folder, night, error)
+        was_killed, noted = status is None or status < 0, last_attempt(self.folder)
+        if not was_killed and noted and noted != earlier and noted.state != "interrupted":
+            # It has spoken for itself, and mailed its failure if that was the last.
+            self.tries = self.tries._replace(is_reported=not self.tries_left).save(self.folder)
+            return
+        is_late = status is None and not self.stopping.is_set()
+        cause = TimeoutError() if is_late else ChildProcessError()
+        self._record(
+            Attempt(night, now, True, "killed" if was_killed else "failed", describe(cause))
+        )
+        if not self.tries_left:
+            self._report(cause)
+
+    def _record(self, failed: Attempt) -> None:
+        if must_stay_unchanged(self.folder, None):
+            return
+        try:
+            with locked(self.folder, "the scheduler"):
+                record_failure(self.folder, failed)
+        except Exception as error:
+            log_error("The failure could not be added to the warehouse", error)
+            with suppress(OSError):
+                note_attempt(self.folder, failed)
+
+    def _report(self, error: Exception) -> None:
+        if not self.tries.is_reported:
+            log.error("Night of %s is reported as FAILED.", self.tries.night)
+            report_failure(self.folder, self.tries.night, error)
+            self.tries = self.tries._replace(is_reported=True).save(self.folder)
 
     def run_child(self, night: date, seconds: float) -> int | None:
-        """Its exit status, or None if it was stopped. What it prints could quote a record."""
+        """Run a night in a process of its own. Return its exit status, or None if it was stopped.
+
+        What it prints could quote a record, and is dropped.
+        """
         options = ["--site", self.folder.root, "--as-of", night, "--tries-left", self.tries_left]
         # Without -P, a file in the current folder could stand in for a library.
         command = [sys.executable, "-P", "-m", "riskward", "run", *map(str, options)]
@@ -148,5 +207,5 @@ class Keeper:
 
 
 def _ledger(folder: SiteFolder) -> Ledger:
-    with published.open_published(folder) as database:
+    with published.reading(folder) as database:
         return published.ledger(database)

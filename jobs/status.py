@@ -1,28 +1,41 @@
 """Is the site well? Asked often, so it reads little and imports less."""
 
 import os
+from collections.abc import Sequence
 from datetime import datetime
 
 from riskward.config.folder import SiteFolder
-from riskward.config.timetable import read_timetable
+from riskward.config.timetable import Timetable, read_timetable
 from riskward.errors import SettingsError
 from riskward.jobs.attempts import last_attempt
-from riskward.jobs.due import next_night, overdue_night
-from riskward.records.run import Attempt, Night, Status
+from riskward.jobs.due import future_night, next_night, overdue_night
+from riskward.records.run import Attempt, Ledger, Night, OpenAlert, Status
 from riskward.reports.due_mail import trouble_in, waiting_in
 from riskward.warehouse import published
 from riskward.warehouse.forgotten import UNFINISHED
 
 
 def read_status(folder: SiteFolder, now: datetime) -> Status:
-    with published.open_published(folder) as database:
-        night, ledger = published.last_night(database, folder), published.ledger(database)
-        alerts = night.alerts if night else published.open_alerts(database)
+    """Return the last night, the next, and whatever is wrong."""
     timetable, attempt = read_timetable(folder.settings), last_attempt(folder)
-    problems = {"failed": _failure(night, attempt), "settings": _mistake(folder, attempt)}
-    if overdue := overdue_night(timetable, ledger, now):
-        problems["overdue"] = (
-            f"The night of {overdue} has not run. Start `riskward schedule`, or `riskward run`."
+    alerts: Sequence[OpenAlert] = []
+    try:
+        with published.reading(folder) as database:
+            night, ledger = published.last_night(database, folder), published.ledger(database)
+            alerts = night.alerts if night else published.open_alerts(database)
+        unreadable = None
+    except published.UnreadableWarehouseError as error:
+        night, ledger, unreadable = None, Ledger.empty(), " ".join(str(error).splitlines())
+    problems = {
+        "failed": _failure(night, attempt),
+        "warehouse": unreadable,
+        "settings": _mistake(folder, attempt, now),
+        "overdue": _lateness(timetable, ledger, attempt, now),
+    }
+    if future := future_night(timetable, ledger, now):
+        problems["clock"] = (
+            f"The night of {future} lies in the future. Check the clock, then start "
+            "`riskward run`, which corrects the dates."
         )
     if os.access(folder.private / UNFINISHED, os.F_OK):
         problems["erasure"] = "`riskward forget` has not finished. The next run finishes it."
@@ -37,6 +50,19 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
     )
 
 
+def _lateness(
+    timetable: Timetable, ledger: Ledger, attempt: Attempt | None, now: datetime
+) -> str | None:
+    if attempt and attempt.state == "running" and now - attempt.started_at > timetable.time_limit:
+        return (
+            f"The night of {attempt.night} is still running after its time limit. "
+            "`riskward run` names its process: end that, then run again."
+        )
+    if overdue := overdue_night(timetable, ledger, now):
+        return f"The night of {overdue} has not run. Start `riskward schedule`, or `riskward run`."
+    return None
+
+
 def _failure(night: Night | None, attempt: Attempt | None) -> str | None:
     if attempt and attempt.state == "interrupted":
         return f"The night of {attempt.night} was interrupted. The next run does its work."
@@ -48,11 +74,12 @@ def _failure(night: Night | None, attempt: Attempt | None) -> str | None:
     return None
 
 
-def _mistake(folder: SiteFolder, attempt: Attempt | None) -> str | None:
-    """In settings that were edited since a night last read them. Checking is slow."""
-    folder.require(folder.settings)
-    is_read = attempt is None or folder.settings.stat().st_mtime < attempt.started_at.timestamp()
-    if is_read:
+def _mistake(folder: SiteFolder, attempt: Attempt | None, now: datetime) -> str | None:
+    """Check the settings, if they were changed since a night last read them. Checking is slow."""
+    if not os.access(folder.settings, os.R_OK):
+        return f"{folder.settings.name} is missing or may not be read. Put it back as it was."
+    changed = folder.settings.stat().st_mtime
+    if attempt and changed < attempt.started_at.timestamp() <= now.timestamp():
         return None
     from riskward.config.settings import read_settings
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from traceback import walk_tb
 
 from riskward.errors import InputError, SettingsError, SiteError, is_disk_full
+from riskward.records.failure import ClockBehindError, StuckLockError
 from riskward.reports.verdict import Finding, Verdict
 from riskward.reports.words import Words
 
 
 def failure_verdict(error: BaseException | None, say: Words) -> Verdict:
-    """Without the error, for a night that failed in another process."""
+    """Say why a night failed. The error is None for one that failed in another process."""
     cause = _cause(error) if error else "recorded"
     where = say("failure.where", kind=_kind(error), place=_place(error)) if error else ""
     what = say.sentences(say(f"failure.{cause}.what"), where)
@@ -36,7 +37,9 @@ def _cause(error: BaseException) -> str:
         ChildProcessError: "recorded",
         SettingsError: "settings",
         InputError: "input",
-        SiteError: "site",
+        ClockBehindError: "clock",
+        StuckLockError: "lock",
+        SiteError: "database",
     }
     return next((cause for kind, cause in causes.items() if isinstance(error, kind)), "unexpected")
 

@@ -13,6 +13,9 @@ from riskward.warehouse.engine import connect
 if TYPE_CHECKING:
     import polars as pl
 
+# Faults of a database's file rather than of one query.
+STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException)
+
 
 class Database:
     """Each keyword of a call serves the template as Jinja context and as a `$parameter`.

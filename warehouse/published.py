@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -19,25 +19,38 @@ from riskward.warehouse.migrations import stored_version
 READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
 
 
+class UnreadableWarehouseError(SiteError):
+    """The published warehouse is missing or damaged. The next night publishes it anew."""
+
+
 class Answer(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[tuple[Any, ...]]
 
 
 def open_published(folder: SiteFolder) -> Database:
-    """It can write nothing, in the warehouse or beside it."""
-    folder.require(folder.warehouse)
+    """Open the published warehouse so that nothing can be written, in it or beside it."""
+    if not folder.warehouse.exists():
+        if not folder.private.exists():
+            folder.require(folder.warehouse)
+        raise UnreadableWarehouseError(
+            f"{folder.warehouse.name} is missing. Publish it anew with `riskward run`."
+        )
     # Attached to a database of its own, it cannot clash with a connection of the caller's.
     database = Database.open(None)
     try:
         database.run("site/attach", path=str(folder.warehouse.resolve()))
+        stored_version(database)
     except duckdb.Error as error:
-        raise SiteError(
-            f"{folder.warehouse.name} cannot be opened: {str(error).splitlines()[0]}\n"
-            "Close any program that has it open for writing, or publish anew with `riskward run`."
-        ) from None
-    stored_version(database)
+        raise _unreadable(folder, error) from None
     return database
+
+
+def _unreadable(folder: SiteFolder, error: duckdb.Error) -> UnreadableWarehouseError:
+    return UnreadableWarehouseError(
+        f"{folder.warehouse.name} cannot be opened: {str(error).splitlines()[0]}\n"
+        "Close any program that has it open for writing, or publish anew with `riskward run`."
+    )
 
 
 @contextmanager
@@ -55,6 +68,22 @@ def asking(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
 def answer(folder: SiteFolder, query: str) -> Answer:
     with asking(folder, query) as relation:
         return Answer(relation.columns, relation.fetchall())
+
+
+@contextmanager
+def reading(folder: SiteFolder) -> Iterator[Database]:
+    """Open the published warehouse for riskward's own queries, which fail only on damage."""
+    try:
+        with open_published(folder) as database:
+            yield database
+    except duckdb.Error as error:
+        raise _unreadable(folder, error) from None
+
+
+def refuse_newer_format(folder: SiteFolder) -> None:
+    """Raise `SiteError` if a newer release published this site."""
+    with suppress(UnreadableWarehouseError, OSError), reading(folder):
+        pass
 
 
 def last_night(database: Database, folder: SiteFolder) -> Night | None:

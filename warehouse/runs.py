@@ -1,11 +1,14 @@
 """The ledger of nights."""
 
+from datetime import date
+
 from riskward.records.run import Attempt, Run
 from riskward.version import __version__
 from riskward.warehouse.working import Warehouse
 
 
 def start_run(warehouse: Warehouse, attempt: Attempt) -> Run:
+    """Add a run to the ledger, and make its night the site's today."""
     warehouse.database.run("site/set", name="today", value=attempt.night)
     return _add(warehouse, attempt)
 
@@ -16,13 +19,47 @@ def claim_loads(warehouse: Warehouse, run: Run) -> None:
 
 
 def finish_run(warehouse: Warehouse, run: Run) -> None:
+    """Record a run as done, or as partial if one of its steps failed."""
     error = " ".join(f"{failure.title}. {failure.description}" for failure in run.failures)
     _finish(warehouse, run, "partial" if error else "done", error or None)
 
 
 def add_failed_run(warehouse: Warehouse, attempt: Attempt) -> None:
-    """All that stays of a night that was undone."""
+    """Record a night that was undone."""
     _finish(warehouse, _add(warehouse, attempt), "failed", attempt.error)
+
+
+def first_day(warehouse: Warehouse) -> date:
+    """Return the day on which the site was made."""
+    day: date = warehouse.database.value("runs/first_day")
+    return day
+
+
+def active_days(warehouse: Warehouse) -> list[date]:
+    """Return the dates of the site's published nights and of its loads, in order."""
+    return [day for (day,) in warehouse.database.rows("runs/active_days")]
+
+
+def clock_days(warehouse: Warehouse) -> list[date]:
+    """Return the dates that the clock showed when the site was made, and at each run."""
+    return [day for (day,) in warehouse.database.rows("runs/clock_days")]
+
+
+def loads_before(warehouse: Warehouse, day: date) -> set[int]:
+    """Return the ids of the loads that came before a day."""
+    return {load_id for (load_id,) in warehouse.database.rows("runs/loads_before", day=day)}
+
+
+def redate(warehouse: Warehouse, attempt: Attempt, today: date) -> None:
+    """Give this night's date to the runs, loads, scores, models and alerts dated after today."""
+    with warehouse.transaction():
+        warehouse.database.run("runs/redate", **attempt._asdict(), today=today)
+
+
+def note_waiting_files(warehouse: Warehouse, inodes: list[int], night: date) -> set[int]:
+    """Note the files left in the inbox tonight, and return those that an earlier night left too."""
+    rows = warehouse.database.rows("runs/waiting_files", inodes=inodes, night=night)
+    return {inode for (inode,) in rows}
 
 
 def _add(warehouse: Warehouse, attempt: Attempt) -> Run:

@@ -21,14 +21,21 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option(
-    "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="The night, if not today."
+    "--as-of",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="DATE",
+    help="An earlier night than today's.",
+)
+@click.option(
+    "--trust-clock", is_flag=True, help="The clock is right, and the site's later dates are wrong."
 )
 @click.option("--tries-left", type=int, hidden=True)
 @with_site
 @within_threads
-def run(site: Site, as_of: datetime | None, tries_left: int | None) -> None:
+def run(site: Site, as_of: datetime | None, trust_clock: bool, tries_left: int | None) -> None:
     """Run one night: load, score, monitor, retrain, publish, report."""
-    show_night(site.run(as_of.date() if as_of else None, tries_left=tries_left))
+    night = as_of.date() if as_of else None
+    show_night(site.run(night, tries_left=tries_left))
     _show_mail(len(waiting_in(site.folder.outbox)), trouble_in(site.folder.outbox))
 
 
@@ -48,7 +55,7 @@ def schedule(site: Site) -> None:
 def status(site: Site, form: str) -> None:
     """Show the last night, the next, and the open alerts.
 
-    Exits with 1 when a night failed or is overdue, or a setting would stop the next.
+    Exits with 1 when a night failed or is overdue, or something would stop the next.
     """
     state = site.status()
     if form == "json":
@@ -78,7 +85,7 @@ def _show_status(state: Status) -> None:
         click.echo(f"{name.upper()}: {problem}")
     if state.last_night:
         show_night(state.last_night)
-    else:
+    elif "warehouse" not in state.problems:
         click.echo("No night has run yet.")
         show_alerts(state.alerts)
     _show_mail(state.mail_waiting, state.mail_trouble)

@@ -13,12 +13,21 @@ Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "satur
 
 
 def _one_address(text: str) -> str:
+    """Return the address with its domain in ASCII, the only form that every server takes."""
+    from email.headerregistry import Address as Mailbox
     from email.policy import SMTP
 
     header = SMTP.header_factory("To", text) if text.isprintable() and "@" in text[:-1] else None
     if header is None or header.defects or len(header.addresses) != 1:
         raise ValueError(f"{text!r} is not one mail address, such as lead@example.org")
-    return text
+    [address] = header.addresses
+    if address.domain.isascii():
+        return text
+    domain = address.domain.encode("idna")
+    # Python's codec would turn straße.de into strasse.de, which is somebody else's.
+    if domain.decode("idna") != address.domain.lower():
+        raise ValueError(f"write the domain of {text!r} in its ASCII form, which starts with xn--")
+    return str(Mailbox(address.display_name, address.username, domain.decode()))
 
 
 Address = Annotated[str, AfterValidator(_one_address)]

@@ -1,8 +1,11 @@
 """Where things live in a site, and who may read them."""
 
 import errno
+import fcntl
 import os
+import re
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,8 +16,8 @@ from riskward.errors import SiteError
 # The group is the analysts. Others get nothing.
 SHARED_FOLDER, SHARED_FILE, SNAPSHOT_FILE = 0o750, 0o640, 0o440
 PRIVATE_FOLDER, PRIVATE_FILE = 0o700, 0o600
-# An export may hold names, so the group sees which files wait but cannot open them.
-INBOX_FOLDER = 0o740
+# DuckDB takes `?` for the start of a URL's query and `\` for `/`, and needs a path in UTF-8.
+UNUSABLE_IN_PATH = re.compile(r"[?\\\ud800-\udfff]")
 
 # What a warehouse keeps in its private folder, be that a site's or a temporary one.
 WORKING, CELLS, SPILL = "working.duckdb", "cells", "working.duckdb.tmp"
@@ -69,6 +72,11 @@ class SiteFolder:
         return self.root / ".last-attempt.json"
 
     @property
+    def tries(self) -> Path:
+        """Return the file in which the scheduler counts its tries at a night."""
+        return self.private / "tries.json"
+
+    @property
     def working(self) -> Path:
         return self.private / WORKING
 
@@ -104,16 +112,42 @@ class SiteFolder:
                 "Go to a site's folder, pass --site DIR, or make one with `riskward init`."
             )
 
+    def check_path(self) -> None:
+        """Refuse a site whose path DuckDB cannot write to."""
+        for path in (self.root, self.root.resolve()):
+            if UNUSABLE_IN_PATH.search(str(path)):
+                raise SiteError(
+                    f"DuckDB cannot keep a database in {os.fsencode(path).decode(errors='replace')}"
+                    ": the path holds a ?, a \\ or text that is not UTF-8. "
+                    "Rename that folder, or choose another."
+                )
+
     def make_folders(self) -> None:
+        """Create the folders that the site lacks, and close the inbox to the group."""
+        self.check_path()
         self.root.parent.mkdir(parents=True, exist_ok=True)
         if self.root.is_dir() and not any(self.root.iterdir()):
             with suppress(PermissionError):
                 self.root.chmod(self.root.stat().st_mode & ~0o777 | SHARED_FOLDER)
         for folder in (self.root, self.worklists, self.reports, self.snapshots):
             make_folder(folder, SHARED_FOLDER)
-        make_folder(self.inbox, INBOX_FOLDER)
+        self._make_inbox()
         for folder in (self.private, self.cells, self.archive, self.set_aside, self.logs):
             make_folder(folder, PRIVATE_FOLDER)
+
+    def _make_inbox(self) -> None:
+        """A file's name may be a patient's, so only those who deliver files may list them."""
+        if os.path.lexists(self.inbox) and not self.inbox.is_dir():
+            raise SiteError(
+                f"{self.inbox} is not a folder, or is a link that leads nowhere. "
+                "Mount its disk again, or delete it so that riskward makes a new one."
+            )
+        make_folder(self.inbox, PRIVATE_FOLDER)
+        mode = self.inbox.stat().st_mode
+        if mode & stat.S_IRGRP and not mode & stat.S_IWGRP:
+            # A share that is mounted here may have another owner, or no modes.
+            with suppress(OSError):
+                self.inbox.chmod(mode & ~stat.S_IRWXG)
 
 
 def make_folder(folder: Path, mode: int) -> None:
@@ -159,6 +193,10 @@ def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
+        if hasattr(fcntl, "F_FULLFSYNC"):
+            # On macOS only this empties the drive's own cache. Network disks refuse it.
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     finally:
         os.close(descriptor)
 

@@ -9,7 +9,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from riskward.config.settings_file import read_text
-from riskward.errors import SettingsError
+from riskward.errors import RefusedError, SettingsError
 
 DAY = timedelta(days=1)
 
@@ -38,20 +38,42 @@ class Timetable:
         return moment.astimezone(self.timezone)
 
     def today(self) -> date:
+        """Return the date in the site's time zone."""
         return self.local(datetime.now(UTC)).date()
+
+    def night_to_run(self, as_of: date | None) -> date:
+        """Return the night that was asked for, by default today's. A future one is refused."""
+        today = self.today()
+        if as_of and as_of > today:
+            raise RefusedError(
+                f"{as_of} is in the future: at this site it is {today}. "
+                "Give an earlier date, or none. Nothing was changed."
+            )
+        return as_of or today
+
+    @property
+    def time_limit(self) -> timedelta:
+        """Return how long a night may take."""
+        return timedelta(minutes=self.time_limit_minutes)
 
 
 def read_timetable(path: Path) -> Timetable:
-    """Settings that cannot be read give the default. It is for `read_settings` to refuse them."""
+    """Read `[schedule]`, or give the default if it is wrong. `read_settings` refuses it then."""
     try:
         table = tomllib.loads(read_text(path)).get("schedule", {})
         parsers: dict[str, Callable[[Any], Any]] = {
-            "at": lambda at: time.fromisoformat(str(at)),
+            "at": lambda at: time.fromisoformat(str(at)).replace(tzinfo=None),
             "timezone": ZoneInfo,
-            "time_limit_minutes": float,
-            "retries": int,
-            "retry_minutes": float,
+            "time_limit_minutes": _minutes,
+            "retries": lambda retries: max(0, int(retries)),
+            "retry_minutes": _minutes,
         }
         return Timetable(**{name: parsers[name](table[name]) for name in parsers if name in table})
-    except (OSError, KeyError, TypeError, ValueError, SettingsError):
+    except (OSError, KeyError, TypeError, ValueError, OverflowError, SettingsError):
         return Timetable()
+
+
+def _minutes(setting: Any) -> float:
+    if not timedelta(0) <= timedelta(minutes=float(setting)) < DAY:
+        raise ValueError(setting)
+    return float(setting)

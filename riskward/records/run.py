@@ -78,6 +78,11 @@ class Ledger(NamedTuple):
     """Of the site."""
     nights: Sequence[WholeNight]
 
+    @classmethod
+    def empty(cls) -> "Ledger":
+        """Return a ledger that finds no night late, for a warehouse that cannot be read."""
+        return cls(date.max, [])
+
 
 class Attempt(NamedTuple):
     """The latest try at a night, which is known even when nothing could be published."""
@@ -93,7 +98,7 @@ class Attempt(NamedTuple):
 @dataclass(frozen=True)
 class Status:
     problems: Mapping[str, str]
-    """What is wrong, under failed, overdue, settings or erasure. Empty when all is well."""
+    """What is wrong, under failed, overdue, warehouse, settings, clock or erasure."""
     last_night: Night | None
     running: date | None
     next_night: datetime
