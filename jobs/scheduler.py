@@ -77,7 +77,7 @@ class Keeper:
     folder: SiteFolder
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     stopping: Event = field(default_factory=Event)
-    tries: Tries = field(default_factory=lambda: Tries(date.min))
+    attempts: Tries = field(default_factory=lambda: Tries(date.min))
     tries_left: int = 0
     is_settled: bool = False
     """Whether nothing more is to be done for this night."""
@@ -88,8 +88,8 @@ class Keeper:
     def tick(self) -> None:
         """Try the night if it is time to, and send the mail that waits."""
         timetable, now = read_timetable(self.folder.settings), self.clock()
-        if (night := timetable.latest_due(now)) != self.tries.night:
-            self.tries, self.is_settled = Tries.read(self.folder, night), False
+        if (night := timetable.latest_due(now)) != self.attempts.night:
+            self.attempts, self.is_settled = Tries.read(self.folder, night), False
             self.blocked_since, self.next_try, self.next_mail_try = None, LONG_AGO, LONG_AGO
         try:
             if not self.is_settled and now >= self.next_try:
@@ -110,7 +110,7 @@ class Keeper:
             self.blocked_since = self.blocked_since or now
             if now - self.blocked_since > timetable.time_limit:
                 self._report(StuckLockError())
-        elif self.tries.used > timetable.retries:
+        elif self.attempts.used > timetable.retries:
             # The scheduler was killed with its last try, or has been restarted since.
             self.is_settled = True
             self._report(ChildProcessError())
@@ -134,9 +134,9 @@ class Keeper:
         return False
 
     def _try(self, timetable: Timetable, now: datetime) -> None:
-        night, earlier = self.tries.night, last_attempt(self.folder)
-        self.tries_left = timetable.retries - self.tries.used
-        self.tries = Tries(night, self.tries.used + 1).save(self.folder)
+        night, earlier = self.attempts.night, last_attempt(self.folder)
+        self.tries_left = timetable.retries - self.attempts.used
+        self.attempts = Tries(night, self.attempts.used + 1).save(self.folder)
         log.info("Night of %s started.", night)
         try:
             status = self.run_child(night, timetable.time_limit.total_seconds())
@@ -147,6 +147,7 @@ class Keeper:
         self.next_mail_try = self.clock() + BETWEEN_MAIL_TRIES
         self.is_settled = status == 0 or not self.tries_left
         if status == 0:
+            self.attempts = Tries(night).save(self.folder)
             log.info("Night of %s done.", night)
             return
         ending = "was stopped" if status is None else f"ended with status {status}"
@@ -154,7 +155,9 @@ class Keeper:
         was_killed, noted = status is None or status < 0, last_attempt(self.folder)
         if not was_killed and noted and noted != earlier and noted.state != "interrupted":
             # It has spoken for itself, and mailed its failure if that was the last.
-            self.tries = self.tries._replace(is_reported=not self.tries_left).save(self.folder)
+            self.attempts = self.attempts._replace(is_reported=not self.tries_left).save(
+                self.folder
+            )
             return
         is_late = status is None and not self.stopping.is_set()
         cause = TimeoutError() if is_late else ChildProcessError()
@@ -176,10 +179,10 @@ class Keeper:
                 note_attempt(self.folder, failed)
 
     def _report(self, error: Exception) -> None:
-        if not self.tries.is_reported:
-            log.error("Night of %s is reported as FAILED.", self.tries.night)
-            report_failure(self.folder, self.tries.night, error)
-            self.tries = self.tries._replace(is_reported=True).save(self.folder)
+        if not self.attempts.is_reported:
+            log.error("Night of %s is reported as FAILED.", self.attempts.night)
+            report_failure(self.folder, self.attempts.night, error)
+            self.attempts = self.attempts._replace(is_reported=True).save(self.folder)
 
     def run_child(self, night: date, seconds: float) -> int | None:
         """Run a night in a process of its own. Return its exit status, or None if it was stopped.
