@@ -41,4 +41,8 @@ class Features:
 def _summed(checkups: Checkups, sizes: pl.DataFrame) -> Summed:
     if checkups.features.is_empty():
         return checkups, [], None
-    return checkups, signals(checkups), feature_months(checkups).join(sizes, "period")
+    return (
+        checkups,
+        signals(checkups),
+        feature_months(checkups).join(sizes, "period", maintain_order="left"),
+    )

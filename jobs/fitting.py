@@ -18,7 +18,7 @@ from riskward.models.trial import trial_scores
 from riskward.models.updating.challenger import History
 from riskward.models.updating.choice import choose_update, is_worth_a_fit
 from riskward.records.alert import Alert
-from riskward.records.model import TrainedModel
+from riskward.records.model import TrainedModel, Untested
 from riskward.records.monitoring import Change, Incumbent, Results, to_day
 from riskward.records.run import Run
 from riskward.reports.words import Words
@@ -34,6 +34,7 @@ from riskward.warehouse.training import (
     News,
     Weighed,
     read_all_results,
+    read_untested,
     read_weighed,
     records_a_day,
     to_labelled,
@@ -59,7 +60,9 @@ def fit_outright(
         keep_alerts(site, run.night, outcome, [alert.kind], [alert])
         return None
     labelled = to_labelled(warehouse, weighed)
-    fit = _fit(site, labelled, leaks_among(site, outcome, labelled.training_set, run.night))
+    untested = read_untested(warehouse, outcome, weighed) if news.unlabelled else None
+    leaking = leaks_among(site, outcome, labelled.training_set, run.night)
+    fit = _fit(site, labelled, untested, leaking)
     newest = labelled.checkup_dates.cast(pl.Int64).drop_nulls().to_numpy()
     through = min(int(newest.max()), to_day(run.night)) if len(newest) else to_day(run.night)
     model = Incumbent.of(fit, through)
@@ -91,11 +94,15 @@ def challenge(
     leaking = leaks_among(site, outcome, everything, run.night)
     if any(term.feature in leaking for term in serving.scorecard.terms):
         return fit_outright(site, run, outcome, "leak", news, held=held)
+    untested = read_untested(warehouse, outcome, weighed) if news.unlabelled else None
+    history = replace(history, untested=untested)
     taught: dict[tuple[int, int], Labelled] = {}
 
     def fit(part: slice) -> TrainedModel:
         labelled = taught[part.start, part.stop] = to_labelled(warehouse, weighed[part])
-        return _fit(site, labelled, leaking)
+        first_day = int(history.results.days[part.start])
+        others = untested.since(first_day) if untested and part.start else untested
+        return _fit(site, labelled, others, leaking)
 
     update = choose_update(history, serving, suspicion, fit, site.settings.tiers)
     better = update.change != "keep"
@@ -109,7 +116,9 @@ def challenge(
     return model_id if better else None
 
 
-def _fit(site: OpenSite, labelled: Labelled, leaking: Collection[str]) -> TrainedModel:
+def _fit(
+    site: OpenSite, labelled: Labelled, untested: Untested | None, leaking: Collection[str]
+) -> TrainedModel:
     records = labelled.training_set
     check_preferred(records.features.columns, site.settings.model.prefer)
     records = replace(
@@ -117,6 +126,9 @@ def _fit(site: OpenSite, labelled: Labelled, leaking: Collection[str]) -> Traine
         features=pl.DataFrame([each for each in records.features if each.name not in leaking]),
         bounds={name: pair for name, pair in records.bounds.items() if name not in leaking},
     )
+    if untested and len(untested.days) and records.features.width:
+        features = pl.DataFrame([untested.features[name] for name in records.features.columns])
+        records = replace(records, untested=replace(untested, features=features))
     fit = train(records, site.settings.model, site.settings.tiers)
     return replace(fit, left_out={**fit.left_out, **dict.fromkeys(leaking, "leak")})
 

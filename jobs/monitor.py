@@ -11,6 +11,7 @@ from riskward.jobs.model_checks import KINDS, question_model
 from riskward.jobs.opening import OpenSite
 from riskward.models.monitoring.deliveries import watch_delivery, watch_silence
 from riskward.models.monitoring.judging import judge
+from riskward.models.monitoring.untested import estimate_untested
 from riskward.models.monitoring.verification import verification_weights
 from riskward.models.monitoring.watch import Watch, one_for_all_outcomes, watch
 from riskward.records.alert import Alert
@@ -52,7 +53,8 @@ def _monitor_outcome(
     if not any(summaries.changes):
         return None
     features.start()
-    summaries.summarise(verification_weights(summaries.strata()))
+    weights = verification_weights(summaries.strata())
+    summaries.summarise(weights, estimate_untested(summaries.untested(), weights))
     judged = summaries.judged()
     _save_quality(summaries, judged)
     checkups, feature_signals = features.result
@@ -75,7 +77,7 @@ def _save_quality(summaries: Summaries, judged: pl.DataFrame) -> None:
     figures = {period: judge(Results.of(part)) for period, part in parts.items() if len(part)}
     summaries.save_quality("results", figures)
     if summaries.needs_stand_in():
-        held_out = Results.of(summaries.tally_held_out())
+        held_out = Results.of(summaries.tally_held_out(estimate_untested(summaries.held_out())))
         summaries.save_quality("cross-validation", {None: judge(held_out)} if len(held_out) else {})
 
 

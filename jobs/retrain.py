@@ -11,35 +11,43 @@ from riskward.warehouse.model_store import (
     awaits_a_person,
     model_in_service,
     outdated_share,
+    overlooks_untested,
     put_in_service,
     withdraw,
 )
 from riskward.warehouse.training import note_weighed, read_news, results_changed
+from riskward.warehouse.working import Warehouse
 
 
 def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
     """Whether another model is in service afterwards."""
     warehouse = site.warehouse
     serving = model_in_service(warehouse, outcome)
-    if serving and serving.follows_settings and not results_changed(warehouse, outcome):
+    why = _why_afresh(warehouse, serving)
+    if not why and not results_changed(warehouse, outcome):
         return False
-    replaced = _reconsider(site, run, outcome, serving)
+    replaced = _reconsider(site, run, outcome, serving, why)
     note_weighed(warehouse, outcome)
     return replaced
 
 
-def _reconsider(site: OpenSite, run: Run, outcome: str, serving: ServingModel | None) -> bool:
+def _why_afresh(warehouse: Warehouse, serving: ServingModel | None) -> str | None:
+    """The reason, if any, for a new fit whether or not results have changed."""
+    if serving is None:
+        return "first"
+    if not serving.follows_settings:
+        return "settings"
+    return "untested" if overlooks_untested(warehouse, serving) else None
+
+
+def _reconsider(
+    site: OpenSite, run: Run, outcome: str, serving: ServingModel | None, why: str | None
+) -> bool:
     warehouse = site.warehouse
     news = read_news(warehouse, outcome)
     outdated = outdated_share(warehouse, serving) if serving else 1
-    if serving is None:
-        why = "first"
-    elif not serving.follows_settings:
-        why = "settings"
-    elif outdated > MOST_OUTDATED:
+    if not why and outdated > MOST_OUTDATED:
         why = "outdated"
-    else:
-        why = None
     if outdated > VOID:
         serving = None
     held = serving is not None and (serving.held or site.settings.monitoring.promotion == "manual")

@@ -20,13 +20,21 @@ def choose_cuts(
     settings: TierSettings,
     records_a_day: float | None = None,
     held_out_risks: Floats | None = None,
+    untested: tuple[Floats, float] | None = None,
 ) -> Cuts:
-    """The cuts for a model that gives these risks.
+    """Return the cuts for a model that gives these risks.
 
     Policies that look at results judge by `held_out_risks`, if the model was fitted on these
     records. Every policy but `fixed` sets where `high` starts, and leaves `low` by the default.
+    `untested` are the risks of records without a result, and how many each stands for. Each counts
+    as a case by its risk.
     """
     honest = risks if held_out_risks is None else held_out_risks
+    if untested is not None:
+        others, weight = untested
+        risks, honest = (np.concatenate([each, others, others]) for each in (risks, honest))
+        labels = np.concatenate([labels, np.repeat([True, False], len(others))])
+        weights = np.concatenate([weights, weight * others, weight * (1 - others)])
     expected = risks * weights
     match settings.policy:
         case "fixed":

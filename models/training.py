@@ -1,21 +1,27 @@
 """Train the model that a night stores."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from riskward.config.model import MIN_PER_CLASS, ModelSettings, TierSettings
 from riskward.errors import InputError
-from riskward.models.calibration import risk_of
+from riskward.models.calibration import matching_shift, risk_of
 from riskward.models.encoding import Encoding
 from riskward.models.fitting import fit_calibrated
 from riskward.models.folds import fewest_people
 from riskward.models.reduction import to_scorecard
 from riskward.models.sample import Sample
+from riskward.models.testing_chance import weights_for_everyone
 from riskward.models.threads import one_blas_thread
 from riskward.models.tiers import choose_cuts
+from riskward.models.untested import extend_trends, find_differences
 from riskward.models.validation import held_out_logits, validate
 from riskward.records.model import TrainedModel, TrainingSet
+from riskward.records.scorecard import Bounds
 
 
 def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) -> TrainedModel:
@@ -40,24 +46,38 @@ def _train(
     names = encoding.names
     sample = _sample(training_set, encoding)
     fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
+    untested = training_set.untested
+    differences = find_differences(training_set.features, untested.features) if untested else {}
+    tested = float(sample.weights.sum())
+    additive, risks, honest = fitted.model, risk_of(fitted.logits), fitted.crossed.held_out_risks
+    logits, everyone, others = held_out_logits(fitted.crossed, sample), sample, None
+    prevalence, bounds = sample.prevalence, training_set.bounds
+    if untested and differences:
+        values = encoding.encode(untested.features)
+        bounds = _widened(bounds, untested.features, model)
+        by_column = {names.index(name): pair for name, pair in bounds.items() if name in names}
+        additive, logits = extend_trends(additive, logits, fitted.crossed.folds, sample, by_column)
+        own = additive.logits(sample.values)
+        shift = matching_shift(own, sample.labels, sample.weights)
+        additive, risks, honest = additive.shifted(shift), risk_of(own + shift), risk_of(logits)
+        theirs = additive.logits(values)
+        others = risk_of(theirs), untested.weight
+        cases = tested * prevalence + untested.weight * float(others[0].sum())
+        prevalence = cases / (tested + untested.weight * len(theirs))
+        weights = weights_for_everyone(logits, sample.weights, theirs, untested.weight)
+        everyone = replace(sample, weights=weights)
     with ThreadPoolExecutor(cores) as pool:
-        reduced = pool.submit(to_scorecard, fitted.model, sample.values, sample.weights, encoding)
-        logits = held_out_logits(fitted.crossed, sample)
-        validation = validate(logits, sample)
+        reduced = pool.submit(to_scorecard, additive, sample.values, everyone.weights, encoding)
+        validation = validate(logits, everyone)
     scorecard = reduced.result()
     used = {term.feature for term in scorecard.terms}
     cuts = choose_cuts(
-        risk_of(fitted.logits),
-        sample.labels,
-        sample.weights,
-        tiers,
-        training_set.records_a_day,
-        held_out_risks=fitted.crossed.held_out_risks,
+        risks, sample.labels, sample.weights, tiers, training_set.records_a_day, honest, others
     )
     return TrainedModel(
         method=model.method,
         scorecard=scorecard,
-        bounds=training_set.bounds,
+        bounds=bounds,
         cuts=cuts,
         validation=validation,
         folds=(fitted.crossed.folds + 1).astype(np.int16),
@@ -67,7 +87,24 @@ def _train(
         left_out={
             name: fitted.left_out.get(name, "no effect") for name in names if name not in used
         },
+        prevalence=prevalence,
+        tested_share=tested / (tested + (untested.weight * len(untested.days) if untested else 0)),
+        untested_differ=differences,
     )
+
+
+def _widened(
+    bounds: Mapping[str, Bounds], untested: pl.DataFrame, model: ModelSettings
+) -> dict[str, Bounds]:
+    """The bounds of the tested would clip many of the untested."""
+    widened = {}
+    for name, pair in bounds.items():
+        limits = (
+            untested[name].quantile(q, "linear") for q in (model.clip_lower, model.clip_upper)
+        )
+        ends = [*pair, *(limit for limit in limits if limit is not None)]
+        widened[name] = Bounds(min(ends), max(ends))
+    return widened
 
 
 def _sample(training_set: TrainingSet, encoding: Encoding) -> Sample:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from riskward.records.model import TrainedModel
@@ -109,6 +108,11 @@ def awaits_a_person(warehouse: Warehouse, serving: ServingModel) -> bool:
     return bool(model_id != serving.model_id and digest == warehouse.layout.training_digest)
 
 
+def overlooks_untested(warehouse: Warehouse, serving: ServingModel) -> bool:
+    """Tell whether far more of its time's checkups have gone untested than the model knew of."""
+    return bool(warehouse.database.value("models/overlooks_untested", model_id=serving.model_id))
+
+
 def read_suspicion(warehouse: Warehouse, outcome: str) -> Suspicion | None:
     rows = warehouse.database.rows("models/suspicion", outcome=outcome)
     return next((Suspicion(to_day(onset), offset) for onset, offset in rows), None)
@@ -136,7 +140,10 @@ def store_fitted(
         **asdict(fit.validation),
         records=len(labels),
         positives=int(labels.sum()),
-        prevalence=float(np.average(labels, weights=weights)),
+        prevalence=fit.prevalence,
+        tested_share=fit.tested_share,
+        differing=list(fit.untested_differ),
+        differences=list(fit.untested_differ.values()),
         members=list(fit.members),
         member_weights=list(fit.members.values()),
         selected=list(fit.selected),

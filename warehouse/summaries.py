@@ -40,8 +40,15 @@ class Summaries:
     def strata(self) -> pl.DataFrame:
         return self._database.frame("monitoring/strata", **self._context)
 
-    def summarise(self, weights: pl.DataFrame) -> None:
-        self._database.run("monitoring/summarise", weights=weights, **self._context)
+    def untested(self) -> pl.DataFrame:
+        """Return the results and the untested by band of risk, for the months that have both."""
+        return self._database.frame("monitoring/untested", **self._context)
+
+    def summarise(self, weights: pl.DataFrame, estimates: pl.DataFrame) -> None:
+        """Sum up the changed months. Where a month has estimates, they replace its weights."""
+        self._database.run(
+            "monitoring/summarise", weights=weights, estimates=estimates, **self._context
+        )
 
     def judged(self) -> pl.DataFrame:
         return self._database.frame("monitoring/judged", **self._context)
@@ -53,8 +60,16 @@ class Summaries:
             self._database.value("monitoring/needs_stand_in", is_stale=is_stale, **self._context)
         )
 
-    def tally_held_out(self) -> pl.DataFrame:
-        return self._database.frame("monitoring/tally_held_out", **self._context)
+    def held_out(self) -> pl.DataFrame:
+        """Gather the cross-validation, and return its bands of risk as `untested` does."""
+        any_ = self._database.value("monitoring/has_untested", **self._context)
+        return self._database.frame("monitoring/held_out", has_untested=any_, **self._context)
+
+    def tally_held_out(self, estimates: pl.DataFrame) -> pl.DataFrame:
+        """Sum up the cross-validation, and return its results, weighted to stand for everyone."""
+        return self._database.frame(
+            "monitoring/tally_held_out", estimates=estimates, **self._context
+        )
 
     def save_quality(self, basis: str, figures: Figures) -> None:
         """By period. Those under None are the pooled ones."""

@@ -1,18 +1,21 @@
 """The records that a model learns from."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
-from riskward.records.model import TrainingSet
+from riskward.records.model import TrainingSet, Untested
 from riskward.records.scorecard import Bounds
 from riskward.warehouse.working import Warehouse
 
 MOST_RECORDS = 200_000
 """Past this many results, a weighted sample of them trains as good a model."""
+MOST_UNTESTED = 20_000
+"""Enough to place a tier's share of the people within a point."""
 
 
 class News(NamedTuple):
@@ -21,6 +24,8 @@ class News(NamedTuple):
     results: int
     complete: int
     """Those of days with nothing pending."""
+    unlabelled: int
+    """The records of those days that have no result."""
     seen: int | None
     """How many there were for the latest model, if it has ever had one."""
     arrived: bool
@@ -87,6 +92,20 @@ def read_weighed(warehouse: Warehouse, outcome: str) -> Weighed:
     Their keys also have the day, and the held_out_risk under the model in service.
     """
     return _read(warehouse, "models/weighed", outcome, MOST_RECORDS)
+
+
+def read_untested(warehouse: Warehouse, outcome: str, weighed: Weighed) -> Untested | None:
+    """Return a sample of those who went untested, from the month of these results' first day on."""
+    fields = warehouse.layout.features
+    since = weighed.keys["day"][0].replace(day=1) if "day" in weighed.keys else date.min
+    most = min(MOST_UNTESTED, warehouse.settings.resources.training_records(len(fields)))
+    frame = warehouse.database.frame(
+        "models/untested", outcome=outcome, fields=fields, since=since, most=most
+    )
+    if frame.is_empty() or not fields:
+        return None
+    days, totals, *features = frame.get_columns()
+    return Untested(pl.DataFrame(features), days.cast(pl.Int64).to_numpy(), totals[0] / len(days))
 
 
 def read_labelled(warehouse: Warehouse, outcome: str, *, most: int = MOST_RECORDS) -> Labelled:

@@ -14,7 +14,7 @@ from riskward.models.recalibration import Line, Prior, fit_line, logit_of
 from riskward.models.sample import Floats
 from riskward.models.trial import trial_scores
 from riskward.models.updating.gate import Comparison, compare, offset_for_everyone
-from riskward.records.model import TrainedModel
+from riskward.records.model import TrainedModel, Untested
 from riskward.records.monitoring import Results
 
 OLD_TO_RECENT = 1 / 3
@@ -36,6 +36,7 @@ class History:
     new_results: int
     """How many have come since the incumbent's terms were fitted."""
     records_a_day: float | None = None
+    untested: Untested | None = None
 
     def can_teach(self, part: slice, people: int = MIN_PER_CLASS) -> bool:
         return fewest_people(self.results.labels[part] == 1, self.persons[part]) >= people

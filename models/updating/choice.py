@@ -121,12 +121,20 @@ def _cuts(
     if not 0 < latest.labels.sum() < len(latest):
         return before
     risks = trial_scores(model, history.features.tail(len(latest)))["risk"].to_numpy()
-    fresh = choose_cuts(risks, latest.labels == 1, latest.weights, tiers, history.records_a_day)
+    weights, untested = latest.weights, None
+    if history.untested and len((others := history.untested.since(int(latest.days[0]))).days):
+        untested = trial_scores(model, others.features)["risk"].to_numpy(), others.weight
+    fresh = choose_cuts(
+        risks, latest.labels == 1, weights, tiers, history.records_a_day, untested=untested
+    )
+    if untested:
+        risks = np.concatenate([risks, untested[0]])
+        weights = np.concatenate([weights, np.full(len(untested[0]), untested[1])])
     carried = np.minimum(risk_of(line(logit_of(np.array(before)))), np.maximum(CEILINGS, before))
 
     def distance(cuts: Cuts) -> float:
         moved = np.digitize(risks, cuts) != np.digitize(risks, fresh)
-        return float(np.average(moved, weights=latest.weights))
+        return float(np.average(moved, weights=weights))
 
     nearest = min(before, Cuts(*carried.tolist()), key=distance)
     noise = np.linalg.norm(latest.weights) / latest.weights.sum()

@@ -31,6 +31,8 @@ class StoredModel:
     members: Mapping[str, float]
     selected: Sequence[str]
     left_out: Mapping[str, str]
+    tested_share: float
+    untested_differ: Mapping[str, str]
     importances: Mapping[str, float]
     """Of the features that it uses, largest first."""
 

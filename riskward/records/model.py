@@ -1,13 +1,28 @@
 """What training takes and what it gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from riskward.records.scorecard import Bounds, Cuts, Scorecard
+
+
+@dataclass(frozen=True)
+class Untested:
+    """A sample of the records that have no result, and are not waiting for one."""
+
+    features: pl.DataFrame
+    days: NDArray[np.int64]
+    weight: float
+    """How many records each one stands for."""
+
+    def since(self, day: int) -> "Untested":
+        """Return those of this day and later."""
+        later = self.days >= day
+        return Untested(self.features.filter(later), self.days[later], self.weight)
 
 
 @dataclass(frozen=True)
@@ -25,6 +40,8 @@ class TrainingSet:
     """From SQL, over all these records, for the final fit. Folds learn their own."""
     records_a_day: float | None = None
     """How many checkups the site sees, for the capacity policy. None without dates."""
+    untested: Untested | None = None
+    """The others of the same time, whom the weights do not stand for."""
 
 
 @dataclass(frozen=True)
@@ -57,3 +74,8 @@ class TrainedModel:
     """The features that selection chose, in the order that it chose them."""
     left_out: Mapping[str, str]
     """The features that the model does not use, each with the reason."""
+    prevalence: float
+    """The share of positives among everyone."""
+    tested_share: float = 1.0
+    untested_differ: Mapping[str, str] = field(default_factory=dict)
+    """The features in which the untested differ from the tested, and how."""

@@ -2,4 +2,4 @@
 update alerts set state = 'cleared', cleared_on = (select today from store.site)
 where state <> 'cleared' and outcome is not null and not list_contains($kept, outcome);
 
-select distinct outcome from models where not list_contains($kept, outcome)
+select distinct outcome from models where not list_contains($kept, outcome) order by outcome

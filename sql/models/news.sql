@@ -1,3 +1,4 @@
+-- What has become of the results since the latest model.
 with latest as (
     select run_id, results_seen
     from models
@@ -7,13 +8,14 @@ with latest as (
     limit 1
 )
 select
-    count(*),
-    count(*) filter (complete),
+    count(label),
+    count(label) filter (complete),
+    count(*) filter (complete and label is null),
     (select results_seen from latest),
     coalesce(
         bool_or(complete and run_id > (select run_id from latest))
-        or count(*) filter (complete) > (select results_seen from latest),
+        or count(label) filter (complete) > (select results_seen from latest),
         false
     )
 from results
-where outcome = $outcome and label is not null
+where outcome = $outcome

@@ -7,6 +7,7 @@ select
     $auc as auc, $auc_lower as auc_lower, $auc_upper as auc_upper, $log_loss as log_loss, $brier as brier,
     $medium_cut as medium_cut, $high_cut as high_cut,
     $records as records, $positives as positives, $prevalence as prevalence,
+    $tested_share as tested_share, map($differing::varchar[], $differences::varchar[]) as untested_differ,
     map($members::varchar[], $member_weights::double[]) as members,
     $selected::varchar[] as selected,
     map($left_out::varchar[], $left_out_reasons::varchar[]) as left_out;

@@ -25,5 +25,5 @@ union
 select period from stated semi join fresh_scores using (record_id);
 
 select
-    (select list(period) from changed),
+    (select list(period order by period) from changed),
     not exists (from store.monitored where outcome = $outcome and model_id is not distinct from $model_id)

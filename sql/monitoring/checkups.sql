@@ -40,4 +40,4 @@ select
     {{ features(fields) }}
 from drawn
 join store.versions using (version_id)
-order by day, lot
+order by day, lot, version_id

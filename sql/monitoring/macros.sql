@@ -55,10 +55,21 @@
     {{ known }} least(({{ p }} + {{ reach }} / 2 + {{ margin }}) / (1 + {{ reach }}), 1){{ scale }} end as {{ name }}_upper
 {%- endmacro %}
 
-{# The results of each narrow band of risk. #}
-{% macro bands(span) -%}
+{# The totals of each narrow band of risk, for everyone or for the tested alone. #}
+{% macro bands(span, tested_only=false) -%}
     select outcome, period, basis, band, {{ totals() }}
+    {% if tested_only %}
+    from (
+        select * replace (
+            weight - untested as weight, cases - untested_cases as cases, expected - untested_expected as expected,
+            if(partial, squares, (weight - untested) * (weight - untested) / results) as squares
+        )
+        from {{ span.tallies }}
+        where results > 0
+    )
+    {% else %}
     from {{ span.tallies }}
-    where subgroup is null and results > 0
+    {% endif %}
+    where subgroup is null and weight > 0
     group by outcome, period, basis, band
 {%- endmacro %}

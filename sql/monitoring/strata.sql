@@ -10,7 +10,7 @@ designated as (
     group by record_id
 ),
 scored as (
-    select wanted.*, tier, audit, logit, in_sample, scored_on
+    select wanted.*, tier, audit, logit, in_sample, scored_on, model_id
     from wanted
     left join designated using (record_id)
     left join scores using (score_id)
@@ -28,6 +28,10 @@ judged as (
 )
 select
     period, day, record_id, version_id, label, state, complete, audit,
+    scored.model_id,
+    label is null and complete and (state = 'untested'
+        {% if not has_dates %} or day in (select day from wanted where label is not null){% endif %}
+    ) as is_untested,
     case when not in_sample then scored.tier end as stratum,
     coalesce(judged.tier, scored.tier) as tier,
     coalesce(judged.logit, scored.logit) as logit,
@@ -39,3 +43,4 @@ select period, stratum as tier, audit, count(*) as records, count(label) as resu
 from seen
 where complete and stratum is not null
 group by all
+order by all

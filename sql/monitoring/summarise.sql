@@ -1,11 +1,20 @@
--- Sums up the changed months again, with the weight of each stratum's results.
+-- Sums up the changed months again, with the weight of each stratum's results or, where doctors
+-- chose whom to test, with an estimate for each untested record.
 {% from "monitoring/basis.sql" import digest %}
 {% from "monitoring/tally.sql" import tally %}
+{% from "monitoring/sums.sql" import band, exact_sum %}
 {% for table in ("balances", "evidence", "daily_results", "tallies", "quality") %}
 delete from store.{{ table }} where outcome = $outcome and period in (from changed);
 {% endfor %}
 
-create or replace temp table stratum_weights as select * from weights;
+create or replace temp table stratum_weights as 
+select * from weights where period not in (select period from estimates);
+
+create or replace temp table estimated as
+select version_id, inverse_chance, 1 / (1 + exp(-intercept - slope * blind_logit)) as chance
+from selective
+join estimates on estimates.period = selective.period and band = {{ band("blind_logit") }}
+where blind_logit is not null;
 
 create or replace temp view weighed as
 with months as (
@@ -14,9 +23,12 @@ with months as (
 select
     seen.*,
     case when complete and label is not null then nullif(coalesce(weight, 1), 0) end as weight,
+    coalesce(inverse_chance, 1) as inverse_chance,
+    case when is_untested then chance end as chance,
     coalesce(months.partial, false) as partial,
     coalesce(months.fair, true) as fair
 from seen
+left join estimated using (version_id)
 left join months using (period)
 left join stratum_weights as own on (own.period, own.tier, own.audit) = (seen.period, stratum, seen.audit);
 
@@ -38,7 +50,7 @@ group by all;
 
 insert into store.evidence by name
 select
-    $outcome as outcome, period, day, version_id, label, weight, fair,
+    $outcome as outcome, period, day, version_id, label, weight, inverse_chance, fair,
     hash(record_id) % 1000000::ubigint as lot,
     case when is_judged then logit end as logit
 from weighed
@@ -46,16 +58,28 @@ where weight is not null;
 
 insert into store.daily_results by name
 select
-    outcome, period, day,
-    count(*) as results, sum(weight) as weight, sum(weight * weight) as squares, sum(weight * label) as cases
-from store.evidence
-where outcome = $outcome and period in (from changed) and fair and day is not null
+    $outcome as outcome, period, day,
+    count(label) as results,
+    {{ exact_sum("counted") }} as weight,
+    {{ exact_sum("counted * counted * inverse_chance") }} as squares,
+    {{ exact_sum("counted * coalesce(label, chance)") }} as cases
+from (select *, coalesce(weight, 1) as counted from weighed where weight is not null or chance is not null)
+where fair and day is not null
 group by all;
 
+-- Results that a model learned from do not judge it, so the untested count as far as results do.
 create or replace temp view tiered as
+with judged as (
+    select period, count(*) filter (is_judged) / count(*) as share
+    from seen
+    where complete and label is not null and period in (select period from selective)
+    group by period
+)
 select
-    * replace (case when is_judged then weight end as weight),
+    weighed.* replace (case when is_judged then weight end as weight),
+    case when chance is not null then share else 0 end as untested,
     stratum is not null and (state = 'pending' or not complete) as is_pending
 from weighed
+left join judged using (period)
 where tier is not null;
 {{ tally("tiered", subgroups) }}

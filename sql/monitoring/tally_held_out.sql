@@ -1,15 +1,21 @@
--- The cross-validation of the model in service, summed up as results are.
+-- The cross-validation of the model in service, summed up as results are. The model was fitted to
+-- these very results, so an untested record's chance of being a case is its risk.
 {% from "monitoring/tally.sql" import tally %}
-create or replace temp table held_out as
-select
-    null::date as period, version_id, trained.label as label, weight,
-    ln(greatest(held_out_risk, 1e-12) / greatest(1 - held_out_risk, 1e-12)) as logit,
-    case when held_out_risk >= high_cut then 'high' when held_out_risk >= medium_cut then 'medium' else 'low' end as tier,
-    false as audit, false as is_pending, false as partial, true as fair
-from training_records as trained
-join models using (outcome, model_id)
-join store.records using (record_id)
-where outcome = $outcome and in_service and held_out_risk is not null;
-{{ tally("held_out", subgroups) }}
+{% from "monitoring/sums.sql" import band %}
+create or replace temp table held_out_estimates as select band as own_band, inverse_chance from estimates;
 
-select 0 as day, logit, label, weight from held_out
+create or replace temp view validated as
+select
+    held_out.*, blind_logit as logit,
+    is_untested::integer as untested,
+    case when is_untested then 1 / (1 + exp(-blind_logit)) end as chance,
+    coalesce(inverse_chance, 1) as inverse_chance,
+    false as audit, false as is_pending, false as partial, true as fair
+from held_out
+left join held_out_estimates on own_band = {{ band("blind_logit") }};
+{{ tally("validated", subgroups) }}
+
+select 0 as day, logit, label, weight * inverse_chance as weight
+from validated
+where label is not null
+order by version_id

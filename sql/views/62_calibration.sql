@@ -42,8 +42,9 @@ order by 1, 2;
 comment on view {{ span.prefix }}calibration is 'One row per {{ span.row }}: how the risks compare with the results.';
 comment on column {{ span.prefix }}calibration.slope is 'Of the results on the logits. 1 is right, and less means that the risks are too extreme.';
 
+-- Estimates for the untested come from the risks, and so cannot check them.
 create or replace view {{ span.prefix }}calibration_curve as
-with bands as ({{ bands(span) }}),
+with bands as ({{ bands(span, tested_only=true) }}),
 binned as (
     select
         *,
@@ -65,5 +66,5 @@ select
     {{ interval("observed_rate") }}
 from (select *, {{ share("observed_rate", "cases", "weight") }} from bins)
 order by outcome, period, bin;
-comment on view {{ span.prefix }}calibration_curve is 'One row per {{ span.row }}, and tenth of the risks: how many were positive.';
+comment on view {{ span.prefix }}calibration_curve is 'One row per {{ span.row }}, and tenth of the risks: how many of the tested were positive.';
 {% endfor %}

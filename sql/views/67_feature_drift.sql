@@ -17,8 +17,8 @@ usual as (
         case when bool_or(same_season) then 'same season' else 'earlier months' end as reference,
         1 - sum(filled) / sum(sampled) as usual_missing_share,
         nullif(sum(filled), 0) as usual_filled,
-        sum(filled * mean) / nullif(sum(filled), 0) as usual_mean,
-        nullif(sum((filled - 1) * variance) / nullif(sum(greatest(filled - 1, 0)), 0), 0) as usual_variance
+        sum(filled * mean order by mean, filled) / nullif(sum(filled), 0) as usual_mean,
+        nullif(sum((filled - 1) * variance order by variance, filled) / nullif(sum(greatest(filled - 1, 0)), 0), 0) as usual_variance
     from chosen
     group by feature, period, level
 ),

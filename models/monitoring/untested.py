@@ -1,0 +1,86 @@
+"""How the untested count in the monthly figures, when doctors choose whom to test.
+
+If they choose by recorded values, the tested of one risk are like the untested of that risk. So a
+line through a month's results, against their logits, gives each untested record its chance of
+being a case.
+"""
+
+from datetime import date
+
+import numpy as np
+import polars as pl
+
+from riskward.models.recalibration import Prior, fit_line
+from riskward.models.testing_chance import inverse_chances
+
+FEWEST_RESULTS = 10
+FEWEST_BELOW_HIGH = 3
+HUNCH = np.log(3)
+"""Results below the high tier whose odds are this much further above their risks than the high
+tier's were picked by someone who knew more than was recorded."""
+ESTIMATES = {
+    "period": pl.Date,
+    "band": pl.Int32,
+    "inverse_chance": pl.Float64,
+    "intercept": pl.Float64,
+    "slope": pl.Float64,
+}
+
+
+def estimate_untested(bands: pl.DataFrame, weights: pl.DataFrame | None = None) -> pl.DataFrame:
+    """Return the line and the inverse chance of being tested, for each period and band of risk.
+
+    `bands` has period, band, is_high, positives, negatives and untested, in order. A period is
+    left out if it has too few results, or if its strata's `weights` are to stand for the untested.
+    """
+    rows: list[tuple[date | None, int, float, float, float]] = []
+    for (period,), month in bands.group_by("period", maintain_order=True):
+        if _results(month) < FEWEST_RESULTS:
+            continue
+        strata = None if weights is None else weights.filter(period=period, partial=True)
+        if strata is not None and len(strata) and (_is_audited(strata) or _is_unfair(month)):
+            continue
+        month = month.group_by("band", maintain_order=True).agg(
+            pl.col("positives", "negatives", "untested").sum()
+        )
+        tested = (month["positives"] + month["negatives"]).to_numpy()
+        inverse = inverse_chances(tested, month["untested"].to_numpy())
+        line, _ = _fit(month, Prior(offset_doubt=2, slope_doubt=0.5))
+        rows += [
+            (period, *each, *line) for each in zip(month["band"], inverse.tolist(), strict=True)
+        ]
+    return pl.DataFrame(rows, ESTIMATES, orient="row")
+
+
+def _results(bands: pl.DataFrame) -> float:
+    return float((bands["positives"] + bands["negatives"]).sum())
+
+
+def _fit(bands: pl.DataFrame, prior: Prior) -> tuple[tuple[float, float], float]:
+    """The line through the results, and the standard error of its level."""
+    bands = bands.filter(pl.col("positives") + pl.col("negatives") > 0)
+    logits = (bands["band"].to_numpy() + 0.5) / 10
+    results = (bands["positives"] + bands["negatives"]).to_numpy()
+    line, _ = fit_line(logits, bands["positives"].to_numpy() / results, prior, results)
+    risks = 1 / (1 + np.exp(-line(logits)))
+    return line, float(results @ (risks * (1 - risks)) + prior.offset_doubt**-2) ** -0.5
+
+
+def _is_audited(strata: pl.DataFrame) -> bool:
+    """Whether the audit sample was heeded, and not just tested as often as the rest of its tier."""
+    audit, others = strata.filter("audit"), strata.filter(~pl.col("audit"))
+    both = audit.join(others, "tier", suffix="_others").sort("tier")
+    by_chance = (both["records"] * both["results_others"] / both["records_others"]).sum()
+    variance = by_chance * (1 - by_chance / max(both["records"].sum(), 1))
+    return bool(strata["fair"].all() and both["results"].sum() > by_chance + 3 * variance**0.5)
+
+
+def _is_unfair(month: pl.DataFrame) -> bool:
+    """Whether the results below the high tier are next to none, or were picked on hunches."""
+    high, rest = month.filter("is_high"), month.filter(~pl.col("is_high"))
+    if _results(rest) < FEWEST_BELOW_HIGH:
+        return True
+    ((level, _), error), ((of_high, _), error_of_high) = (
+        _fit(part, Prior(offset_doubt=2)) for part in (rest, high)
+    )
+    return bool(level - of_high > max(HUNCH, 3.5 * np.hypot(error, error_of_high)))

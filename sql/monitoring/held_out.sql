@@ -1,0 +1,22 @@
+-- The cross-validation of the model in service and, if they differ from the tested, the scores of
+-- the untested. Gives their bands of risk.
+{% from "monitoring/sums.sql" import untested_bands %}
+create or replace temp table held_out as
+select
+    null::date as period, version_id, trained.label as label, weight, false as is_untested,
+    ln(greatest(held_out_risk, 1e-12) / greatest(1 - held_out_risk, 1e-12)) as blind_logit,
+    case when held_out_risk >= high_cut then 'high' when held_out_risk >= medium_cut then 'medium' else 'low' end as tier
+from training_records as trained
+join models using (outcome, model_id)
+join store.records using (record_id)
+where outcome = $outcome and in_service and held_out_risk is not null;
+
+{% if has_untested %}
+insert into held_out by name
+select version_id, true as is_untested, logit as blind_logit, tier
+from store.latest_scores
+semi join store.untested using (outcome, version_id)
+where outcome = $outcome and not in_sample;
+{% endif %}
+
+{{ untested_bands("held_out", "weight") }}
