@@ -1,6 +1,7 @@
 """A backup: one zip file that holds a whole state of the site, and is checked once written."""
 
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,18 +10,30 @@ from datetime import datetime
 from hashlib import file_digest
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
 
 from riskward.config.folder import PRIVATE_FILE, PRIVATE_FOLDER, SiteFolder, make_folder, replacing
 from riskward.errors import InputError
 from riskward.jobs.inbox import ready_files
 from riskward.version import __version__
+from riskward.warehouse.file_names import FILE_NAMES
 from riskward.warehouse.forgotten import LIST, UNFINISHED
 
 MANIFEST = "riskward-backup.json"
 
 
+class Member(NamedTuple):
+    """Describes one file of a backup, as the manifest does."""
+
+    sha256: str
+    modified: float
+    path: str | None = None
+    """Its place in the site, if that is not its name in the zip file."""
+
+
 def back_up(folder: SiteFolder, destination: Path) -> Path:
-    """Under the lock, with the working database closed. A folder gets a file with a new name."""
+    """Write a backup to a file, or into a folder. Call it under the lock, with no database open."""
     if destination.is_dir():
         destination = next(path for path in _names(folder, destination) if not path.exists())
     if destination.exists():
@@ -31,9 +44,13 @@ def back_up(folder: SiteFolder, destination: Path) -> Path:
         with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
             files = {}
             for path in _contents(folder):
-                name = path.relative_to(folder.root).as_posix()
+                name = place = path.relative_to(folder.root).as_posix()
+                if not place.isprintable():
+                    # A zip file's names are text, and a name on disk may be any bytes, such as GBK.
+                    name = f"escaped/{quote(os.fsencode(place))}"
                 with path.open("rb") as file:
-                    files[name] = [file_digest(file, "sha256").hexdigest(), path.stat().st_mtime]
+                    digest = file_digest(file, "sha256").hexdigest()
+                files[name] = Member(digest, path.stat().st_mtime, place if name != place else None)
                 archive.write(path, name, zipfile.ZIP_DEFLATED, compresslevel=1)
             archive.writestr(MANIFEST, json.dumps({"riskward": __version__, "files": files}))
         with verified(draft):
@@ -41,6 +58,7 @@ def back_up(folder: SiteFolder, destination: Path) -> Path:
 
 
 def back_up_in_site(folder: SiteFolder, kept: int | None = None) -> Path:
+    """Write a backup to the site's own folder for them, and keep only the newest `kept`."""
     make_folder(folder.backups, PRIVATE_FOLDER)
     backup = back_up(folder, folder.backups)
     if kept:
@@ -50,17 +68,20 @@ def back_up_in_site(folder: SiteFolder, kept: int | None = None) -> Path:
 
 
 def back_up_first(folder: SiteFolder) -> Path | None:
-    """Before a migration or a restore, unless that would preserve somebody who is being erased."""
+    """Back up before a migration or a restore, unless somebody is being erased."""
     return None if (folder.private / UNFINISHED).exists() else back_up_in_site(folder)
 
 
 @contextmanager
-def verified(backup: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, float]]]:
-    """The archive, and each of its files with the time that it was last changed."""
+def verified(backup: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Member]]]:
+    """Open a backup and check its sums. Yields the archive and its manifest."""
     try:
         archive = zipfile.ZipFile(backup)
-        files = json.loads(archive.read(MANIFEST))["files"]
-        for name, (digest, _) in files.items():
+        manifest = json.loads(archive.read(MANIFEST))
+        files = {name: Member(*facts) for name, facts in manifest["files"].items()}
+        for name, (digest, _, place) in files.items():
+            if Path(place or name).is_absolute() or ".." in Path(place or name).parts:
+                raise ValueError(name)
             with archive.open(name) as file:
                 if file_digest(file, "sha256").hexdigest() != digest:  # type: ignore[call-overload]
                     raise ValueError(name)
@@ -71,14 +92,16 @@ def verified(backup: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, float]]]
             f"{backup} is damaged, or is not a riskward backup. Use another copy."
         ) from None
     with archive:
-        yield archive, {name: modified for name, (_, modified) in files.items()}
+        yield archive, files
 
 
 def _contents(folder: SiteFolder) -> Iterator[Path]:
     """Snapshots and worklists are made again from these."""
     wanted = (folder.settings, folder.working, folder.working.with_suffix(".duckdb.wal"))
-    yield from filter(Path.exists, (*wanted, folder.private / LIST, folder.private / UNFINISHED))
-    for place in (folder.cells, folder.archive, folder.set_aside, folder.reports):
+    lists = (folder.private / name for name in (LIST, UNFINISHED, FILE_NAMES))
+    yield from filter(Path.exists, (*wanted, *lists))
+    yield from sorted(folder.cells.glob("*.parquet"))
+    for place in (folder.archive, folder.set_aside, folder.reports):
         yield from sorted(path for path in place.rglob("*") if path.is_file())
     if folder.inbox.is_dir():
         yield from ready_files(folder.inbox)

@@ -1,7 +1,7 @@
 """Erasing people. Once begun it cannot be undone, and any later command finishes it."""
 
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -12,17 +12,21 @@ from riskward.jobs.intake import load_inbox, watch_input
 from riskward.jobs.lock import holding_lock
 from riskward.jobs.monitor import monitor
 from riskward.jobs.opening import OpenSite
+from riskward.jobs.originals import clear_archive, clear_names, clear_set_aside, search_set_aside
 from riskward.jobs.publishing import publish
 from riskward.jobs.recovery import filed
-from riskward.records.erasure import Erasure
-from riskward.warehouse.blanking import as_key
-from riskward.warehouse.erasure import blank_rows, erase, find_all, identify, is_distinctive
-from riskward.warehouse.forgotten import Forgotten, People
-from riskward.warehouse.mentions import mentions
+from riskward.records.erasure import Erasure, Remainder
+from riskward.warehouse.erasure import blank_rows, erase, find_all, identify, traces_of
+from riskward.warehouse.file_names import FileNames
+from riskward.warehouse.forgotten import Forgotten, People, as_key
+from riskward.warehouse.redaction import search
+from riskward.warehouse.stored_files import stored_files
+from riskward.warehouse.traces import Traces, is_distinctive
 from riskward.warehouse.upkeep import latest_night
 
 
 def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
+    """Erase the people who have these ids, or whose records do."""
     # Their rows can be taken out of a waiting file only once it is loaded.
     load_inbox(site, today)
     people = _identify(site, {as_key(each) for each in ids})
@@ -37,19 +41,18 @@ def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
 
 
 def finish_erasure(site: OpenSite) -> Erasure:
-    """Of everybody on the list. Each step can be repeated, and the stored text goes last."""
+    """Erase everybody on the list. Each step can be repeated, and the stored text goes last."""
     folder, warehouse = site.folder, site.warehouse
     forgotten, night = Forgotten(folder.private), latest_night(warehouse)
-    people = forgotten.being_erased() or People()
-    forgotten.add(people)
-    found, rows = find_all(warehouse, forgotten)
-    people |= found
-    forgotten.begin_erasure(people)
-    forgotten.add(people)
+    forgotten.add(forgotten.being_erased() or People())
+    found = find_all(warehouse, forgotten, [path for *_, path in filed(folder.set_aside)])
+    forgotten.begin_erasure(found.traces.people)
+    forgotten.add(found.traces.people)
 
-    unloaded = _holding(site, folder.set_aside, people.ids)
+    searches = search_set_aside(folder, warehouse, found.traces)
+    unloaded = [load for load, each in searches.items() if each.is_all_theirs]
     with warehouse.transaction():
-        erased = erase(warehouse, people, rows, list(unloaded))
+        erased = erase(warehouse, found, unloaded)
         watch_input(site, night)
     if erased.records:
         # The monthly figures leave them out too. If that fails, the next night says so.
@@ -60,37 +63,49 @@ def finish_erasure(site: OpenSite) -> Erasure:
         worklist.unlink()
     publish(site, night)
 
-    # An original may also hold them in a title, in another column or on another sheet.
-    archived = _holding(site, folder.archive, set(filter(is_distinctive, people.ids)))
-    archived |= {load: path for load, _, path in filed(folder.archive) if load in erased.loads}
-    for path in (*unloaded.values(), *archived.values()):
-        path.unlink()
-    blank_rows(warehouse, rows)
+    holding = erased.loads | {load for load, each in searches.items() if each.theirs}
+    clear_names(folder, warehouse, found.traces, holding)
+    redacted, remainders = clear_set_aside(folder, warehouse, found.traces, searches)
+    clear_archive(folder, warehouse, found.traces, found.rows)
+    blank_rows(warehouse, found.rows)
     forgotten.end_erasure()
-    unreached = [path for path in _users_files(folder) if _may_hold(site, path, people.ids)]
-    return Erasure(erased.records, sorted(unloaded), unreached)
+
+    names = FileNames(folder.private).by_label
+    remainders += [
+        Remainder(Path(names.get(file.label, file.label)), "stored_rows", rows)
+        for file in stored_files(warehouse).values()
+        if (rows := found.doubtful.pop(file.digest or "", None))
+    ]
+    unreached = [path for path in _users_files(folder) if _may_hold(site, path, found.traces)]
+    return Erasure(erased.records, unloaded, unreached, redacted, remainders)
 
 
 def _identify(site: OpenSite, ids: set[str]) -> People:
+    """An id that no loaded row has may be in a file that was set aside."""
     people = identify(site.warehouse, ids)
+    files = [path for *_, path in filed(site.folder.set_aside)]
     for unknown in sorted(ids - people.ids):
-        broken = (path for *_, path in filed(site.folder.set_aside))
-        encodings = site.settings.input.encodings
-        if not unknown or not any(mentions(path, [unknown], encodings) for path in broken):
+        asked = People({unknown}, {unknown} if is_distinctive(unknown) else set())
+        traces = traces_of(site.warehouse, asked)
+        if not unknown or not any(_holds(site, path, traces) for path in files):
             raise QueryError(
                 f'No person or record has the id "{unknown}". Check it against clean_records. '
                 "Nobody was forgotten."
             )
-        people |= People({unknown}, {unknown} if is_distinctive(unknown) else set())
+        people |= asked
     return people
 
 
-def _holding(site: OpenSite, place: Path, ids: Collection[str]) -> dict[int, Path]:
-    return {load: path for load, _, path in filed(place) if _may_hold(site, path, ids)}
+def _holds(site: OpenSite, path: Path, traces: Traces) -> bool:
+    found = search(path, site.warehouse.layout, traces)
+    is_mentioned = bool(found.doubtful and traces.distinctive_ids)
+    return bool(found.theirs) or is_mentioned or traces.are_named_by(path.name.partition("-")[2])
 
 
-def _may_hold(site: OpenSite, path: Path, ids: Collection[str]) -> bool:
-    return bool(ids) and mentions(path, ids, site.settings.input.encodings) is not False
+def _may_hold(site: OpenSite, path: Path, traces: Traces) -> bool:
+    return (
+        traces.are_named_by(path.name) or not search(path, site.warehouse.layout, traces).is_clear
+    )
 
 
 def _users_files(folder: SiteFolder) -> Iterator[Path]:

@@ -19,10 +19,12 @@ from riskward.errors import InputError, SiteError
 from riskward.jobs.backups import back_up, back_up_first, back_up_in_site, verified
 from riskward.jobs.lock import holding_lock
 from riskward.jobs.opening import changing_site, locked, telling_of_a_full_disk
+from riskward.jobs.originals import COPY, NAMELESS
 from riskward.jobs.publishing import publish
-from riskward.jobs.recovery import recover
+from riskward.jobs.recovery import filed, recover
 from riskward.warehouse import undo
 from riskward.warehouse.database import Database
+from riskward.warehouse.file_names import FILE_NAMES
 from riskward.warehouse.forgotten import Forgotten, People
 from riskward.warehouse.migrations import inspect
 from riskward.warehouse.upkeep import check_whole, latest_night
@@ -31,7 +33,7 @@ SHARED = ("reports", "outbox")
 
 
 def back_up_whole(folder: SiteFolder, destination: Path | None) -> Path:
-    """Only of a site that could be restored, or damage would push the good backups out."""
+    """Back up a site that could be restored. A damaged one would push the good backups out."""
     with locked(folder, "`riskward backup`", wait=True):
         kept = read_settings(folder.settings).retention.backups
         check_whole(folder)
@@ -39,7 +41,7 @@ def back_up_whole(folder: SiteFolder, destination: Path | None) -> Path:
 
 
 def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
-    """Returns the backup of what was replaced. If it is killed, run it again."""
+    """Restore a site, and return the backup of what was replaced. It can be run again if killed."""
     was_site = folder.settings.exists() or folder.working.exists()
     if was_site and not replace:
         raise SiteError(
@@ -52,8 +54,12 @@ def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
         with holding_lock(folder, "`riskward restore`"):
             shutil.rmtree(unpacked.root, ignore_errors=True)
             try:
-                for name, modified in files.items():
-                    os.utime(archive.extract(name, unpacked.root), (modified, modified))
+                for name, member in files.items():
+                    path = unpacked.root / (member.path or name)
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    with archive.open(name) as source, path.open("wb") as target:
+                        shutil.copyfileobj(source, target)
+                    os.utime(path, (member.modified, member.modified))
                 _check(unpacked, backup)
                 undo.roll_back(folder)
                 # It may well be damaged, and is kept as it is.
@@ -84,6 +90,11 @@ def _move_in(unpacked: SiteFolder, folder: SiteFolder) -> None:
         forgotten.begin_erasure(then.being_erased() or People())
     forgotten.merge(then)
     make_folder(folder.outbox, SHARED_FOLDER)
+    # The backup's copy of a load's file stands for one that an erasure has since renamed.
+    restored = {load for load, *_ in filed(unpacked.archive, unpacked.set_aside)}
+    for load, name, path in filed(folder.archive, folder.set_aside):
+        if load in restored and Path(name).stem in (NAMELESS, COPY):
+            path.unlink()
     for place in ("cells", "archive", "set_aside", "inbox", "reports", "outbox"):
         source = getattr(unpacked, place)
         for path in source.rglob("*") if place == "inbox" else source.glob("*"):
@@ -91,6 +102,11 @@ def _move_in(unpacked: SiteFolder, folder: SiteFolder) -> None:
             if path.is_file() and not (place == "inbox" and destination.exists()):
                 destination.parent.mkdir(parents=True, exist_ok=True)
                 _put(path, destination, SHARED_FILE if place in SHARED else PRIVATE_FILE)
+    # The labels in the restored database are those of the backup's list.
+    if (unpacked.private / FILE_NAMES).exists():
+        _put(unpacked.private / FILE_NAMES, folder.private / FILE_NAMES, PRIVATE_FILE)
+    else:
+        (folder.private / FILE_NAMES).unlink(missing_ok=True)
     flush(unpacked.working)
     undo.adopt(folder, unpacked.working)
     _put(unpacked.settings, folder.settings, SHARED_FILE)

@@ -1,11 +1,13 @@
 """The names of the loaded files, which stay outside the database: one may be a patient's."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 
 from riskward.config.folder import PRIVATE_FILE, replacing
 
 FILE_NAMES = "file-names.json"
+GONE = "(forgotten)"
 
 
 class FileNames:
@@ -24,6 +26,12 @@ class FileNames:
             self.by_label[label] = name
             self.save()
         return label
+
+    def forget(self, labels: Collection[str]) -> None:
+        """Drop the real names behind these labels. The labels stay taken."""
+        if known := [label for label in labels if self.by_label.get(label, GONE) != GONE]:
+            self.by_label |= dict.fromkeys(known, GONE)
+            self.save()
 
     def save(self) -> None:
         """Write the names to the site's private folder."""

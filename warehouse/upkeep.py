@@ -11,17 +11,19 @@ from riskward.warehouse.working import Warehouse
 
 
 def expired_loads(warehouse: Warehouse) -> set[int]:
+    """Return the loads whose archived files are older than the settings allow."""
     days = warehouse.settings.retention.archive_days
     return {load_id for (load_id,) in warehouse.database.rows("upkeep/expired_loads", days=days)}
 
 
 def latest_night(warehouse: Warehouse) -> date:
+    """Return the day that the warehouse takes for today."""
     night: date = warehouse.database.value("upkeep/today")
     return night
 
 
 def check_whole(folder: SiteFolder) -> None:
-    """DuckDB checks a block's sum only when it reads the block."""
+    """Read every table, since DuckDB checks a block's sum only when it reads the block."""
     folder.require(folder.working)
     try:
         with Database.open(folder.working, read_only=True) as database:

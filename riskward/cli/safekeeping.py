@@ -15,6 +15,17 @@ from riskward.errors import RefusedError
 if TYPE_CHECKING:
     from riskward.site import Site
 
+REMAINDERS = {
+    "rows": "{path} may hold them on line {rows}, which could not be told or taken from other "
+    "people's data. Remove what is theirs, or delete the file once the others are loaded.",
+    "not_searched": "{path} could not be searched or edited, and may be other people's only copy. "
+    "Open it and remove what is theirs, or delete it once the others are loaded.",
+    "named": "{path} was named after them, and has rows that do not say whose they are. Open it, "
+    "and delete it if it is theirs.",
+    "stored_rows": "line {rows} of {path} did not load, and has signs of them and of somebody else. "
+    "If it is theirs under another id, forget that id too.",
+}
+
 
 @click.command()
 @click.argument("ids", metavar="PERSON_ID...", nargs=-1, required=True)
@@ -31,16 +42,24 @@ def forget(site: Site, ids: tuple[str, ...], yes: bool) -> None:
     erasure = site.forget(*ids)
     click.echo(f"Erased {counted(erasure.records, 'record')}. Later loads leave them out.")
     for load_id in erasure.unloaded:
+        click.echo(f"The set-aside file of load {load_id} held nobody else, and was deleted.")
+    for path in erasure.redacted:
         click.echo(
-            f"The unreadable file of load {load_id} may have held them, and was deleted. "
-            "Send it again, corrected, for its other rows."
+            f"Their rows were taken out of {_shown(path)}. Everybody else's are still there."
         )
+    for path, cause, rows in erasure.remainders:
+        numbers = ", ".join(map(str, rows[:20])) + (" and more" if rows[20:] else "")
+        click.echo("Not erased: " + REMAINDERS[cause].format(path=_shown(path), rows=numbers))
     click.echo(
         "Out of reach, and yours to erase: your own backups and exports, and any copy of a "
         "worklist or of the warehouse. A client that is connected sees them until it reconnects."
     )
     for path in erasure.unreached:
-        click.echo(f"This file is not riskward's to delete, and may hold them: {path}")
+        click.echo(f"This file is not riskward's to delete, and may hold them: {_shown(path)}")
+
+
+def _shown(path: Path) -> str:
+    return click.format_filename(path)
 
 
 def _confirm(question: str) -> None:
@@ -59,7 +78,7 @@ def backup(site: Site, destination: Path | None) -> None:
     It waits for a night that is running.
     """
     path = site.backup(destination)
-    click.echo(f"Wrote and verified {path} ({path.stat().st_size / 1e6:,.1f} MB).")
+    click.echo(f"Wrote and verified {_shown(path)} ({path.stat().st_size / 1e6:,.1f} MB).")
     if destination is None:
         click.echo("It is on the site's own disk. Copy it to another, or name one next time.")
 
@@ -73,8 +92,8 @@ def restore(site: Site, archive: Path, replace: bool) -> None:
     replaced = site.restore(archive, replace=replace)
     night = site.last_night()
     since = f"the night of {night.night}" if night else "before its first night"
-    click.echo(f"Restored {site.folder.root}, as of {since}.")
+    click.echo(f"Restored {_shown(site.folder.root)}, as of {since}.")
     if replaced:
-        click.echo(f"What was there is kept in {replaced}.")
+        click.echo(f"What was there is kept in {_shown(replaced)}.")
     if waiting := sum(path.is_file() for path in site.folder.inbox.rglob("*")):
         click.echo(f"The next night loads the {counted(waiting, 'file')} in the inbox.")

@@ -2,12 +2,25 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+
+class Remainder(NamedTuple):
+    """Names a file of the site that may still hold a forgotten person, and says why."""
+
+    path: Path
+    cause: Literal["rows", "not_searched", "named", "stored_rows"]
+    rows: Sequence[int] = ()
 
 
 class Erasure(NamedTuple):
+    """Says what was erased, and what is left for a person to do."""
+
     records: int
     unloaded: Sequence[int]
-    """Loads that were set aside and are now deleted, with other people's rows that they held."""
+    """Loads that were set aside, held nobody else, and are now deleted."""
     unreached: Sequence[Path]
     """Files in the site's folder that are not riskward's to delete, and may hold the person."""
+    redacted: Sequence[Path] = ()
+    """Set-aside files that lost their rows, and keep everybody else's."""
+    remainders: Sequence[Remainder] = ()

@@ -11,7 +11,8 @@ select load_id, file_row from blanked join store.loads using (digest);
 create or replace temp table their_versions as
 select version_id, record_id
 from store.versions
-where {{ is_one_of("person_id", "persons") }} or {{ is_one_of("record_id", "records") }};
+where {{ is_one_of("person_id", "persons") }} or {{ is_one_of("record_id", "records") }}
+    or (load_id, file_row) in (from their_rows);
 
 {% for key, columns in tables.items() %}
 {% set conditions = [
@@ -41,21 +42,20 @@ delete from {{ table(key) }} where ({{ name }}, level) in (from their_levels);
 {% endfor %}
 {% endfor %}
 
--- Text that a person or a reader wrote: the names of files, errors and remarks.
+-- Text that a person or a reader wrote: the names of sheets, errors and remarks.
 delete from alerts
 where kind = 'broken_file' and (
-    regexp_matches(facts::varchar || subject, $mention)
+    regexp_matches(facts::varchar || ' ' || subject, $mention)
     or subject in (select file from store.loads where list_contains($lost::integer[], load_id))
 );
 
-update store.loads set reason = 'It could not be read, and was deleted by `riskward forget`.'
+update store.loads set reason = 'It could not be read, held nobody else, and was deleted by `riskward forget`.'
 where list_contains($lost::integer[], load_id);
 
-update store.loads set file = '(forgotten)'
-where (load_id, rows_in_file) in (select load_id, count(*) from their_rows group by load_id);
+update store.loads set sheet = '(forgotten)' where list_contains($sheets::varchar[], sheet);
 
 {% for key, columns in tables.items() %}
-{% for name in ("file", "sheet", "reason", "acknowledgement") if name in columns %}
+{% for name in ("reason", "acknowledgement") if name in columns %}
 update {{ table(key) }} set {{ name }} = regexp_replace({{ name }}, $mention, '\1(forgotten)\2', 'g')
 where regexp_matches({{ name }}, $mention);
 {% endfor %}

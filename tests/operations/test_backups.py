@@ -1,3 +1,4 @@
+import os
 import zipfile
 
 import pytest
@@ -74,3 +75,21 @@ def test_a_backup_overwrites_nothing_and_the_sites_own_are_pruned(running, tmp_p
     kept = running.names(".riskward/backups")
     assert len(kept) == 2
     assert any(name in newest for name in kept)
+
+
+def test_odd_names_of_files_and_folders_come_back_as_they_were(running, other_site, checkups):
+    running.root = running.root.rename(running.root.with_name("which site?"))
+    other_site.root = other_site.root.with_name("this one?")
+    name = os.fsdecode("体检.csv".encode("gbk"))
+    running.drop(checkups(5, first_id=1000), name)
+    running.drop("who,what\n1,2\n", name.replace(".csv", "-2.csv"))
+    running("run")
+    running.drop(checkups(5, first_id=2000), name)
+    running("backup", backup := running.root.parent / "backup.zip")
+    other_site("restore", backup)
+    for folder in ("inbox", ".riskward/archive", ".riskward/set-aside"):
+        assert other_site.names(folder) == running.names(folder) != []
+    names = ".riskward/file-names.json"
+    assert (other_site.root / names).read_bytes() == (running.root / names).read_bytes()
+    other_site("run")
+    assert other_site.value("select count(*) from clean_records") == 410
