@@ -53,7 +53,7 @@ def open_raw(path: Path, settings: Settings) -> "RawFile":
 
 
 class TextFile:
-    """Reads and edits delimited text or JSON Lines, gzipped or not. The lines that stay keep their bytes."""
+    """Reads and edits delimited text or JSON Lines, gzipped or not, keeping each line's bytes."""
 
     titles: Sequence[str] = ()
     other_text: Sequence[str] = ()

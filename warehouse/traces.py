@@ -23,7 +23,7 @@ DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|(19|20)\d\d[01]\d[0-3]\d$")
 
 
 class Row(NamedTuple):
-    """Holds a row's cells, with the lines that they came from and the columns that the header names."""
+    """Holds a row's cells, the lines that they came from, and the columns of the header."""
 
     lines: tuple[int, ...]
     cells: Sequence[str]

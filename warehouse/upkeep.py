@@ -11,9 +11,8 @@ from riskward.warehouse.working import Warehouse
 
 
 def expired_loads(warehouse: Warehouse) -> set[int]:
-    """Return the loads whose archived files are older than the settings allow."""
-    days = warehouse.settings.retention.archive_days
-    return {load_id for (load_id,) in warehouse.database.rows("upkeep/expired_loads", days=days)}
+    """Return the loads whose archived files hold somebody who was forgotten."""
+    return {load_id for (load_id,) in warehouse.database.rows("upkeep/expired_loads")}
 
 
 def latest_night(warehouse: Warehouse) -> date:

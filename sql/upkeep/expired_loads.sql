@@ -1,4 +1,6 @@
--- Loads whose original file is too old to be kept.
+-- Loads whose original file holds somebody who was forgotten.
 select load_id
 from store.loads
-where (select least(today, current_date) from store.site) - loaded_on > $days::integer
+where digest in (
+    select digest from store.loads semi join (from store.issues where problem = 'forgotten') using (load_id)
+)

@@ -1,51 +1,16 @@
-import gzip
-import io
 import shutil
-import tempfile
-import zipfile
-from pathlib import Path
 
-import duckdb
 import polars as pl
 import pytest
 import xlsxwriter
 
 from riskward.jobs import forgetting
 
+from .decoding import places
+
 ID, RECORD, RETURN, WAITING = "P-7731", "r00007", "r05555", "r06666"
 NAME, WARD, VALUE = "Private Name", "Zanzibar", "141.7391"
 HEADER = "id,person,exam_date,name,ward,hgb,infected\n"
-
-
-def decoded(data):
-    """A database is read table by table, since it compresses its text, and then byte by byte."""
-    if data.startswith(b"PK\x03\x04"):
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        return "".join(name + decoded(archive.read(name)) for name in archive.namelist())
-    if data.startswith(b"\x1f\x8b"):
-        return decoded(gzip.decompress(data))
-    text = data.decode(errors="replace") + data.decode("utf-16", "replace")
-    if data.startswith(b"PAR1"):
-        return text + pl.read_parquet(data).write_csv()
-    if data[8:12] == b"DUCK":
-        with tempfile.TemporaryDirectory() as folder:
-            (copy := Path(folder) / "copy.duckdb").write_bytes(data)
-            with duckdb.connect(copy) as database:
-                tables = database.execute("select schema_name, table_name from duckdb_tables()")
-                for schema, table in tables.fetchall():
-                    text += repr(database.execute(f"from {schema}.{table}").fetchall())
-    return text
-
-
-def places(site, *words):
-    """Each of the words, with the parts of the site that hold it."""
-    found = {}
-    for path in site.root.rglob("*"):
-        name = path.relative_to(site.root).as_posix()
-        text = name + (decoded(path.read_bytes()) if path.is_file() else "")
-        for word in filter(text.__contains__, words):
-            found.setdefault(word, set()).add(name.removeprefix(".riskward/").split("/")[0])
-    return found
 
 
 def people(checkups):

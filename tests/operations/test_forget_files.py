@@ -4,15 +4,17 @@ import gzip
 import io
 import json
 import os
+import re
 import shutil
 import zipfile
 
 import polars as pl
 import pytest
 import xlsxwriter
-from test_forget import places
 
 from riskward import Site
+
+from .decoding import places
 
 HEADER = "id,person,name,phone,national_id,hgb,infected"
 THEIRS = ("P60003", "Quillfeather", "5550160003", "990101198006000301")
@@ -41,12 +43,15 @@ def workbook(rows, sheet="Sheet1"):
     return data.getvalue()
 
 
-def set_aside(site, name, content):
-    """As a night leaves a file that it could not read."""
-    load = len(site.names(".riskward/set-aside")) + 1
-    path = site.root / ".riskward/set-aside" / f"{load}-{name}"
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return path
+def set_aside(site, contents):
+    """Have a night set a file of each name aside, and then give it this content."""
+    for name in contents:
+        site.drop("who,what\n", name)
+    site("run")
+    paths = {path.name.partition("-")[2]: path for path in site.root.glob(".riskward/set-aside/*")}
+    for name, content in contents.items():
+        paths[name].write_bytes(content.encode() if isinstance(content, str) else content)
+    return paths
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +70,7 @@ def clinic(site, founded):
     return site
 
 
-def test_their_fragments_go_and_a_relatives_stay(clinic):
+def test_their_fragments_go_and_other_peoples_stay(clinic):
     theirs = line(60003).replace("C60003", "C70003")
     others = [line(number) for number in range(61000, 61060)]
     clinic.drop(
@@ -105,26 +110,33 @@ def test_a_set_aside_file_loses_their_rows_and_keeps_every_other_byte(clinic):
             for row in rows
         ).encode(),
     }
-    paths = {name: set_aside(clinic, name, write(rows)) for name, write in kinds.items()}
-    packed = set_aside(clinic, "packed.gz", gzip.compress(text(*rows).encode()))
-    book = set_aside(clinic, "book.xlsx", workbook([HEADER, *rows], "Quillfeather, Ada"))
-    pl.read_csv(text(*rows).encode()).write_parquet(typed := set_aside(clinic, "t.parquet", b""))
+    pl.read_csv(text(*rows).encode()).write_parquet(parquet := io.BytesIO())
+    contents = {name: write(rows) for name, write in kinds.items()} | {
+        "packed.gz": gzip.compress(text(*rows).encode()),
+        "book.xlsx": workbook([HEADER, *rows], "Quillfeather, Ada"),
+        "typed.parquet": parquet.getvalue(),
+    }
+    paths = set_aside(clinic, contents)
 
-    assert "Not erased" not in clinic("forget", "P60003", "--yes")
+    [doubt] = re.findall("Not erased.*", clinic("forget", "P60003", "--yes"))
+    assert "no-ids.csv may hold them on line 2," in doubt
     for name, write in kinds.items():
         assert paths[name].read_bytes() == write(others), name
-    assert gzip.decompress(packed.read_bytes()).decode() == text(*others)
-    assert pl.read_parquet(typed).write_csv() == text(*others)
-    with zipfile.ZipFile(book) as archive:
+    assert gzip.decompress(paths["packed.gz"].read_bytes()).decode() == text(*others)
+    assert pl.read_parquet(paths["typed.parquet"]).write_csv() == text(*others)
+    with zipfile.ZipFile(paths["book.xlsx"]) as archive:
         strings = archive.read("xl/sharedStrings.xml").decode()
     assert all(cell in strings for row in others for cell in row.split(","))
     assert places(clinic, "P60003", "Ada", THEIRS[-1]) == {}
 
 
 def test_a_short_id_is_not_taken_for_a_lab_value(clinic):
-    unrelated = set_aside(clinic, "140.csv", text(line(62001, hgb=140), line(62002)))
-    foreign = set_aside(clinic, "foreign.csv", "Nr,Hb\nA7,140\n")
-    theirs = set_aside(clinic, "theirs.csv", "person,hgb\n140,150\n141,140\n")
+    contents = {
+        "140.csv": text(line(62001, hgb=140), line(62002)),
+        "foreign.csv": "Nr,Hb\nA7,140\n",
+        "theirs.csv": "person,hgb\n140,150\n141,140\n",
+    }
+    unrelated, foreign, theirs = map(set_aside(clinic, contents).get, contents)
     printed = clinic("forget", "140", "--yes")
     assert unrelated.read_text() == text(line(62001, hgb=140), line(62002))
     assert foreign.read_text() == "Nr,Hb\nA7,140\n"
@@ -140,11 +152,11 @@ def test_a_file_that_cannot_be_searched_or_edited_stays_and_is_named(clinic):
         "endless.gz": gzip.compress(b"1" * (8 << 20)),
         "messages.hl7": b"MSH|^~\\&|lab\nPID|1||P60003\nOBX|1|NM|hgb||131\nPID|1||P62001\n",
     }
-    paths = {set_aside(clinic, name, content): content for name, content in contents.items()}
+    paths = set_aside(clinic, contents)
     printed = clinic("forget", "P60003", "--yes")
-    for path, content in paths.items():
-        assert path.read_bytes() == content
-        assert f"Not erased: {path}" in printed
+    for name, content in contents.items():
+        assert paths[name].read_bytes() == content
+        assert f"Not erased: {paths[name]}" in printed
 
 
 def test_no_files_name_keeps_them(clinic):
@@ -156,7 +168,7 @@ def test_no_files_name_keeps_them(clinic):
     clinic.drop(text(line(61003)), "Bob Quillfeather.csv")
     clinic("run")
     assert "was named after them" in clinic("forget", "P60003", "P63000", "--yes")
-    assert places(clinic, "P60003", "Ada", "_ada", os.fsdecode("李明华".encode("gbk"))) == {}
+    assert places(clinic, "P60003", "Ada", "_ada", "李明华") == {}
     assert places(clinic, "Bob Quillfeather")["Bob Quillfeather"] >= {"archive"}
     assert places(clinic, "P61002") == {"P61002": {"set-aside"}}
 
