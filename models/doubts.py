@@ -10,8 +10,8 @@ NEAR_PERFECT_AUC = 0.98
 """From here on, the features more likely define the outcome, or follow from it, than predict it."""
 HIGH_AUC = 0.95
 """Checkups seldom predict this well. It is the AUC of normal scores with a KS of 0.75."""
-MAX_MISSING_IMPORTANCE = 0.5
-"""With more of its importance in which values are missing, a model mostly repeats the doctors."""
+MAX_MISSING_IMPORTANCE = 1 / 3
+"""With more of its importance in which values are missing, a model largely repeats the doctors."""
 MAX_NAMED = 3
 
 
@@ -26,7 +26,7 @@ def question_auc(auc: float, scorecard: Scorecard, outcome: str) -> list[Alert]:
 
 
 def question_missingness(scorecard: Scorecard, outcome: str) -> list[Alert]:
-    """Return an alert if the risks rest more on which values are missing than on the values."""
+    """Return an alert if the risks rest in large part on which values are missing."""
     share = sum(term.missing_importance for term in scorecard.terms)
     if share <= MAX_MISSING_IMPORTANCE:
         return []

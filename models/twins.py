@@ -49,11 +49,15 @@ def _repeats(values: Floats, kept: Floats) -> bool:
     if both.sum() < MIN_PAIRS or (filled & ~has_kept).sum() > MAX_LOST * (filled | has_kept).sum():
         return False
     first, second = values[both], kept[both]
-    r = np.corrcoef(first, second)[0, 1]
+    r = _correlation(first, second)
     second = second * np.sign(r)
     in_step = second[np.lexsort([second, first])]
     # Two flags are in step whenever one implies the other, which does not make them twins.
     if count_distinct(first) > 2 and (in_step[1:] >= in_step[:-1]).all():
         return bool(abs(r) >= ROUNDED_CORRELATION)
-    ranks = [np.sort(each).searchsorted(each) for each in (first, second)]
-    return bool(min(abs(r), np.corrcoef(ranks)[0, 1]) >= TWIN_CORRELATION)
+    ranks = [np.sort(each).searchsorted(each) * 1.0 for each in (first, second)]
+    return bool(min(abs(r), _correlation(*ranks)) >= TWIN_CORRELATION)
+
+
+def _correlation(first: Floats, second: Floats) -> float:
+    return float(correlations(np.column_stack([first, second]))[0, 1])

@@ -129,9 +129,10 @@ def _is_first(outcome: OutcomeReport, night: date) -> bool:
     return model is not None and model.change == "first" and model.trained_on == night
 
 
-def _urgency(each: ReportedAlert) -> tuple[bool, bool, int]:
+def _urgency(each: ReportedAlert) -> tuple[bool, bool, bool, int]:
     return (
         each.alert.severity != "action",
         each.alert.kind not in TOPICS.values(),
+        each.alert.kind == "sample_size",  # It stands for months, and should hide no other.
         -each.raised_on.toordinal(),
     )
