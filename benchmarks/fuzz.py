@@ -32,6 +32,7 @@ FILES_A_NIGHT = 50
 FATES = ("read", "refused", "crashed", "too slow")
 # What parsers give a meaning to, and the extremes of a length or a count.
 TOKENS = [b'"', b",", b"\n", b"\r", b"\0", b"<", b"{", b"9999999", b"\xff" * 4, b"\xff\xff\xff\x7f"]
+SAS_DATA_SET = Path(__file__).parents[1] / "tests" / "input" / "files" / "checkups.sas7bdat"
 FRAME = pl.DataFrame(
     {
         "id": [f"r{n}" for n in range(30)],
@@ -70,6 +71,7 @@ WRITERS = {
     "xpt": lambda path: pyreadstat.write_xport(FRAME, path),
     "sav": lambda path: pyreadstat.write_sav(FRAME, path, row_compress=True),
     "dta": lambda path: pyreadstat.write_dta(FRAME, path),
+    "sas7bdat": lambda path: path.write_bytes(SAS_DATA_SET.read_bytes()),
     "duckdb": write_database,
 }
 
@@ -157,10 +159,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--through-nights", type=int, default=300)
-    parser.add_argument("--also", type=Path, nargs="*", default=[], help="more files to mutate")
     options = parser.parse_args()
     with TemporaryDirectory() as name:
-        folder, originals = Path(name), {path.name: path.read_bytes() for path in options.also}
+        folder, originals = Path(name), {}
         for kind, write in WRITERS.items():
             write(folder / f"original.{kind}")
             originals[kind] = (folder / f"original.{kind}").read_bytes()

@@ -1,8 +1,10 @@
 """The same records, however they were saved."""
 
 import gzip
+import shutil
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import duckdb
 import polars as pl
@@ -22,6 +24,8 @@ FRAME = pl.DataFrame(
         "infected": [1, 0, None],
     }
 )
+# pyreadstat cannot write one. This is FRAME, made by `readstat checkups.sav checkups.sas7bdat`.
+SAS_DATA_SET = Path(__file__).parent / "files" / "checkups.sas7bdat"
 TEXT = FRAME.write_csv()
 RECORDS = "select id, date, sex, hgb, infected from clean_records order by id"
 BODY = TEXT.split("\n", 1)[1]
@@ -118,6 +122,9 @@ def write_database(path):
         ("a.duckdb", write_database),
         ("a.xls", write_old_workbook),
         ("a.xpt", lambda path: pyreadstat.write_xport(FRAME, str(path))),
+        ("a.sav", lambda path: pyreadstat.write_sav(FRAME, path)),
+        ("a.dta", lambda path: pyreadstat.write_dta(FRAME, path)),
+        ("a.sas7bdat", lambda path: shutil.copyfile(SAS_DATA_SET, path)),
         ("text in disguise.xls", FRAME.write_csv),
         ("a[1]*.csv", FRAME.write_csv),
     ],

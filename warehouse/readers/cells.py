@@ -18,6 +18,8 @@ from riskward.warehouse.readers.typed import from_pandas, read_frame
 
 # DuckDB gives each row group to one thread.
 ROW_GROUP = 61_440
+# A group is built in memory, so a wide table's has fewer rows.
+ROW_GROUP_CELLS = 4_000_000
 SMALL_FILE = 1 << 20
 """Bytes. Nightly files pile up, and packing one tightly takes no time. For a large one it would."""
 # These are faults of the site or the machine, for which no file is set aside.
@@ -67,7 +69,7 @@ def save_cells(rows: pl.LazyFrame, path: Path, size: int) -> None:
             draft,
             compression="zstd" if size < SMALL_FILE else "lz4",
             statistics=False,
-            row_group_size=ROW_GROUP,
+            row_group_size=min(ROW_GROUP, ROW_GROUP_CELLS // len(rows.collect_schema())),
         )
 
 

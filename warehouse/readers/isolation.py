@@ -45,6 +45,8 @@ class _Child:
             "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
             "POLARS_MAX_THREADS": str(min(os.cpu_count() or 1, MAX_THREADS)),
             "OPENBLAS_NUM_THREADS": "1",
+            # Or the memory that polars has given back would still count against the limit.
+            "_RJEM_MALLOC_CONF": "retain:false",
             "RUST_BACKTRACE": "0",
         }
         with theirs:
