@@ -5,7 +5,7 @@ they are brought back. If it is behind now, the night is refused, since it would
 """
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 from riskward.config.timetable import DAY
@@ -48,7 +48,7 @@ def _is_clock_behind(days: Sequence[date], first_day: date, today: date) -> bool
 
 def trusted_day(warehouse: Warehouse) -> date:
     """Return today, or the day before a recent jump of the clock, which may yet prove wrong."""
-    today = date.today()
+    today = datetime.now().date()
     days = sorted({day for day in runs.clock_days(warehouse) if day < today} | {today})
     for before, after in pairwise(days):
         if after - before > LONGEST_PAUSE and today - after < PROBATION:

@@ -51,7 +51,7 @@ def loads_before(warehouse: Warehouse, day: date) -> set[int]:
 
 
 def redate(warehouse: Warehouse, attempt: Attempt, today: date) -> None:
-    """Give this night's date to the runs, loads, scores, models and alerts dated after today."""
+    """Give this night's date to the runs, loads, scores and alerts dated after today."""
     with warehouse.transaction():
         warehouse.database.run("runs/redate", **attempt._asdict(), today=today)
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from datetime import date, timedelta
+from email import message_from_bytes, policy
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,18 @@ def running(site, after_a_night):
 @pytest.fixture
 def day():
     return lambda days: date.today() + timedelta(days)
+
+
+@pytest.fixture
+def failed_mail():
+    """The text of the one FAILED mail in a site's outbox."""
+
+    def read(site):
+        [path] = site.root.glob("reports/outbox/*-failed.eml")
+        mail = message_from_bytes(path.read_bytes(), policy=policy.default)
+        return " ".join([mail["Subject"], *mail.get_body(["plain"]).get_content().split()])
+
+    return read
 
 
 @pytest.fixture

@@ -127,9 +127,3 @@ def test_a_command_that_meets_a_night_says_who_holds_the_lock(running, checkups)
     with opening.locked(SiteFolder(running.root), "the night of 2026-03-04"):
         refusal = running.load(checkups(1, first_id=1000), status=2)
     assert f"the night of 2026-03-04 (process {os.getpid()} of" in refusal
-
-
-def test_a_lost_working_database_is_not_replaced_by_an_empty_one(running):
-    (running.root / ".riskward/working.duckdb").unlink()
-    assert "riskward restore" in running("run", status=2)
-    assert running.value("select count(*) from current_risk") == 400

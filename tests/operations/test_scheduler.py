@@ -44,6 +44,10 @@ def nights(monkeypatch):
     return nights
 
 
+def noon():
+    return datetime.now().astimezone().replace(hour=12)
+
+
 def schedule(site, *lines):
     site.edit("# [schedule]", "\n".join(["[schedule]", *lines]))
 
@@ -106,10 +110,10 @@ def test_which_runs_by_hand_stand_for_the_night():
 
 def test_tries_are_bounded_and_only_the_last_failure_is_mailed(running, nights):
     keeper = Pretend(running.root, nights, endings=[1, -signal.SIGKILL, None, 1])
-    noon = datetime.now().astimezone().replace(hour=12)
+    start = noon()
     for minutes in range(0, 120, 5):
-        keeper.tick_at(noon + timedelta(minutes=minutes))
-    assert [((when - noon).seconds // 60, left) for when, left in keeper.tries] == [
+        keeper.tick_at(start + timedelta(minutes=minutes))
+    assert [((when - start).seconds // 60, left) for when, left in keeper.tries] == [
         *((0, 2), (10, 1), (20, 0))
     ]
     assert "time limit" in running("status", status=1)
@@ -120,7 +124,7 @@ def test_tries_are_bounded_and_only_the_last_failure_is_mailed(running, nights):
 
 def test_after_a_kill_the_last_try_scores_without_training(running, nights, checkups):
     keeper = Pretend(running.root, nights, endings=[-signal.SIGKILL])
-    keeper.tick_at(datetime.now().astimezone().replace(hour=12))
+    keeper.tick_at(noon())
     running.drop(checkups(200, first_id=1000, seed=1))
     running("run", "--tries-left", 0, status=1)
     assert running.rows("select count(*), max(model_id) from current_risk") == [(600, 1)]
@@ -128,12 +132,71 @@ def test_after_a_kill_the_last_try_scores_without_training(running, nights, chec
 
 
 def test_a_night_waits_for_a_backup_without_losing_a_try(running, nights):
-    keeper, noon = Pretend(running.root, nights), datetime.now().astimezone().replace(hour=12)
+    keeper, now = Pretend(running.root, nights), noon()
     with locked(SiteFolder(running.root)):
-        keeper.tick_at(noon)
+        keeper.tick_at(now)
     assert keeper.tries == []
-    keeper.tick_at(noon)
-    assert keeper.tries == [(noon, 2)]
+    keeper.tick_at(now)
+    assert keeper.tries == [(now, 2)]
+
+
+def test_tries_are_remembered_when_the_scheduler_dies_with_each(running, nights, failed_mail):
+    class Dying(Pretend):
+        def run_child(self, night, seconds):
+            left.append(self.tries_left)
+            raise SystemExit
+
+    left = []
+    for _ in range(3):
+        with pytest.raises(SystemExit):
+            Dying(running.root, nights).tick_at(noon())
+    Dying(running.root, nights).tick_at(noon())
+    assert left == [2, 1, 0]
+    assert "did not finish" in failed_mail(running)
+    next(running.root.glob("reports/outbox/*-failed.eml")).unlink()
+    Dying(running.root, nights).tick_at(noon())
+    assert not any(running.root.glob("reports/outbox/*-failed.eml"))
+
+
+def test_a_last_try_that_is_killed_as_the_scheduler_stops_is_mailed(running, nights, failed_mail):
+    """As when systemd stops the whole unit after a kill for memory."""
+    schedule(running, "retries = 0")
+    keeper = Pretend(running.root, nights, endings=[-signal.SIGKILL])
+    keeper.stopping.set()
+    keeper.tick_at(noon())
+    assert "FAILED" in failed_mail(running)
+    running("status", status=1)
+
+
+def test_a_child_that_cannot_import_is_mailed(running, nights, failed_mail, tmp_path, monkeypatch):
+    schedule(running, "retries = 0")
+    (tmp_path / "click.py").write_text("raise ImportError")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    scheduler.Keeper(SiteFolder(running.root), clock=noon).tick()
+    assert "did not finish" in failed_mail(running)
+    assert "did not finish" in running("status", status=1)
+
+
+def test_a_lock_held_past_the_time_limit_is_mailed_and_the_night_still_waits(
+    running, nights, failed_mail
+):
+    keeper = Pretend(running.root, nights)
+    with locked(SiteFolder(running.root)):
+        for minutes in (0, 119):
+            keeper.tick_at(noon() + timedelta(minutes=minutes))
+        assert not any(running.root.glob("reports/outbox/*-failed.eml"))
+        keeper.tick_at(noon() + timedelta(minutes=121))
+    assert "kept the site locked" in failed_mail(running)
+    keeper.tick_at(noon() + timedelta(minutes=122))
+    assert [left for _, left in keeper.tries] == [2]
+
+
+def test_nights_resume_after_one_under_a_clock_a_year_ahead(tmp_path, nights):
+    (tmp_path / ".riskward").mkdir()
+    keeper = Pretend(tmp_path, nights)
+    for days in (0, 365, 1):
+        keeper.tick_at(noon() + timedelta(days))
+    assert [(each.night - date.today()).days for each in nights] == [1, 365, 0]
 
 
 def test_waiting_mail_is_sent_between_nights(running, nights):
@@ -158,7 +221,7 @@ def test_waiting_mail_is_sent_between_nights(running, nights):
 
 
 def test_a_child_is_stopped_at_its_time_limit(running, day):
-    assert scheduler.Keeper(SiteFolder(running.root)).run_child(day(1), seconds=0.01) is None
+    assert scheduler.Keeper(SiteFolder(running.root)).run_child(day(0), seconds=0.01) is None
     assert running.value("select count(*) from runs") == 1
 
 

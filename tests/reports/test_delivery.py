@@ -1,9 +1,15 @@
+import asyncio
+import ssl
 from email.message import EmailMessage
 
 import pytest
+import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 from pydantic import ValidationError
 
 from riskward.config.email import PASSWORD_VARIABLE
+from riskward.reports import smtp
 from riskward.reports.outbox import Outbox, address
 
 # aiosmtpd warns of its own use of a field that it has deprecated.
@@ -89,6 +95,55 @@ def test_only_the_refused_recipient_is_tried_again(outbox, mail_server):
     assert "nures@example.org" in outbox.deliver(mistyped)
     assert outbox.deliver(mail_server.settings(to=[LEAD, "nurse@example.org"])) is None
     assert mail_server.subjects() == [(LEAD, "one"), ("nurse@example.org", "one")]
+
+
+def test_a_server_that_answers_late_gets_one_copy(outbox, mail_server, monkeypatch):
+    monkeypatch.setattr(smtp, "TIMEOUT_SECONDS", 1)
+    accept = mail_server.handle_DATA
+
+    async def accept_and_linger(*arguments):
+        answer = await accept(*arguments)
+        await asyncio.sleep(1.5)
+        return answer
+
+    mail_server.handle_DATA = accept_and_linger
+    mail_server.start()
+    post(outbox, "one", mail_server.settings())
+    assert outbox.deliver(mail_server.settings()) is None
+    assert mail_server.subjects() == [(LEAD, "one")]
+
+
+def test_an_ordinary_private_authority_is_trusted_on_python_3_13(outbox, mail_server, monkeypatch):
+    """That Python verifies strictly, and `openssl req -x509` leaves out the key usage."""
+    usual, authority = ssl.create_default_context, mail_server.authority
+
+    def strict(*arguments, **options):
+        context = usual(*arguments, **options)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    monkeypatch.setattr(ssl, "create_default_context", strict)
+    full = x509.load_pem_x509_certificate(authority.cert_pem.bytes())
+    key = serialization.load_pem_private_key(authority.private_key_pem.bytes(), None)
+    valid = (full.not_valid_before_utc, full.not_valid_after_utc)
+    plain = x509.CertificateBuilder(full.subject, full.subject, key.public_key(), 1, *valid)
+    plain = plain.add_extension(x509.BasicConstraints(True, None), critical=True)
+    plain = plain.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
+    mail_server.start("tls")
+    settings = mail_server.settings(security="tls", ca_file=mail_server.ca_file)
+
+    trustme.CA().cert_pem.write_to_path(mail_server.ca_file)
+    assert f"come from {mail_server.ca_file}" in post(outbox, "one", settings)
+    mail_server.ca_file.write_bytes(plain)
+    assert outbox.deliver(settings) is None
+
+
+def test_a_domain_that_is_not_ascii_holds_up_nobody(outbox, mail_server):
+    mail_server.start()
+    assert post(outbox, "one", mail_server.settings(to=[LEAD, "护士 <nurse@医院.example>"])) is None
+    assert mail_server.subjects() == [(LEAD, "one"), ("nurse@xn--ekrs67m.example", "one")]
+    with pytest.raises(ValidationError, match="xn--"):
+        mail_server.settings(to=["nurse@straße.example"])
 
 
 def test_setting_up_a_server_does_not_flood_it_with_old_nights(outbox, mail_server):
