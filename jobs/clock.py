@@ -24,7 +24,7 @@ def correct_future_dates(
     warehouse: Warehouse, attempt: Attempt, today: date, *, trust_clock: bool
 ) -> None:
     """Move the site's dates that lie after today to this night, unless the clock is behind."""
-    days = runs.active_days(warehouse)
+    days = runs.active_days(warehouse, today)
     if not days or days[-1] <= today:
         return
     if not trust_clock and _is_clock_behind(days, runs.first_day(warehouse), today):

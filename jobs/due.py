@@ -12,7 +12,8 @@ def owed_night(
     """Return the latest night that is due, if it has not run. It stands for any earlier ones."""
     night = timetable.latest_due(now)
     # The night corrects those dates, or reports a clock that is behind.
-    if future_night(timetable, ledger, now):
+    is_future = attempt and attempt.night > timetable.local(now).date()
+    if is_future or future_night(timetable, ledger, now):
         return night
     # Published, perhaps, but then stopped before its report.
     if attempt and attempt.scheduled and attempt.night == night and attempt.state != "finished":

@@ -35,9 +35,9 @@ def first_day(warehouse: Warehouse) -> date:
     return day
 
 
-def active_days(warehouse: Warehouse) -> list[date]:
-    """Return the dates of the site's published nights and of its loads, in order."""
-    return [day for (day,) in warehouse.database.rows("runs/active_days")]
+def active_days(warehouse: Warehouse, today: date) -> list[date]:
+    """Return the dates of the site's nights and of its loads, in order."""
+    return [day for (day,) in warehouse.database.rows("runs/active_days", today=today)]
 
 
 def clock_days(warehouse: Warehouse) -> list[date]:

@@ -104,6 +104,7 @@ def test_which_runs_by_hand_stand_for_the_night():
     assert owed(date(2026, 3, 1), 9) == today
     assert owed(date(2062, 3, 4), 1) == today
     assert owed(today, 9, Attempt(today, at(9), True, "interrupted")) == today
+    assert owed(today, 9, Attempt(date(2027, 3, 4), at(10), True, "failed")) == today
     yesterday = Ledger(date(2026, 1, 1), [WholeNight(date(2026, 3, 3), at(0), scheduled=True)])
     assert [overdue_night(timetable, yesterday, at(hour)) for hour in (4, 5)] == [None, today]
 
