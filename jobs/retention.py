@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 from riskward.config.folder import SiteFolder
 from riskward.jobs.clock import trusted_day
+from riskward.jobs.originals import clear_later_files
 from riskward.jobs.recovery import filed
 from riskward.reports.due_mail import waiting_in
-from riskward.warehouse.runs import loads_before
-from riskward.warehouse.upkeep import expired_loads, latest_night
+from riskward.warehouse.runs import loads_older_than
+from riskward.warehouse.upkeep import latest_night
 from riskward.warehouse.working import Warehouse
 
 REPORT_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(-dated-\d{4}-\d\d-\d\d)?(-failed)?")
@@ -24,13 +25,12 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
     """
     keep = warehouse.settings.retention
     today = min(latest_night(warehouse), trusted_day(warehouse))
-    expired = expired_loads(warehouse)
+    clear_later_files(folder, warehouse)
     if keep.archive_days is not None:
-        with suppress(OverflowError):
-            expired |= loads_before(warehouse, today - timedelta(keep.archive_days))
-    for load_id, _, path in filed(folder.archive):
-        if load_id in expired:
-            path.unlink()
+        expired = loads_older_than(warehouse, keep.archive_days, today)
+        for load_id, _, path in filed(folder.archive):
+            if load_id in expired:
+                path.unlink()
     for night, path in _dated(folder.reports, "*.html"):
         if (today - night).days > keep.report_days:
             path.unlink()

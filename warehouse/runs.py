@@ -45,13 +45,14 @@ def clock_days(warehouse: Warehouse) -> list[date]:
     return [day for (day,) in warehouse.database.rows("runs/clock_days")]
 
 
-def loads_before(warehouse: Warehouse, day: date) -> set[int]:
-    """Return the ids of the loads that came before a day."""
-    return {load_id for (load_id,) in warehouse.database.rows("runs/loads_before", day=day)}
+def loads_older_than(warehouse: Warehouse, days: int, today: date) -> set[int]:
+    """Return the ids of the loads that came more than so many days before today."""
+    rows = warehouse.database.rows("runs/old_loads", days=days, today=today)
+    return {load_id for (load_id,) in rows}
 
 
 def redate(warehouse: Warehouse, attempt: Attempt, today: date) -> None:
-    """Give this night's date to the runs, loads, scores and alerts dated after today."""
+    """Give this night's date to the runs, loads, scores, models and alerts dated after today."""
     with warehouse.transaction():
         warehouse.database.run("runs/redate", **attempt._asdict(), today=today)
 

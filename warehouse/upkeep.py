@@ -1,4 +1,4 @@
-"""Which of a site's files have expired, and whether the others are sound."""
+"""The site's latest night, and whether its files are sound."""
 
 from datetime import date
 
@@ -8,11 +8,6 @@ from riskward.config.folder import SiteFolder
 from riskward.errors import SiteError
 from riskward.warehouse.database import Database
 from riskward.warehouse.working import Warehouse
-
-
-def expired_loads(warehouse: Warehouse) -> set[int]:
-    """Return the loads whose archived files hold somebody who was forgotten."""
-    return {load_id for (load_id,) in warehouse.database.rows("upkeep/expired_loads")}
 
 
 def latest_night(warehouse: Warehouse) -> date:

@@ -1,5 +1,4 @@
 -- Dates after $today were written under a clock that was ahead. They become $night.
--- A model keeps its date, by which retraining knows to take it out of service.
 update runs set
     night = $night,
     started_at = least(started_at, $started_at),
@@ -8,6 +7,7 @@ where night > $today;
 
 update store.loads set loaded_on = $night where loaded_on > $today;
 update scores set scored_on = $night where scored_on > $today;
+update models set trained_on = $night where trained_on > $today;
 update store.tier_changes set night = $night where night > $today;
 {% for day in ["raised_on", "first_seen_on", "cleared_on", "acknowledged_on"] %}
 update alerts set {{ day }} = $night where {{ day }} > $today;

@@ -18,6 +18,7 @@ LATEST_DATE = """
         (select max(greatest(night, started_at::date - 1)) from runs),
         (select max(loaded_on) from loads),
         (select max(scored_on) from scores),
+        (select max(trained_on) from models),
         (select max(period) from class_balance),
         (select max(greatest(raised_on, first_seen_on, cleared_on)) from alerts)
     )
