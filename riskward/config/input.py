@@ -36,6 +36,8 @@ class InputSettings(Section):
     """For files with one row per test: the column that holds its value."""
     unit: str | None = None
     """For files with one row per test: the column that holds its unit."""
+    specimen: str | None = None
+    """For files with one row per test: the column that names its specimen, such as urine."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
