@@ -24,7 +24,7 @@ FRAME = pl.DataFrame(
         "infected": [1, 0, None],
     }
 )
-# pyreadstat cannot write one. This is FRAME, made by `readstat checkups.dta checkups.sas7bdat`.
+# pyreadstat cannot write one. The `readstat` program made it from FRAME, with the dates as text.
 SAS_DATA_SET = Path(__file__).parent / "files" / "checkups.sas7bdat"
 TEXT = FRAME.write_csv()
 RECORDS = "select id, date, sex, hgb, infected from clean_records order by id"
