@@ -20,6 +20,7 @@ from riskward.warehouse.working import Warehouse
 
 
 def export(folder: SiteFolder, dialect: str, table: str, outcome: str | None) -> str:
+    """Return the model in service as one SELECT over the table."""
     return select_in(dialect, _model(folder, outcome), table)
 
 
@@ -31,6 +32,7 @@ def score_files(
     engine: str,
     master: str | None,
 ) -> Scored:
+    """Write the risks of the sources' records to `out`."""
     model, target = _model(folder, outcome), Path(out)
     if engine == "spark":
         return score_on_spark(model, list(map(str, sources)), out, master)

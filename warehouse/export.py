@@ -1,6 +1,7 @@
 """The model in service as one SELECT, written once for DuckDB and translated for the others."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 import sqlglot
 from sqlglot import exp
@@ -12,13 +13,17 @@ from riskward.records.export import PortableModel
 from riskward.records.scorecard import MIN_COVERAGE_FOR_LOW
 from riskward.sql import render
 from riskward.warehouse.database import Database
+from riskward.warehouse.eligibility import portable_condition
 from riskward.warehouse.layout import read_layout
 from riskward.warehouse.model_store import read_serving
 
 DIALECTS = ("duckdb", "postgres", "spark")
+# PostgreSQL cuts a longer name short, without a word.
+POSTGRES_NAME_BYTES = 63
 
 
 def portable_model(database: Database, settings: Settings, outcome: str | None) -> PortableModel:
+    """Return the outcome's model in service. A site with one outcome need not name it."""
     layout = read_layout(database, settings)
     names = [field.name for field in layout.outcomes]
     chosen = [name for name in names if outcome is None or fold(name) == fold(outcome)]
@@ -39,29 +44,58 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
         model.cuts,
         {term.feature: columns[term.feature] for term in model.scorecard.terms},
         layout.rule_of(name).eligible,
+        dict(database.rows("export/columns")),
     )
 
 
-def duckdb_select(model: PortableModel, table: str, fence: str = "") -> str:
-    facts = {"model": model, "least_coverage": MIN_COVERAGE_FOR_LOW - 1e-12}
-    return render("export/select", table=table, fence=fence, **facts)
+def duckdb_select(model: PortableModel, table: str) -> str:
+    """Return the model as a SELECT for DuckDB, which can run any `eligible`."""
+    eligible = model.eligible
+    if eligible:
+        with suppress(QueryError):
+            eligible = portable_condition(eligible, model.types).sql("duckdb")
+    return _select(model, table, eligible)
 
 
 def select_in(dialect: str, model: PortableModel, table: str) -> str:
+    """Return the model as a SELECT that gives the night's risks, or raise `QueryError`."""
     if dialect not in DIALECTS:
         raise QueryError(f'There is no dialect "{dialect}". {did_you_mean(dialect, DIALECTS)}')
     try:
         name = sqlglot.parse_one(table, into=exp.Table, dialect=dialect).sql("duckdb")
     except sqlglot.errors.SqlglotError:
         raise QueryError(f"{table} is not a table's name. Quote it as SQL would.") from None
-    # PostgreSQL would merge the steps, and compute each term again wherever it is named.
-    select = duckdb_select(model, name, fence="offset 0" if dialect == "postgres" else "")
+    if dialect == "duckdb":
+        select = duckdb_select(model, name)
+    else:
+        condition = model.eligible and portable_condition(model.eligible, model.types).sql("duckdb")
+        # PostgreSQL would merge the steps, and compute each term again wherever it is named.
+        select = _select(model, name, condition, "offset 0" if dialect == "postgres" else "")
     tree = sqlglot.parse_one(select, dialect="duckdb")
+    if dialect == "postgres":
+        _check_name_lengths({column.name for column in tree.find_all(exp.Column)}, model.types)
     return tree.sql(dialect, pretty=True, max_text_width=120)
 
 
+def _select(model: PortableModel, table: str, eligible: str | None, fence: str = "") -> str:
+    facts = {"model": model, "least_coverage": MIN_COVERAGE_FOR_LOW - 1e-12}
+    return render("export/select", table=table, eligible=eligible, fence=fence, **facts)
+
+
+def _check_name_lengths(used: Collection[str], columns: Iterable[str]) -> None:
+    first: dict[str, str] = {}
+    for name in columns:
+        short = name.encode()[:POSTGRES_NAME_BYTES].decode(errors="ignore")
+        if (other := first.setdefault(short, name)) != name and (name in used or other in used):
+            raise QueryError(
+                f'PostgreSQL keeps {POSTGRES_NAME_BYTES} bytes of a name, so "{other}" and '
+                f'"{name}" would be one column.\nGive one a shorter name under [columns], with '
+                "its header in `aliases`, and run a night."
+            )
+
+
 def check_columns(model: PortableModel, columns: Iterable[str]) -> None:
-    """Of typed input, which is not cleaned."""
+    """Refuse typed input that lacks a column of the model."""
     present = {name.lower() for name in columns}
     if absent := [n for n in ("record_id", *model.columns.values()) if n.lower() not in present]:
         raise InputError(

@@ -23,18 +23,19 @@ from riskward.warehouse.working import Warehouse
 
 
 def typed_files(sources: Sequence[Source]) -> list[Path]:
-    """The sources' files if they are Parquet shaped like `clean_records`, and otherwise none."""
+    """Return the sources' files if they are Parquet shaped like `clean_records`, or else none."""
     paths = [Path(source) for source in sources if isinstance(source, str | Path)]
     if len(paths) < len(sources) or not all(path.is_dir() or _has_keys(path) for path in paths):
         return []
-    files = [file for path in paths for file in _parquet_under(path)]
+    # A file may be named both by itself and through its folder.
+    files = list(dict.fromkeys(file.resolve() for path in paths for file in _parquet_under(path)))
     if not files:
         raise InputError(f"{paths[0]} holds no Parquet file. Name the files themselves.")
     return files
 
 
 def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
-    """To Parquet, streaming."""
+    """Stream the files through the model into a Parquet file."""
     with Database.open(None) as database:
         try:
             paths = [without_wildcards(file) for file in files]
@@ -54,7 +55,7 @@ def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
 
 
 def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]) -> None:
-    """Into an empty warehouse, under the site's settings, spellings and guards."""
+    """Load into an empty warehouse, under the site's settings, spellings and guards."""
     scratch.database.run("export/borrow_site", path=str(snapshot.resolve()), rows=SAMPLE_ROWS)
     scratch.use(scratch.settings)
     files = [land_source(scratch, source) for source in sources]
@@ -65,6 +66,7 @@ def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]
 
 
 def score_loaded(scratch: Warehouse, model: PortableModel) -> pl.DataFrame:
+    """Return the risk and the tier of each record that was loaded."""
     select = duckdb_select(model, "clean_records")
     return scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
 
@@ -88,4 +90,10 @@ def _has_keys(path: Path) -> bool:
 
 
 def _parquet_under(path: Path) -> list[Path]:
-    return sorted(path.rglob("[!._]*.parquet")) if path.is_dir() else [path]
+    """Leave out what Spark does: names that start with `.` or `_`, but for `_key=value` folders."""
+
+    def is_hidden(name: str) -> bool:
+        return name.startswith(".") or (name.startswith("_") and "=" not in name)
+
+    files = sorted(path.rglob("*.parquet")) if path.is_dir() else [path]
+    return [f for f in files if f.is_file() and not any(map(is_hidden, f.relative_to(path).parts))]

@@ -95,5 +95,10 @@ def restore(site: Site, archive: Path, replace: bool) -> None:
     click.echo(f"Restored {_shown(site.folder.root)}, as of {since}.")
     if replaced:
         click.echo(f"What was there is kept in {_shown(replaced)}.")
+    if replace:
+        click.echo(
+            "Send again any file that was loaded since the backup with `ingest`, or that has had "
+            "its time in the archive."
+        )
     if waiting := sum(path.is_file() for path in site.folder.inbox.rglob("*")):
         click.echo(f"The next night loads the {counted(waiting, 'file')} in the inbox.")

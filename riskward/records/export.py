@@ -9,7 +9,7 @@ from riskward.records.scorecard import Bounds, Cuts, Scorecard
 
 @dataclass(frozen=True)
 class PortableModel:
-    """All that it takes to score a table shaped like `clean_records`."""
+    """Holds all that it takes to score a table shaped like `clean_records`."""
 
     outcome: str
     model_id: int
@@ -19,10 +19,14 @@ class PortableModel:
     columns: Mapping[str, str]
     """Each feature's column."""
     eligible: str | None
+    types: Mapping[str, str]
+    """Each column of `clean_records`, as number, date or text."""
 
 
 @dataclass(frozen=True)
 class Scored:
+    """Says how many records `score` wrote, and how its files were read."""
+
     records: int
     without_risk: int
     loads: Sequence[LoadSummary] = ()

@@ -79,7 +79,7 @@ from (
                 select
                     record_id,
                     (
-                        {{ model.eligible or "true" }}
+                        {{ eligible or "true" }}
                     ) as is_eligible
                     {% for term in terms %}
                     {% set type = "text" if term.levels is defined else "double" %}

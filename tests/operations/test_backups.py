@@ -78,14 +78,14 @@ def test_a_backup_overwrites_nothing_and_the_sites_own_are_pruned(running, tmp_p
 
 
 def test_odd_names_of_files_and_folders_come_back_as_they_were(running, other_site, checkups):
-    running.root = running.root.rename(running.root.with_name("which site?"))
-    other_site.root = other_site.root.with_name("this one?")
     name = os.fsdecode("体检.csv".encode("gbk"))
     running.drop(checkups(5, first_id=1000), name)
     running.drop("who,what\n1,2\n", name.replace(".csv", "-2.csv"))
     running("run")
     running.drop(checkups(5, first_id=2000), name)
-    running("backup", backup := running.root.parent / "backup.zip")
+    running("backup", backup := running.root.parent / "which one?.zip")
+    # DuckDB cannot write under such a folder.
+    assert "Rename" in other_site("restore", backup, "--site", backup.with_suffix(""), status=2)
     other_site("restore", backup)
     for folder in ("inbox", ".riskward/archive", ".riskward/set-aside"):
         assert other_site.names(folder) == running.names(folder) != []

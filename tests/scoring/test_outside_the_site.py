@@ -11,6 +11,20 @@ TONIGHT = """
     select record_id, risk, tier
     from clean_records left join current_risk using (record_id) order by record_id
 """
+RULE = "coalesce(age, 50) >= 25"
+PORTABLE = (
+    "Age >= 30 and SEX <> 'M'",
+    "round(age / 2) % 2 = 0",
+    "round(-wbc, 1) <= -6.3",
+    "(age - 50) % 7 in (-3, 1)",
+    "age / 4 > 25 / 2",
+    "wbc / (age - 50) > 0.3",
+    "floor(wbc) ^ 2 between 25 and greatest(age, 36)",
+    "lower(sex) like 'f%' or ward is null",
+    "case when age > 60 then wbc else 7 end > 6",
+    "coalesce(year(checkup_date), age) > 40 or checkup_date >= '2020-01-01'",
+)
+NOT_PORTABLE = ("age // 10 > 3", "cast(wbc as integer) > 5", "sex < 'G'", "wbc % 0.3 > 0.1")
 
 
 def assert_same(found, expected):
@@ -26,6 +40,10 @@ def typed_folder(site, tmp_path):
     (folder := tmp_path / "typed").mkdir()
     for number, part in enumerate(records.iter_slices(300)):
         part.write_parquet(folder / f"part-{number}.parquet")
+    # What a job that was cut short leaves behind.
+    for hidden in ("_temporary/0/task", ".staging"):
+        (folder / hidden).mkdir(parents=True)
+        records.write_parquet(folder / hidden / "part-0.parquet")
     return folder
 
 
@@ -56,11 +74,10 @@ def test_a_what_if_row_in_plain_sql(scored_site):
     assert "not a table" in scored_site("export", "--table", "a; drop table b", status=2)
 
 
-def test_the_export_on_postgresql(scored_site, postgres):
+def copy_to_postgresql(postgres, records):
     from psycopg import sql
 
-    records = Site(scored_site.root).sql("from clean_records").fill_null(math.nan)
-    types = {pl.String: "text", pl.Float64: "float8", pl.Date: "date"}
+    types = {pl.String: "text", pl.Float64: "float8", pl.Int64: "integer", pl.Date: "date"}
     columns = [
         sql.SQL("{} " + types[t]).format(sql.Identifier(n)) for n, t in records.schema.items()
     ]
@@ -68,11 +85,50 @@ def test_the_export_on_postgresql(scored_site, postgres):
     with postgres.cursor().copy("copy checkups from stdin") as copy:
         for row in records.rows():
             copy.write_row(row)
+
+
+def test_the_export_on_postgresql(scored_site, postgres):
+    records = Site(scored_site.root).sql("from clean_records").fill_null(math.nan)
+    copy_to_postgresql(postgres, records)
     select = scored_site("export", "--dialect", "postgres", "--table", "public.checkups")
     assert_same(postgres.execute(select).fetchall(), scored_site.rows(TONIGHT))
 
 
+def test_eligible_selects_the_same_records_on_postgresql_or_is_refused(scored_site, postgres):
+    # In the user's table, ages are integers and a missing measurement is NaN.
+    records = Site(scored_site.root).sql("from clean_records").cast({"age": pl.Int64})
+    copy_to_postgresql(postgres, records.with_columns(pl.col(pl.Float64).fill_null(math.nan)))
+    scored = "from clean_records semi join (from ({})  where risk is not null) using (record_id)"
+    scored_site.edit(RULE, rule := "1 = 1")
+    scored = scored.format(scored_site("export"))
+    for condition in (*PORTABLE, *NOT_PORTABLE):
+        scored_site.edit(rule, rule := condition)
+        expected = set(scored_site.column(f"select record_id {scored} where {condition}"))
+        assert 0 < len(expected) < 900, condition
+        found = scored_site.rows(scored_site("export"))
+        assert {id for id, risk, _ in found if risk} == expected, condition
+        export = ("export", "--dialect", "postgres", "--table", "checkups")
+        if condition in NOT_PORTABLE:
+            assert "`expression`" in scored_site(*export, status=2)
+        else:
+            found = postgres.execute(scored_site(*export)).fetchall()
+            assert {id for id, risk, _ in found if risk} == expected, condition
+
+
+def test_two_names_that_postgresql_would_take_for_one_are_refused(site, checkups):
+    stem = "血" * 21
+    site.init(checkups().rename({"hgb": f"{stem}a", "wbc": f"{stem}b"}), "--model", "logistic")
+    site("run")
+    assert "63 bytes" in site("export", "--dialect", "postgres", status=2)
+    site("export", "--dialect", "spark")
+
+
 def test_spark_and_the_local_engine_write_the_same(scored_site, spark_master, tmp_path):
+    # Every condition has a say in it.
+    scored_site.edit(
+        RULE, " + ".join(f"if({each}, 1, 0)" for each in PORTABLE).join("()") + " % 2 = 0"
+    )
+    scored_site("run")
     typed = typed_folder(scored_site, tmp_path)
     scored_site("score", typed, "--out", tmp_path / "local.parquet")
     scored_site(
