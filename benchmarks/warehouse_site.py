@@ -10,6 +10,7 @@ import polars as pl
 from centres import FEATURES, START
 
 from riskward import Site
+from riskward.jobs.night import run_night
 from riskward.records.alert import Alert
 
 CHECKUP = ["id", "day", *FEATURES]
@@ -36,7 +37,7 @@ class WarehouseSite:
         is_back = pl.col("result_day") <= night
         self._drop(self._awaited.filter(is_back)["id", "label"], "results")
         self._awaited = self._awaited.filter(~is_back)
-        self.site.run(night)
+        run_night(self.site.folder, night)  # `Site.run` would refuse a night after today.
         if self.partial:
             asked = self.site.sql(
                 "select record_id as id from worklist where tier = 'high' or audit"

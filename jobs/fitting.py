@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,8 +19,9 @@ from riskward.models.trial import trial_scores
 from riskward.models.updating.challenger import History
 from riskward.models.updating.choice import choose_update, is_worth_a_fit
 from riskward.records.alert import Alert
+from riskward.records.figures import Estimate
 from riskward.records.model import TrainedModel, Untested
-from riskward.records.monitoring import Change, Incumbent, Results, to_day
+from riskward.records.monitoring import Change, Incumbent, Results, to_date, to_day
 from riskward.records.run import Run
 from riskward.reports.words import Words
 from riskward.warehouse.model_store import (
@@ -41,10 +43,18 @@ from riskward.warehouse.training import (
 )
 
 
+class Candidate(NamedTuple):
+    """A stored model that is fit to replace the one in service."""
+
+    model_id: int
+    newest_auc: Estimate | None = None
+    """On the results that decided for it, which it had not seen."""
+
+
 def fit_outright(
     site: OpenSite, run: Run, outcome: str, why: str, news: News, *, held: bool
-) -> int | None:
-    """The new model's id. With too few results there is none, and an alert says so.
+) -> Candidate | None:
+    """Fit a model with no contest. With too few results there is none, and an alert says so.
 
     A site that has had a model may have let it decide who was tested, so results are weighed.
     """
@@ -68,14 +78,15 @@ def fit_outright(
     model = Incumbent.of(fit, through)
     change: Change = "refit" if has_had_one else "first"
     reason = _reason(site, "unusable" if has_had_one and why == "first" else why, held)
-    entry = Entry(outcome, model, change, reason, news.results)
-    return store_fitted(warehouse, run, entry, fit, labelled)
+    is_provisional = len(weighed.keys) > 2 * news.complete
+    entry = Entry(outcome, model, change, reason, news.results, is_provisional=is_provisional)
+    return Candidate(store_fitted(warehouse, run, entry, fit, labelled))
 
 
 def challenge(
     site: OpenSite, run: Run, serving: ServingModel, news: News, *, held: bool
-) -> int | None:
-    """The id of a better model, if there is one. A challenger is stored either way."""
+) -> Candidate | None:
+    """Return a better model than the one in service, if any. A challenger is stored either way."""
     warehouse, outcome = site.warehouse, serving.outcome
     weighed = read_weighed(warehouse, outcome)
     if not _is_enough(weighed):
@@ -108,12 +119,26 @@ def challenge(
     better = update.change != "keep"
     reason = _reason(site, update.why, held and better, **update.comparison._asdict())
     entry = Entry(outcome, update.model, update.change, reason, news.complete, update.line)
+    entry = _with_reach(entry, serving, update.reading_shifted)
+    figures = judge(update.judged) if better else {}
+    value, lower, upper = (figures.get(f"auc{end}") for end in ("", "_lower", "_upper"))
+    auc = Estimate(value, lower, upper) if value and lower and upper else None
     if update.change in ("intercept", "slope"):
-        quality = {name: judge(update.judged)[name] for name in ("log_loss", "brier")}
-        return store_corrected(warehouse, run, entry, serving.model_id, **quality)
+        quality = {name: figures[name] for name in ("log_loss", "brier")}
+        return Candidate(store_corrected(warehouse, run, entry, serving.model_id, **quality), auc)
     labelled = taught[update.trained_on.start, update.trained_on.stop]
     model_id = store_fitted(warehouse, run, entry, update.trained, labelled)
-    return model_id if better else None
+    return Candidate(model_id, auc) if better else None
+
+
+def _with_reach(entry: Entry, serving: ServingModel, reading_shifted: int | None) -> Entry:
+    """Checkups from before a reading shifted stay with the model that was right for them."""
+    if reading_shifted is not None:
+        since = to_date(reading_shifted)
+        return replace(entry, applies_from=since, earlier_model_id=serving.model_id)
+    return replace(
+        entry, applies_from=serving.applies_from, earlier_model_id=serving.earlier_model_id
+    )
 
 
 def _fit(

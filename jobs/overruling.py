@@ -11,7 +11,13 @@ from riskward.jobs.scoring import score_records
 from riskward.records.history import StoredModel
 from riskward.warehouse.alerts import mark_acknowledged
 from riskward.warehouse.model_history import find_model, last_run, read_models
-from riskward.warehouse.model_store import VOID, model_in_service, outdated_share, put_in_service
+from riskward.warehouse.model_store import (
+    VOID,
+    model_in_service,
+    outdated_share,
+    put_in_service,
+    set_waiting,
+)
 
 
 def promote(site: OpenSite, model_id: int, today: date) -> StoredModel:
@@ -68,10 +74,12 @@ def _serve(site: OpenSite, model: StoredModel, today: date, *, held: bool) -> St
             )
         if outdated_share(warehouse, serving) > VOID:
             raise QueryError(
-                f"Model {model.model_id} is an old challenger, or most of what it learned "
-                "from has since changed. Choose another from: riskward models list"
+                f"Model {model.model_id} is an old challenger or was made under a wrong clock, or "
+                "most of what it learned from has since changed. "
+                "Choose another from: riskward models list"
             )
         if not model.in_service:
+            set_waiting(warehouse, outcome, None)
             keep_alerts(site, run.night, outcome, ["model_waiting"], [])
     score_records(site, run, outcome)
     monitor(site, run.night)

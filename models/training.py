@@ -10,6 +10,7 @@ import polars as pl
 from riskward.config.model import MIN_PER_CLASS, ModelSettings, TierSettings
 from riskward.errors import InputError
 from riskward.models.calibration import matching_shift, risk_of
+from riskward.models.copies import group_copies
 from riskward.models.encoding import Encoding
 from riskward.models.fitting import fit_calibrated
 from riskward.models.folds import fewest_people
@@ -119,4 +120,4 @@ def _sample(training_set: TrainingSet, encoding: Encoding) -> Sample:
         )
     features = training_set.features
     values = encoding.encode(features) if features.width else np.empty((len(labels), 0))
-    return Sample(values, encoding.levels, labels, weights, training_set.persons)
+    return group_copies(Sample(values, encoding.levels, labels, weights, training_set.persons))

@@ -12,7 +12,7 @@ from riskward.records.figures import (
     Subgroup,
     TierMonth,
 )
-from riskward.records.report import ModelCard, NightReport, OutcomeReport
+from riskward.records.report import ModelCard, NightReport, OutcomeReport, Testing
 from riskward.reports.pooling import Divisions
 from riskward.reports.privacy import (
     SMALLEST_SHOWN,
@@ -68,6 +68,7 @@ def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeRepo
             replace(drift, months=tuple(map(_feature_month, drift.months)))
             for drift in outcome.features
         ),
+        testing=outcome.testing and _testing(outcome.testing),
         # The name of a rare level is itself a row's value.
         subgroups=tuple(_subgroup(s) for s in outcome.subgroups if s.records >= SMALLEST_SHOWN),
     )
@@ -84,6 +85,13 @@ def _model(model: ModelCard, total: Callable[[int], int]) -> ModelCard:
         positives=total(model.positives),
         prevalence=round(model.prevalence, 3),
     )
+
+
+def _testing(testing: Testing) -> Testing | None:
+    """A few untested people are not described. Rounding keeps the share from giving a count."""
+    if is_small(testing.tested) or is_small(testing.untested):
+        return None
+    return replace(testing, tested=rounded(testing.tested), untested=rounded(testing.untested))
 
 
 def _quality(quality: Quality, total: Callable[[int], int]) -> Quality | None:

@@ -11,6 +11,7 @@ from riskward.reports.charts import Figure
 from riskward.reports.model_card import describe
 from riskward.reports.privacy import is_small
 from riskward.reports.subgroup_figures import subgroups
+from riskward.reports.testing import describe_testing
 from riskward.reports.verdict import Verdict, verdict_on
 from riskward.reports.words import Words
 
@@ -31,6 +32,7 @@ class Sheet:
     outcome: OutcomeReport
     verdict: Verdict
     changes: str
+    testing: str
     waiting: str
     moves: str
     tiers: Sequence[TierRow]
@@ -62,6 +64,7 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Words) -> Sheet:
         outcome,
         verdict_on(report, say, outcome),
         _changes(report, outcome, say),
+        describe_testing(outcome, say),
         _waiting(outcome, say),
         _commonest_move(outcome, say),
         _tiers(outcome, say) if model else [],

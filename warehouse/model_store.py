@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from datetime import date
+from typing import Any, NamedTuple
 
 import polars as pl
 
+from riskward.records.figures import Estimate
 from riskward.records.model import TrainedModel
 from riskward.records.monitoring import Change, Incumbent, Suspicion, to_date, to_day
 from riskward.records.run import Run
@@ -30,8 +32,31 @@ class ServingModel(Incumbent):
     """False once a setting that shapes models has changed."""
     held: bool
     auc_lower: float
+    auc_upper: float
+    trained_on: date
+    is_misdated: bool
+    """Whether it was made under a clock that was ahead."""
+    is_provisional: bool
+    """Whether most of its results were from days that still had others to come."""
+    replaced: int | None
+    """The model that it took over from, unless a person or the settings decided that."""
+    applies_from: date | None
+    earlier_model_id: int | None
+    """The model for the checkups from before `applies_from`, when a reading shifted."""
     results_seen: int
     """How many results the site had when its terms were fitted."""
+
+    @property
+    def auc_interval(self) -> Estimate:
+        """Its cross-validated AUC."""
+        return Estimate(self.auc, self.auc_lower, self.auc_upper)
+
+
+class Waiting(NamedTuple):
+    """An update that was too large to go into service by itself."""
+
+    model_id: int
+    is_correction: bool
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,9 @@ class Entry:
     results_seen: int
     line: tuple[float, float] = (0.0, 1.0)
     """The intercept and slope that were applied to the logits of the fit, or of the parent."""
+    applies_from: date | None = None
+    earlier_model_id: int | None = None
+    is_provisional: bool = False
 
 
 def model_in_service(warehouse: Warehouse, outcome: str) -> ServingModel | None:
@@ -52,11 +80,14 @@ def model_in_service(warehouse: Warehouse, outcome: str) -> ServingModel | None:
 
 
 def read_serving(database: Database, layout: Layout, outcome: str) -> ServingModel | None:
-    """None also when the settings have taken away a feature that the model needs."""
-    rows = database.dicts("models/in_service", outcome=outcome)
-    if not rows:
-        return None
-    [row] = rows
+    """Return the model in service, if there is one that `read_model` can give."""
+    model_id = database.value("models/in_service", outcome=outcome)
+    return None if model_id is None else read_model(database, layout, model_id)
+
+
+def read_model(database: Database, layout: Layout, model_id: int) -> ServingModel | None:
+    """Return a stored model, or None if the settings have taken away a feature that it needs."""
+    [row] = database.dicts("models/model", model_id=model_id)
     scorecard = read_scorecard(database, row["model_id"])
     features = {(field.name, field.type == "number") for field in layout.features}
     if any(
@@ -70,18 +101,22 @@ def read_serving(database: Database, layout: Layout, outcome: str) -> ServingMod
         Cuts(row.pop("medium_cut"), row.pop("high_cut")),
         learned_through=to_day(row.pop("learned_through")),
         shift_onset=onset and to_day(onset),
-        outcome=outcome,
         follows_settings=row.pop("training_digest") == layout.training_digest,
         **row,
     )
 
 
 def outdated_share(warehouse: Warehouse, serving: ServingModel) -> float:
-    """1 for an old challenger, whose records are no longer known."""
+    """Return the share of what a model learned from that has since changed or gone.
+
+    It is 1 for an old challenger, whose records are no longer known, and under a wrong clock.
+    """
     used = {term.feature for term in serving.scorecard.terms}
     fields = [field for field in warehouse.layout.features if field.name in used]
     return float(
-        warehouse.database.value("models/outdated", outcome=serving.outcome, fields=fields)
+        warehouse.database.value(
+            "models/outdated", outcome=serving.outcome, model_id=serving.model_id, fields=fields
+        )
     )
 
 
@@ -106,6 +141,32 @@ def awaits_a_person(warehouse: Warehouse, serving: ServingModel) -> bool:
     """Whether a newer model than this one has been made under today's settings."""
     [(model_id, digest)] = warehouse.database.rows("models/latest", outcome=serving.outcome)
     return bool(model_id != serving.model_id and digest == warehouse.layout.training_digest)
+
+
+def read_waiting(warehouse: Warehouse, outcome: str) -> Waiting | None:
+    """Return the update that the last check keeps waiting, if there is one."""
+    rows = warehouse.database.rows("models/waiting", outcome=outcome)
+    return next((Waiting(*row) for row in rows), None)
+
+
+def set_waiting(warehouse: Warehouse, outcome: str, model_id: int | None, remark: str = "") -> None:
+    """Note which update, if any, is too large, and add a remark to its reason."""
+    warehouse.database.run("models/set_waiting", outcome=outcome, model_id=model_id, remark=remark)
+
+
+def undo_misdated(warehouse: Warehouse, serving: ServingModel) -> ServingModel:
+    """Go back to the model that served before the clock was wrong, and return it.
+
+    If none can, the misdated one is returned, which counts as void.
+    """
+    model: ServingModel | None = serving
+    while model and model.is_misdated and model.replaced:
+        model = read_model(warehouse.database, warehouse.layout, model.replaced)
+    if model is None or model.is_misdated:
+        return serving
+    warehouse.database.run("models/discard_misdated", outcome=model.outcome)
+    put_in_service(warehouse, model.outcome, model.model_id, replaced=model.replaced)
+    return model
 
 
 def overlooks_untested(warehouse: Warehouse, serving: ServingModel) -> bool:
@@ -164,9 +225,17 @@ def store_corrected(
 
 
 def put_in_service(
-    warehouse: Warehouse, outcome: str, model_id: int, *, held: bool = False
+    warehouse: Warehouse,
+    outcome: str,
+    model_id: int,
+    *,
+    held: bool = False,
+    replaced: int | None = None,
 ) -> None:
-    warehouse.database.run("models/put_in_service", outcome=outcome, model_id=model_id, held=held)
+    """Make this the outcome's model. `replaced` is the one before, if the night decided alone."""
+    warehouse.database.run(
+        "models/put_in_service", outcome=outcome, model_id=model_id, held=held, replaced=replaced
+    )
 
 
 def _store(warehouse: Warehouse, template: str, run: Run, entry: Entry, **values: Any) -> int:
@@ -189,6 +258,9 @@ def _store(warehouse: Warehouse, template: str, run: Run, entry: Entry, **values
         learned_through=to_date(model.learned_through),
         shift_onset=None if model.shift_onset is None else to_date(model.shift_onset),
         shift_results=model.shift_results,
+        applies_from=entry.applies_from,
+        earlier_model_id=entry.earlier_model_id,
+        is_provisional=entry.is_provisional,
         **values,
     )
     return model_id

@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.records.alert import Alert
-from riskward.records.report import DataIssue, ModelCard, NightReport, OutcomeReport, ReportedAlert
+from riskward.records.report import (
+    DataIssue,
+    ModelCard,
+    NightReport,
+    OutcomeReport,
+    ReportedAlert,
+    Testing,
+)
 from riskward.warehouse.database import Database
 from riskward.warehouse.report_figures import Views, build
 
@@ -45,6 +52,7 @@ def _outcome(database: Database, run: LastRun, name: str, settings: Settings) ->
         quality=views.quality,
         counts=lambda own: _counts(own, name, run.night),
         model=lambda own: _model(own, name, settings),
+        testing=lambda own: _testing(own, name, settings),
         features=views.features,
         subgroups=views.subgroups,
         calibration=views.calibration,
@@ -75,6 +83,11 @@ def _counts(database: Database, outcome: str, night: date) -> dict[str, Counter[
     for table, key, count in database.rows("report/counts", outcome=outcome, night=night):
         counts[table][key] = count
     return counts
+
+
+def _testing(database: Database, outcome: str, settings: Settings) -> Testing | None:
+    rows = database.dicts("report/testing", outcome=outcome, has_dates=bool(settings.records.date))
+    return next((Testing(**row) for row in rows if row["untested"]), None)
 
 
 def _model(database: Database, outcome: str, settings: Settings) -> ModelCard | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from itertools import chain, pairwise
 
 import polars as pl
@@ -18,17 +19,32 @@ BATCH_CELLS = 10_000_000
 Scorer = Callable[[pl.DataFrame], pl.DataFrame]
 
 
-def append_scores(warehouse: Warehouse, run: Run, model: ServingModel, score: Scorer) -> None:
-    """Score whatever needs it, in batches. Call it in a transaction."""
+def append_scores(
+    warehouse: Warehouse, run: Run, model: ServingModel, score: Scorer, since: date, until: date
+) -> None:
+    """Score whatever needs it, of the days from `since` to before `until`, in batches.
+
+    Call it in a transaction.
+    """
     database = warehouse.database
     used = {term.feature for term in model.scorecard.terms}
     fields = [field for field in warehouse.layout.features if field.name in used]
     which = {"outcome": model.outcome, "model_id": model.model_id}
     [(last_score_id, has_older)] = database.rows("scoring/so_far", **which)
     next_id, size = last_score_id + 1, min(BATCH_ROWS, BATCH_CELLS // (len(used) + 4))
+    chosen = database.dicts(
+        "scoring/choose",
+        size=size,
+        has_older=has_older,
+        since=since,
+        until=until,
+        every_day=(since, until) == (date.min, date.max),
+        has_dates=bool(warehouse.settings.records.date),
+        **which,
+    )
     batches = (
-        database.frame("scoring/batch", fields=fields, **batch, **which)
-        for batch in database.dicts("scoring/choose", size=size, has_older=has_older, **which)
+        database.frame("scoring/batch", fields=fields, bounds=model.bounds, **batch, **which)
+        for batch in chosen
     )
     for scored in _scored(batches, score):
         database.run(

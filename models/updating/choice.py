@@ -43,6 +43,8 @@ class Update:
     """The results that decided, with the logits that the choice gave without having seen them."""
     why: str
     comparison: Comparison
+    reading_shifted: int | None = None
+    """The day from which a feature reads differently, if that is what it corrects for."""
 
 
 def is_worth_a_fit(
@@ -102,7 +104,8 @@ def choose_update(
         shift_results=len(results.since(onset)) if onset is not None and correction.rough else 0,
     )
     updated = replace(updated, cuts=_cuts(updated, model.cuts, carry, history, latest, tiers))
-    return Update(change, updated, trained, part, line, judged, why, comparison)
+    shifted = onset if regime.suspected_offset is not None and borne_out else None
+    return Update(change, updated, trained, part, line, judged, why, comparison, shifted)
 
 
 def _cuts(

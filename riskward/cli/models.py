@@ -57,6 +57,16 @@ def show(site: Site, model_id: int | None, outcome: str | None) -> None:
         f"log loss {model.log_loss:.4f}, Brier {model.brier:.4f}.\n"
         f"The medium tier starts at a risk of {model.medium_cut:.1%}, high at {model.high_cut:.1%}."
     )
+    if model.untested_differ:
+        click.echo(
+            f"Only {model.tested_share:.0%} were tested, and the rest differ in "
+            f"{', '.join(model.untested_differ)}. The cuts and figures are estimated for everyone."
+        )
+    if model.applies_from:
+        click.echo(
+            f"It allows for a reading that shifted on {model.applies_from}. "
+            f"Model {model.earlier_model_id} scores the checkups from before."
+        )
     order = {feature: place for place, feature in enumerate(model.selected, 1)}
     tables: dict[tuple[str, ...], Sequence[Sequence[object]]] = {
         ("member", "weight"): [(name, fixed(each, 3)) for name, each in model.members.items()],

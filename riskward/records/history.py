@@ -31,6 +31,8 @@ class StoredModel:
     members: Mapping[str, float]
     selected: Sequence[str]
     left_out: Mapping[str, str]
+    applies_from: date | None
+    earlier_model_id: int | None
     tested_share: float
     untested_differ: Mapping[str, str]
     importances: Mapping[str, float]

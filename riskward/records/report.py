@@ -49,6 +49,18 @@ class ModelCard:
 
 
 @dataclass(frozen=True)
+class Testing:
+    """Who is tested, of the checkups that are no longer waiting for a result."""
+
+    tested: int
+    untested: int
+    differences: Mapping[str, str]
+    """The features in which the untested differ, most first, and how."""
+    is_audited: bool
+    """Whether the tiers have lately decided who is tested."""
+
+
+@dataclass(frozen=True)
 class OutcomeReport:
     name: str
     positive: tuple[str, ...]
@@ -72,6 +84,7 @@ class OutcomeReport:
     features: tuple[FeatureDrift, ...]
     """Worst first."""
     subgroups: tuple[Subgroup, ...]
+    testing: Testing | None = None
 
 
 @dataclass(frozen=True)

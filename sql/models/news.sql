@@ -1,9 +1,9 @@
--- What has become of the results since the latest model.
+-- What has become of the results since the latest model that was made under the right clock.
 with latest as (
     select run_id, results_seen
     from models
     join store.lineage using (model_id)
-    where outcome = $outcome
+    where outcome = $outcome and not is_misdated
     order by model_id desc
     limit 1
 )

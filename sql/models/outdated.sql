@@ -1,6 +1,6 @@
--- The share of what the model in service learned from that has since changed or gone. Only a result,
+-- The share of what a model learned from that has since changed or gone. Only a result,
 -- or a value that the model uses, counts.
-with serving as (select model_id, base_model_id, run_id from models where in_service and outcome = $outcome),
+with serving as (select model_id, base_model_id, run_id from models where model_id = $model_id),
 trained as (select * from store.training_records where model_id = (select base_model_id from serving)),
 revised as (
     select record_id
@@ -19,6 +19,8 @@ known as (
     semi join (from store.cohort where outcome = $outcome and is_eligible) using (record_id)
 )
 select case
+    -- Under a wrong clock, it took results that were still to come for untested.
+    when (select is_misdated from store.lineage where model_id = $model_id) then 1.0
     -- A new intercept or slope keeps no list of its results, so any load that it saw may be behind it.
     when exists (
         from serving, store.loads

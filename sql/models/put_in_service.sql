@@ -1,3 +1,6 @@
+-- `replaced` is null if a person chose the model, or if it is to be compared with none before it.
+update store.lineage set replaced = $replaced where model_id = $model_id;
+
 update models set
     in_service = model_id = $model_id,
     promoted = promoted or model_id = $model_id,

@@ -5,6 +5,7 @@ select
     $night as trained_on, $run_id as run_id, false as in_service, false as promoted, false as held,
     $change as change, $reason as reason, $training_digest as training_digest,
     $auc as auc, $auc_lower as auc_lower, $auc_upper as auc_upper, $log_loss as log_loss, $brier as brier,
+    $applies_from::date as applies_from, $earlier_model_id::integer as earlier_model_id,
     $medium_cut as medium_cut, $high_cut as high_cut,
     $records as records, $positives as positives, $prevalence as prevalence,
     $tested_share as tested_share, map($differing::varchar[], $differences::varchar[]) as untested_differ,
@@ -14,8 +15,10 @@ select
 
 insert into model_terms by name select $outcome as outcome, $model_id as model_id, * from terms;
 insert into clip_bounds by name select $outcome as outcome, $model_id as model_id, * from bounds;
-insert into store.lineage
-values ($model_id, $intercept, $slope, $results_seen, $learned_through, $shift_onset, $shift_results);
+insert into store.lineage (
+    model_id, intercept, slope, results_seen, learned_through, shift_onset, shift_results, is_provisional
+)
+values ($model_id, $intercept, $slope, $results_seen, $learned_through, $shift_onset, $shift_results, $is_provisional);
 
 -- Of the models that never served, only the newest and the one now waiting keep their lists of
 -- records. Otherwise the lists would grow with the square of the history.

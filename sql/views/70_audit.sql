@@ -36,4 +36,4 @@ select score_id, outcome, record_id, model_id, feature, value, typical, contribu
 from ({{ explain("scores") }});
 comment on view score_terms is 'One row per score and feature, and one for the baseline, computed afresh from the stored model and the record as it then stood. The contributions add up to the logit.';
 comment on column score_terms.value is 'The value that the record then had, before clipping. NULL is missing.';
-comment on column score_terms.typical is 'The value that would add nothing.';
+comment on column score_terms.typical is 'The training records'' median, or their commonest level.';
