@@ -68,7 +68,7 @@ def _train(
         weights = weights_for_everyone(logits, sample.weights, theirs, untested.weight)
         everyone = replace(sample, weights=weights)
     with ThreadPoolExecutor(cores) as pool:
-        reduced = pool.submit(to_scorecard, additive, sample.values, everyone.weights, encoding)
+        reduced = pool.submit(to_scorecard, additive, sample.values, sample.weights, encoding)
         validation = validate(logits, everyone)
     scorecard = reduced.result()
     used = {term.feature for term in scorecard.terms}

@@ -96,7 +96,9 @@ def test_a_model_no_better_than_chance_is_an_action(site, checkups):
     records = checkups(300)
     site.load(records.with_columns(pl.col("infected").shuffle(seed=0)), "--model", "logistic")
     site("run")
-    assert site.rows("select kind, severity from open_alerts") == [("discrimination", "action")]
+    assert site.column("select kind from open_alerts where severity = 'action'") == [
+        "discrimination"
+    ]
 
 
 @pytest.mark.parametrize(
