@@ -12,6 +12,7 @@ import xlsxwriter
 FUZZ = Path(__file__).parents[2] / "benchmarks" / "fuzz.py"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
 def test_a_workbook_that_asks_for_all_the_memory_holds_up_no_other_file(site, tmp_path, checkups):
     site.load("id,hgb,infected\n1,131,1\n")
     site.set("resources", "memory_gb = 1")
