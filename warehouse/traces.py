@@ -41,7 +41,7 @@ class Row(NamedTuple):
         return [
             (column.name, fold(cell))
             for column, cell in zip(self.columns, self.cells, strict=False)
-            if is_private(column) and _is_telling(fold(cell))
+            if column and is_private(column) and _is_telling(fold(cell))
         ]
 
 
@@ -137,8 +137,15 @@ class Traces:
     def _is_a_strangers(self, row: Row, text: str) -> bool:
         """Look for another person's id in its column, or anywhere by its shape."""
         ids = {word for word in re.findall(r"[\w-]+", text) if shape(word) in self.person_shapes}
-        if len(row.cells) == len(row.columns) and re.search(r"\d", row.key("person") or ""):
-            ids.add(row.key("person"))
+        person = row.key("person") or ""
+        if (
+            len(row.cells) == len(row.columns)
+            and re.search(r"\d", person)
+            and not DATE.match(person)
+        ):
+            # Beside an id of theirs, a cell of another length has only slipped into that column.
+            lengths = {len(each) for each in self.distinctive_ids.intersection(row.cells)}
+            ids |= {person} if not lengths or len(person) in lengths else set()
         return any(
             each not in self.people.ids and compact(each) not in self._details for each in ids
         )

@@ -26,10 +26,12 @@ def decoded(data, suffix="", views=False):
         return "".join(name + decoded(archive.read(name)) for name in archive.namelist())
     if data.startswith(b"\x1f\x8b"):
         return decoded(gzip.decompress(data))
-    text = "".join(data.decode(each, "ignore") for each in ("utf-8", "utf-16", "gb18030"))
+    is_database = data[8:12] == b"DUCK"
+    encodings = ["utf-8"] if is_database else ["utf-8", "utf-16", "gb18030"]
+    text = "".join(data.replace(bytes(64), b"").decode(each, "ignore") for each in encodings)
     if data.startswith(b"PAR1"):
         return text + pl.read_parquet(data).write_csv()
-    if data[8:12] == b"DUCK":
+    if is_database:
         with tempfile.TemporaryDirectory() as folder:
             (copy := Path(folder) / "copy.duckdb").write_bytes(data)
             with duckdb.connect(copy) as database:
@@ -44,6 +46,12 @@ def decoded(data, suffix="", views=False):
     return unescape(text) if suffix == ".html" else text
 
 
+def words_in(text, words):
+    """Those of the words that the text holds, in one pass over it."""
+    texts = pl.Series([text.encode(errors="replace").decode()])
+    return set(texts.str.extract_many(list(words), overlapping=True)[0])
+
+
 def places(site, *words):
     """Each of the words, with the parts of the site that hold it."""
     found = {}
@@ -51,6 +59,6 @@ def places(site, *words):
         name = path.relative_to(site.root).as_posix()
         text = name + os.fsencode(name).decode("gb18030", "ignore")
         text += decoded(path.read_bytes(), path.suffix) if path.is_file() else ""
-        for word in filter(text.__contains__, words):
+        for word in words_in(text, words):
             found.setdefault(word, set()).add(name.removeprefix(".riskward/").split("/")[0])
     return found
