@@ -104,9 +104,9 @@ def _reconsider(
             return False
         # A person has asked for whatever new settings bring, but not for results that are in doubt.
         before = serving if why != "settings" or waiting else None
-        alert = before and check_update(
-            warehouse, before, *better, run.night, is_waiting=waiting is not None
-        )
+        alert = None
+        if before:
+            alert = check_update(warehouse, before, *better, run.night, is_waiting=bool(waiting))
         if held and not alert:
             facts = {"model": better.model_id}
             alert = Alert("model_waiting", "watch", "model_waiting", outcome, facts=facts)

@@ -30,6 +30,6 @@ def weights_for_everyone(
     both = np.concatenate([logits, untested_logits])
     bands, band = np.unique(np.floor(10 * both.clip(-12, 12)), return_inverse=True)
     own, others = band[: len(logits)], band[len(logits) :]
-    tested = np.bincount(own, weights, len(bands))
+    tested = np.bincount(own, weights, len(bands)).astype(np.float64)
     untested = untested_weight * np.bincount(others, minlength=len(bands))
-    return weights * inverse_chances(tested, untested)[own]
+    return np.asarray(weights * inverse_chances(tested, untested)[own], dtype=np.float64)

@@ -3,26 +3,47 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from riskward.config.model import MIN_PER_CLASS, ModelSettings, TierSettings
 from riskward.errors import InputError
+from riskward.models.additive import Additive
 from riskward.models.calibration import matching_shift, risk_of
 from riskward.models.copies import group_copies
 from riskward.models.encoding import Encoding
 from riskward.models.fitting import fit_calibrated
 from riskward.models.folds import fewest_people
 from riskward.models.reduction import to_scorecard
-from riskward.models.sample import Sample
+from riskward.models.sample import Floats, Indices, Sample
 from riskward.models.testing_chance import weights_for_everyone
 from riskward.models.threads import one_blas_thread
 from riskward.models.tiers import choose_cuts
 from riskward.models.untested import extend_trends, find_differences
 from riskward.models.validation import held_out_logits, validate
-from riskward.records.model import TrainedModel, TrainingSet
+from riskward.records.model import TrainedModel, TrainingSet, Untested
 from riskward.records.scorecard import Bounds
+
+UNTESTED_FOR_TRENDS = 0.2
+"""With a smaller share untested, the tested cover their values, and the model stays as fitted."""
+
+
+class _Fit(NamedTuple):
+    """A calibrated model, and what its cuts and figures are computed from."""
+
+    model: Additive
+    bounds: Mapping[str, Bounds]
+    risks: Floats
+    held_out_logits: Floats
+    threshold_risks: Floats
+    """Held-out risks on one calibration, for the policies that look at results."""
+    weights: Floats
+    """With which the training records stand for everyone."""
+    prevalence: float
+    untested: tuple[Floats, float] | None = None
+    """Their risks, and how many records each stands for."""
 
 
 def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) -> TrainedModel:
@@ -49,48 +70,78 @@ def _train(
     fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
     untested = training_set.untested
     differences = find_differences(training_set.features, untested.features) if untested else {}
-    tested = float(sample.weights.sum())
-    additive, risks, honest = fitted.model, risk_of(fitted.logits), fitted.crossed.held_out_risks
-    logits, everyone, others = held_out_logits(fitted.crossed, sample), sample, None
-    prevalence, bounds = sample.prevalence, training_set.bounds
+    fit = _Fit(
+        fitted.model,
+        training_set.bounds,
+        risk_of(fitted.logits),
+        held_out_logits(fitted.crossed, sample),
+        fitted.crossed.held_out_risks,
+        sample.weights,
+        sample.prevalence,
+    )
     if untested and differences:
-        values = encoding.encode(untested.features)
-        bounds = _widened(bounds, untested.features, model)
-        by_column = {names.index(name): pair for name, pair in bounds.items() if name in names}
-        additive, logits = extend_trends(additive, logits, fitted.crossed.folds, sample, by_column)
-        own = additive.logits(sample.values)
-        shift = matching_shift(own, sample.labels, sample.weights)
-        additive, risks, honest = additive.shifted(shift), risk_of(own + shift), risk_of(logits)
-        theirs = additive.logits(values)
-        others = risk_of(theirs), untested.weight
-        cases = tested * prevalence + untested.weight * float(others[0].sum())
-        prevalence = cases / (tested + untested.weight * len(theirs))
-        weights = weights_for_everyone(logits, sample.weights, theirs, untested.weight)
-        everyone = replace(sample, weights=weights)
+        fit = _for_everyone(fit, sample, fitted.crossed.folds, untested, encoding, model)
     with ThreadPoolExecutor(cores) as pool:
-        reduced = pool.submit(to_scorecard, additive, sample.values, sample.weights, encoding)
-        validation = validate(logits, everyone)
+        reduced = pool.submit(to_scorecard, fit.model, sample.values, sample.weights, encoding)
+        validation = validate(fit.held_out_logits, replace(sample, weights=fit.weights))
     scorecard = reduced.result()
     used = {term.feature for term in scorecard.terms}
     cuts = choose_cuts(
-        risks, sample.labels, sample.weights, tiers, training_set.records_a_day, honest, others
+        fit.risks,
+        sample.labels,
+        sample.weights,
+        tiers,
+        training_set.records_a_day,
+        held_out_risks=fit.threshold_risks,
+        untested=fit.untested,
     )
+    tested = float(sample.weights.sum())
     return TrainedModel(
         method=model.method,
         scorecard=scorecard,
-        bounds=bounds,
+        bounds=fit.bounds,
         cuts=cuts,
         validation=validation,
         folds=(fitted.crossed.folds + 1).astype(np.int16),
-        held_out_risks=risk_of(logits).astype(np.float64),
+        held_out_risks=risk_of(fit.held_out_logits).astype(np.float64),
         members=fitted.members,
         selected=fitted.selected,
         left_out={
             name: fitted.left_out.get(name, "no effect") for name in names if name not in used
         },
-        prevalence=prevalence,
+        prevalence=fit.prevalence,
         tested_share=tested / (tested + (untested.weight * len(untested.days) if untested else 0)),
         untested_differ=differences,
+    )
+
+
+def _for_everyone(
+    fit: _Fit,
+    sample: Sample,
+    folds: Indices,
+    untested: Untested,
+    encoding: Encoding,
+    settings: ModelSettings,
+) -> _Fit:
+    """The fit carried over to untested records that are unlike the tested."""
+    model, bounds, held_out = fit.model, fit.bounds, fit.held_out_logits
+    sizes = [sample.weights.sum(), untested.weight * len(untested.days)]
+    if sizes[1] >= UNTESTED_FOR_TRENDS * sum(sizes):
+        bounds = _widened(bounds, untested.features, settings)
+        by_column = {at: bounds[name] for at, name in enumerate(encoding.names) if name in bounds}
+        model, held_out = extend_trends(model, held_out, folds, sample, by_column)
+        shift = matching_shift(model.logits(sample.values), sample.labels, sample.weights)
+        model = model.shifted(shift)
+    theirs = model.logits(encoding.encode(untested.features))
+    return _Fit(
+        model,
+        bounds,
+        risk_of(model.logits(sample.values)),
+        held_out,
+        risk_of(held_out),
+        weights_for_everyone(held_out, sample.weights, theirs, untested.weight),
+        float(np.average([sample.prevalence, risk_of(theirs).mean()], weights=sizes)),
+        (risk_of(theirs), untested.weight),
     )
 
 

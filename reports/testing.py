@@ -13,12 +13,12 @@ def describe_testing(outcome: OutcomeReport, say: Words) -> str:
     share = say("testing.share", share=testing.tested / (testing.tested + testing.untested))
     named = [
         say(f"testing.way.{way}", feature=feature)
-        for feature, way in list(testing.differences.items())[:MOST_NAMED]
+        for feature, way in list((testing.differences or {}).items())[:MOST_NAMED]
     ]
     if testing.is_audited:
         return say.sentences(share, say("testing.audited"))
     if not named:
-        return say.sentences(share, say("testing.alike"))
+        return say.sentences(share, "" if testing.differences is None else say("testing.alike"))
     quality = outcome.quality
     return say.sentences(
         share,

@@ -70,8 +70,8 @@ def _is_audited(strata: pl.DataFrame) -> bool:
     """Whether the audit sample was heeded, and not just tested as often as the rest of its tier."""
     audit, others = strata.filter("audit"), strata.filter(~pl.col("audit"))
     both = audit.join(others, "tier", suffix="_others").sort("tier")
-    by_chance = (both["records"] * both["results_others"] / both["records_others"]).sum()
-    variance = by_chance * (1 - by_chance / max(both["records"].sum(), 1))
+    by_chance = float((both["records"] * both["results_others"] / both["records_others"]).sum())
+    variance = by_chance * (1 - by_chance / max(float(both["records"].sum()), 1))
     return bool(strata["fair"].all() and both["results"].sum() > by_chance + 3 * variance**0.5)
 
 

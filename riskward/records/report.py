@@ -54,8 +54,8 @@ class Testing:
 
     tested: int
     untested: int
-    differences: Mapping[str, str]
-    """The features in which the untested differ, most first, and how."""
+    differences: Mapping[str, str] | None
+    """The features in which the untested differ, most first, and how. None until compared."""
     is_audited: bool
     """Whether the tiers have lately decided who is tested."""
 

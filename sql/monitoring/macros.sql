@@ -62,7 +62,7 @@
     from (
         select * replace (
             weight - untested as weight, cases - untested_cases as cases, expected - untested_expected as expected,
-            if(partial, squares, (weight - untested) * (weight - untested) / results) as squares
+            if(partial, squares, round((weight - untested) ** 2 / results * 1024) / 1024) as squares
         )
         from {{ span.tallies }}
         where results > 0

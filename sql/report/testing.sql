@@ -24,7 +24,7 @@ select
         overdue,
         greatest(overdue, least(overdue + pending, round(results / tested_share) - results))
     )::bigint as untested,
-    untested_differ as differences,
+    if(tested_share < 1, untested_differ, null) as differences,
     exists (
         from store.audited_periods semi join store.recent_periods using (outcome, period) where outcome = $outcome
     ) as is_audited
