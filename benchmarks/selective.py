@@ -92,7 +92,7 @@ def main() -> None:
     """Print the errors in points, by size, share tested and night."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=2)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[3000, 10_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[3000, 10_000, 30_000])
     parser.add_argument("--tested", type=float, nargs="+", default=[0.1, 0.25, 0.5])
     options = parser.parse_args()
     rows = []

@@ -38,7 +38,7 @@ def estimate_untested(bands: pl.DataFrame, weights: pl.DataFrame | None = None) 
         if _results(month) < FEWEST_RESULTS:
             continue
         strata = None if weights is None else weights.filter(period=period, partial=True)
-        if strata is not None and len(strata) and (_is_audited(strata) or _is_unfair(month)):
+        if strata is not None and len(strata) and (strata["fair"].all() or _is_unfair(month)):
             continue
         month = month.group_by("band", maintain_order=True).agg(
             pl.col("positives", "negatives", "untested").sum()
@@ -64,15 +64,6 @@ def _fit(bands: pl.DataFrame, prior: Prior) -> tuple[tuple[float, float], float]
     line, _ = fit_line(logits, bands["positives"].to_numpy() / results, prior, results)
     risks = 1 / (1 + np.exp(-line(logits)))
     return line, float(results @ (risks * (1 - risks)) + prior.offset_doubt**-2) ** -0.5
-
-
-def _is_audited(strata: pl.DataFrame) -> bool:
-    """Whether the audit sample was heeded, and not just tested as often as the rest of its tier."""
-    audit, others = strata.filter("audit"), strata.filter(~pl.col("audit"))
-    both = audit.join(others, "tier", suffix="_others").sort("tier")
-    by_chance = float((both["records"] * both["results_others"] / both["records_others"]).sum())
-    variance = by_chance * (1 - by_chance / max(float(both["records"].sum()), 1))
-    return bool(strata["fair"].all() and both["results"].sum() > by_chance + 3 * variance**0.5)
 
 
 def _is_unfair(month: pl.DataFrame) -> bool:

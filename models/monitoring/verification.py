@@ -11,6 +11,8 @@ AS_OFTEN = 0.8
 """A tier tested at this share of the rate of those who were asked is tested in full."""
 HEEDED = 0.6
 """The same for an audit sample that can stand for its tier."""
+LEAST_UPTAKE = 1 / 3
+"""Of the audit sample. A few results among many who were drawn may be chance."""
 
 
 def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
@@ -42,6 +44,12 @@ def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
     # An audit sample that is mostly ignored is tested on hunches too.
     heard, due = total(results, audit, "tier"), HEEDED * uptake * total(records, audit, "tier")
     unheard = pl.col("partial") & ((heard == 0) | (heard < due - 2 * due.sqrt()))
+    # So is one that is tested no more often than the rest.
+    unasked = pl.col("partial") & ~audit
+    drawn, came = (total(count, pl.col("partial") & audit) for count in (records, results))
+    rate = (came + total(results, unasked)) / (drawn + total(records, unasked))
+    stands_out = came - drawn * rate > 3 * (drawn * rate * (1 - rate)).sqrt()
+    unheard |= pl.col("partial") & ~(stands_out & (came >= LEAST_UPTAKE * drawn))
     return strata.with_columns(partial=partial).with_columns(
         weight=weight, fair=~unheard.any().over("period")
     )
