@@ -11,8 +11,8 @@ AS_OFTEN = 0.8
 """A tier tested at this share of the rate of those who were asked is tested in full."""
 HEEDED = 0.6
 """The same for an audit sample that can stand for its tier."""
-LEAST_UPTAKE = 1 / 3
-"""Of the audit sample. A few results among many who were drawn may be chance."""
+AUDIT_EVIDENCE = 6.0
+"""The Poisson log likelihood ratio that shows an audit sample to be tested more than the rest."""
 
 
 def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
@@ -48,8 +48,9 @@ def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
     unasked = pl.col("partial") & ~audit
     drawn, came = (total(count, pl.col("partial") & audit) for count in (records, results))
     rate = (came + total(results, unasked)) / (drawn + total(records, unasked))
-    stands_out = came - drawn * rate > 3 * (drawn * rate * (1 - rate)).sqrt()
-    unheard |= pl.col("partial") & ~(stands_out & (came >= LEAST_UPTAKE * drawn))
+    by_chance = drawn * rate
+    evidence = (came * (came / by_chance).log() - came + by_chance).fill_nan(0)
+    unheard |= pl.col("partial") & ((came <= by_chance) | (evidence < AUDIT_EVIDENCE))
     return strata.with_columns(partial=partial).with_columns(
         weight=weight, fair=~unheard.any().over("period")
     )

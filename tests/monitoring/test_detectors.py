@@ -181,6 +181,7 @@ def test_intervals_cover_the_truth_under_weights():
         (50, 45, 405, [1, 1, 1]),
         (100, 0, 0, None),
         (100, 9, 81, None),
+        (8, 3, 6, None),
         (0, 0, 3, [1, 1, 1]),
     ],
     ids=[
@@ -190,6 +191,7 @@ def test_intervals_cover_the_truth_under_weights():
         "half of all",
         "no audit",
         "hunches alone",
+        "a few by chance",
         "stragglers",
     ],
 )
