@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from shlex import quote
 
 from riskward.config.folder import move
+from riskward.config.outcomes import span
+from riskward.config.writing import column_line
 from riskward.errors import RefusedError
 from riskward.jobs.alerting import keep_alerts
 from riskward.jobs.inbox import barred_folders, ready_files
@@ -15,6 +18,9 @@ from riskward.records.alert import Alert, Severity
 from riskward.records.load import LoadSummary, Trouble
 from riskward.warehouse import loading, published
 from riskward.warehouse.landing import Source, name_of
+from riskward.warehouse.layout import Field
+from riskward.warehouse.load_names import with_file_names
+from riskward.warehouse.load_verdicts import accept_load, void_load
 
 # The kind and the severity of the alert for each trouble. Any other is a `unit_change`.
 TROUBLES: dict[str, tuple[str, Severity]] = {
@@ -25,6 +31,9 @@ TROUBLES: dict[str, tuple[str, Severity]] = {
     "results_waiting": ("results_waiting", "watch"),
     "same_cells": ("no_id", "watch"),
     "no_key": ("rows_set_aside", "watch"),
+    "broken_row": ("broken_rows", "watch"),
+    "repeated_id": ("repeated_ids", "watch"),
+    "unsaved_formula": ("unsaved_formulas", "watch"),
 }
 # Most file systems allow a name 255 bytes, and a Chinese character takes three.
 LONGEST_NAME = 70
@@ -44,7 +53,7 @@ def ingest(
         ]
         watch_input(site, today)
     publish(site, today)
-    return published.loads(warehouse.database, ids)
+    return with_file_names(published.loads(warehouse.database, ids), warehouse.folder)
 
 
 def load_inbox(site: OpenSite, night: date) -> None:
@@ -59,31 +68,51 @@ def load_inbox(site: OpenSite, night: date) -> None:
                 load_id = loading.load(warehouse, landed, night)
             destination = site.folder.archive
         except RefusedError as refusal:
-            load_id = loading.set_aside(warehouse, name, str(refusal), night)
+            load_id = loading.set_aside(warehouse, name, refusal, night)
             destination = site.folder.set_aside
-        move(path, destination / f"{load_id}-{path.name[-LONGEST_NAME:]}")
+        move(path, destination / f"{load_id}-{name_of(path)[-LONGEST_NAME:]}")
     with warehouse.transaction():
         watch_input(site, night)
 
 
-def overrule_load(
-    site: OpenSite, load_id: int, verdict: str, reason: str | None, today: date
-) -> None:
+def void(site: OpenSite, load_id: int, reason: str | None, today: date) -> None:
+    """Undo a load, and publish the records without it."""
     with changing_records(site.warehouse):
-        loading.overrule(site.warehouse, load_id, verdict, reason)
+        void_load(site.warehouse, load_id, reason)
+    _publish_input(site, today)
+
+
+def accept(site: OpenSite, load_id: int, guard: str | None, today: date) -> str:
+    """Lift one guard for a load, publish what that releases, and return the guard's name."""
+    with changing_records(site.warehouse):
+        lifted = accept_load(site.warehouse, load_id, guard)
+    _publish_input(site, today)
+    return lifted
+
+
+def _publish_input(site: OpenSite, today: date) -> None:
     with site.warehouse.transaction():
         watch_input(site, today)
     publish(site, today)
 
 
 def watch_input(site: OpenSite, night: date) -> None:
-    kinds = {"unit_change", *(kind for kind, _ in TROUBLES.values())}
+    """Keep an alert open for each thing that is wrong with the input, and clear the others."""
+    kinds = {"unit_change", "new_column", *(kind for kind, _ in TROUBLES.values())}
     alerts = [_alert(each) for each in loading.troubles(site.warehouse)]
     alerts += [
-        Alert("broken_file", "action", "barred_folder", subject=name_of(folder), facts={})
-        for folder in barred_folders(site.folder.inbox)
+        Alert("new_column", "watch", "new_column", None, field.name, {"line": _line_for(field)})
+        for field in site.warehouse.layout.new
     ]
+    if barred_folders(site.folder.inbox):
+        alerts.append(Alert("broken_file", "action", "barred_folder"))
     keep_alerts(site, night, None, kinds, alerts)
+
+
+def _line_for(field: Field) -> str:
+    """Without its levels or its marks, which nobody has yet allowed to be published."""
+    codes = [code for code in field.found.missing if span(code)]
+    return column_line(field.name, field.found._replace(levels=(), missing=codes).rules)
 
 
 def _alert(trouble: Trouble) -> Alert:
@@ -91,4 +120,6 @@ def _alert(trouble: Trouble) -> Alert:
     cause = "out_of_range" if trouble.cause == "rescaled" and not trouble.ratio else trouble.cause
     facts = {name: fact for name, fact in trouble._asdict().items() if fact is not None}
     del facts["cause"]
+    if kind == "unit_change":
+        facts["guard"] = quote(facts["subject"])
     return Alert(kind, severity, cause, subject=facts.pop("subject", None), facts=facts)

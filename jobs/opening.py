@@ -83,7 +83,7 @@ def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
     folder.make_folders()
     if version < latest_version():
         back_up_first(folder)
-        upgrade(folder, settings.resources.database_limits)
+        upgrade(folder, settings)
     _finish_any_erasure(folder, settings)
     with _undoable(folder, settings) as site:
         yield site

@@ -10,6 +10,7 @@ from riskward.jobs.opening import OpenSite
 from riskward.reports.spreadsheet import write_frame
 from riskward.reports.words import Words
 from riskward.warehouse.model_store import retire_former_outcomes
+from riskward.warehouse.private_cells import fetch_for_worklist
 from riskward.warehouse.snapshots import publish_snapshot, store
 from riskward.warehouse.worklist import Phrases, read_worklist, refresh_worklist
 
@@ -29,6 +30,7 @@ def publishing(site: OpenSite, today: date) -> Iterator[None]:
     with site.warehouse.transaction():
         former = retire_former_outcomes(site.warehouse)
         refresh_worklist(site.warehouse, phrases)
+        fetch_for_worklist(site.warehouse)
     store(site.warehouse, site.folder)
     yield
     publish_snapshot(site.warehouse, site.folder, today)

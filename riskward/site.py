@@ -16,6 +16,7 @@ from riskward.config.timetable import read_timetable
 from riskward.records.load import ColumnOptions, LoadSummary
 from riskward.warehouse import model_history, published
 from riskward.warehouse.engine import starting_ahead
+from riskward.warehouse.load_names import with_file_names
 
 if TYPE_CHECKING:
     import polars as pl
@@ -68,20 +69,29 @@ class Site:
         return self._change("ingest", ingest, sources, sheet=sheet, erase_blanks=erase_blanks)
 
     def loads(self) -> list[LoadSummary]:
+        """Return every file that was offered. Only the site's owner sees the files' names."""
         with published.open_published(self.folder) as database:
-            return published.loads(database)
+            return with_file_names(published.loads(database), self.folder.private)
+
+    def cells(self, load_id: int, *rows: int) -> pl.DataFrame:
+        """Return these rows of a load's file as they were typed, or with no rows named, all."""
+        from riskward.jobs.opening import open_site
+        from riskward.warehouse.private_cells import read_rows
+
+        with open_site(self.folder, "`riskward loads show`") as site:
+            return read_rows(site.warehouse, load_id, rows)
 
     def void_load(self, load_id: int, reason: str | None = None) -> None:
         """Undo a wrong load. The records become what they would have been without it."""
-        from riskward.jobs.intake import overrule_load
+        from riskward.jobs.intake import void
 
-        self._change("loads", overrule_load, load_id, "void", reason)
+        self._change("loads", void, load_id, reason)
 
-    def accept_load(self, load_id: int) -> None:
-        """Take all of a load's values as they are, though they were held or set aside."""
-        from riskward.jobs.intake import overrule_load
+    def accept_load(self, load_id: int, guard: str | None = None) -> str:
+        """Lift one guard for a load, and return its name. Name it if several stand."""
+        from riskward.jobs.intake import accept
 
-        self._change("loads", overrule_load, load_id, "accept", None)
+        return self._change("loads", accept, load_id, guard)
 
     def run(self, as_of: date | None = None, *, tries_left: int | None = None) -> Night:
         """One night. `tries_left` is for the scheduler, whose failures are mailed only at 0."""

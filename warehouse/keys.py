@@ -11,6 +11,8 @@ from riskward.errors import SettingsError
 from riskward.records.load import ColumnOptions
 from riskward.warehouse.landing import Landed, position_of
 from riskward.warehouse.layout import Found
+from riskward.warehouse.survey import A_BIRTH_DATE, A_DATE, PERSONAL
+from riskward.warehouse.unnamed_person import find_unnamed_person
 
 # A few repeats of an id are slips or corrections. More, and it numbers something else.
 MOST_REPEATS = 0.05
@@ -42,7 +44,7 @@ def choose_keys(
         if fitting and role not in keys:
             keys[role] = fitting[0]
 
-    dates = [c for c in found if c.kind == "date" and not headers.is_birth_header(c.name)]
+    dates = [column for column in found if column.left_out == A_DATE]
     take("result_date", headers.is_result_date_header, dates)
     take("date", headers.is_checkup_date_header, dates)
     if len([column for column in dates if column.name not in keys.values()]) == 1:
@@ -54,6 +56,11 @@ def choose_keys(
     if not keys.keys() & {"id", "person"}:
         take("id", lambda name: _is_unnamed_id(files, found, name), found)
     _check_guesses(files, keys, options, settings)
+    if "person" not in keys and not settings.input.test:
+        taken = {*spoken_for, *map(fold, keys.values())}
+        free = [column for column in found if fold(column.name) not in taken]
+        if person := find_unnamed_person(max(files, key=lambda file: file.rows), free, found):
+            keys["person"] = person
     return keys
 
 
@@ -107,7 +114,9 @@ def _is_unnamed_id(files: Sequence[Landed], found: Sequence[Found], name: str) -
     """
     column = next(column for column in found if column.name == name)
     frames = [_cells(file, name) for file in files]
-    if column.left_out == "names or contact details" or any(cells is None for cells in frames):
+    if column.left_out in (PERSONAL, A_DATE, A_BIRTH_DATE) or any(
+        cells is None for cells in frames
+    ):
         return False
     is_code = column == found[0] and column.kind == "private"
     joins = len(files) > 1 and all(
@@ -117,9 +126,12 @@ def _is_unnamed_id(files: Sequence[Landed], found: Sequence[Found], name: str) -
     )
     return (
         (is_code or joins)
-        and all(
-            cells is not None and cells.to_series().str.contains(r"^\S*\d\S*$").all()
-            for cells in frames
-        )
+        and all(cells is not None and _are_short_codes(cells.to_series()) for cells in frames)
         and not _repeats(files, name)
     )
+
+
+def _are_short_codes(cells: pl.Series) -> bool:
+    """One with seven digits may be a national id, and a key is published."""
+    digits = cells.str.count_matches(r"\d")
+    return bool((digits.is_between(1, 6) & ~cells.str.contains(r"\s|@")).all())

@@ -1,18 +1,20 @@
-"""A site's columns: what its files showed, overruled by its settings."""
+"""A site's columns: what its settings say of them, and what its files showed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from riskward.config.columns import Column, Kind
+from riskward.config.columns import USUAL_DIGITS, Column, Kind
 from riskward.config.outcomes import Outcome
-from riskward.config.settings import Settings, did_you_mean
+from riskward.config.settings import Settings, did_you_mean, nearest
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, SettingsError
 from riskward.warehouse.database import Database
 
 KEY_COLUMNS = {"id": "record_id", "person": "person_id", "date": "checkup_date"}
+NOT_IN_SETTINGS = "new: it has no line under [columns]"
+"""Why a column that came after the first model is neither a feature nor published."""
 
 
 class Found(NamedTuple):
@@ -23,10 +25,33 @@ class Found(NamedTuple):
     left_out: str | None = None
     """Why it is not a feature."""
     unit: str | None = None
+    missing: Sequence[str] = ()
+    levels: Sequence[str] = ()
+    digits: int | None = None
+    """How many whole digits its numbers may have. None until that has been looked at."""
+    specimen: str | None = None
+    accepted: bool = False
+    """Whether it counts without a line in the settings, since it came before the first model."""
+
+    @property
+    def rules(self) -> Column:
+        """These guesses as a line of `[columns]`."""
+        is_usable = self.kind not in ("private", "date")
+        return Column(
+            kind=self.kind,
+            feature=False if self.left_out and is_usable else None,
+            missing=tuple(self.missing),
+            levels=tuple(self.levels),
+            digits=self.digits if self.digits != USUAL_DIGITS else None,
+            unit=self.unit,
+            specimen=self.specimen,
+        )
 
 
 @dataclass(frozen=True)
 class Field:
+    """One column of the site, as it is read and used."""
+
     name: str
     kind: Kind | None
     """None until a file fills it."""
@@ -34,7 +59,21 @@ class Field:
     """id, person, date, result_date, outcome, feature or other."""
     rules: Column
     left_out: str | None
-    unit: str | None
+    found: Found
+
+    @property
+    def unit(self) -> str | None:
+        return self.rules.unit or self.found.unit
+
+    @property
+    def levels(self) -> Sequence[str]:
+        """The values that it is expected to have, if they are few."""
+        return self.rules.levels or (self.found.levels if self.found.kind == self.kind else ())
+
+    @property
+    def digits(self) -> int:
+        """How many digits a whole number may have before it is taken for somebody's id."""
+        return self.rules.digits or self.found.digits or USUAL_DIGITS
 
     @property
     def type(self) -> Literal["number", "category", "date", "private"]:
@@ -54,16 +93,28 @@ class Field:
 
 @dataclass(frozen=True)
 class Layout:
+    """All the columns of a site."""
+
     settings: Settings
     found: Sequence[Found] = ()
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """The `[columns]` table, with a line for each accepted column that it does not name."""
+        named = self.settings.column_names
+        return self.settings.columns | {
+            column.name: column.rules
+            for column in self.found
+            if column.accepted and fold(column.name) not in named
+        }
 
     @cached_property
     def fields(self) -> list[Field]:
         settings = self.settings
         roles = {fold(name): role for role, name in settings.records.columns.items()}
         roles |= {fold(name): "outcome" for name in settings.outcomes}
-        rules = {fold(name): column for name, column in settings.columns.items()}
-        declared = [*settings.columns, *settings.records.columns.values(), *settings.outcomes]
+        rules = {fold(name): column for name, column in self.columns.items()}
+        declared = [*self.columns, *settings.records.columns.values(), *settings.outcomes]
         names = {fold(name): name for name in declared}
         names |= {
             fold(alias): names[key] for key, column in rules.items() for alias in column.aliases
@@ -74,7 +125,7 @@ class Layout:
             if name not in found or (found[name].kind is None and column.kind):
                 found[name] = column
         return [
-            _field(name, column, rules.get(fold(name), Column()), roles.get(fold(name)))
+            _field(name, column, rules.get(fold(name)), roles.get(fold(name)))
             for name, column in found.items()
         ]
 
@@ -87,10 +138,18 @@ class Layout:
             for name in (field.name, *field.rules.aliases)
         }
 
-    @property
+    @cached_property
     def training_digest(self) -> str:
         """A digest that changes whenever a setting that shapes the models does."""
-        return self.settings.digest("model", "tiers", "outcomes", "columns", "records")
+        # What a column is expected to hold decides what is held, and not what a model learns.
+        expectations = {"levels": (), "digits": None}
+        used = {
+            name: column.model_copy(update=expectations)
+            for name, column in self.columns.items()
+            if self.by_name[fold(name)].role in ("feature", "outcome")
+        }
+        settings = self.settings.model_copy(update={"columns": used})
+        return settings.digest("model", "tiers", "outcomes", "columns", "records")
 
     def rule_of(self, outcome: str) -> Outcome:
         rules = self.settings.outcomes.items()
@@ -109,13 +168,13 @@ class Layout:
 
     @cached_property
     def stored(self) -> list[Field]:
-        """What a version of a record holds. Nothing private, unless the worklist shows it."""
-        return [
-            field
-            for field in self.fields
-            if field.role in ("feature", "other")
-            and (field.kind != "private" or field in self.on_worklist)
-        ]
+        """The columns that a version of a record holds, all of which are published."""
+        return [f for f in self.fields if f.role in ("feature", "other") and f.kind != "private"]
+
+    @property
+    def new(self) -> list[Field]:
+        """The columns that a file has filled, and that wait for a line in the settings."""
+        return [f for f in self.fields if f.left_out == NOT_IN_SETTINGS and f.found.kind]
 
     @cached_property
     def on_worklist(self) -> list[Field]:
@@ -156,11 +215,11 @@ class Layout:
                 )
         # An entry may come before its column does, to say how to read it. With more to say than
         # that, or beside a like name that has none, it is a slip.
-        unset = [f.name for f in self.fields if f.name not in settings.columns and f.kind]
+        unset = [f.name for f in self.fields if f.name not in settings.columns and f.found.kind]
         for name in sorted(settings.columns.keys() - seen):
             rules = settings.columns[name]
             says_more = rules.missing or rules.range or rules.convert or rules.feature is False
-            if says_more or did_you_mean(name, unset).startswith("Did"):
+            if says_more or nearest(name, unset):
                 raise SettingsError(
                     f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
                 )
@@ -174,8 +233,14 @@ def read_layout(database: Database, settings: Settings) -> Layout:
     return Layout(settings, [Found(*row) for row in database.rows("site/found_columns")])
 
 
-def _field(name: str, found: Found, rules: Column, role: str | None) -> Field:
+def _field(name: str, found: Found, rules: Column | None, role: str | None) -> Field:
+    """Settle a column's kind and role. `rules` is its line in the settings, if it has one."""
+    if rules is None and role is None:
+        return Field(name, "private", "other", Column(), NOT_IN_SETTINGS, found)
+    rules = rules or Column()
     kind = rules.kind or ("number" if rules.expression else found.kind)
+    if rules.kind is None and not rules.missing and role is None:
+        rules = rules.model_copy(update={"missing": tuple(found.missing)})
     left_out = None
     if role in ("date", "result_date"):
         kind = "date"
@@ -189,4 +254,4 @@ def _field(name: str, found: Found, rules: Column, role: str | None) -> Field:
         elif rules.feature is None and kind == found.kind:
             left_out = found.left_out
         role = "other" if left_out else "feature"
-    return Field(name, kind, role, rules, left_out, rules.unit or found.unit)
+    return Field(name, kind, role, rules, left_out, found)

@@ -1,22 +1,27 @@
 """Loads: a new file into the records, or all the stored files again under new settings."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
 import duckdb
 
 from riskward.config.vocabulary import fold
-from riskward.errors import InputError, QueryError, SettingsError
+from riskward.errors import InputError, RefusedError, SettingsError
 from riskward.records.load import Trouble
 from riskward.warehouse.blanking import leave_out_forgotten
 from riskward.warehouse.cleaning import clean
 from riskward.warehouse.cleaning.bench import Bench, Load
-from riskward.warehouse.cleaning.long_format import Shaped, shape
+from riskward.warehouse.cleaning.long_format import shape
+from riskward.warehouse.file_names import FileNames
 from riskward.warehouse.landing import Landed, Source, land, naming
-from riskward.warehouse.survey import survey
+from riskward.warehouse.meeting import meet_columns
+from riskward.warehouse.pairs import names_of_halves
 from riskward.warehouse.working import Warehouse
 
 CLEANING_SETTINGS = ("records", "outcomes", "input", "columns", "worklist_columns")
+# The name of a sheet may be a patient's, so any other is published only if the user gave it.
+PLAIN_SHEET = re.compile(r"(sheet|data|table|records|tabelle|feuil|hoja|工作表)[\d\W]*", re.I)
 
 
 def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) -> Landed:
@@ -37,17 +42,25 @@ def load(
     erase_blanks: bool = False,
     usual: str = "store.versions",
 ) -> int:
-    """Returns the load's id. Call it in a transaction."""
+    """Merge a landed file into the records, and return the load's id. Call it in a transaction."""
+    sheet, given = landed.sheet or "", warehouse.settings.input.sheet or ""
+    facts = vars(landed) | {
+        "file": FileNames(warehouse.folder).label_of(landed.file),
+        "sheet": landed.sheet
+        if PLAIN_SHEET.fullmatch(sheet) or fold(sheet) == fold(given)
+        else None,
+        "received_on": (received_on := max(today, date.today())),
+    }
     [(load_id, status)] = warehouse.database.rows(
-        "loads/add", **vars(landed), loaded_on=today, erases_blanks=erase_blanks
+        "loads/add", **facts, loaded_on=today, erases_blanks=erase_blanks
     )
     if status == "loaded":
         with naming(landed.file):
             shaped = shape(landed, warehouse.layout)
-            must_start_over = _meet_columns(warehouse, shaped)
+            must_start_over = meet_columns(warehouse, shaped)
             _fit_storage(warehouse)
             if not must_start_over:
-                new = Load(load_id, landed, today, erase_blanks)
+                new = Load(load_id, landed, today, received_on, erase_blanks)
                 bench = Bench(warehouse.database, warehouse.layout, new, shaped, "store.versions")
                 clean(bench, usual)
         if must_start_over:
@@ -56,7 +69,7 @@ def load(
 
 
 def load_first_files(warehouse: Warehouse, files: Sequence[Landed], today: date) -> None:
-    """Into an empty warehouse, which has nothing to clean again."""
+    """Load files into an empty warehouse, which has nothing to clean again."""
     warehouse.database.run("site/set", name="today", value=today)
     for landed in files:
         load(warehouse, landed, today)
@@ -69,72 +82,53 @@ def follow_settings(warehouse: Warehouse) -> None:
     digest = warehouse.settings.digest(*CLEANING_SETTINGS)
     if digest == warehouse.database.value("site/state"):
         return
-    for each in _standing_loads(warehouse):
+    warehouse.remember(warehouse.layout.found)
+    in_files: set[str] = set()
+    for each in standing_loads(warehouse):
         with naming(each.landed.file):
-            _meet_columns(warehouse, shape(each.landed, warehouse.layout))
+            meet_columns(warehouse, shaped := shape(each.landed, warehouse.layout))
+            in_files.update(fold(name) for _, name in warehouse.layout.names_for(shaped.headers))
+    _forget_columns_of_void_loads(warehouse, in_files)
     warehouse.layout.check_names()
-    warehouse.remember([])
     _fit_storage(warehouse)
     _check_expressions(warehouse)
     _clean_again(warehouse)
     warehouse.database.run("site/set", name="cleaning_digest", value=digest)
 
 
-def set_aside(warehouse: Warehouse, file: str, reason: str, today: date) -> int:
-    facts = {"file": file, "reason": reason, "loaded_on": today}
+def set_aside(warehouse: Warehouse, file: str, error: RefusedError, today: date) -> int:
+    """Put a file that could not be loaded on record, without its name or any of its cells."""
+    reason = error.reason if isinstance(error, InputError) else str(error).splitlines()[0]
+    label = FileNames(warehouse.folder).label_of(file)
+    facts = {"file": label, "reason": f"{label}: {reason}", "loaded_on": today}
     return int(warehouse.database.value("loads/add_set_aside", **facts))
 
 
-def overrule(warehouse: Warehouse, load_id: int, verdict: str, reason: str | None = None) -> None:
-    """Mark a load `void`, or `accept` the records that it had held."""
-    if not warehouse.database.rows(
-        "loads/overrule", load_id=load_id, verdict=verdict, reason=reason
-    ):
-        raise QueryError(f"Load {load_id} is not a loaded file. See `riskward loads list`.")
-
-
 def troubles(warehouse: Warehouse) -> list[Trouble]:
+    """Return what is wrong with the input now, each once."""
     return [Trouble(*row) for row in warehouse.database.rows("loads/troubles")]
 
 
-def _meet_columns(warehouse: Warehouse, shaped: Shaped) -> bool:
-    """Judge the columns that are new, or were empty. True if earlier cells were misread by that."""
+def _forget_columns_of_void_loads(warehouse: Warehouse, in_files: set[str]) -> None:
+    """`in_files` has the folded names of the columns that the standing loads have."""
     layout = warehouse.layout
-    names = dict(layout.names_for(shaped.headers))
-    fields = [layout.by_name[fold(name)] for name in names.values() if fold(name) in layout.by_name]
-    if not fields:
-        raise InputError(
-            "none of its columns is one of this site's. Check that it has a header row, or list "
-            "its headers as aliases in riskward.toml."
-        )
-    kinds = {fold(column.name): column.kind for column in layout.found}
-    unknown = {position: name for position, name in names.items() if not kinds.get(fold(name))}
-    if not unknown:
-        return False
-    found = list(survey(warehouse.database, shaped, unknown, is_watched=False))
-    roles = {field.role for field in fields if fold(field.name) in kinds}
-    if "outcome" in roles and "feature" not in roles:
-        # Whatever comes with a result is not known when the risk is needed.
-        found = [c._replace(left_out=c.left_out or "came with the results") for c in found]
-    warehouse.remember(found)
-    # A dash was missing while its column was empty. Among grades it is a negative.
-    return any(column.kind == "grade" and fold(column.name) in kinds for column in found)
+    halves = {fold(half) for name in in_files for half in names_of_halves(name)}
+    kept = in_files | halves | layout.settings.column_names
+    warehouse.remember([column for column in layout.found if fold(column.name) in kept])
 
 
 def _fit_storage(warehouse: Warehouse) -> None:
-    """Give each published column its place, and take a private one's away, history included."""
+    """Give each published column its place, and take any other's away, history included."""
     layout, present = warehouse.layout, warehouse.stored_columns()
-    wanted = {field.stored.lower() for field in layout.stored}
-    private = {name for name, field in layout.by_name.items() if field.kind == "private"}
+    public = {name for name, field in layout.by_name.items() if field.kind != "private"}
     dropped = [
         name
         for name in present
         for kind, _, column in [name.partition(":")]
-        if name.lower() not in wanted and (kind == "private" or fold(column) in private)
+        if kind == "private" or (fold(column) in layout.by_name and fold(column) not in public)
     ]
-    added = [
-        field for field in layout.stored if field.stored.lower() not in map(str.lower, present)
-    ]
+    stored = set(map(str.lower, present))
+    added = [field for field in layout.stored if field.stored.lower() not in stored]
     if added or dropped:
         warehouse.database.run("site/alter_versions", added=added, dropped=dropped)
 
@@ -161,14 +155,17 @@ def _clean_again(warehouse: Warehouse) -> None:
     database, layout = warehouse.database, warehouse.layout
     categories = [field.name for field in layout.fields if field.kind == "category"]
     database.run("cleaning/start_over", categories=categories)
-    for each in _standing_loads(warehouse):
+    for each in standing_loads(warehouse):
         with naming(each.landed.file):
             clean(Bench(database, layout, each, shape(each.landed, layout), "rebuilt"), "rebuilt")
     base = database.value("cleaning/last_version", versions="store.versions")
-    database.run("cleaning/adopt_rebuilt", fields=layout.stored, base=base)
+    used = {name for (name,) in database.rows("cleaning/used_features")}
+    unused = [f for f in layout.stored if f.role != "feature" and f.name not in used]
+    database.run("cleaning/adopt_rebuilt", fields=layout.stored, unused=unused, base=base)
 
 
-def _standing_loads(warehouse: Warehouse) -> Sequence[Load]:
+def standing_loads(warehouse: Warehouse) -> Sequence[Load]:
+    """Return the loads that the records are made of, oldest first."""
     return [
         Load(
             load_id,

@@ -1,8 +1,9 @@
 """The format of the working database. `sql/schema/N` takes it from version N - 1 to N."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import duckdb
 
@@ -11,6 +12,9 @@ from riskward.errors import SiteError
 from riskward.sql import FOLDER, templates_in
 from riskward.warehouse import undo
 from riskward.warehouse.database import Database
+
+if TYPE_CHECKING:
+    from riskward.config.settings import Settings
 
 
 class Stored(NamedTuple):
@@ -42,15 +46,34 @@ def migrate(database: Database) -> None:
             database.run("site/set", name="format_version", value=version)
 
 
-def upgrade(folder: SiteFolder, resources: Mapping[str, object]) -> None:
-    """On a fresh copy, which then takes the working database's place."""
+def upgrade(folder: SiteFolder, settings: Settings) -> None:
+    """Migrate a fresh copy of the working database, which then takes its place."""
     fresh = folder.private / ".upgraded.draft"
     with Database.open(None) as database:
-        database.run("site/limit", spill=str(folder.spill), **resources)
+        database.run("site/limit", spill=str(folder.spill), **settings.resources.database_limits)
         database.run("upkeep/copy_earlier", earlier=str(folder.working), path=str(fresh))
+        version = stored_version(database)
         migrate(database)
+        if version < 3:
+            _finish_format_3(database, folder, settings)
         database.run("site/checkpoint")
     undo.adopt(folder, fresh)
+
+
+def _finish_format_3(database: Database, folder: SiteFolder, settings: Settings) -> None:
+    """Take the steps that need the settings or the private folder, which SQL cannot reach."""
+    import polars as pl
+
+    from riskward.warehouse.file_names import FileNames
+    from riskward.warehouse.layout import read_layout
+
+    names = FileNames(folder.private)
+    labels = [(name, names.label_of(name)) for (name,) in database.rows("loads/files")]
+    schema = {"name": pl.String, "label": pl.String}
+    database.run("loads/make_private", labels=pl.DataFrame(labels, schema, orient="row"))
+    old = settings.digest("model", "tiers", "outcomes", "columns", "records")
+    new = read_layout(database, settings).training_digest
+    database.run("site/rename_training_digest", old=old, new=new)
 
 
 def inspect(file: Path) -> Stored:

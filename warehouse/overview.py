@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
+from riskward.config.vocabulary import fold
 from riskward.records.overview import ColumnOverview, OutcomeOverview, Overview
+from riskward.warehouse.load_names import with_file_names
 from riskward.warehouse.published import loads
 from riskward.warehouse.working import Warehouse
 
@@ -25,15 +27,22 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
             field.kind,
             missing.get(field.name),
             field.left_out or leaks.get(field.name) or unusable.get(field.name),
+            field.unit,
+            field.rules.missing,
+            field.levels,
         )
         for field in layout.fields
         if field.role in ("feature", "other")
     ]
     outcomes = [
-        OutcomeOverview(name, rule.positive, rule.negative, *counts)
+        OutcomeOverview(
+            name, rule.positive, rule.negative, *counts, layout.by_name[fold(name)].rules.missing
+        )
         for name in warehouse.outcomes
         for rule in [layout.rule_of(name)]
         for counts in database.rows("survey/result_counts", outcome=name)
     ]
     keys = warehouse.settings.records.columns
-    return Overview(records, people, first, last, keys, columns, outcomes, loads(database))
+    files = with_file_names(loads(database), warehouse.folder)
+    encodings = [name for (name,) in database.rows("survey/encodings")]
+    return Overview(records, people, first, last, keys, columns, outcomes, files, encodings)

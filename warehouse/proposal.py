@@ -1,5 +1,7 @@
 """The settings that a first set of files calls for."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -8,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from riskward.config.headers import USUAL_HEADERS
-from riskward.config.outcomes import Outcome, Spec
+from riskward.config.outcomes import Outcome, Spec, is_an_answer, overlap
 from riskward.config.settings import Settings, check_settings, did_you_mean
 from riskward.config.text import encodings_to_save
 from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
@@ -20,8 +22,9 @@ from riskward.warehouse.cleaning.long_format import Shaped, long_columns, shape
 from riskward.warehouse.keys import choose_keys
 from riskward.warehouse.landing import Landed, Source, land, naming, position_of
 from riskward.warehouse.layout import Found, Layout
+from riskward.warehouse.meeting import survey_files
 from riskward.warehouse.pairs import PAIRS, names_of_halves
-from riskward.warehouse.survey import survey
+from riskward.warehouse.sharing import MIN_SHARING, SMALL_TABLE
 from riskward.warehouse.working import Warehouse
 
 # More than a coded result has, and enough to tell a measurement from one.
@@ -32,6 +35,7 @@ def provisional_settings(options: ColumnOptions, **tables: Any) -> Settings:
     """Enough to read the files with. The outcomes' rules wait for the values."""
     given = {name: getattr(options, name) for name in ("sheet", "date_format", "decimal")}
     given |= {"test": options.test, "value": options.value, "unit": options.unit}
+    given["specimen"] = options.specimen
     given["encodings"] = options.encoding and [options.encoding]
     unknown = {"positive": POSITIVE, "negative": NEGATIVE}
     table = {
@@ -50,7 +54,8 @@ def propose(
     known = {fold(name) for name in (*named, *options.outcomes, *options.ignore) if name}
     files = [land(each, warehouse.cells, warehouse.settings, known) for each in sources]
     if empty := [file.file for file in files if not file.rows]:
-        raise InputError(f"{empty[0]}: it has no rows under a header. Export it again.")
+        with naming(empty[0]):
+            raise InputError("it has no rows under a header. Export it again.")
     table = warehouse.settings.model_dump(exclude_defaults=True)
 
     def adopt(**tables: Any) -> Layout:
@@ -61,28 +66,34 @@ def propose(
     found_encodings = [file.encoding for file in files if file.encoding]
     encodings = {"encodings": encodings_to_save(found_encodings)}
     layout = adopt(input=encodings | table.get("input", {}) | long)
-    as_they_are = [Shaped(file.headers, file.cells, {}, is_widened=False) for file in files]
-    found = _survey(warehouse, files, as_they_are, layout)
+    as_they_are = [Shaped(file.headers, file.cells) for file in files]
+    found = survey_files(warehouse.database, layout, as_they_are)
     layout = adopt(records=choose_keys(files, found, options, layout.settings))
     shapes = [_shape(file, layout) for file in files]
-    if any(shaped.is_widened for shaped in shapes):
-        found = _survey(warehouse, files, shapes, layout)
+    # Now a level's people can be counted, and not just its rows.
+    has_levels = layout.settings.records.person and any(c.kind == "category" for c in found)
+    if has_levels or any(shaped.is_widened for shaped in shapes):
+        found = survey_files(warehouse.database, layout, shapes)
+
     names = [column.name for column in found]
     specs = [Spec.parse(spec, names) for spec in options.outcomes]
-    outcomes = {_named(spec.column, names): _outcome(spec, shapes) for spec in specs}
+    answers = {_named(spec.column, names): _answers(spec, shapes) for spec in specs}
+    outcomes = {
+        name: spec.outcome(answers[name]) for name, spec in zip(answers, specs, strict=False)
+    }
     if len(outcomes) < len(specs):
         raise SettingsError("Two --outcome options name one column. A column is one outcome.")
     columns = _columns(found, {*table["records"].values(), *outcomes}, options)
-    columns |= {
-        name: {"kind": "number"} for name, outcome in outcomes.items() if outcome.is_measured
-    }
+    for column in found:
+        if column.name in outcomes:
+            columns |= _outcome_column(column, outcomes[column.name], answers[column.name])
     warehouse.use(adopt(outcomes=outcomes, columns=columns).settings)
     warehouse.remember(found)
     # What these files prove about dates and decimals is kept, for later ones that do not.
     proven = []
     for landed, shaped in zip(files, shapes, strict=True):
         with naming(landed.file):
-            trial = Load(0, landed, date.today())
+            trial = Load(0, landed, date.today(), date.today())
             bench = Bench(warehouse.database, warehouse.layout, trial, shaped, "store.versions")
             proven.append(replace(landed, evidence=settle_spellings(bench)))
         for column in bench.file.columns:
@@ -99,22 +110,6 @@ def _shape(file: Landed, layout: Layout) -> Shaped:
         return shape(file, layout)
 
 
-def _survey(
-    warehouse: Warehouse, files: Sequence[Landed], shapes: Sequence[Shaped], layout: Layout
-) -> list[Found]:
-    found: dict[str, Found] = {}
-    for file, shaped in zip(files, shapes, strict=True):
-        with naming(file.file):
-            names = dict(Layout(layout.settings, list(found.values())).names_for(shaped.headers))
-        headers = {name: shaped.headers[position] for position, name in names.items()}
-        for column in survey(warehouse.database, shaped, names, is_watched=True):
-            spelled = headers.get(column.name, column.name)
-            key = fold(column.name)
-            if key not in found or found[key].kind is None:
-                found[key] = column._replace(name=spelled) if key == fold(spelled) else column
-    return list(found.values())
-
-
 def _named(name: str, names: Sequence[str]) -> str:
     if name in names:
         return name
@@ -123,24 +118,50 @@ def _named(name: str, names: Sequence[str]) -> str:
     return names[position]
 
 
-def _outcome(spec: Spec, shapes: Sequence[Shaped]) -> Outcome:
-    values: set[str] = set()
+def _answers(spec: Spec, shapes: Sequence[Shaped]) -> Counter[str]:
+    """Count the outcome's cells, less the words so rare that they may be about one person."""
+    counts = Counter[str]()
     for shaped in shapes:
         if (position := position_of(shaped.headers, spec.column)) is not None:
-            distinct = pl.col(f"c{position}").drop_nulls().unique(maintain_order=True)
-            values.update(shaped.cells.select(distinct.head(VALUES_READ)).collect().to_series())
-    return spec.outcome(values)
+            cells = shaped.whole_rows.select(cell=pl.col(f"c{position}").str.strip_chars())
+            counted = (
+                cells.drop_nulls().group_by("cell").len().top_k(VALUES_READ, by=["len", "cell"])
+            )
+            counts.update(dict(counted.collect().rows()))
+    if counts.total() < SMALL_TABLE:
+        return counts
+    named = {*POSITIVE, *NEGATIVE, *map(fold, spec.rule.lstrip("=").split("|"))}
+    return Counter(
+        {
+            cell: times
+            for cell, times in counts.items()
+            if times >= MIN_SHARING or fold(cell) in named or re.fullmatch(r"[\d.+-]{,6}", cell)
+        }
+    )
+
+
+def _outcome_column(
+    found: Found, outcome: Outcome, answers: Counter[str]
+) -> dict[str, dict[str, Any]]:
+    """Return the outcome's line for `[columns]`, if there is anything to say."""
+    if outcome.is_measured:
+        rules = found.rules.model_dump(include={"missing", "digits", "unit", "specimen"})
+        return {found.name: {"kind": "number", **rules}}
+    rules_given = [*outcome.positive, *outcome.negative]
+    neither = [
+        cell
+        for cell, times in sorted(answers.items())
+        if times >= MIN_SHARING and is_an_answer(cell)
+        if not any(overlap(cell, rule) for rule in rules_given)
+    ]
+    return {found.name: {"levels": neither}} if neither else {}
 
 
 def _columns(
     found: Sequence[Found], roles: set[str], options: ColumnOptions
 ) -> dict[str, dict[str, Any]]:
     """The `[columns]` table. `roles` has the names of the keys and the outcomes."""
-    columns: dict[str, dict[str, Any]] = {}
-    for column in found:
-        columns[column.name] = {"kind": column.kind, "unit": column.unit}
-        if column.left_out and column.kind not in ("private", "date"):
-            columns[column.name]["feature"] = False
+    columns = {column.name: column.rules.model_dump(exclude_defaults=True) for column in found}
     halves = {c.name: names_of_halves(c.name) for c in found if c.left_out == PAIRS}
     for given, is_feature in ((options.ignore, False), (options.keep, True)):
         for name in (_named(each, list(columns)) for each in given):

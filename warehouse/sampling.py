@@ -5,33 +5,30 @@ import polars as pl
 SAMPLE_CELLS = 1_000
 HEAD_ROWS = 20_000
 FEW_SPELLINGS = 20
-"""As many as a coded column has."""
+"""As many as a coded column or a category has."""
 
 
 def sample_cells(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Series]:
-    """Spread over the top of the file, or over all of it for a column that is sparse there."""
+    """Return each column's filled cells from the top of the file, or all of it if that is bare."""
 
-    def filled(frame: pl.DataFrame) -> dict[int, pl.Series]:
-        return {int(column.name[1:]): column.filter(column != "") for column in frame}
+    def filled(wanted: list[int], rows: pl.LazyFrame) -> dict[int, pl.Series]:
+        frame = rows.select(f"c{position}" for position in wanted).collect()
+        return {p: column.filter(column != "") for p, column in zip(wanted, frame, strict=True)}
 
-    def columns(wanted: list[int]) -> pl.LazyFrame:
-        return cells.select(f"c{position}" for position in wanted)
-
-    head = columns(positions).head(HEAD_ROWS).collect()
-    samples = filled(head)
-    thinned = {p: _thinned(sample) for p, sample in samples.items()}
-    sparse = [
-        p
-        for p, few in thinned.items()
-        if len(few) < 100 or (samples[p] == few[0]).all() or _has_dashes(few)
-    ]
-    if sparse and len(head) == HEAD_ROWS:
-        thinned |= {p: _thinned(each) for p, each in filled(columns(sparse).collect()).items()}
-    return thinned
+    samples = filled(positions, cells.head(HEAD_ROWS))
+    if cells.select(pl.len()).collect().item() > HEAD_ROWS:
+        bare = [
+            position
+            for position, sample in samples.items()
+            if len(sample) < 100 or (sample == sample[0]).all() or _has_dashes(sample)
+        ]
+        samples |= {p: thinned(each, HEAD_ROWS) for p, each in filled(bare, cells).items()}
+    return samples
 
 
-def _thinned(sample: pl.Series) -> pl.Series:
-    few = sample.gather_every(1 + len(sample) // SAMPLE_CELLS)
+def thinned(sample: pl.Series, size: int = SAMPLE_CELLS) -> pl.Series:
+    """Return about so many of the cells, evenly spread."""
+    few = sample.gather_every(1 + len(sample) // size)
     return sample if _has_dashes(few) else few
 
 

@@ -1,41 +1,49 @@
-"""What kind of thing a new column holds, judged from its header and a sample of its cells."""
+"""What kind of thing a new column holds, judged from a sample of its cells.
 
-from collections.abc import Iterator, Mapping
+A column is published only if its values show it to be a measurement or a category. Its header can
+make it private, but never public.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from riskward.config.columns import Kind
-from riskward.config.headers import (
-    is_date_header,
-    is_dipstick_header,
-    is_id_header,
-    is_private_header,
-    is_remark_header,
-)
-from riskward.config.vocabulary import NEGATIVE, POSITIVE, UNDECIDED, fold
-from riskward.warehouse.cleaning.long_format import Shaped
+from riskward.config import headers
+from riskward.config.columns import USUAL_DIGITS, Kind
+from riskward.config.vocabulary import NO, YES, fold
 from riskward.warehouse.database import Database
 from riskward.warehouse.layout import Found
+from riskward.warehouse.missing_codes import Floats, find_missing_codes
 from riskward.warehouse.pairs import PAIRS, names_of_halves
-from riskward.warehouse.sampling import FEW_SPELLINGS, sample_cells
+from riskward.warehouse.sampling import FEW_SPELLINGS, sample_cells, thinned
+from riskward.warehouse.sharing import Level, count_levels
 
-# A column with many spellings, and fewer repeats than this, names individuals or is free text.
-REPEATS = 10
-# Too short for a date or a telephone number.
-PLAIN_NUMBER = r"^-?[0-9]{1,7}(\.[0-9]+)?$"
-ANSWERS = [*POSITIVE, *NEGATIVE, *UNDECIDED, "male", "female", "normal", "abnormal", "正常", "异常"]
+# Why a column is private. The first three may still turn out to be keys.
+A_DATE, AN_ID, SCATTERED = "a date", "an id", "text that few people share"
+A_BIRTH_DATE, PERSONAL = "a birth date", "names, contact details or long ids"
+
+PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,4})(\.[0-9]+)?$"
+MIN_CELLS = 30
+"""With fewer, a column's having only two values may be chance."""
+SHARED_CELLS = 0.9
+"""A column with many spellings is a category only if its shared ones fill this much of it."""
 
 
 class Looks(NamedTuple):
-    """The columns of `survey/looks.sql`."""
+    """How many cells of a sample look like each kind of thing: a row of `survey/looks.sql`."""
 
     cells: int
     spellings: int
     numbers: int
-    remarked: int
+    measured: int
+    """Numbers, alone or with a flag, a unit or a laboratory's remark."""
+    measured_spellings: int
     with_units: int
-    whole_numbers: int
+    unit: str | None
+    ids: int
     grades: int
     signs: int
     has_top_code: bool
@@ -46,82 +54,142 @@ class Looks(NamedTuple):
     pairs: int
     dates: int
     day_counts: int
-    contacts: int
-    mentions: int
-    phrases: int
-    """Counted only where nobody is watching."""
-    mean_length: float
+    years: Sequence[int] | None
+    """The years between which most of its dates lie."""
+    values: Sequence[float] | None
 
     def mostly(self, count: int) -> bool:
         return count > self.cells / 2
 
 
 def survey(
-    database: Database, shaped: Shaped, names: Mapping[int, str], *, is_watched: bool
+    database: Database, cells: pl.LazyFrame, names: Mapping[int, str], person: int | None
 ) -> Iterator[Found]:
-    """`names` has the position and the name of each column to judge.
-
-    `init` shows a person what it found. Nobody sees a later file, so its doubtful text is private.
-    """
-    samples = sample_cells(shaped.cells, list(names))
-    measured = {p for p, name in names.items() if _is_plainly_measured(name, samples[p])}
-    counted = [
-        cells.alias("cell").value_counts(name="times").with_columns(position=position)
-        for position, cells in samples.items()
-        if position not in measured and len(cells)
+    """Judge the columns at the positions of `names`. `person` is the position of the person id."""
+    samples = sample_cells(cells, list(names))
+    numbers = {position: _numbers_in(sample) for position, sample in samples.items()}
+    plain = {p for p, name in names.items() if _is_plainly_measured(name, samples[p])}
+    looks = _look_at(database, {p: samples[p] for p in names.keys() - plain})
+    verdicts = {
+        p: ("number", None) if p in plain else _judge(name, looks.get(p), numbers[p])
+        for p, name in names.items()
+    }
+    worded = [
+        position
+        for position, (kind, _) in verdicts.items()
+        if kind == "category" or (kind == "number" and _has_words(samples[position]))
     ]
-    facts = {"answers": ANSWERS, "is_watched": is_watched}
-    rows = database.rows("survey/looks", sample=pl.concat(counted), **facts) if counted else []
-    looks = {position: Looks(*counts) for position, *counts in rows}
+    levels = count_levels(database, cells, worded, person)
     for position, name in names.items():
-        kind, left_out = (
-            ("number", None)
-            if position in measured
-            else _judge(name, looks.get(position), samples[position])
-        )
-        yield Found(name, kind, left_out, shaped.units.get(fold(shaped.headers[position])))
+        kind, left_out = verdicts[position]
+        found = Found(name, kind, left_out, digits=_digits(looks.get(position), kind))
+        if kind == "category":
+            found = _as_category(found, levels[position])
+        elif kind == "number":
+            found = _as_number(found, numbers[position], levels.get(position, []))
+            if (look := looks.get(position)) and look.mostly(look.with_units):
+                found = found._replace(unit=look.unit)
+        yield found
         if left_out == PAIRS:
-            yield from (Found(half, "number") for half in names_of_halves(name))
+            yield from (
+                Found(half, "number", digits=USUAL_DIGITS) for half in names_of_halves(name)
+            )
+
+
+def _numbers_in(sample: pl.Series) -> Floats:
+    numbers = sample.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
+    return numbers.filter(numbers.is_finite()).to_numpy()
+
+
+def _has_words(sample: pl.Series) -> bool:
+    return bool(sample.str.contains(r"^\D+$").any())
 
 
 def _is_plainly_measured(name: str, sample: pl.Series) -> bool:
-    """A short cut to what `_judge` would say of most columns."""
-    plain = sample.filter(sample.str.contains(PLAIN_NUMBER))
+    """Most columns are short numbers and nothing else, which need no closer look in SQL."""
+    few = thinned(sample)
+    plain = few.filter(few.str.contains(PLAIN_NUMBER))
     may_count_rows = plain.n_unique() == len(plain) and not plain.str.contains(r"\.\d*[1-9]").any()
-    is_named = is_private_header(name) or is_id_header(name) or is_date_header(name)
-    may_be_graded = len(plain) < len(sample) and plain.n_unique() <= FEW_SPELLINGS
-    return len(plain) > len(sample) / 2 and not (may_count_rows or may_be_graded or is_named)
+    if len(plain) < len(few) and (
+        plain.n_unique() <= FEW_SPELLINGS or few.str.contains(r"^\d{5}").any()
+    ):
+        return False
+    is_named = (
+        headers.is_private_header(name)
+        or headers.is_id_header(name)
+        or headers.is_date_header(name)
+        or headers.is_birth_header(name)
+    )
+    return len(plain) > len(few) / 2 and not (may_count_rows or is_named)
 
 
-def _judge(name: str, looks: Looks | None, sample: pl.Series) -> tuple[Kind | None, str | None]:
-    """The column's kind, and why it is no feature."""
-    if is_private_header(name):
-        return "private", "names or contact details"
+def _look_at(database: Database, samples: Mapping[int, pl.Series]) -> dict[int, Looks]:
+    counted = [
+        thinned(cells).alias("cell").value_counts(name="times").with_columns(position=position)
+        for position, cells in samples.items()
+        if len(cells)
+    ]
+    if not counted:
+        return {}
+    rows = database.rows("survey/looks", sample=pl.concat(counted), usual_digits=USUAL_DIGITS)
+    return {position: Looks(*counts) for position, *counts in rows}
+
+
+def _judge(name: str, looks: Looks | None, numbers: Floats) -> tuple[Kind | None, str | None]:
+    """Return the column's kind, and why it is no feature. A category has yet to be confirmed."""
+    if headers.is_private_header(name):
+        return "private", PERSONAL
     if looks is None or not looks.cells:
         return None, None
-    if looks.mostly(looks.dates + looks.day_counts * is_date_header(name)):
-        return "date", "a date"
-    if looks.mostly(looks.contacts):
-        return "private", "names or contact details"
+    is_dated = headers.is_date_header(name) or headers.trait_of(name) == "birth"
+    if looks.mostly(looks.dates + looks.day_counts * is_dated):
+        return "private", A_BIRTH_DATE if _are_birth_dates(name, looks) else A_DATE
     is_varied = looks.spellings > FEW_SPELLINGS
-    if is_id_header(name) and (is_varied or looks.spellings == looks.cells):
-        return "private", "an id"
+    if looks.mostly(looks.ids) and not _spans_decades(looks):
+        return "private", PERSONAL
+    if headers.is_id_header(name) and (is_varied or looks.spellings == looks.cells):
+        return "private", AN_ID
     if looks.mostly(looks.pairs):
-        return "category", PAIRS
+        return "private", PAIRS
     if kind := _dipstick_kind(name, looks):
         return kind, None
-    if looks.mostly(looks.numbers + (looks.remarked if is_varied else looks.with_units)):
-        if is_id_header(name):
-            return "category", None
-        return "number", "a row number" if _counts_up(looks, sample) else None
-    is_unique = looks.spellings == looks.cells >= 5
-    is_scattered = is_varied and looks.cells < REPEATS * looks.spellings
-    is_prose = is_remark_header(name) or looks.mentions or looks.mean_length > 60
-    if is_unique or is_scattered or is_prose:
-        return "private", "free text or an id"
-    if looks.phrases and looks.cells < REPEATS * looks.spellings:
-        return "private", "new text, which may name people"
-    return "category", None
+    # However many cells a mark such as "n.d." takes, it is one spelling among many numbers.
+    are_numbers_varied = looks.measured_spellings > max(10, looks.spellings / 2)
+    if headers.is_id_header(name) or not (
+        are_numbers_varied or looks.mostly(looks.numbers + looks.with_units)
+    ):
+        return "category", None
+    if _are_serial_numbers(numbers):
+        is_row_number = (np.diff(numbers) > 0).all() and numbers[0] < len(numbers)
+        return ("number", "a row number") if is_row_number else ("private", AN_ID)
+    return "number", None
+
+
+def _are_birth_dates(name: str, looks: Looks) -> bool:
+    """Checkups are recent, and come from fewer years than the people who have them."""
+    if headers.is_birth_header(name):
+        return True
+    if not looks.years or headers.is_checkup_date_header(name):
+        return False
+    first, last = looks.years
+    return last - first > 20 or last < date.today().year - 15
+
+
+def _spans_decades(looks: Looks) -> bool:
+    """A viral load can be as long as a phone number, but is also a thousand times shorter."""
+    sizes = np.abs(looks.values or [0])
+    lower, upper = np.quantile(sizes, [0.1, 0.9])
+    return bool(upper > 100 * lower and np.ptp(np.floor(np.log10(sizes + 1))) > 3 and upper < 1e10)
+
+
+def _are_serial_numbers(numbers: Floats) -> bool:
+    """No measurement rises with every row, or has six digits and fills its range evenly."""
+    if len(numbers) <= FEW_SPELLINGS or (numbers % 1).any():
+        return False
+    lowest, lower, upper, highest = np.quantile(numbers, [0.01, 0.25, 0.75, 0.99])
+    is_flat = upper - lower > 0.42 * (highest - lowest) > 0
+    is_exact = (numbers % 10 != 0).mean() > 0.5
+    return bool((np.diff(numbers) > 0).all() or (lower >= 1e5 and is_flat and is_exact))
 
 
 def _dipstick_kind(name: str, looks: Looks) -> Kind | None:
@@ -130,18 +198,59 @@ def _dipstick_kind(name: str, looks: Looks) -> Kind | None:
         return "grade"
     if looks.spellings > FEW_SPELLINGS or not looks.mostly(looks.grades + looks.numbers):
         return None
-    if looks.has_top_code and not is_dipstick_header(name):
+    if looks.has_top_code and not headers.is_dipstick_header(name):
         return None
     if looks.signs and not looks.off_scale:
         return "grade"
     if looks.signs > 1 or (looks.signs and looks.dashes):
         # Beside 30 and 100, nothing says how much ++ is. As categories they all keep their meaning.
         return "category"
-    is_strip = is_dipstick_header(name) or (looks.signed and not looks.off_scale)
+    is_strip = headers.is_dipstick_header(name) or (looks.signed and not looks.off_scale)
     return "grade" if looks.dashes and is_strip else None
 
 
-def _counts_up(looks: Looks, sample: pl.Series) -> bool:
-    """No measurement is a different whole number in every row, and rises down the file."""
-    is_serial = looks.whole_numbers == looks.spellings == looks.cells > FEW_SPELLINGS
-    return is_serial and sample.str.strip_chars().cast(pl.Float64, strict=False).is_sorted()
+def _digits(looks: Looks | None, kind: Kind | None) -> int | None:
+    """Leave room for values a hundred times the usual. A few stray phone numbers are not usual."""
+    if looks is None or not looks.values:
+        return USUAL_DIGITS if kind else None
+    sizes = np.abs(looks.values)
+    if not looks.mostly(looks.ids):
+        # The usual values end where a whole power of ten has none.
+        ordered = np.sort(sizes[sizes >= np.median(sizes)]) + 1
+        sizes = ordered[: 1 + np.argmax(np.append(ordered[1:] > 30 * ordered[:-1], True))]
+    return max(USUAL_DIGITS, len(f"{sizes.max() * 100:.0f}"))
+
+
+def _as_number(found: Found, numbers: Floats, spellings: Sequence[Level]) -> Found:
+    """Add its missing codes and marks, and its two values if it has only two."""
+    codes = find_missing_codes(numbers)
+    marks = [
+        level.spelling
+        for level in spellings
+        if level.is_shared and not (level.is_number or level.means_missing)
+    ]
+    values = set(np.unique(numbers).tolist()) - set(codes)
+    if values <= {0, 1} and (len(values) == 2 or len(numbers) >= MIN_CELLS):
+        values, marks = {0, 1}, [mark for mark in marks if fold(mark) not in YES + NO]
+    elif len(values) != 2 or len(numbers) < MIN_CELLS or max(map(abs, values)) > 9:
+        values = set()
+    return found._replace(
+        missing=[*(f"{code:.15g}" for code in codes), *(marks if len(marks) <= 3 else [])],
+        levels=[f"{value:.15g}" for value in sorted(values)],
+    )
+
+
+def _as_category(found: Found, spellings: Sequence[Level]) -> Found:
+    """Confirm a column of text if it is a few levels that many people share."""
+    levels = [level for level in spellings if not level.means_missing or level.spelling == "-"]
+    shown = [level for level in levels if level.is_shared or level.is_harmless]
+    share = sum(level.people for level in shown) / max(1, sum(level.people for level in levels))
+    enough = 0.5 if len(levels) <= FEW_SPELLINGS else SHARED_CELLS
+    shared = [level for level in shown if level.is_shared]
+    if share <= enough or len(shared or shown) > FEW_SPELLINGS:
+        return found._replace(kind="private", left_out=SCATTERED)
+    names = [level.spelling for level in shared or shown]
+    if all(fold(name) in YES + NO for name in names):
+        # The commonest word for each answer stands for the others.
+        names = list({fold(name) in YES: name for name in reversed(names)}.values())
+    return found._replace(levels=sorted(names))

@@ -16,6 +16,13 @@ from riskward.warehouse.database import Database
 from riskward.warehouse.layout import Found, read_layout
 from riskward.warehouse.migrations import migrate
 
+FOUND_COLUMNS: dict[str, Any] = dict.fromkeys(Found._fields, pl.String) | {
+    "missing": pl.List(pl.String),
+    "levels": pl.List(pl.String),
+    "digits": pl.Int32,
+    "accepted": pl.Boolean,
+}
+
 
 class Warehouse:
     """A database, the text that was loaded into it, and the settings that it is read under."""
@@ -79,18 +86,19 @@ class Warehouse:
         thread.shutdown(wait=False)
 
     def remember(self, found: Sequence[Found]) -> None:
-        """Add new columns, and the kinds of columns that were empty so far."""
-        known = {fold(column.name): column for column in self.layout.found}
-        for column in found:
-            if fold(column.name) not in known or known[fold(column.name)].kind is None:
-                known[fold(column.name)] = column
-        # A test's result must not become an input when its outcome leaves the settings.
-        for name in known.keys() & map(fold, self.outcomes):
-            known[name] = known[name]._replace(left_out="an outcome")
-        columns = pl.DataFrame(
-            list(known.values()), schema=dict.fromkeys(Found._fields, pl.String), orient="row"
-        )
-        self.database.run("site/save_found_columns", found=columns.with_row_index("position"))
+        """Store what the files have shown of all the site's columns, in place of what was known."""
+        named, outcomes = self.settings.column_names, set(map(fold, self.outcomes))
+        is_open = not self.database.value("site/has_models")
+        columns = [
+            column._replace(
+                # A test's result must not become an input when its outcome leaves the settings.
+                left_out="an outcome" if fold(column.name) in outcomes else column.left_out,
+                accepted=(column.accepted or is_open) and fold(column.name) not in named,
+            )
+            for column in found
+        ]
+        frame = pl.DataFrame(columns, schema=FOUND_COLUMNS, orient="row")
+        self.database.run("site/save_found_columns", found=frame.with_row_index("position"))
         self.use(self.settings)
 
     def stored_columns(self) -> list[str]:

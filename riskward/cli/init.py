@@ -14,7 +14,9 @@ from riskward.cli.options import FILES, LANGUAGE, column_options
 from riskward.cli.terminal import counted, show_table
 
 if TYPE_CHECKING:
-    from riskward.records.overview import Overview
+    from riskward.records.overview import ColumnOverview, Overview
+
+LEVELS_SHOWN = 4
 
 
 class TakesManyFiles(click.Command):
@@ -49,6 +51,11 @@ def init(folder: Path, files: tuple[Path, ...], outcomes: tuple[str, ...], **opt
 
     overview = Site(folder).init(*files, outcome=outcomes, **options)
     show_loads(overview.loads)
+    if overview.encodings:
+        click.echo(
+            f"Text was read as {' and '.join(overview.encodings)}. If a name below looks wrong, "
+            "start again with --encoding NAME, such as cp949, shift_jis, big5 or cp1251."
+        )
     _show_records(overview)
     _show_columns(overview)
     _show_outcomes(overview)
@@ -66,6 +73,8 @@ def _show_records(overview: Overview) -> None:
     click.echo(f"\n{counted(overview.records, 'record')}{people}{span}.")
     for role, name in keys.items():
         click.echo(f'  The {role.replace("_", " ")} column is "{name}".')
+    if "person" not in keys:
+        click.echo("  There is no person column. If people come back, name it with --person.")
     if "date" not in keys:
         click.echo("  There is no date column. With one (--date), trends can be watched.")
     if "id" not in keys:
@@ -76,16 +85,36 @@ def _show_records(overview: Overview) -> None:
 def _show_columns(overview: Overview) -> None:
     click.echo()
     show_table(
-        ["column", "kind", "missing", "left out"],
+        ["column", "kind", "missing", "read as", "left out"],
         (
-            (name, kind, None if missing is None else f"{missing:7.1%}", left_out)
-            for name, kind, missing, left_out in overview.columns
+            (column.name, column.kind, _share(column.missing), _reading(column), column.left_out)
+            for column in overview.columns
         ),
     )
+    if any(column.kind == "private" for column in overview.columns):
+        click.echo(
+            "A private column is stored, but not used or published unless you change its kind."
+        )
+
+
+def _share(missing: float | None) -> str | None:
+    return None if missing is None else f"{missing:7.1%}"
+
+
+def _reading(column: ColumnOverview) -> str:
+    """Say what was guessed of a column besides its kind."""
+    shown = ", ".join(column.levels[:LEVELS_SHOWN])
+    more = len(column.levels) - LEVELS_SHOWN
+    guesses = (
+        column.unit and f"in {column.unit}",
+        f"{shown} and {more} more" if more > 0 else shown,
+        column.missing_codes and f"{', '.join(column.missing_codes)} for missing",
+    )
+    return "; ".join(guess for guess in guesses if isinstance(guess, str) and guess)
 
 
 def _show_outcomes(overview: Overview) -> None:
-    for name, positive, negative, positives, negatives, without in overview.outcomes:
+    for name, positive, negative, positives, negatives, without, codes in overview.outcomes:
         results = positives + negatives
         share = f" ({positives / results:.1%})" if results else ""
         click.echo(
@@ -93,3 +122,5 @@ def _show_outcomes(overview: Overview) -> None:
             f"{without:,} with no result."
         )
         click.echo(f"  Positive: {', '.join(positive)}\n  Negative: {', '.join(negative)}")
+        if codes:
+            click.echo(f"  Missing: {', '.join(codes)}")

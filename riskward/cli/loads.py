@@ -29,7 +29,7 @@ def ingest(site: Site, files: tuple[Path, ...], sheet: str | None, erase_blanks:
 
 @click.group()
 def loads() -> None:
-    """List the loaded files, undo one, or release its held records."""
+    """List the loaded files, read or undo one, or release its held records."""
 
 
 @loads.command("list")
@@ -62,11 +62,22 @@ def void(site: Site, load_id: int, reason: str | None) -> None:
 
 @loads.command()
 @click.argument("load_id", type=int)
+@click.option("--guard", metavar="NAME", help="Which one, if several stand. Its alert names it.")
 @with_site
-def accept(site: Site, load_id: int) -> None:
-    """Take all of a load's values as they are, though they were held or set aside."""
-    site.accept_load(load_id)
-    click.echo(f"Load {load_id} now counts as it is. The next night scores its records.")
+def accept(site: Site, load_id: int, guard: str | None) -> None:
+    """Lift one guard, so that what it held or set aside of a load counts as it is."""
+    lifted = site.accept_load(load_id, guard)
+    click.echo(f'The guard "{lifted}" is lifted for load {load_id}. The next night scores anew.')
+
+
+@loads.command()
+@click.argument("load_id", type=int)
+@click.argument("rows", metavar="[ROW]...", type=int, nargs=-1)
+@with_site
+def show(site: Site, load_id: int, rows: tuple[int, ...]) -> None:
+    """Show rows of a load's file as they were typed, private cells included."""
+    cells = site.cells(load_id, *rows)
+    show_table(cells.columns, cells.rows())
 
 
 def show_loads(summaries: Sequence[LoadSummary]) -> None:

@@ -34,7 +34,10 @@ SITE = click.option(
     help="The site's folder, if it is not the current one.",
 )
 SHEET = click.option(
-    "--sheet", "--table", metavar="NAME", help="The sheet of a workbook, or a DuckDB file's table."
+    "--sheet",
+    "--table",
+    metavar="NAME",
+    help="A workbook's sheet, or a table in a file of several.",
 )
 OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
 LANGUAGE = click.option(
@@ -60,12 +63,13 @@ COLUMN_OPTIONS = [
         "--keep", metavar="COL", multiple=True, help="A feature, even if it looks like a leak."
     ),
     SHEET,
-    click.option("--encoding", metavar="NAME", help="Of text files, if it is a rare one."),
+    click.option("--encoding", metavar="NAME", help="Of text files, such as cp949 or shift_jis."),
     click.option("--date-format", metavar="FORMAT", help="Settles 03/04/2026, as in %d/%m/%Y."),
     click.option("--decimal", type=click.Choice([".", ","]), help="Settles 1,234."),
     click.option("--test", metavar="COL", help="With one row per test: the test's name."),
     click.option("--value", metavar="COL", help="With one row per test: its value."),
     click.option("--unit", metavar="COL", help="With one row per test: its unit."),
+    click.option("--specimen", metavar="COL", help="With one row per test: its specimen."),
 ]
 
 

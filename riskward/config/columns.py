@@ -9,6 +9,9 @@ from riskward.config.section import Section
 
 Kind = Literal["number", "grade", "category", "date", "private"]
 
+USUAL_DIGITS = 6
+"""Few measurements have more whole digits than this, and few phones or national ids so few."""
+
 
 def _as_text(value: object) -> object:
     """People write `missing = [999]` and `positive = [true]` as readily as the quoted forms."""
@@ -44,6 +47,8 @@ class Conversion(Section):
 
 
 class Column(Section):
+    """One line of `[columns]`: how a column is read, and what it may be used for."""
+
     kind: Kind | None = None
     feature: bool | None = None
     """Unset, a column is a feature unless it gives an outcome away."""
@@ -51,8 +56,15 @@ class Column(Section):
     date_format: DateFormat | None = None
     decimal: Literal[".", ","] | None = None
     missing: tuple[Cell, ...] = ()
+    levels: tuple[Cell, ...] = ()
+    """The values that a category, or a number with two values, is expected to have."""
+    spellings: dict[str, Cell] = Field(default_factory=dict)
+    """Other words for its values, such as { male = "M" }."""
     range: tuple[float, float] | None = None
+    digits: int | None = Field(None, ge=1)
+    """A whole number with more digits is taken for somebody's id, unless it is round."""
     unit: str | None = None
+    specimen: str | None = None
     convert: tuple[Conversion, ...] = ()
     expression: str | None = None
 

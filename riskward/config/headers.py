@@ -53,7 +53,7 @@ def is_result_date_header(header: str) -> bool:
 
 
 def is_birth_header(header: str) -> bool:
-    return _says(r".*(birth|born|出生|生日).*|dob", header)
+    return _says(r".*(birth|born|geb|naiss|na[cs]+[ic]|出生|生日|生年).*|dob", header)
 
 
 def trait_of(header: str) -> str | None:
@@ -81,10 +81,12 @@ def is_pressure_header(header: str) -> bool:
 
 
 def is_private_header(header: str) -> bool:
+    """Return whether a header names people. It adds to what the values show, and never allows."""
     whose = rf"({PERSON}|pat|pt|first|last|full|given|family|middle|sur|fore|[fl]|doctor|physician)"
-    name = rf"({whose} ?)?name?|xm|(vor|nach|familien)name|(pr[eé]|cog)?nom(e|bre)?|apellidos?"
+    name = rf"((.* )?{whose} ?)?name?|(.* )?{whose} ?name .*|xm|(vor|nach|familien)name|"
+    name += r"(pr[eé]|cog)?nom(e|bre)?|apellidos?"
     contact = r"(.* )?((tele|cell|mobile )?phone|tel|telefono?|mobile|fax|e ?mail|[ck]onta[ck]t)"
-    place = r"(.* )?(add?resse?|street|ssn|passport)"
+    place = r"(.* )?(add?resse?|street|ssn|passport|zip|post(al)? ?code)"
     document = r"(national|social security|nhs|insurance|identity) (id|no|number|card)|id card"
     chinese = r".*(姓名|名字|电话|手机|邮箱|地址|住址|身份证|证件|联系|医保号).*"
     chinese += "|受检[者人]|体检人|患者|病人"
@@ -93,16 +95,13 @@ def is_private_header(header: str) -> bool:
     )
 
 
-def is_remark_header(header: str) -> bool:
-    return _says(r"(.* )?(remark|comment|note|memo|bemerkung)s?|.*(备注|说明|小结|建议)", header)
-
-
 def long_format_role(header: str) -> str | None:
     """Which column of a file with one row per test this is, if any."""
     patterns = {
         "test": r"(test|item|analyte|parameter|lab test)( ?name)?|(检验|检查)?项目(名称)?",
         "value": r"(test |result )?(value|result)|(检验|检查)?结果值?|数值",
         "unit": r"units?|单位",
+        "specimen": r"specimen|(specimen|sample) ?(type|source)|material|matrix|(标本|样本)(类型)?",
     }
     return _first_said(patterns, header)
 

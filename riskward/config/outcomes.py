@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import product
 from typing import NamedTuple, Self
 
@@ -17,6 +17,8 @@ RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 # More distinct values than any coded result has: the column is a measurement.
 MOST_VALUES = 30
+# A word that is rarer than this among the results is a slip or a remark.
+STRAY_SHARE = 0.01
 NO_ANSWER = re.compile(
     r"pending|await|progress|reject|cancel|insufficient|presum|suspected|repeat|weak|see "
     r"|not (done|tested|performed|known)|^(qns|tnp|nd)$|ausstehend|folgt|grenzwertig|schwach"
@@ -92,8 +94,8 @@ class Spec(NamedTuple):
         end = next((end for end in reversed(ends) if fold(text[:end]) in folded), ends[0])
         return cls(text[:end].strip(), text[end:].strip())
 
-    def outcome(self, values: Collection[str]) -> Outcome:
-        """The rule in full, given the distinct values that the column holds."""
+    def outcome(self, values: Mapping[str, int]) -> Outcome:
+        """Return the rule in full, given how often the column holds each value."""
         if self.rule.startswith(("<", ">")):
             if not (match := RULE.fullmatch(self.rule)):
                 raise SettingsError(f"--outcome needs a number, as in '{self.column}>=7'.")
@@ -105,11 +107,35 @@ class Spec(NamedTuple):
         rest = [value for value in seen if not _among(value, named or POSITIVE)]
         for positive, negative in [(POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)][: 1 + bool(named)]:
             if all(_among(value, positive) for value in named) and _is_yes_no(seen, rest, negative):
+                if not named:
+                    self._refuse_a_third_answer(values)
                 return Outcome(positive=positive, negative=negative)
         negatives = _negatives(named, rest)
         if not named or len(rest) == len(seen) or not 0 < len(negatives) <= MOST_VALUES:
             raise SettingsError(self._advice(seen))
         return Outcome(positive=tuple(named), negative=tuple(negatives))
+
+    def _refuse_a_third_answer(self, values: Mapping[str, int]) -> None:
+        """Beside yes and no, it may be a worse stage, which must not count as no result."""
+        is_coded = _among("1", values) and _among("0", values)
+        third = sorted(
+            value.strip()
+            for value, times in values.items()
+            if is_an_answer(value) and not _among(value, POSITIVE + NEGATIVE)
+            if times >= max(3, STRAY_SHARE * sum(values.values())) or (is_coded and span(value))
+        )
+        if not third:
+            return
+        yes = next((value.strip() for value in sorted(values) if _among(value, POSITIVE)), "1")
+        wide, narrow = f"={'|'.join([yes, *third])}", f"={third[-1]}"
+        if is_coded and all(map(span, third)):
+            wide, narrow = ">=1", f">={third[-1]}"
+        raise SettingsError(
+            f'"{self.column}" holds {", ".join(third[:8])} besides yes and no, so --outcome needs '
+            f"a rule.\nGive '{self.column}{wide}' if each of these is a case, or "
+            f"'{self.column}{narrow}' if only {third[-1]} is. If {third[-1]} means that there is "
+            f"no result, give '{self.column}={yes}'."
+        )
 
     def _advice(self, seen: list[str]) -> str:
         holds = ", ".join(seen[:8]) + (", ..." if len(seen) > 8 else "") or "no results"
@@ -118,6 +144,13 @@ class Spec(NamedTuple):
             f"negatives: it holds {holds}.\nName the positive values ('{self.column}=A|B') or a "
             f"cut ('{self.column}>=7'), and give a file that has both kinds of result."
         )
+
+
+def is_an_answer(value: str) -> bool:
+    """Return whether a cell gives a test's answer, and does not just say that there is none."""
+    word = fold(value)
+    is_void = word in ("", *MISSING, *UNDECIDED)
+    return not (is_void or NO_ANSWER.search(word) or NO_ANSWER_CODE.fullmatch(word))
 
 
 def _negatives(named: list[str], rest: list[str]) -> list[str]:

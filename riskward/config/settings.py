@@ -47,7 +47,9 @@ class Settings(Section):
     input: InputSettings = Field(default_factory=InputSettings)
     columns: dict[str, Column] = Field(default_factory=dict)
     """A kind is "number", "grade" (-, ±, +, ++), "category", "date" or "private" (not published).
-    Beside it: feature = false, aliases = ["Hb"], missing = ["999"], range = [20, 250],
+    Once there is a model, a column without a line here is stored, but not used or published.
+    Beside the kind: feature = false, aliases = ["Hb"], missing = ["999"], range = [20, 250],
+    levels = ["F", "M"], spellings = { male = "M" },
     convert = [{ below = 25, multiply = 10 }], date_format = "%d/%m/%Y".
     A new feature: ratio = { expression = "pgi / pgii" }. A change applies to all loaded records.
     """
@@ -68,6 +70,13 @@ class Settings(Section):
             if twice := [name for name in names if folded.count(fold(name)) > 1]:
                 raise ValueError(f'the column "{twice[0]}" is named twice; keep one')
         return self
+
+    @property
+    def column_names(self) -> set[str]:
+        """Every header that the settings speak of, folded."""
+        aliases = [alias for column in self.columns.values() for alias in column.aliases]
+        names = [*self.columns, *aliases, *self.outcomes, *self.records.columns.values()]
+        return set(map(fold, names))
 
     def digest(self, *names: str) -> str:
         """Changes when any of the named settings does, or with no name, when any setting does."""
@@ -96,11 +105,17 @@ def check_settings(table: Mapping[str, Any], source: str) -> Settings:
         raise SettingsError(f"{source}: {_explain(mistakes[0])}") from None
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """Return the known name that this one may be a misspelling of."""
     names = {fold(each): each for each in known}
-    if near := get_close_matches(fold(name), names, n=1):
-        return f'Did you mean "{names[near[0]]}"?'
-    shown = list(names.values())
+    return next((names[near] for near in get_close_matches(fold(name), names, n=1)), None)
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """Return a sentence that suggests the nearest known name, or else lists them."""
+    shown = list(dict.fromkeys(known))
+    if near := nearest(name, shown):
+        return f'Did you mean "{near}"?'
     return f"Choose from: {', '.join(shown[:20])}{', ...' if len(shown) > 20 else '.'}"
 
 

@@ -5,12 +5,32 @@ import unicodedata
 POSITIVE = ("1", "true", "yes", "positive", "+", "阳性", "是")
 NEGATIVE = ("0", "false", "no", "negative", "-", "阴性", "否")
 
+# A column that is known to hold only yes and no takes any of these for them.
+YES: tuple[str, ...] = (
+    "1",
+    "y",
+    "yes",
+    "true",
+    "pos",
+    "positive",
+    "present",
+    "ja",
+    "oui",
+    "si",
+    "sí",
+    "sim",
+)
+YES += ("是", "有", "阳性")
+NO: tuple[str, ...] = ("0", "n", "no", "false", "neg", "negative", "absent", "nein", "non", "não")
+NO += ("否", "无", "阴性")
+
 # How programs spell an empty cell. These are blanks, where the next are worth a row of issues.
 BLANK = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N")
 MISSING = (
     *("?", "??", "???", ".", "/", "--", "---", "—", "na", "n/a", "n.a.", "nan", "null", "#n/a"),
     *("missing", "pending", "not done", "not tested", "not available", "not performed", "tbd"),
     *("awaited", "awaiting", "cancelled", "canceled", "refused", "declined"),
+    *("haemolysed", "hemolyzed", "clotted", "qns", "溶血"),
     *("未查", "弃查", "未做", "未检", "未测", "拒查", "弃检", "待查", "待出", "待回报"),
 )
 # What a reader gives for a workbook's formula whose value was never computed.
@@ -33,6 +53,19 @@ GRADES = {
     **dict.fromkeys(("pos", "positive", "阳性"), 1.0),
     **{spelling: float(n) for n in (1, 2, 3, 4) for spelling in ("+" * n, f"{n}+")},
 }
+
+
+# Words that say nothing of who somebody is, besides all of those above. A cell that has only such
+# words and a few digits may be quoted. No word here is a usual name.
+LABORATORY_WORDS = """
+    male female other none normal abnormal high low never former current detected not nil nd
+    sample samples specimen lost rejected insufficient repeat repeated fasting note see error
+    lipaemic lipemic icteric diluted approx about ca weak weakly strongly in progress inf div ref
+    value name num ab st rd th year years yr yrs day days
+    mg kg ug µg μg ng pg dl ml fl ul µl μl mol mmol umol µmol μmol nmol pmol meq iu miu
+    cm mm mmhg min bpm cells copies hpf
+    万 千 男 女 岁 正常 异常 其他 轻度 中度 重度 乳糜 脂血 黄疸 复查 空腹 标本 约 小于 大于 偏高 偏低
+""".split()  # noqa: SIM905
 
 
 def fold(name: str) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 
 import tomlkit
 
+from riskward.config.columns import Column
 from riskward.config.section import Section
 from riskward.config.settings import Settings, section_in
 
@@ -31,13 +32,18 @@ def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
             lines += ["", *_comment(_docstrings(Settings)[name]), "[columns]"]
             for column, chosen in settings.columns.items():
                 note = f"  # {' '.join(notes[column].split())}" if column in notes else ""
-                lines.append(_line(column, chosen.model_dump(exclude_defaults=True)) + note)
+                lines.append(column_line(column, chosen) + note)
         else:
             table = getattr(settings, name)
             is_off = name in OFF_AT_FIRST and name not in settings.model_fields_set
             heading = f"# [{name}]" if is_off else f"[{name}]"
             lines += ["", *_comment(section.__doc__), heading, *_values(section, table)]
     return "\n".join(lines) + "\n"
+
+
+def column_line(name: str, column: Column) -> str:
+    """Return a column's line for the `[columns]` table."""
+    return _line(name, column.model_dump(exclude_defaults=True))
 
 
 def _values(section: type[Section], table: Section | None) -> Iterator[str]:

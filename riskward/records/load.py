@@ -47,3 +47,4 @@ class ColumnOptions:
     test: str | None = None
     value: str | None = None
     unit: str | None = None
+    specimen: str | None = None

@@ -15,6 +15,9 @@ class ColumnOverview(NamedTuple):
     missing: float | None
     """The share of records without a value. None for a column that is not published."""
     left_out: str | None
+    unit: str | None = None
+    missing_codes: Sequence[str] = ()
+    levels: Sequence[str] = ()
 
 
 class OutcomeOverview(NamedTuple):
@@ -24,6 +27,7 @@ class OutcomeOverview(NamedTuple):
     positives: int
     negatives: int
     without_result: int
+    missing_codes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -37,4 +41,6 @@ class Overview:
     columns: Sequence[ColumnOverview]
     outcomes: Sequence[OutcomeOverview]
     loads: Sequence[LoadSummary]
+    encodings: Sequence[str] = ()
+    """Those that the text files were read in."""
     alerts: Sequence[OpenAlert] = ()

@@ -2,10 +2,10 @@
 {% for column in columns %}
 {% set p = column.position %}
 insert into store.issues (load_id, file_row, record_id, column_name, value, problem)
-select $load_id, file_row, record_id, {{ column.field.name | literal }} as column_name, {{ column.cell }} as value, 'old_value'
+select $load_id, file_row, record_id, {{ column.field.name | literal }} as column_name, value, 'old_value'
 from outdated
-join cells using (file_row)
-where position = {{ p }} and (record_id, {{ column.cell }}) not in (
+join (select file_row, if(is_harmless(tidy({{ column.cell }})), {{ column.cell }}, '(private)') as value from cells) using (file_row)
+where position = {{ p }} and (record_id, value) not in (
     select record_id, value from store.issues
     where problem = 'old_value' and column_name = {{ column.field.name | literal }}
 );

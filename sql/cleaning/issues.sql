@@ -1,4 +1,5 @@
--- Every cell that was not taken as typed, and every row that was not taken at all.
+-- Every cell that was not taken as typed, and every row that was not taken at all. A cell is quoted
+-- only if it cannot be about one person.
 insert into store.issues
 with rows_kept as (
     select file_row, record_id from staged
@@ -6,24 +7,24 @@ with rows_kept as (
     select file_row, record_id from set_aside where problem = 'no_key'
 ),
 cell_issues as (
-    select 0 as file_row, '' as record_id, 0 as position, '' as cell, '' as problem, '' as taken_as where false
+    select 0 as file_row, '' as record_id, 0 as position, '' as cell, '' as problem, '' as taken_as, true as is_quotable where false
     {% if file.has_odd_cells %}
     union all
-    select file_row, record_id, position, cell, problem, taken_as
+    select file_row, record_id, position, cell, problem, taken_as, is_quotable
     from odd_cells
-    join (select position, cell, problem, number::varchar as taken_as from number_readings) using (position, cell)
+    join (select position, cell, problem, number::varchar as taken_as, is_quotable from number_readings) using (position, cell)
     anti join (from set_aside where problem <> 'no_key') using (file_row)
     {% endif %}
-    {% for position, lookup, meaning in flawed %}
+    {% for position, lookup, meaning, _ in flawed %}
     union all
-    select file_row, record_id, position, cell, problem, {{ meaning }}::varchar
+    select file_row, record_id, position, cell, problem, {{ meaning }}::varchar, is_quotable
     from cells
     join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and problem is not null
     join rows_kept using (file_row)
     {% endfor %}
 ),
 found as (
-    select file_row, record_id, name as column_name, cell as value, problem, taken_as
+    select file_row, record_id, name as column_name, if(is_quotable, cell, '(private)') as value, problem, taken_as
     from cell_issues
     join file_columns using (position)
     where problem is not null
@@ -32,6 +33,10 @@ found as (
     from set_aside
     union all
     select file_row, record_id, null, null, flaw, null from staged where flaw is not null
+    {% if file.rare_tests %}
+    union all
+    select unnest($rare_tests::bigint[]), null, null, null, 'rare_test', null
+    {% endif %}
     {% if file.has_revisits %}
     union all
     select max(file_row), record_id, null, null, 'repeated_id', null

@@ -18,9 +18,55 @@ create or replace temp macro is_blank(text) as
 create or replace temp macro is_missing_word(text) as
     list_contains([{{ missing | map("literal") | join(", ") }}], lower(text));
 
+create or replace temp macro unsaved_formula() as {{ unsaved_formula | literal }};
+
+-- A category as it is shown, and the form in which its spellings are compared.
+create or replace temp macro as_spelled(cell) as trim(regexp_replace(cell, '[\s\p{Z}]+', ' ', 'g'));
+create or replace temp macro folded_level(text) as regexp_replace(lower(text), '^(-?\d+)\.0+$', '\1');
+
+-- However many people share it, a level is not a sentence, an address for mail or a long number.
+create or replace temp macro could_be_a_level(text) as
+    length(text) <= 60 and not contains(text, '@') and length(regexp_replace(text, '\D', '', 'g')) < 7;
+
+-- Text that cannot be about one person: a few digits that are no date, signs, single letters and
+-- the words of config/vocabulary.py. Only such text is quoted where analysts can read it.
+create or replace temp macro is_harmless(text) as
+    text = unsaved_formula()
+    -- What a spreadsheet makes of 1-7.
+    or regexp_full_match(text, '\d\d?-[A-Z][a-z]{2}')
+    or could_be_a_level(text)
+    and not regexp_matches(text, '\d[-/.]\d\d?[-/.]\d\d')
+    and list_has_all(
+        string_split({{ harmless_words | join(" ") | literal }}, ' '),
+        regexp_extract_all(
+            regexp_replace(lower(text), {{ harmless_chinese | join("|") | literal }}, ' ', 'g'),
+            '[^ -@\[-`{-~≤≥±×↑↓≈—°⁰¹²³⁴-⁹]+'
+        )
+    );
+
+create or replace temp macro is_unit(remark) as regexp_matches(remark, '^\[|/|%');
+
+-- A phone number or a national id: longer than the column's values get, whole, and not round.
+create or replace temp macro is_long_id(number, digits) as
+    abs(number) >= 10 ^ digits and abs(number) < 1e25 and number = round(number)
+    and length(rtrim(replace(printf('%.14e', abs(number))[:16], '.', ''), '0')) > 5;
+
+-- 5.57×10^3 is 5.57e3. In 6.1×10^9/L the power belongs to the unit.
+create or replace temp macro with_exponent(text) as
+    case when not regexp_matches(text, '[xX×*] ?10') then text else regexp_replace(
+        translate(regexp_replace(text, '10([⁻⁰¹²³⁴-⁹])', '10^\1'), '⁻⁰¹²³⁴⁵⁶⁷⁸⁹', '-0123456789'),
+        '(\d) ?[xX×*] ?10(?:\^|\*\*?|[eE])\(?([-+]?\d+)\)?($|[^/\d)])', '\1e\2\3'
+    ) end;
+
 -- What gets typed where an id is demanded and there is none.
 create or replace temp macro is_placeholder_like(id) as
     regexp_full_match(id, '(?i)0+|9{3,}|1{5,}|-\d+|123456\d*|x+|anonymous|guest|walk.?in|temp|test|匿名|散客');
+
+-- Among ids that have digits, such a one is a name in the wrong column.
+create or replace temp macro is_name_like(id) as
+    case when ascii(id[-1]) > 57 then
+        not regexp_matches(id, '\d') and regexp_matches(id, '[^!-~]|^[A-Z][a-z]{2}|@') and not is_placeholder_like(id)
+    end;
 
 create or replace temp macro to_grade(text) as
     map {
@@ -34,7 +80,7 @@ create or replace temp macro to_grade(text) as
 -- "2 samples lost".
 create or replace temp macro number_parts(text) as
     regexp_extract(
-        if(regexp_matches(text, '^\d+(-[{{ letters }}]|(st|nd|rd|th)\b| [a-z]+ [a-z]|月)|\d ?([kK]$|[万千亿½¼¾])'), '', text),
+        if(regexp_matches(text, '^\d+(-[{{ letters }}]|(st|nd|rd|th)\b| [a-z]+ [a-z]|月)|\d ?([kK]$|[万千亿½¼¾])'), '', with_exponent(text)),
         '^(?i)((?:[<>≤≥=~≈↑↓*]|[hl] |approx\.?|about|ca\.?|约|小于|大于| )*)'
         || '([-+]?(?:[1-9]\d{0,2}(?:[ ,.'']\d{3})+(?:[.,]\d+)?|\d*[.,]?\d+)(?:e[-+]?\d+)?)'
         || ' ?(\D*|\[.*\]|[x×*] ?10\S*/\S+| 10\S*/\S+|[{{ letters }}%]+/\S+)$',

@@ -21,7 +21,7 @@ with returning_values as (
     semi join store.issues
         on problem = 'corrected' and issues.record_id = matched.record_id
         and column_name = outcome and lower(issues.value) = lower(matched.value)
-    where not accepted and not erases_blanks and (matched.outcome, matched.record_id) in (
+    where not list_contains(accepted_guards, 'old_value') and not erases_blanks and (matched.outcome, matched.record_id) in (
         select outcome, record_id from store.results where load_id in ({{ correcting_loads() }})
     )
 ),

@@ -11,8 +11,8 @@ with newest as (
         record_id,
         min(file_row) as first_row,
         max(file_row) as file_row,
-        any_value(person_id) as person_id,
-        any_value(checkup_date) as checkup_date,
+        arg_max(person_id, file_row) as person_id,
+        arg_max(checkup_date, file_row) as checkup_date,
         {% for field in given %}
         arg_max({{ field.stored | identifier }}, file_row) as {{ field.stored | identifier }},
         {% endfor %}
@@ -26,8 +26,8 @@ current_versions as (
 select
     record_id,
     new.file_row,
-    coalesce(old.person_id, new.person_id) as person_id,
-    coalesce(old.checkup_date, new.checkup_date) as checkup_date,
+    coalesce(new.person_id, old.person_id) as person_id,
+    coalesce(new.checkup_date, old.checkup_date) as checkup_date,
     coalesce(old.arrival, $base + first_row) as arrival,
     old.first_load_id,
     {% for field in inputs %}
@@ -42,8 +42,8 @@ left join current_versions as old using (record_id)
 where case
     -- A result alone makes no record: it waits for one.
     when old.version_id is null then {{ file.has_checkups }}
-    when old.person_id is null and new.person_id is not null then true
-    when old.checkup_date is null and new.checkup_date is not null then true
+    when old.person_id is distinct from new.person_id and new.person_id is not null then true
+    when old.checkup_date is distinct from new.checkup_date and new.checkup_date is not null then true
     {% for field in given %}
     {% set name = field.stored | identifier %}
     when new.{{ name }} is distinct from old.{{ name }} and ({{ erases_blanks }} or new.{{ name }} is not null) then true

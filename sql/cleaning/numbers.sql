@@ -1,4 +1,5 @@
 -- The number cells that were not plain: what each is taken as, and why.
+{% from "cleaning/conversions.sql" import converted %}
 create or replace temp table odd_cells as
 select * from (
     select
@@ -19,6 +20,7 @@ valued as materialized (
     select
         file_columns.*, cell, text, parts.*,
         case when reading = 'grade' then to_grade(text) end as grade,
+        try_cast(respellings[lower(text)] as double) as respelled,
         to_number(parts.digits, decimal_marks) as from_digits
     from spellings
     join split using (cell)
@@ -27,7 +29,7 @@ valued as materialized (
 as_typed as (
     select
         *,
-        coalesce(grade, from_digits) as typed,
+        coalesce(respelled, grade, from_digits) as typed,
         trim(remark, '[]() ') as typed_unit,
         list_contains(missing, lower(text)) or list_contains(missing_codes, typed) as is_code
     from valued
@@ -35,18 +37,7 @@ as_typed as (
 converted as (
     select
         *,
-        case
-            {% for column in file.numbers %}
-            {% for conversion in column.conversions %}
-            when position = {{ column.position }}
-                {% if conversion.below is not none %} and typed < {{ conversion.below | literal }} {% endif %}
-                {% if conversion.above is not none %} and typed > {{ conversion.above | literal }} {% endif %}
-                {% if conversion.unit %} and lower(typed_unit) = lower({{ conversion.unit | literal }}) {% endif %}
-                then round(typed * {{ conversion.multiply | literal }} + {{ conversion.add | literal }}, 12)
-            {% endfor %}
-            {% endfor %}
-            when false then null::double
-        end as in_unit,
+        {{ converted(file.numbers) }} as in_unit,
         coalesce(in_unit, typed) as number
     from as_typed
 ),
@@ -55,13 +46,14 @@ judged as (
         *,
         case
             when is_code then 'missing_code'
+            when text = unsaved_formula() then 'unsaved_formula'
             when number is null and (is_missing_word(text) or text = '-') then 'missing_word'
-            when number is null or not isfinite(number) then 'not_a_number'
-            when in_unit is null and lower(typed_unit) <> lower(unit)
-                and regexp_matches(remark, '^\[|/|%') then 'other_unit'
+            when number is null or not isfinite(number) or is_long_id(typed, max_digits) then 'not_a_number'
+            when in_unit is null and lower(typed_unit) <> lower(unit) and is_unit(remark) then 'other_unit'
             when number not between range_start and range_end then 'out_of_range'
             when in_unit is not null then 'converted'
             when grade is not null then null
+            when respelled is distinct from from_digits and respelled is not null then 'respelled'
             when regexp_matches(flag, '[<>≤≥小大]') then 'detection_limit'
             when flag || remark <> '' then 'remark'
             when regexp_matches(digits, '[ '']|[.,].*[.,]')
@@ -74,8 +66,10 @@ select
     position,
     cell,
     problem,
-    typed_unit,
-    number as read_as,
+    if(is_harmless(typed_unit) or not regexp_matches(typed_unit, '\d{4}|\S \S|@'), typed_unit, '(private)') as typed_unit,
+    is_harmless(text) or list_contains(missing, lower(text)) as is_quotable,
+    -- Text that belongs in some other column, as in a row that is shifted.
+    problem = 'not_a_number' and (not is_quotable or lower(text) in (select folded from store.spellings)) as is_stray,
     case when problem is null or problem not in ('missing_code', 'not_a_number', 'out_of_range') then number end as number,
     case when contains(digits, ',') then is_two_faced(digits) end as has_two_faced_comma
 from judged;

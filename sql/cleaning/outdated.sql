@@ -1,7 +1,6 @@
 -- Cells that bring back a value which a later load has corrected, as a cumulative export does when
 -- the correction never reached its source. Gives the columns that have any.
 {% from "cleaning/corrections.sql" import correcting_loads, is_stale %}
-{% set columns = file.stored | rejectattr("reading", "eq", "private") | list %}
 create or replace temp table outdated as
 with history as (
     select *, lead(load_id) over in_turn as changed_by, lead(version_id) over in_turn as next_id
@@ -20,7 +19,7 @@ superseded as (
 ),
 found as (
     select new.file_row, record_id, unnest([
-        {% for column in columns %}
+        {% for column in file.stored %}
         {% set name = column.field.stored | identifier %}
         case
             when new.{{ name }} = earlier.{{ name }}

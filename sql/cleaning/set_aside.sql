@@ -1,5 +1,5 @@
 -- Rows that are not loaded. Each becomes an issue, and its text stays with its file.
-{% set may_be_strangers = file.has_revisits and file.numbers and file.key in ("id", "visit") and not accepted %}
+{% set may_be_strangers = file.has_revisits and file.numbers and file.key in ("id", "visit") and "other_values" not in accepted %}
 {% if may_be_strangers %}
 {% include "cleaning/strangers.sql" %}
 
@@ -18,9 +18,11 @@ established as (
     select
         record_id,
         coalesce(known.person_id, firsts.person_id) as person_id,
-        coalesce(known.checkup_date, firsts.checkup_date) as checkup_date
+        -- A date that was in the future is wrong, so another corrects it.
+        coalesce(case when known.checkup_date <= received_on + 1 then known.checkup_date end, firsts.checkup_date) as checkup_date
     from known
     full join firsts using (record_id)
+    left join store.loads using (load_id)
 ),
 {% if file.has_odd_cells %}
 -- A row of units under the header has words wherever a number should be.
@@ -44,7 +46,7 @@ judged as (
         file_rows,
         record_id,
         case
-            when flaw = 'forgotten' then flaw
+            when flaw in ('forgotten', 'broken_row') then flaw
             when flaw in ('note_row', 'not_a_record') then 'not_a_record'
             {% if file.has_odd_cells %}
             when file_row in (from units) then 'not_a_record'
@@ -62,8 +64,8 @@ judged as (
             ) then 'no_key'
             {% endif %}
             -- It may be next year's visit, so it is never merged.
-            when staged.person_id <> established.person_id then 'other_person'
-            when staged.checkup_date <> established.checkup_date then 'other_date'
+            when staged.person_id <> established.person_id then {{ "null" if "other_person" in accepted else "'other_person'" }}
+            when staged.checkup_date <> established.checkup_date then {{ "null" if "other_date" in accepted else "'other_date'" }}
             {% if may_be_strangers %}
             when file_row in (from strangers) then 'other_values'
             {% endif %}

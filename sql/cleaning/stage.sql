@@ -8,7 +8,7 @@
 
 {% macro cast(column) %}
     {% set cell = column.cell %}
-    {% if column.reading == "grade" or column.conversions %}
+    {% if column.reading == "grade" or column.conversions or column.field.rules.spellings %}
     null::double
     {% elif column.decimal_marks == "," %}
     case when not contains({{ cell }}, '.') then try_cast(replace({{ cell }}, ',', '.') as double) end
@@ -20,7 +20,7 @@
 {% macro is_plain(column) %}
     {% set n, rules = "n%d" % column.position, column.field.rules %}
     {# DuckDB would read 3_5 as 35. #}
-    isfinite({{ n }}) and not contains({{ column.cell }}, '_')
+    abs({{ n }}) < {{ column.first_long_number | literal }} and not contains({{ column.cell }}, '_')
     {% for code in column.missing_codes %} and {{ n }} <> {{ code | literal }} {% endfor %}
     {% if rules.range %} and {{ n }} between {{ rules.range[0] | literal }} and {{ rules.range[1] | literal }} {% endif %}
 {% endmacro %}
@@ -64,8 +64,6 @@ typed as (
         lookup{{ p }}.level as v{{ p }},
         {% elif column.reading == "date" %}
         lookup{{ p }}.day as v{{ p }},
-        {% elif column.reading == "private" %}
-        nullif(trim({{ column.cell }}), '') as v{{ p }},
         {% endif %}
         {% endfor %}
         {{ key(file.id) }} as id,
@@ -81,6 +79,7 @@ select
     file_row,
     file_rows,
     case
+        when flaw = 'broken_row' then flaw
         {% set headers = file.headers | select | map("literal") | join(", ") %}
         when list_contains([{{ headers }}], c0) {{ "and list_contains([%s], c1)" % headers if file.headers[1:] }} then
             case when true
@@ -133,6 +132,9 @@ select
     {% for column in file.outcomes %}
     {{ column.cell }},
     {% endfor %}
+    {% for column in file.on_worklist %}
+    nullif(trim({{ column.cell }}), '') is not null as has{{ column.position }},
+    {% endfor %}
     {% if file.numbers %}
     case
         when false
@@ -163,5 +165,9 @@ where alike.file_row = staged.file_row and alike.occurrence > 1;
 select
     min(file_row) filter (flaw = 'other_header'),
     count(odd) > 0,
+    bool_or(flaw in ('short_row', 'broken_row')
+        {%- if file.key == "id" %} or is_name_like(record_id){% endif %}
+        {%- if file.person %} or is_name_like(person_id){% endif %}
+    ),
     {{ "bool_or(is_placeholder_like(person_id))" if file.person else "false" }}
 from staged

@@ -6,7 +6,8 @@ with earlier as (
 )
 select
     (select coalesce(max(load_id), 0) + 1 from store.loads) as load_id,
-    $file as file, $loaded_on as loaded_on, $rows as rows_in_file, $erases_blanks as erases_blanks,
+    $file as file, $loaded_on as loaded_on, $received_on as received_on,
+    $rows as rows_in_file, $erases_blanks as erases_blanks,
     $encoding as encoding, $separator as separator, $sheet as sheet,
     $digest as digest, $headers as headers,
     case when earlier.load_id is null then 'loaded' else 'duplicate' end as status,

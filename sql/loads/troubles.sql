@@ -17,10 +17,12 @@ held as (
 rows_aside as (
     select
         if(problem in ('other_date', 'other_person'), 'id_reused', problem) as cause,
-        arg_max(file, load_id) as detail, max(load_id) as load_id, count(*) as records
+        arg_max(problem, (load_id, problem)) as detail, max(load_id) as load_id, count(*) as records
     from store.issues
-    join store.loads using (load_id)
-    where problem in ('other_date', 'other_person', 'other_values', 'old_value', 'no_key', 'same_cells')
+    where problem in (
+        'other_date', 'other_person', 'other_values', 'old_value', 'no_key', 'same_cells', 'broken_row',
+        'repeated_id', 'unsaved_formula'
+    )
     group by all
 ),
 -- A result may come a little before its checkup. After a week, its id is likely of another kind.

@@ -1,4 +1,4 @@
-{% set types = {"number": "double", "date": "date", "category": "varchar", "private": "varchar"} %}
+{% set types = {"number": "double", "date": "date", "category": "varchar"} %}
 {% for name in dropped %}
 alter table store.versions drop column {{ name | identifier }};
 {# Its values also stand in the models, the summaries and the worklist's reasons. #}

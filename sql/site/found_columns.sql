@@ -1,1 +1,4 @@
-select name, kind, left_out, unit from store.found_columns order by position
+-- What each column looked like in the first file that filled it, in the order of `Found`.
+select name, kind, left_out, unit, missing, levels, digits, specimen, accepted
+from store.found_columns
+order by position

@@ -4,6 +4,7 @@ select
     encoding, separator, sheet, reason, erases_blanks, accepted
 from store.loads;
 comment on view loads is 'One row per file that was offered to the site.';
+comment on column loads.file is 'A label that stands for the file''s name, which only `riskward loads list` shows.';
 comment on column loads.status is 'loaded, duplicate (of an earlier file), set_aside or void.';
 comment on column loads.run_id is 'The first night that saw it.';
 

@@ -17,4 +17,4 @@ from all_issues
 join store.loads using (load_id)
 order by load_id, file_row, column_name;
 comment on view data_issues is 'One row per cell or row that was not taken as typed.';
-comment on column data_issues.value is 'The cell as it was typed.';
+comment on column data_issues.value is 'The cell as it was typed, or (private) if it could be about one person. `riskward loads show` has it.';

@@ -37,7 +37,7 @@ where label is null and is_eligible and not is_held;
 
 {% set taken = ["outcome", "rank", "risk", "tier", "action", "audit", "reasons"] %}
 {% macro shown(field) %}{{ (field.name ~ " (input)" if field.name | lower in taken else field.published) | identifier }}{% endmacro %}
-{% set extra = layout.on_worklist | select("in", layout.stored) | list %}
+{% set extra = layout.on_worklist | selectattr("role", "in", ["feature", "other"]) | list %}
 create or replace view worklist as
 select
     outcome,
@@ -45,7 +45,14 @@ select
     listed.record_id as record_id,
     listed.person_id as person_id,
     {% for field in extra %}
-    {{ field.stored | identifier }} as {{ shown(field) }},
+    {% if field.kind == "private" %}
+    (
+        select any_value(value) from store.private_cells as cells
+        where cells.record_id = listed.record_id and column_name = {{ field.name | literal }} and value is not null
+    )
+    {% else %}
+    {{ field.stored | identifier }}
+    {% endif %} as {{ shown(field) }},
     {% endfor %}
     listed.checkup_date as checkup_date,
     risk,

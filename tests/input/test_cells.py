@@ -76,7 +76,7 @@ def test_an_issue_leads_back_to_its_cell(site):
     site.load("id,hgb,infected\na1,131,0\n\na2,<90,1\n")
     assert site.rows(
         "select file, file_row, record_id, column_name, value, taken_as from data_issues"
-    ) == [("file1.csv", 4, "a2", "hgb", "<90", "90.0")]
+    ) == [("file 1", 4, "a2", "hgb", "<90", "90.0")]
 
 
 @pytest.mark.parametrize(

@@ -112,4 +112,7 @@ def test_names_that_repeat_and_sparse_notes_are_private_too(site, checkups):
     )
     site.load("id,age,seen_by,smoker,ward\nx,40,Someone,Yes,b2\n")
     private = site.column("select column_name from input_columns where kind = 'private'")
-    assert private == ["who", "Nachname", "备注", "status", "seen_by"]
+    assert private == ["who", "Nachname", "备注", "seen_by"]
+    assert site.column("select distinct status from clean_records order by 1") == [
+        *("(other)", "ok", None)
+    ]

@@ -1,5 +1,6 @@
 """A load while it is cleaned: what every template of `sql/cleaning` may ask for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -14,11 +15,22 @@ from riskward.warehouse.layout import Layout
 
 @dataclass(frozen=True)
 class Load:
+    """A file that the site has taken, and what a person has said about it."""
+
     load_id: int
     landed: Landed
     loaded_on: date
+    received_on: date
+    """By the clock, where `loaded_on` may be the date of an earlier night."""
     erases_blanks: bool = False
-    accepted: bool = False
+    accepted: Sequence[str] = ()
+    """The guards that are lifted for it. A column's is `column:` and its name."""
+    is_under_contract: bool = True
+    """False for a load of a site's earlier format, which only that format's guards apply to."""
+
+    def lifts(self, column: str) -> bool:
+        """Return whether the values of this column count as they are."""
+        return f"column:{column}" in self.accepted or "*" in self.accepted
 
 
 class Bench:

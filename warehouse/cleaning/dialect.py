@@ -49,9 +49,10 @@ def refuse_two_faced_numbers(file: File, cells: Mapping[int, str]) -> None:
     for column in file.numbers:
         if column.position in cells and not column.is_settled:
             raise InputError(
-                f'{cells[column.position]} in column "{column.field.name}" could have a decimal '
-                "comma or a thousands comma, and no other cell settles it.\n"
-                'Set decimal = "," or "." under [input] in riskward.toml (for `init`, --decimal).'
+                f'a number in column "{column.field.name}" could have a decimal comma or a '
+                "thousands comma, and no other cell settles it.\n"
+                'Set decimal = "," or "." under [input] in riskward.toml (for `init`, --decimal).',
+                f"The cell is {cells[column.position]}",
             )
 
 
@@ -64,13 +65,14 @@ def _settle_dates(file: File, evidence: Evidence) -> None:
         if fitting is None:
             if column.field.role == "date" and unreadable:
                 raise InputError(
-                    f'no cell of column "{name}" is a date: one is {unreadable}. '
-                    "Export dates like 2026-03-04."
+                    f'no cell of column "{name}" is a date. Export dates like 2026-03-04.',
+                    f"One cell is {unreadable}",
                 )
         elif was_swapped:
             raise InputError(
-                f'column "{name}" has some dates as text, such as {day_first or month_first}, and '
-                "a spreadsheet seems to have swapped day and month in the others. Export it again."
+                f'column "{name}" has some dates as text, and a spreadsheet seems to have swapped '
+                "day and month in the others. Export it again.",
+                f"One that is text is {day_first or month_first}",
             )
         elif len(fitting) == 1:
             column.date_order = fitting[0]
@@ -78,15 +80,17 @@ def _settle_dates(file: File, evidence: Evidence) -> None:
             column.date_order = usual
         elif not fitting:
             raise InputError(
-                f'column "{name}" has both {day_first} and {month_first}, so day and month '
-                "are not in one order. Correct the file, or set the column's date_format."
+                f'in column "{name}" day and month are not in one order. Correct the file, or set '
+                "the column's date_format.",
+                f"It has both {day_first} and {month_first}",
             )
         elif two_faced:
             formats = " or ".join(f'"{DATE_FORMATS[order]}"' for order in sorted(fitting))
             raise InputError(
-                f'{two_faced} in column "{name}" could be more than one date, and no other '
+                f'a cell in column "{name}" could be more than one date, and no other '
                 f"row settles it.\nSet date_format = {formats} under [input] in riskward.toml "
-                "(for `init`, --date-format)."
+                "(for `init`, --date-format).",
+                f"The cell is {two_faced}",
             )
         elif len(fitting) < len(DATE_FORMATS):
             column.date_order = min(fitting)
@@ -97,6 +101,7 @@ def settle_keys(bench: Bench) -> None:
         [(column.is_floated, rounded)] = bench.rows("cleaning/mangled_keys", column=column)
         if rounded:
             raise InputError(
-                f'a spreadsheet has rounded the ids in column "{column.field.name}" to numbers '
-                f"like {rounded}. Export them again, with that column formatted as text."
+                f'a spreadsheet has rounded the ids in column "{column.field.name}". Export them '
+                "again, with that column formatted as text.",
+                f"One is {rounded}",
             )

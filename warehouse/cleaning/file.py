@@ -1,21 +1,30 @@
 """One file's columns, matched to the site's: what the cleaning templates are rendered from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
-from typing import Literal
+from math import inf, log10
+from typing import Any, Literal
 
 import polars as pl
 
 from riskward.config.columns import Conversion, date_order
-from riskward.config.headers import trait_of
+from riskward.config.headers import is_birth_header, trait_of
 from riskward.config.outcomes import span
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import NO, YES, fold
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.long_format import Shaped
 from riskward.warehouse.layout import Field, Layout
 from riskward.warehouse.pairs import halves_in
+
+# The columns of `file_columns` whose values may not show their type.
+NULLABLE_TYPES: dict[str, Any] = {
+    "position": pl.Int32,
+    "missing_codes": pl.List(pl.Float64),
+    **dict.fromkeys(("range_start", "range_end"), pl.Float64),
+    **dict.fromkeys(("unit", "usual_order"), pl.String),
+    **dict.fromkeys(("missing", "levels", "respelled_from", "respelled_as"), pl.List(pl.String)),
+}
 
 
 @dataclass(eq=False)
@@ -53,10 +62,28 @@ class FileColumn:
         spans = map(span, self.field.rules.missing)
         return [each.lowest for each in spans if each and each.lowest == each.highest]
 
+    @property
+    def first_long_number(self) -> float:
+        """From here on a number may be somebody's id. A stated range says that it is not."""
+        return inf if self.field.rules.range else 10.0**self.field.digits
+
+    def respellings(self, values: Sequence[str]) -> dict[str, str]:
+        """Return the value that each other word stands for, given those that the column may have.
+
+        If they are a yes and a no, every other word for yes or no stands for them.
+        """
+        found: dict[str, str] = {}
+        if all(fold(value) in (*YES, *NO, "+", "-") for value in values):
+            for words in (YES, NO):
+                own = [value for value in values if fold(value) in words]
+                found |= {word: own[0] for word in words if own and word not in map(fold, own)}
+        return found | {fold(word): value for word, value in self.field.rules.spellings.items()}
+
 
 class File:
     def __init__(self, layout: Layout, shaped: Shaped, load_id: int) -> None:
         self.layout, self.headers, self.is_widened = layout, shaped.headers, shaped.is_widened
+        self.rare_tests = shaped.rare_tests
         names = dict(layout.names_for(shaped.headers))
         halves = dict(enumerate(halves_in(layout, names), len(shaped.headers)))
         names |= {position: name for position, (name, _) in halves.items()}
@@ -76,7 +103,9 @@ class File:
         self.outcomes, self.numbers = self.read_as("outcome"), self.read_as("number", "grade")
         stored = {field.name for field in layout.stored}
         self.stored = [column for column in self.columns if column.field.name in stored]
-        self.traits = [c for c in self.stored if c.trait and c.reading != "private"]
+        self.features = [column for column in self.stored if column.field.role == "feature"]
+        self.on_worklist = [c for c in self.read_as("private") if c.field in layout.on_worklist]
+        self.traits = [column for column in self.stored if column.trait]
         self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
         # Found out on the way. Most files have neither, and are spared the SQL for them.
         self.has_odd_cells = self.has_revisits = False
@@ -127,33 +156,41 @@ class File:
         setting = column.field.rules.date_format or self.layout.settings.input.date_format
         return date_order(setting) if setting else None
 
-    def described(self) -> pl.DataFrame:
-        """The table `file_columns`."""
-        schema = {
-            "position": pl.Int32(),
-            "name": pl.String(),
-            "reading": pl.String(),
-            "is_feature": pl.Boolean(),
-            "unit": pl.String(),
-            "missing": pl.List(pl.String),
-            "missing_codes": pl.List(pl.Float64),
-            "range_start": pl.Float64(),
-            "range_end": pl.Float64(),
-            "decimal_marks": pl.String(),
-            "part_order": pl.String(),
-            "usual_order": pl.String(),
-        }
-        rows = [
-            (
-                *(column.position, field.name, column.reading, field.role == "feature"),
-                *(field.unit, [fold(word) for word in field.rules.missing], column.missing_codes),
-                *(field.rules.range or (-inf, inf)),
-                *(column.decimal_marks, column.date_order or "dmy", self.usual_order(column)),
+    def described(self, is_accepted: Callable[[str], bool], has_contract: bool) -> pl.DataFrame:
+        """Return the table `file_columns`, which tells the SQL how to read each column."""
+        rows = []
+        for column in self.columns:
+            field, values = column.field, column.field.levels
+            if field.role == "outcome":
+                rule = self.layout.rule_of(field.name)
+                values = (*rule.positive, *rule.negative)
+            respellings, matters = column.respellings(values), field.role in ("feature", "outcome")
+            lowest, highest = field.rules.range or (-inf, inf)
+            rows.append(
+                {
+                    "position": column.position,
+                    "name": field.name,
+                    "reading": column.reading,
+                    "is_feature": field.role == "feature",
+                    "is_key": field.role in ("date", "result_date"),
+                    "is_birth": is_birth_header(field.name),
+                    "is_accepted": is_accepted(field.name),
+                    "is_guarded": matters and has_contract and not is_accepted(field.name),
+                    "unit": field.unit,
+                    "missing": [fold(word) for word in field.rules.missing],
+                    "missing_codes": column.missing_codes,
+                    "levels": list(field.levels),
+                    "respelled_from": list(respellings),
+                    "respelled_as": list(respellings.values()),
+                    "range_start": lowest,
+                    "range_end": highest,
+                    "max_digits": log10(column.first_long_number),
+                    "decimal_marks": column.decimal_marks,
+                    "part_order": column.date_order or "dmy",
+                    "usual_order": self.usual_order(column),
+                }
             )
-            for column in self.columns
-            for field in [column.field]
-        ]
-        return pl.DataFrame(rows, schema=schema, orient="row")
+        return pl.DataFrame(rows, schema_overrides=NULLABLE_TYPES, infer_schema_length=None)
 
     def rules(self) -> pl.DataFrame:
         """The table of what makes a result positive or negative."""

@@ -1,4 +1,4 @@
-"""Catch a changed unit, or two swapped columns, before clipping hides it.
+"""Catch a changed unit, a changed coding or two swapped columns before clipping hides it.
 
 A lone outlier, an analyser that drifts and an unusual batch of people must all pass.
 """
@@ -76,39 +76,58 @@ def sample_step(rows: int) -> int:
 
 
 def hold_suspects(bench: Bench, usual: str) -> None:
+    """Hold the records whose features or results depart from the settings or the usual values."""
+    file, load = bench.file, bench.load
     held = {name for (name,) in bench.rows("cleaning/held_columns")}
-    spreads = {} if bench.load.accepted else _spreads(bench, usual, has_holds=bool(held))
+    spreads = _spreads(bench, usual, has_holds=bool(held))
+    columns = {column.position: column for column in file.columns}
+    departures = bench.rows("cleaning/number_departures", sample_step=sample_step(load.landed.rows))
     holds: dict[FileColumn, Hold] = {}
-    for hold in [*_swaps(spreads), *_rescaled(spreads), *_far_values(bench, spreads, held)]:
+    for hold in [
+        *_swaps(spreads),
+        *_rescaled(spreads),
+        *_far_values(bench, spreads, held),
+        *(Hold(columns[position], cause, None, None) for position, cause in departures),
+    ]:
         holds.setdefault(hold.column, hold)
-    resent = [column for column in bench.file.numbers if column.field.name in held]
-    if resent or holds or bench.file.has_odd_cells:
+    for column in file.outcomes:
+        hold = holds.pop(column, Hold(column, "", None, None))
+        if hold.cause or column.field.name in held or column.field.unit:
+            facts = {"outcome": column.field.name, "is_guarded": load.is_under_contract}
+            bench.run("cleaning/hold_results", **hold._asdict(), **facts)
+    resent = [column for column in file.stored if column.field.name in held]
+    if resent or holds or file.has_odd_cells:
         bench.run(
             "cleaning/holds",
             resent=resent,
             holds=list(holds.values()),
             limits=_limits(spreads),
-            fewest=min(FEWEST_ALIKE, max(bench.load.landed.rows, 2)),
+            fewest=min(FEWEST_ALIKE, max(load.landed.rows, 2)),
         )
 
 
 def _spreads(bench: Bench, usual_table: str, *, has_holds: bool) -> Spreads:
-    features = [column for column in bench.file.numbers if column.field.role == "feature"]
-    if not features or not bench.value("cleaning/last_version", versions=usual_table):
-        return {}
+    """Sample the file's values, and compare those of each column whose guard is not lifted."""
+    file, load = bench.file, bench.load
+    features = [c for c in file.numbers if c.field.role == "feature"]
+    outcomes = [c for c in file.outcomes if file.layout.rule_of(c.field.name).is_measured]
+    if not bench.value("cleaning/last_version", versions=usual_table):
+        features = outcomes = []
     stored = {name.lower() for (name,) in bench.rows("cleaning/columns_of", versions=usual_table)}
-    if not (columns := {c.position: c for c in features if c.field.stored.lower() in stored}):
+    compared = {
+        "features": [column for column in features if column.field.stored.lower() in stored],
+        "outcomes": outcomes if load.is_under_contract else [],
+    }
+    bench.run("cleaning/sample", **compared, sample_step=sample_step(load.landed.rows))
+    if not (columns := {c.position: c for group in compared.values() for c in group}):
         return {}
     profile = bench.rows(
-        "cleaning/profile",
-        columns=list(columns.values()),
-        versions=usual_table,
-        has_holds=has_holds,
-        rows=SAMPLE_ROWS,
+        "cleaning/profile", **compared, versions=usual_table, has_holds=has_holds, rows=SAMPLE_ROWS
     )
     return {
         columns[position]: (Spread(n_usual, *usual), Spread(n, *arriving))
         for position, n_usual, usual, n, arriving in sorted(profile)
+        if not load.lifts(columns[position].field.name)
         # A flag or a code has no unit, and one that is nearly always 0 has no usual range.
         if n_usual >= FEWEST_USUAL and usual[1] < usual[3] and usual[-1] - usual[0] != 1
     }
@@ -148,6 +167,8 @@ def _rescaled(spreads: Spreads) -> Iterator[Hold]:
         is_apart = (
             now.n >= FEWEST_FOR_QUARTILES and now.lower < now.upper and now.is_apart_from(usual)
         )
+        # Positives come back first, so a file of results may well have none but high values.
+        is_apart &= column.reading != "outcome"
         if (is_unheard_of and factor >= usual.least_factor) or (
             is_apart and factor >= PLAIN_FACTOR
         ):

@@ -1,6 +1,6 @@
 """Files with one row per test, turned to one row per record."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -11,6 +11,12 @@ from riskward.errors import InputError
 from riskward.warehouse.landing import Landed, position_of
 from riskward.warehouse.layout import Layout
 from riskward.warehouse.readers.table import check_width, positions
+from riskward.warehouse.sharing import MIN_SHARING
+
+ROLES = ("test", "value", "unit", "specimen")
+MIN_CLASHES = 3
+"""With so many records that have two values for one test, that is no slip."""
+MAX_SPECIMENS = 20
 
 
 class Shaped(NamedTuple):
@@ -18,17 +24,26 @@ class Shaped(NamedTuple):
 
     headers: Sequence[str]
     cells: pl.LazyFrame
-    units: dict[str, str]
-    """The commonest unit of each test."""
-    is_widened: bool
+    is_widened: bool = False
+    units: Mapping[str, str] = {}
+    """The commonest unit of each test, under its folded name."""
+    specimens: Mapping[str, str] = {}
+    """The same for the specimen that has the test's plain name."""
+    rare_tests: Sequence[int] = ()
+    """The rows of tests that too few records have for their names to be published."""
+
+    @property
+    def whole_rows(self) -> pl.LazyFrame:
+        """The rows whose cells are known to be in their own columns."""
+        return self.cells.filter(pl.col("flaw").is_null() | (pl.col("flaw") == "short_row"))
 
 
 def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
-    """The headers of the test, the value and the unit, by the settings or because it is plain."""
-    named = layout.settings.input.model_dump(include={"test", "value", "unit"}, exclude_none=True)
+    """Return the headers of the test, value, unit and specimen, or none for an ordinary file."""
+    named = layout.settings.input.model_dump(include=set(ROLES), exclude_none=True)
     new = [header for header in landed.headers if fold(header) not in layout.by_name]
     plain = {role: header for header in new if (role := long_format_role(header))}
-    for roles in (named, plain):
+    for roles in (plain | named if "test" in named else {}, named | plain):
         present = {
             r: name for r, name in roles.items() if position_of(landed.headers, name) is not None
         }
@@ -38,11 +53,10 @@ def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
 
 
 def shape(landed: Landed, layout: Layout) -> Shaped:
+    """Return the file with one row per record, which is how most files come."""
     if not (long := long_columns(landed, layout)):
-        return Shaped(landed.headers, landed.cells, {}, is_widened=False)
-    test, value, unit = (
-        position_of(landed.headers, long.get(r)) for r in ("test", "value", "unit")
-    )
+        return Shaped(landed.headers, landed.cells)
+    own = {role: position_of(landed.headers, name) for role, name in long.items()}
     roles = {
         f"c{position}": field.role
         for position, name in layout.names_for(landed.headers)
@@ -51,58 +65,114 @@ def shape(landed: Landed, layout: Layout) -> Shaped:
     keys = [cell for cell, role in roles.items() if role in ("id", "person", "date")]
     if not keys:
         raise InputError("it has one row per test, but no id or person. Name one with --id.")
-    rows = landed.cells.with_columns(
-        test=pl.col(f"c{test}").str.strip_chars().fill_null(""),
-        value=pl.col(f"c{value}"),
-        unit=pl.col(f"c{unit}").str.strip_chars().replace("", None)
-        if unit is not None
-        else pl.lit(None, pl.String),
-    ).collect()
-    # A test that a record has twice makes a second row, which is then a repeated id like any other.
-    spellings = {typed: fold(typed) for typed in rows["test"].unique(maintain_order=True)}
-    tests = {key: typed for typed, key in reversed(spellings.items()) if key}
-    check_width(len(tests))
-    rows = rows.with_columns(pl.col("test").replace(spellings)).with_columns(
-        again=pl.int_range(pl.len()).over(*keys, "test")
+
+    def text(role: str) -> pl.Expr:
+        cell = pl.col(f"c{own[role]}") if role in own else pl.lit(None, pl.String)
+        return cell.str.strip_chars().replace("", None).alias(role)
+
+    is_broken = pl.col("flaw").eq_missing("broken_row")
+    rows = landed.cells.with_columns(*map(text, ROLES)).collect()
+    broken, rows = rows.filter(is_broken), rows.filter(~is_broken)
+    others = [p for p, header in enumerate(landed.headers) if header and p not in own.values()]
+    if "specimen" not in own:
+        rows = _with_unnamed_specimen(rows, keys, [f"c{p}" for p in others if f"c{p}" not in keys])
+    rows, specimens = _name_tests(rows, layout)
+    rows, rare = _without_rare_tests(rows, keys, layout)
+    tests = dict(
+        rows.drop_nulls("test")
+        .unique("test", keep="first", maintain_order=True)["test", "name"]
+        .rows()
     )
+    check_width(len(tests))
+    # A test that a record has twice makes a second row, which is then a repeated id like any other.
+    rows = rows.with_columns(again=pl.int_range(pl.len()).over(*keys, "test"))
     _check_names_are_tests(rows, keys, tests)
-    units = _commonest_units(rows)
-    shared = [
-        position
-        for position, header in enumerate(landed.headers)
-        if header and position not in (test, value, unit)
-        if f"c{position}" in roles or _is_shared(rows, keys, f"c{position}")
-    ]
-    order = list(dict.fromkeys(filter(None, spellings.values())))
+    units = _commonest(rows, "unit")
+    shared = [p for p in others if f"c{p}" in roles or _is_shared(rows, keys, f"c{p}")]
     cells = [
         *(pl.col(f"c{position}").drop_nulls().last() for position in shared),
-        *(_cell(key, layout, units.get(key)).filter(test=key).last() for key in order),
+        *(_cell(key, layout, units.get(key)).filter(test=key).last() for key in tests),
     ]
     wide = rows.group_by(*(pl.col(key).alias(f"key {key}") for key in keys), "again").agg(
         pl.col("file_row", "flaw").min(),
         file_rows=pl.len(),
         **dict(zip(positions(len(cells)), cells, strict=True)),
     )
-    headers = [*(landed.headers[position] for position in shared), *(tests[key] for key in order)]
-    return Shaped(headers, wide.sort("file_row").lazy(), units, is_widened=True)
+    broken = broken.select("file_row", "flaw", file_rows=pl.lit(1, wide["file_rows"].dtype))
+    wide = pl.concat([wide, broken], how="diagonal").sort("file_row")
+    headers = [*(landed.headers[position] for position in shared), *tests.values()]
+    return Shaped(headers, wide.lazy(), True, units, specimens, rare)
+
+
+def _with_unnamed_specimen(rows: pl.DataFrame, keys: list[str], others: list[str]) -> pl.DataFrame:
+    """Take for the specimen a column that tells apart the two values of one test in one record."""
+    twice = rows.filter(pl.len().over(*keys, "test") > 1)
+    clashes = twice.filter(pl.col("value").n_unique().over(*keys, "test") > 1)
+    if clashes.n_unique([*keys, "test"]) < MIN_CLASHES:
+        return rows
+    for cell in others:
+        if rows[cell].n_unique() > MAX_SPECIMENS or clashes[cell].has_nulls():
+            continue
+        tells_apart = clashes.n_unique([*keys, "test", cell]) > 0.9 * len(clashes)
+        # A status or a flag varies within most tests, and a specimen only within a few.
+        varies = rows.group_by("test").agg(pl.col(cell).n_unique() > 1)[cell]
+        if tells_apart and varies.sum() <= len(varies) / 2:
+            return rows.with_columns(specimen=pl.col(cell).str.strip_chars())
+    return rows
+
+
+def _name_tests(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, dict[str, str]]:
+    """Give each row its column's `name` and, folded, its `test`. Return each test's own specimen.
+
+    A test of another specimen than its own is another column, such as `creatinine (urine)`.
+    """
+
+    def folded(cells: pl.Series) -> pl.Series:
+        return cells.replace({typed: fold(typed) for typed in cells.drop_nulls().unique()})
+
+    rows = rows.with_columns(folded(rows["test"]), folded(rows["specimen"]), name="test")
+    specimens = _commonest(rows, "specimen")
+    for test in list(specimens):
+        if (field := layout.by_name.get(test)) and field.role == "outcome":
+            del specimens[test]
+        elif field and field.rules.specimen:
+            specimens[test] = fold(field.rules.specimen)
+    if not specimens:
+        return rows, {}
+    is_other = pl.col("specimen") != pl.col("test").replace_strict(specimens, default=None)
+    suffix = pl.when(is_other).then(pl.format(" ({})", "specimen")).otherwise(pl.lit(""))
+    return rows.with_columns(pl.col("test", "name") + suffix), specimens
+
+
+def _without_rare_tests(
+    rows: pl.DataFrame, keys: list[str], layout: Layout
+) -> tuple[pl.DataFrame, list[int]]:
+    """A new test's name becomes a header, so it must not be a cell that is about one person."""
+    fewest = min(MIN_SHARING, rows.n_unique(keys) // 10)
+    is_rare = (pl.len().over("test") < fewest) & ~pl.col("test").is_in(list(layout.by_name))
+    rare = rows.filter(is_rare)["file_row"].to_list()
+    return rows.with_columns(pl.when(~is_rare).then("test")) if rare else rows, rare
 
 
 def _check_names_are_tests(rows: pl.DataFrame, keys: list[str], tests: dict[str, str]) -> None:
     """Serum and urine creatinine under one name would overwrite each other."""
-    values = rows.group_by(*keys, "test").agg(twice=pl.col("value").drop_nulls().n_unique() > 1)
+    named = rows.drop_nulls("test")
+    values = named.group_by(*keys, "test").agg(twice=pl.col("value").drop_nulls().n_unique() > 1)
     shares = values.group_by("test").agg(
         share=pl.col("twice").mean(), records=pl.col("twice").sum()
     )
-    for test in shares.filter(pl.col("share") > 0.5, pl.col("records") >= 3)["test"].sort():
+    is_two = (pl.col("share") > 0.5) & (pl.col("records") >= MIN_CLASHES)
+    for test in shares.filter(is_two)["test"].sort():
         raise InputError(
-            f'most records have two values for "{tests.get(test, "")}", so the name seems to cover '
-            "two tests. Give each specimen or unit a name of its own."
+            f'most records have two values for "{tests[test]}", so the name seems to cover two '
+            "tests. Give each a name of its own, or name the column that tells them apart as "
+            "specimen under [input] in riskward.toml (for `init`, --specimen)."
         )
 
 
-def _commonest_units(rows: pl.DataFrame) -> dict[str, str]:
-    commonest = pl.col("unit").mode().min()
-    return dict(rows.drop_nulls("unit").group_by("test").agg(commonest).rows())
+def _commonest(rows: pl.DataFrame, column: str) -> dict[str, str]:
+    commonest = pl.col(column).mode().min()
+    return dict(rows.drop_nulls(["test", column]).group_by("test").agg(commonest).rows())
 
 
 def _is_shared(rows: pl.DataFrame, keys: list[str], cell: str) -> bool:

@@ -1,5 +1,6 @@
 """A file's cells, typed: the view `entries`, with the issues and the rows that are set aside."""
 
+from riskward.config.outcomes import NO_ANSWER, NO_ANSWER_CODE
 from riskward.config.vocabulary import NO_KEY, UNDECIDED
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.bench import Bench
@@ -8,30 +9,41 @@ from riskward.warehouse.cleaning.dialect import (
     settle_keys,
     settle_spellings,
 )
-from riskward.warehouse.cleaning.guards import sample_step
+from riskward.warehouse.cleaning.guards import FEWEST_USUAL, sample_step
+from riskward.warehouse.sampling import FEW_SPELLINGS
+from riskward.warehouse.sharing import MIN_SHARING
 
 
-def stage(bench: Bench) -> None:
+def stage(bench: Bench, usual: str) -> None:
+    """Type the file's cells. The table `usual` has the records that it can be compared with."""
     file, load = bench.file, bench.load
     settle_spellings(bench)
     settle_keys(bench)
+    earlier = bench.value("cleaning/count_usual", versions=usual, enough=FEWEST_USUAL)
     flawed = bench.rows(
         "cleaning/lookups",
-        described=file.described(),
+        described=file.described(load.lifts, load.is_under_contract and earlier >= FEWEST_USUAL),
         rules=file.rules(),
         undecided=list(UNDECIDED),
+        no_answer=f"{NO_ANSWER.pattern}|^{NO_ANSWER_CODE.pattern}$",
+        min_sharing=MIN_SHARING,
+        few_levels=FEW_SPELLINGS,
     )
-    [(row, file.has_odd_cells, may_lack_persons)] = bench.rows("cleaning/stage", no_key=NO_KEY)
+    [(row, file.has_odd_cells, may_be_broken, may_lack_persons)] = bench.rows(
+        "cleaning/stage", no_key=NO_KEY
+    )
     if row:
         raise InputError(f"row {row} is a second header, with other columns. Split the file there.")
     repaired = _read_odd_numbers(bench) if file.has_odd_cells else []
+    if may_be_broken or file.has_odd_cells or any(has_strays for *_, has_strays in flawed):
+        bench.run("cleaning/broken_rows", flawed=flawed, is_guarded=load.is_under_contract)
     if may_lack_persons:
         bench.run("cleaning/placeholders")
     file.has_revisits = bench.value("cleaning/revisits")
     bench.run("cleaning/set_aside")
-    bench.run("cleaning/issues", flawed=flawed)
+    bench.run("cleaning/issues", flawed=flawed, rare_tests=list(file.rare_tests))
     bench.run("cleaning/entries", repaired=repaired, sample_step=sample_step(load.landed.rows))
-    if file.has_revisits and not (load.accepted or load.erases_blanks):
+    if file.has_revisits and not ("old_value" in load.accepted or load.erases_blanks):
         _keep_corrections(bench, repaired)
 
 

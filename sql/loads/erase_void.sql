@@ -1,0 +1,28 @@
+-- Takes what a void load brought out of the history, once the records have been cleaned without it:
+-- the versions that it made or that were built on them, and the scores of those.
+create or replace temp table void_versions as
+select version_id, record_id, record_id in (select record_id from store.versions where is_current) as has_record
+from store.versions
+join (select record_id, min(version_id) as first_id from store.versions where load_id = $load_id group by 1) using (record_id)
+where version_id >= first_id and not is_current;
+
+delete from scores where version_id in (select version_id from void_versions);
+delete from store.superseded where version_id in (select version_id from void_versions);
+delete from store.unscorable where version_id in (select version_id from void_versions);
+delete from store.evidence where version_id in (select version_id from void_versions);
+delete from store.worklist;
+
+-- A model must still know how much of what it learned from is gone.
+update store.training_records set record_id = '(void)', version_id = 0
+where version_id in (select version_id from void_versions where not has_record);
+
+delete from store.versions where version_id in (select version_id from void_versions where not has_record);
+
+update store.versions set person_id = null, checkup_date = null
+    {%- for name in stored %}, {{ name | identifier }} = null{% endfor %}
+
+where version_id in (select version_id from void_versions);
+
+{% include "cleaning/drop_unused_levels.sql" %}
+
+update store.site set must_rewrite = true;

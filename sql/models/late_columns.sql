@@ -1,0 +1,18 @@
+-- The features of which a good share of the values reached their records only after the results.
+with late as (
+    select column_name, sum(records) as records from store.late_values where outcome = $outcome group by 1
+),
+
+filled as (
+    select
+        unnest([{{ fields | map(attribute="name") | map("literal") | join(", ") }}]) as column_name,
+        unnest([{% for field in fields %}count({{ field.stored | identifier }}), {% endfor %}]) as records
+    from store.records
+    semi join (from store.results where outcome = $outcome and label is not null) using (record_id)
+)
+
+select column_name
+from late
+join filled using (column_name)
+where late.records >= $min_records and late.records >= $min_share * filled.records
+order by column_name

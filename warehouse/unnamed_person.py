@@ -1,0 +1,79 @@
+"""Finding the column that numbers people when its header does not say so.
+
+Taken for a measurement, it would be a feature, and one person's checkups would count as strangers.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from riskward.config.vocabulary import fold
+from riskward.warehouse.landing import Landed, position_of
+from riskward.warehouse.layout import Found
+from riskward.warehouse.missing_codes import Floats
+from riskward.warehouse.survey import AN_ID, SCATTERED
+
+ROWS_READ = 20_000
+MIN_PEOPLE = 30
+MANY_VALUES = 120
+"""More than an age or a blood pressure has."""
+MEASUREMENTS_COMPARED = 10
+
+
+def find_unnamed_person(file: Landed, free: Sequence[Found], found: Sequence[Found]) -> str | None:
+    """Return the column of short codes whose equal values mark rows that are alike.
+
+    Rows with neighbouring values of a measurement are alike too, and those of an id are not.
+    """
+    head = file.cells.head(ROWS_READ).collect()
+
+    def cells(column: Found) -> pl.Series | None:
+        position = position_of(file.headers, column.name)
+        return None if position is None else head[f"c{position}"]
+
+    measured = [c for c in found if c.kind == "number" and not (c.levels or c.left_out)]
+    numbers = {
+        column.name: own.str.replace(",", ".").cast(pl.Float64, strict=False).rank().to_numpy()
+        for column in measured[: MEASUREMENTS_COMPARED + 1]
+        if (own := cells(column)) is not None
+    }
+    people = {
+        column.name: codes.n_unique()
+        for column in free
+        if column.left_out in (AN_ID, SCATTERED)
+        or (column.kind == "number" and not column.left_out)
+        if (codes := cells(column)) is not None and _are_repeated_codes(column, codes)
+        if _marks_like_rows(codes, [v for name, v in numbers.items() if name != column.name])
+    }
+    return max(people, key=people.__getitem__, default=None)
+
+
+def _are_repeated_codes(column: Found, codes: pl.Series) -> bool:
+    if not codes.head(20).str.contains(r"^[A-Za-z_-]*\d{1,6}(\.0)?$").all():
+        return False
+    distinct = codes.n_unique()
+    if codes.has_nulls() or not max(MIN_PEOPLE, len(codes) / 50) <= distinct <= 0.9 * len(codes):
+        return False
+    if column.kind == "private" or column.name.endswith("ID") or fold(column.name).endswith("no"):
+        return True
+    # Ids fill their range evenly, where a measurement crowds in the middle.
+    values = codes.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
+    lowest, lower, upper, highest = np.quantile(values, [0.01, 0.25, 0.75, 0.99])
+    return bool(distinct > MANY_VALUES and upper - lower > 0.4 * (highest - lowest))
+
+
+def _marks_like_rows(codes: pl.Series, measurements: Sequence[Floats]) -> bool:
+    as_numbers = codes.cast(pl.Float64, strict=False)
+    order = (codes if as_numbers.has_nulls() else as_numbers).arg_sort().to_numpy()
+    ordered = codes.gather(order).to_numpy()
+    is_same = ordered[1:] == ordered[:-1]
+    for ranks in measurements:
+        steps = np.abs(np.diff(ranks[order]))
+        within, between = (steps[kind & ~np.isnan(steps)] for kind in (is_same, ~is_same))
+        if (
+            min(len(within), len(between)) >= MIN_PEOPLE - 1
+            and within.mean() < 0.7 * between.mean()
+        ):
+            return True
+    return False
