@@ -29,7 +29,9 @@ def find_missing_codes(values: Floats) -> list[float]:
     for suspect in sorted(suspects, key=abs):
         further = [each for each in suspects if abs(each) >= abs(suspect)]
         others = values[~np.isin(values, [*codes, *further])]
-        if len(others) >= MIN_OTHER_VALUES and _lies_apart(suspect, others):
+        neighbours = np.count_nonzero(np.abs(others - suspect) < abs(suspect) / 4)
+        is_piled_up = np.count_nonzero(values == suspect) >= 5 * neighbours
+        if len(others) >= MIN_OTHER_VALUES and is_piled_up and _lies_apart(suspect, others):
             codes.append(suspect)
     if _is_zero_a_code(values[~np.isin(values, codes)]):
         codes.append(0.0)
@@ -55,5 +57,5 @@ def _is_zero_a_code(values: Floats) -> bool:
         return False
     if len(np.unique(others)) < MIN_OTHER_VALUES:
         return False
-    lowest, lower, median, upper = np.quantile(others, [0.002, 0.25, 0.5, 0.75])
+    lowest, lower, median, upper = np.quantile(others, [0, 0.25, 0.5, 0.75])
     return bool(lowest > upper - lower and lowest > 0.3 * median)

@@ -3,27 +3,27 @@
 import polars as pl
 
 SAMPLE_CELLS = 1_000
-HEAD_ROWS = 20_000
+ROWS_READ = 20_000
 FEW_SPELLINGS = 20
 """As many as a coded column or a category has."""
 
 
 def sample_cells(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Series]:
-    """Return each column's filled cells from the top of the file, or all of it if that is bare."""
+    """Return each column's filled cells from the file's two ends, or all of it if they are bare."""
 
     def filled(wanted: list[int], rows: pl.LazyFrame) -> dict[int, pl.Series]:
         frame = rows.select(f"c{position}" for position in wanted).collect()
         return {p: column.filter(column != "") for p, column in zip(wanted, frame, strict=True)}
 
-    samples = filled(positions, cells.head(HEAD_ROWS))
-    if cells.select(pl.len()).collect().item() > HEAD_ROWS:
-        bare = [
-            position
-            for position, sample in samples.items()
-            if len(sample) < 100 or (sample == sample[0]).all() or _has_dashes(sample)
-        ]
-        samples |= {p: thinned(each, HEAD_ROWS) for p, each in filled(bare, cells).items()}
-    return samples
+    if cells.select(pl.len()).collect().item() <= ROWS_READ:
+        return filled(positions, cells)
+    samples = filled(positions, pl.concat([cells.head(ROWS_READ // 2), cells.tail(ROWS_READ // 2)]))
+    bare = [
+        position
+        for position, sample in samples.items()
+        if len(sample) < 100 or (sample == sample[0]).all() or _has_dashes(sample)
+    ]
+    return samples | {p: thinned(each, ROWS_READ) for p, each in filled(bare, cells).items()}
 
 
 def thinned(sample: pl.Series, size: int = SAMPLE_CELLS) -> pl.Series:

@@ -19,6 +19,8 @@ MIN_PEOPLE = 30
 MANY_VALUES = 120
 """More than an age or a blood pressure has."""
 MEASUREMENTS_COMPARED = 10
+STANDARD_ERRORS = 4
+"""Many pairs of columns are tried, so chance must be well ruled out."""
 
 
 def find_unnamed_person(file: Landed, free: Sequence[Found], found: Sequence[Found]) -> str | None:
@@ -71,9 +73,9 @@ def _marks_like_rows(codes: pl.Series, measurements: Sequence[Floats]) -> bool:
     for ranks in measurements:
         steps = np.abs(np.diff(ranks[order]))
         within, between = (steps[kind & ~np.isnan(steps)] for kind in (is_same, ~is_same))
-        if (
-            min(len(within), len(between)) >= MIN_PEOPLE - 1
-            and within.mean() < 0.7 * between.mean()
-        ):
+        if min(len(within), len(between)) < MIN_PEOPLE - 1:
+            continue
+        error = np.sqrt(within.var() / len(within) + between.var() / len(between))
+        if within.mean() + STANDARD_ERRORS * error < 0.8 * between.mean():
             return True
     return False

@@ -64,7 +64,8 @@ LABORATORY_WORDS = """
     value name num ab st rd th year years yr yrs day days
     mg kg ug µg μg ng pg dl ml fl ul µl μl mol mmol umol µmol μmol nmol pmol meq iu miu
     cm mm mmhg min bpm cells copies hpf
-    万 千 男 女 岁 正常 异常 其他 轻度 中度 重度 乳糜 脂血 黄疸 复查 空腹 标本 约 小于 大于 偏高 偏低
+    万 千 男 女 岁 正常 异常 其他 轻度 中度 重度 乳糜 脂血 黄疸 复查
+    空腹 标本 约 小于 大于 偏高 偏低
 """.split()  # noqa: SIM905
 
 

@@ -8,7 +8,8 @@ select file_row, position, cell from odd_cells semi join (from number_readings w
 {% endif %}
 {% for position, lookup, _, has_strays in flawed if has_strays %}
 union all
-select file_row, {{ position }}, c{{ position }}
+{# An unusual patient may well have several rare findings, so those count as one sign. #}
+select file_row, {{ position }}, if({{ lookup == "levels" }} and not regexp_matches(c{{ position }}, '\d'), '', c{{ position }})
 from cells
 semi join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and is_stray
 {% endfor %};
