@@ -93,12 +93,19 @@ class Site:
 
         return self._change("loads", accept, load_id, guard)
 
-    def run(self, as_of: date | None = None, *, tries_left: int | None = None) -> Night:
-        """One night. `tries_left` is for the scheduler, whose failures are mailed only at 0."""
+    def run(
+        self, as_of: date | None = None, *, trust_clock: bool = False, tries_left: int | None = None
+    ) -> Night:
+        """Run one night, by default today's. A future date is refused.
+
+        `trust_clock` says that the clock is right and the site's later dates are wrong.
+        `tries_left` is for the scheduler, whose failures are mailed only at 0.
+        """
+        night = read_timetable(self.folder.settings).night_to_run(as_of)
         with starting_ahead(2):
             from riskward.jobs.night import run_night
 
-            return run_night(self.folder, as_of or self._today(), tries_left)
+            return run_night(self.folder, night, tries_left, trust_clock=trust_clock)
 
     def report(self, *, send: bool = False) -> Path:
         """Render the last night's report again, and perhaps mail it."""

@@ -1,6 +1,7 @@
 """Which columns say whose checkup a row is, where the user has not said."""
 
 from collections.abc import Callable, Sequence
+from statistics import median_low
 
 import polars as pl
 
@@ -93,9 +94,19 @@ def _cells(file: Landed, *names: str | None) -> pl.DataFrame | None:
 
 
 def _repeats(files: Sequence[Landed], *names: str | None, slips: int = 0) -> float:
-    """The largest share of a file's rows that repeat another in these columns."""
-    frames = [cells for file in files if (cells := _cells(file, *names)) is not None and len(cells)]
-    return max((1 - (cells.n_unique() + slips) / len(cells) for cells in frames), default=0)
+    """Return the largest share of a file's rows that repeat another in these columns.
+
+    A second name is the test's, and the share is then that of the middling test, since one test
+    may come twice in a checkup.
+    """
+    shares = []
+    for file in files:
+        if (cells := _cells(file, *names)) is None or not len(cells):
+            continue
+        is_long = len(names) > 1 and position_of(file.headers, names[1]) is not None
+        parts = cells.partition_by(cells.columns[1]) if is_long else [cells]
+        shares.append(median_low(1 - (part.n_unique() + slips) / len(part) for part in parts))
+    return max(shares, default=0)
 
 
 def _could_be_key(files: Sequence[Landed], name: str, settings: Settings) -> bool:

@@ -70,6 +70,8 @@ def propose(
     found = survey_files(warehouse.database, layout, as_they_are)
     layout = adopt(records=choose_keys(files, found, options, layout.settings))
     shapes = [_shape(file, layout) for file in files]
+    if specimen := next(filter(None, (shaped.specimen_header for shaped in shapes)), None):
+        layout = adopt(input=table["input"] | {"specimen": specimen})
     # Now a level's people can be counted, and not just its rows.
     has_levels = layout.settings.records.person and any(c.kind == "category" for c in found)
     if has_levels or any(shaped.is_widened for shaped in shapes):

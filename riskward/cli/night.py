@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 def run(site: Site, as_of: datetime | None, trust_clock: bool, tries_left: int | None) -> None:
     """Run one night: load, score, monitor, retrain, publish, report."""
     night = as_of.date() if as_of else None
-    show_night(site.run(night, tries_left=tries_left))
+    show_night(site.run(night, trust_clock=trust_clock, tries_left=tries_left))
     _show_mail(len(waiting_in(site.folder.outbox)), trouble_in(site.folder.outbox))
 
 

@@ -8,8 +8,7 @@ select file_row, position, cell from odd_cells semi join (from number_readings w
 {% endif %}
 {% for position, lookup, _, has_strays in flawed if has_strays %}
 union all
-{# An unusual patient may well have several rare findings, so those count as one sign. #}
-select file_row, {{ position }}, if({{ lookup == "levels" }} and not regexp_matches(c{{ position }}, '\d'), '', c{{ position }})
+select file_row, {{ position }}, c{{ position }}
 from cells
 semi join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and is_stray
 {% endfor %};
@@ -17,8 +16,11 @@ semi join {{ lookup }} on position = {{ position }} and cell = c{{ position }} a
 update staged set flaw = 'broken_row', record_id = null, person_id = null
 where flaw = 'broken_row' or $is_guarded and coalesce(flaw, 'short_row') = 'short_row' and file_row in (
     with signs as (
-        -- One remark in several cells counts once. A column that is stray throughout is held instead.
-        select file_row, count(distinct cell) as weight
+        -- An unusual patient may have several remarks and rare findings, so mere words count once.
+        -- A column that is stray throughout is held instead.
+        select file_row, count(distinct if(
+            regexp_matches(cell, '\d') or lower(cell) in (select folded from store.spellings), cell, ''
+        )) as weight
         from (
             from stray_cells
             qualify count(*) over (partition by position) <= greatest(2, (select count(*) from staged) / 2)

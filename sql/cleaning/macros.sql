@@ -47,9 +47,10 @@ create or replace temp macro is_harmless(text) as
 create or replace temp macro is_unit(remark) as regexp_matches(remark, '^\[|/|%');
 
 -- A phone number or a national id: longer than the column's values get, whole, and not round.
+-- Nothing that is measured reaches 1e25.
 create or replace temp macro is_long_id(number, digits) as
-    abs(number) >= 10 ^ digits and abs(number) < 1e25 and number = round(number)
-    and length(rtrim(replace(printf('%.14e', abs(number))[:16], '.', ''), '0')) > 5;
+    abs(number) >= 10 ^ digits and number = round(number)
+    and (abs(number) >= 1e25 or length(rtrim(replace(printf('%.14e', abs(number))[:16], '.', ''), '0')) > 5);
 
 -- 5.57×10^3 is 5.57e3. In 6.1×10^9/L the power belongs to the unit.
 create or replace temp macro with_exponent(text) as

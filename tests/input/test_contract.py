@@ -12,7 +12,8 @@ from riskward import Site
 
 HELD = "select count(*) from unscored where reason like 'held%'"
 FEATURES = """
-    select distinct feature from model_terms semi join (from models where in_service) using (model_id)
+    select distinct feature
+    from model_terms semi join (from models where in_service) using (model_id)
     where feature is not null
 """
 row = pl.int_range(pl.len())

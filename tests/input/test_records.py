@@ -2,6 +2,9 @@
 
 from datetime import date, timedelta
 
+from riskward.config.folder import SiteFolder
+from riskward.jobs.night import run_night
+
 TALLY = "select rows_in_file, rows_loaded, duplicates, rows_set_aside from loads order by load_id"
 
 
@@ -158,7 +161,8 @@ def test_results_that_match_nothing_for_a_week_raise_an_alert(site):
         "result_waiting",
     ]
     assert "matched no checkup" not in site("run")
-    assert "matched no checkup" in site("run", "--as-of", date.today() + timedelta(days=7))
+    run_night(SiteFolder(site.root), date.today() + timedelta(days=7))
+    assert "matched no checkup" in site("alerts", "list")
 
 
 def test_a_placeholder_is_nobodys_id(site):

@@ -37,11 +37,11 @@ for name in sys.argv[5:]:
 """
 
 
-def test_an_open_connection_blocks_no_night_and_a_new_one_sees_it(running, day):
+def test_an_open_connection_blocks_no_night_and_a_new_one_sees_it(running):
     nights = "select count(*) from runs"
     with duckdb.connect(running.root / "warehouse.duckdb", read_only=True) as held:
-        for days in range(1, 4):
-            running("run", "--as-of", day(days))
+        for _ in range(3):
+            running("run")
         assert running.value(nights) == 4
         assert held.execute(f"{nights}, current_risk").fetchall() == [(400,)]
 
@@ -136,7 +136,7 @@ def test_modes_do_not_depend_on_the_umask(site, checkups, umask):
     for path in [site.root, *site.root.rglob("*")]:
         mode = stat.S_IMODE(path.stat().st_mode)
         assert mode & 0o027 == 0, path
-        assert bool(mode & 0o040) == (".riskward" not in path.parts), path
+        assert bool(mode & 0o040) == (not {".riskward", "inbox"} & {*path.parts}), path
 
 
 @pytest.fixture

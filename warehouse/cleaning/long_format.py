@@ -29,6 +29,7 @@ class Shaped(NamedTuple):
     """The commonest unit of each test, under its folded name."""
     specimens: Mapping[str, str] = {}
     """The same for the specimen that has the test's plain name."""
+    specimen_header: str | None = None
     rare_tests: Sequence[int] = ()
     """The rows of tests that too few records have for their names to be published."""
 
@@ -74,8 +75,10 @@ def shape(landed: Landed, layout: Layout) -> Shaped:
     rows = landed.cells.with_columns(*map(text, ROLES)).collect()
     broken, rows = rows.filter(is_broken), rows.filter(~is_broken)
     others = [p for p, header in enumerate(landed.headers) if header and p not in own.values()]
-    if "specimen" not in own:
-        rows = _with_unnamed_specimen(rows, keys, [f"c{p}" for p in others if f"c{p}" not in keys])
+    specimen = own.get("specimen")
+    if specimen is None and (specimen := _find_specimen(rows, keys, others)) is not None:
+        rows = rows.with_columns(specimen=pl.col(f"c{specimen}").str.strip_chars())
+        others.remove(specimen)
     rows, specimens = _name_tests(rows, layout)
     rows, rare = _without_rare_tests(rows, keys, layout)
     tests = dict(
@@ -101,24 +104,26 @@ def shape(landed: Landed, layout: Layout) -> Shaped:
     broken = broken.select("file_row", "flaw", file_rows=pl.lit(1, wide["file_rows"].dtype))
     wide = pl.concat([wide, broken], how="diagonal").sort("file_row")
     headers = [*(landed.headers[position] for position in shared), *tests.values()]
-    return Shaped(headers, wide.lazy(), True, units, specimens, rare)
+    header = None if specimen is None else landed.headers[specimen]
+    return Shaped(headers, wide.lazy(), True, units, specimens, header, rare)
 
 
-def _with_unnamed_specimen(rows: pl.DataFrame, keys: list[str], others: list[str]) -> pl.DataFrame:
-    """Take for the specimen a column that tells apart the two values of one test in one record."""
+def _find_specimen(rows: pl.DataFrame, keys: list[str], others: list[int]) -> int | None:
+    """Return the position of a column that tells apart two values of one test in one record."""
     twice = rows.filter(pl.len().over(*keys, "test") > 1)
     clashes = twice.filter(pl.col("value").n_unique().over(*keys, "test") > 1)
     if clashes.n_unique([*keys, "test"]) < MIN_CLASHES:
-        return rows
-    for cell in others:
-        if rows[cell].n_unique() > MAX_SPECIMENS or clashes[cell].has_nulls():
+        return None
+    for position in others:
+        cell = f"c{position}"
+        if cell in keys or rows[cell].n_unique() > MAX_SPECIMENS or clashes[cell].has_nulls():
             continue
         tells_apart = clashes.n_unique([*keys, "test", cell]) > 0.9 * len(clashes)
         # A status or a flag varies within most tests, and a specimen only within a few.
         varies = rows.group_by("test").agg(pl.col(cell).n_unique() > 1)[cell]
         if tells_apart and varies.sum() <= len(varies) / 2:
-            return rows.with_columns(specimen=pl.col(cell).str.strip_chars())
-    return rows
+            return position
+    return None
 
 
 def _name_tests(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, dict[str, str]]:

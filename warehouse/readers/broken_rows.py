@@ -18,6 +18,7 @@ SAMPLE_ROWS = 1_000
 FIRST_CELLS = 4
 # A file is refused if more than this share of its rows is broken, unless they are only a few.
 MAX_BROKEN_SHARE, FEW_ROWS = 0.1, 3
+RARE_SHAPE = 0.05
 
 Shape = tuple[bool, bool]
 """Whether a cell has a digit, and whether it has a letter."""
@@ -45,7 +46,7 @@ def mark_flaws(
     usual = max(width, min(lengths, key=lambda length: (-lengths[length], length), default=0))
     usual = min(usual, width + MOST_COLUMNS)
     whole_rows = [line.cells for line in sample if len(line.cells) == usual]
-    shapes = [{_shape(row[column]) for row in whole_rows} for column in range(usual)]
+    shapes = [_usual_shapes([row[column] for row in whole_rows]) for column in range(usual)]
     rows, broken, first_broken = 0, 0, 0
     for parts in _group_split_rows(chain(sample, lines), shapes):
         rows += 1
@@ -118,6 +119,12 @@ def _rejoin(parts: list[Line]) -> list[str]:
     for _, (first, *rest) in parts[1:]:
         cells[-1:] = [f"{cells[-1]}\n{first}", *rest]
     return cells
+
+
+def _usual_shapes(cells: list[str]) -> set[Shape]:
+    """A shape that hardly any cell has may be that of a shifted row."""
+    counts = Counter(map(_shape, cells))
+    return {shape for shape, count in counts.items() if count > RARE_SHAPE * len(cells)}
 
 
 def _shape(cell: str) -> Shape:
