@@ -76,9 +76,7 @@ def test_a_later_command_publishes_nothing_of_a_killed_night(running, checkups, 
 
     running("run")
     running("status")
-    assert running.column("select file from loads where load_id > 2 order by load_id") == [
-        *("earlier-export.csv", "export.csv")
-    ]
+    assert running.names(".riskward/archive") == ["3-earlier-export.csv", "4-export.csv"]
     assert running.value("select count(*) from current_risk") == 426
 
 

@@ -72,6 +72,8 @@ def test_a_name_in_gbk_is_ready_and_comes_back_from_an_undone_night(running):
     assert list(filed(folder.archive)) == [(2, GBK_NAME, archived)]
     recover(folder)
     assert running.names("inbox") == [GBK_NAME]
+    assert "1 file loaded" in running("run")
+    assert running.names("inbox") == []
 
 
 @pytest.mark.parametrize(("before", "after"), [(0o740, 0o700), (0o750, 0o700), (0o2770, 0o2770)])
