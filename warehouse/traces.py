@@ -19,7 +19,9 @@ from riskward.warehouse.layout import Field
 # A row is put together again from this many lines at most.
 MOST_FRAGMENTS = 6
 NOT_A_LETTER_OR_DIGIT = r"[\W_]+"
-DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|(19|20)\d\d[01]\d[0-3]\d$")
+DATE = re.compile(
+    r"(19|20)\d\d([-/.]\d\d?[-/.]\d\d?\b|[01]\d[0-3]\d$)|\d\d?[-/.]\d\d?[-/.](19|20)?\d\d( |$)"
+)
 
 
 class Row(NamedTuple):
