@@ -17,10 +17,8 @@ from riskward.jobs.publishing import publish
 from riskward.jobs.recovery import filed
 from riskward.records.erasure import Erasure, Remainder
 from riskward.warehouse.erasure import blank_rows, erase, find_all, identify, traces_of
-from riskward.warehouse.file_names import FileNames
 from riskward.warehouse.forgotten import Forgotten, People, as_key
 from riskward.warehouse.redaction import search
-from riskward.warehouse.stored_files import stored_files
 from riskward.warehouse.traces import Traces, is_distinctive
 from riskward.warehouse.upkeep import latest_night
 
@@ -70,11 +68,9 @@ def finish_erasure(site: OpenSite) -> Erasure:
     blank_rows(warehouse, found.rows)
     forgotten.end_erasure()
 
-    names = FileNames(folder.private).by_label
     remainders += [
-        Remainder(Path(names.get(file.label, file.label)), "stored_rows", rows)
-        for file in stored_files(warehouse).values()
-        if (rows := found.doubtful.pop(file.digest or "", None))
+        Remainder(folder.cells / f"{digest}.parquet", "stored_rows", rows)
+        for digest, rows in found.doubtful.items()
     ]
     unreached = [path for path in _users_files(folder) if _may_hold(site, path, found.traces)]
     return Erasure(erased.records, unloaded, unreached, redacted, remainders)

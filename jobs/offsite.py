@@ -15,6 +15,7 @@ from riskward.reports.spreadsheet import write_frame
 from riskward.warehouse import offsite, published
 from riskward.warehouse.export import portable_model, select_in
 from riskward.warehouse.landing import Source
+from riskward.warehouse.load_names import with_file_names
 from riskward.warehouse.spark import score_on_spark
 from riskward.warehouse.working import Warehouse
 
@@ -65,7 +66,7 @@ def _clean_and_score(
     with Warehouse.open(parquet.parent, read_settings(folder.settings)) as scratch:
         offsite.load_like_site(scratch, folder.warehouse, sources)
         offsite.score_loaded(scratch, model).write_parquet(parquet)
-        return published.loads(scratch.database)
+        return with_file_names(published.loads(scratch.database), scratch.folder)
 
 
 def _model(folder: SiteFolder, outcome: str | None) -> PortableModel:

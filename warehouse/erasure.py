@@ -80,14 +80,14 @@ def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) 
         people.persons |= known.persons
         people.records |= known.records
         if {row.key("person")} & people.persons or {row.key("id")} & people.records:
-            people.details |= {detail for _, detail in row.private}
+            people.details |= set(row.private)
 
     for text in stored_texts(warehouse):
         is_theirs = pl.col("file_row").is_in(text.rows_of(people)["file_row"].to_list())
         for row in text.rows(is_theirs | text.is_loose):
             learn(row)
         for row in text.rows(is_theirs & ~text.is_loose):
-            people.details |= {detail for _, detail in row.private}
+            people.details |= set(row.private)
     for path in files:
         visit_rows(path, warehouse.layout, learn)
 

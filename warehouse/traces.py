@@ -19,6 +19,7 @@ from riskward.warehouse.layout import Field
 # A row is put together again from this many lines at most.
 MOST_FRAGMENTS = 6
 NOT_A_LETTER_OR_DIGIT = r"[\W_]+"
+DECIMAL = re.compile(r"[<>-]?\d*[.,]\d+")
 DATE = re.compile(
     r"(19|20)\d\d([-/.]\d\d?[-/.]\d\d?\b|[01]\d[0-3]\d$)|\d\d?[-/.]\d\d?[-/.](19|20)?\d\d( |$)"
 )
@@ -38,12 +39,12 @@ class Row(NamedTuple):
         return next((key for key in keys if key and key not in NO_KEY), None)
 
     @property
-    def private(self) -> list[tuple[str, str]]:
-        """List the name and the text of each private cell that could tell people apart."""
+    def private(self) -> list[str]:
+        """List the private cells that could tell people apart."""
         return [
-            (column.name, fold(cell))
+            fold(cell)
             for column, cell in zip(self.columns, self.cells, strict=False)
-            if column and is_private(column) and _is_telling(fold(cell))
+            if is_private(column) and _is_telling(fold(cell))
         ]
 
 
@@ -74,7 +75,7 @@ class Traces:
         if any(map(is_distinctive, ids)) or (ids and own):
             return True
         if clues := len(own) + is_mentioned:
-            return clues > self._contradictions(row) or None
+            return clues > self._contradictions(row, own) or None
         return None if ids and not (person or record) else False
 
     def are_in(self, text: str) -> bool:
@@ -139,26 +140,26 @@ class Traces:
     def _is_a_strangers(self, row: Row, text: str) -> bool:
         """Look for another person's id in its column, or anywhere by its shape."""
         ids = {word for word in re.findall(r"[\w-]+", text) if shape(word) in self.person_shapes}
-        person = row.key("person") or ""
-        if (
-            len(row.cells) == len(row.columns)
-            and re.search(r"\d", person)
-            and not DATE.match(person)
-        ):
-            # Beside an id of theirs, a cell of another length has only slipped into that column.
-            lengths = {len(each) for each in self.distinctive_ids.intersection(row.cells)}
-            ids |= {person} if not lengths or len(person) in lengths else set()
+        if len(row.cells) == len(row.columns) and self._could_be_an_id(row.key("person") or ""):
+            ids.add(row.key("person"))
         return any(
             each not in self.people.ids and compact(each) not in self._details for each in ids
         )
 
-    def _contradictions(self, row: Row) -> int:
+    def _could_be_an_id(self, cell: str) -> bool:
+        """A date, a word or a measurement has only slipped into the column of ids."""
+        if DATE.match(cell) or DECIMAL.fullmatch(cell) or not re.search(r"\d", cell):
+            return False
+        return is_distinctive(cell) or not self.people.persons <= self.distinctive_ids
+
+    def _contradictions(self, row: Row, own: set[str]) -> int:
         """Count the cells that are not theirs, and are private or shaped like their numbers."""
         shapes = {shape(each) for each in self._details if re.search(r"\d{7}", each)}
         cells = {each for each in map(compact, row.cells) if shape(each) in shapes}
-        if len(row.cells) == len(row.columns):
-            cells |= {compact(cell) for _, cell in row.private}
-            cells |= {compact(row.key("id") or "")} - {""}
+        private = set(map(compact, row.private))
+        # The header says nothing of a row that is cut or shifted.
+        if len(row.cells) == len(row.columns) and own <= private:
+            cells |= private | {compact(row.key("id") or "")} - {""}
         return len(cells - self._details.keys() - self._needles)
 
 
@@ -223,7 +224,7 @@ def _words(text: str) -> list[str]:
 
 def _is_telling(text: str) -> bool:
     """A name, an address or a long number tells people apart. A date or a measurement does not."""
-    if DATE.match(text) or re.fullmatch(r"[<>-]?\d*[.,]\d+", text):
+    if DATE.match(text) or DECIMAL.fullmatch(text):
         return False
     letters = "".join(filter(str.isalpha, text))
     return sum(map(str.isdigit, text)) >= 7 or len(letters) >= (3 if letters.isascii() else 2)

@@ -22,8 +22,8 @@ REMAINDERS = {
     "Open it and remove what is theirs, or delete it once the others are loaded.",
     "named": "{path} was named after them, and has rows that do not say whose they are. Open it, "
     "and delete it if it is theirs.",
-    "stored_rows": "line {rows} of {path} did not load, and has signs of them and of another. "
-    "If it is theirs under another id, forget that id too.",
+    "stored_rows": "{path} has a broken or void row, file_row {rows}, with signs of them and of "
+    "somebody else. If it is theirs under another id, forget that id too.",
 }
 
 

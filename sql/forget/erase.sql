@@ -29,18 +29,8 @@ delete from {{ table(key) }} where {{ conditions | join(" or ") }};
 insert into store.issues (load_id, file_row, problem) select *, 'forgotten' from their_rows;
 
 -- A category that only they had is a value of theirs.
-create or replace temp table their_levels as
-select column_name, spelling from store.spellings
-{% for name in categories %}
-except select {{ name.partition(":")[2] | literal }}, {{ name | identifier }} from store.versions
-{% endfor %};
+{% include "cleaning/drop_unused_levels.sql" %}
 
-delete from store.spellings where (column_name, spelling) in (from their_levels);
-{% for key, columns in tables.items() if "level" in columns %}
-{% for name in ("feature", "subgroup") if name in columns %}
-delete from {{ table(key) }} where ({{ name }}, level) in (from their_levels);
-{% endfor %}
-{% endfor %}
 
 -- Text that a person or a reader wrote: the names of sheets, errors and remarks.
 delete from alerts

@@ -145,7 +145,7 @@ def test_no_mark_is_published_and_forget_takes_one_persons_and_no_others(site, s
     relative = new(1)[0]._replace(surname=them.surname, phone=them.phone)
     first_file = csv([*rows([*first, relative]), *broken(them), *broken(other)])
     options = ("--id", "id", "--person", "person", "--date", "date", "--model", "logistic")
-    site.init(site.file(first_file, f"{them.name}.csv"), *options)
+    site.init(site.file(first_file, f"{them.name}.csv"), "--outcome", "infected=1", *options)
     assert exposed(site, exports.people) == {}
     site("run", "--as-of", "2025-11-30")
 
@@ -180,8 +180,10 @@ def test_no_mark_is_published_and_forget_takes_one_persons_and_no_others(site, s
     assert "Not erased" not in site("forget", them.id, "--yes")
     after = places(site, *theirs, *others)
     assert {mark: after[mark] for mark in theirs if mark in after} == {}
-    kept = {"cells", "archive", "set-aside"}
-    assert {mark: after.get(mark, set()) & kept for mark in others & before.keys()} == {
-        mark: before[mark] & kept for mark in others & before.keys()
-    }
+    lost = {mark: before[mark] - after.get(mark, set()) for mark in others & before.keys()}
+    # Their relatives have these too, though in no archived file.
+    lost[them.surname], lost[them.phone] = (
+        lost[m] - {"archive"} for m in (them.surname, them.phone)
+    )
+    assert [mark for mark in lost if lost[mark] & {"cells", "archive", "set-aside"}] == []
     assert site.rows(checkups) == records
