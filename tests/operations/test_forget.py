@@ -173,7 +173,9 @@ def test_a_column_that_is_made_private_leaves_every_published_file(site, checkup
     site.init(checkups(labelled=0.9).with_columns(ward=wards).drop("hgb"), "--model", "logistic")
     site("run")
     assert places(site, WARD)[WARD] >= {"snapshots", "worklists"}
-    site.edit('ward = {kind = "category"', 'ward = {kind = "private"')
+    site.edit(
+        f'ward = {{kind = "category", levels = ["East", "{WARD}"]', 'ward = {kind = "private"'
+    )
     site("run")
     assert places(site, WARD) == {WARD: {"cells"}}
     assert len(site.names("snapshots")) == 1
