@@ -11,6 +11,9 @@ from riskward.sql import FOLDER, templates_in
 from riskward.warehouse.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
 
+MAX_COMMENTED_COLUMNS = 100
+"""DuckDB copies a whole view for each comment, so their memory grows with the columns squared."""
+
 
 def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
     """Whether they were made anew. `actions` has the worklist's words. Call it in a transaction."""
@@ -20,6 +23,7 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
         "layout": warehouse.layout,
         "scorable": warehouse.scorable_columns(),
         "actions": actions,
+        "has_comments": len(warehouse.layout.stored) <= MAX_COMMENTED_COLUMNS,
     }
     shape = (warehouse.settings.digest(), warehouse.layout.found, context["scorable"], actions)
     digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()

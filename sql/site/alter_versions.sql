@@ -10,6 +10,16 @@ delete from store.tallies where subgroup = {{ column }};
 delete from store.worklist;
 update store.site set must_rewrite = true;
 {% endfor %}
+{# Each ALTER copies the table's definition, which for many columns costs more than its rows. #}
+{% if added | length > 50 %}
+create table store.widened as
+select *{% for field in added %}, null::{{ types[field.type] }} as {{ field.stored | identifier }}{% endfor %}
+
+from store.versions;
+drop table store.versions;
+alter table store.widened rename to versions;
+{% else %}
 {% for field in added %}
 alter table store.versions add column {{ field.stored | identifier }} {{ types[field.type] }};
 {% endfor %}
+{% endif %}

@@ -33,6 +33,6 @@ left join store.results as result{{ loop.index0 }}
     and result{{ loop.index0 }}.record_id = records.record_id
 {% endfor %};
 comment on view clean_records is 'One row per record, with each input column typed and not clipped. Private columns are left out.';
-{% for field in shown %}
+{% for field in shown if has_comments %}
 comment on column clean_records.{{ field.published | identifier }} is {{ ("An input column: %s, %s." % (field.role, field.type)) | literal }};
 {% endfor %}

@@ -28,7 +28,7 @@ select
     {% endfor %}
 from store.records, bounds;
 comment on view {{ view }} is 'One row per record: its features, clipped to the bounds of the model in service.';
-{% for field in layout.features %}
+{% for field in layout.features if has_comments %}
 comment on column {{ view }}.{{ field.published | identifier }} is 'A feature, as the model sees it.';
 {% endfor %}
 {% endfor %}
