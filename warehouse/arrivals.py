@@ -7,6 +7,7 @@ import polars as pl
 
 from riskward.config.vocabulary import fold
 from riskward.records.monitoring import SAMPLED_A_MONTH, WATCHED_MONTHS, Checkups, Delivery
+from riskward.records.scorecard import CategoryTerm
 from riskward.warehouse.model_store import ServingModel
 from riskward.warehouse.working import Warehouse
 
@@ -34,8 +35,10 @@ def latest_delivery(warehouse: Warehouse, model: ServingModel) -> Delivery:
     """What the latest night with new records brought of the features that the model uses."""
     by_name = warehouse.layout.by_name
     fields = [by_name[fold(term.feature)] for term in model.scorecard.terms]
+    terms = model.scorecard.terms
+    levels = {term.feature: term.levels for term in terms if isinstance(term, CategoryTerm)}
     [(records, headers, *counts)] = warehouse.database.rows(
-        "monitoring/newest_records", fields=fields, model_id=model.model_id
+        "monitoring/newest_records", fields=fields, levels=levels
     )
     given = {by_name[fold(name)].name for name in headers or () if name and fold(name) in by_name}
     found = list(zip(fields, counts, strict=True))

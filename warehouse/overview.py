@@ -35,12 +35,10 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
         if field.role in ("feature", "other")
     ]
     outcomes = [
-        OutcomeOverview(
-            name, rule.positive, rule.negative, *counts, layout.by_name[fold(name)].rules.missing
-        )
+        OutcomeOverview(name, rule.positive, rule.negative, positives, negatives, without, codes)
         for name in warehouse.outcomes
-        for rule in [layout.rule_of(name)]
-        for counts in database.rows("survey/result_counts", outcome=name)
+        for rule, codes in [(layout.rule_of(name), layout.by_name[fold(name)].rules.missing)]
+        for positives, negatives, without in database.rows("survey/result_counts", outcome=name)
     ]
     keys = warehouse.settings.records.columns
     files = with_file_names(loads(database), warehouse.folder)

@@ -98,10 +98,10 @@ def propose(
             trial = Load(0, landed, date.today(), date.today())
             bench = Bench(warehouse.database, warehouse.layout, trial, shaped, "store.versions")
             proven.append(replace(landed, evidence=settle_spellings(bench)))
-        for column in bench.file.columns:
-            if order := column.date_order:
-                columns.setdefault(column.field.name, {})["date_format"] = DATE_FORMATS[order]
-            if column.decimal_marks == ",":
+        for read in bench.file.columns:
+            if order := read.date_order:
+                columns.setdefault(read.field.name, {})["date_format"] = DATE_FORMATS[order]
+            if read.decimal_marks == ",":
                 table["input"]["decimal"] = ","
     warehouse.use(adopt(columns=columns).settings)
     return proven

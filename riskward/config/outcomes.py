@@ -122,7 +122,8 @@ class Spec(NamedTuple):
             value.strip()
             for value, times in values.items()
             if is_an_answer(value) and not _among(value, POSITIVE + NEGATIVE)
-            if times >= max(3, STRAY_SHARE * sum(values.values())) or (is_coded and span(value))
+            if times >= max(3, STRAY_SHARE * sum(values.values()))
+            or (is_coded and value.isdigit() and len(value) == 1)
         )
         if not third:
             return

@@ -1,17 +1,16 @@
 -- Marks the rows of `staged` whose cells do not fit their columns, as when a row is shifted. Even
 -- its ids may be somebody's name, so they go. One odd cell is a slip; it takes two signs.
+{% from "cleaning/one_row_per_cell.sql" import one_row_per_cell %}
 create or replace temp table stray_cells as
 select 0 as file_row, 0 as position, '' as cell where false
 {% if file.has_odd_cells %}
 union all
 select file_row, position, cell from odd_cells semi join (from number_readings where is_stray) using (position, cell)
 {% endif %}
-{% for position, lookup, _, has_strays in flawed if has_strays %}
+{% if with_strays %}
 union all
-select file_row, {{ position }}, c{{ position }}
-from cells
-semi join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and is_stray
-{% endfor %};
+from ({{ one_row_per_cell(with_strays) }}) semi join (from flawed_spellings where is_stray) using (position, cell)
+{% endif %};
 
 update staged set flaw = 'broken_row', record_id = null, person_id = null
 where flaw = 'broken_row' or $is_guarded and coalesce(flaw, 'short_row') = 'short_row' and file_row in (

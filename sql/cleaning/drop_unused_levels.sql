@@ -1,9 +1,11 @@
 -- Takes the levels that no record has any more out of every table that can hold them.
 create or replace temp table unused_levels as
 select column_name, spelling from store.spellings
-{% for name in categories %}
-except select {{ name.partition(":")[2] | literal }}, {{ name | identifier }} from store.versions
-{% endfor %};
+except
+select
+    unnest([{% for name in categories %}{{ name.partition(":")[2] | literal }}, {% endfor %}]::varchar[]),
+    unnest([{{ categories | map("identifier") | join(", ") }}]::varchar[])
+from store.versions;
 
 delete from store.spellings where (column_name, spelling) in (from unused_levels);
 

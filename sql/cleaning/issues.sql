@@ -1,5 +1,6 @@
 -- Every cell that was not taken as typed, and every row that was not taken at all. A cell is quoted
 -- only if it cannot be about one person.
+{% from "cleaning/one_row_per_cell.sql" import one_row_per_cell %}
 insert into store.issues
 with rows_kept as (
     select file_row, record_id from staged
@@ -15,13 +16,13 @@ cell_issues as (
     join (select position, cell, problem, number::varchar as taken_as, is_quotable from number_readings) using (position, cell)
     anti join (from set_aside where problem <> 'no_key') using (file_row)
     {% endif %}
-    {% for position, lookup, meaning, _ in flawed %}
+    {% if flawed %}
     union all
-    select file_row, record_id, position, cell, problem, {{ meaning }}::varchar, is_quotable
-    from cells
-    join {{ lookup }} on position = {{ position }} and cell = c{{ position }} and problem is not null
+    select file_row, record_id, position, cell, problem, taken_as, is_quotable
+    from ({{ one_row_per_cell(flawed) }})
+    join flawed_spellings using (position, cell)
     join rows_kept using (file_row)
-    {% endfor %}
+    {% endif %}
 ),
 found as (
     select file_row, record_id, name as column_name, if(is_quotable, cell, '(private)') as value, problem, taken_as

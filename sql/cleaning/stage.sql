@@ -5,6 +5,8 @@
 {% set footer = "(?i)(" ~ totals ~ "|sum|average|avg|mean|median|count|notes?|printed|exported|generated)([ :].*)?"
     ~ "|n ?=.*|(合计|总计|平均|均值|共 ?\\d|备注|说明|制表|审核|打印|导出).*|\\D+(: |：).*" %}
 {% set footer_rows = 10 %}
+{# A join for each category is quickest, but planning hundreds of joins takes minutes. #}
+{% set is_wide = file.read_as("category") | length > 20 %}
 
 {% macro cast(column) %}
     {% set cell = column.cell %}
@@ -60,6 +62,8 @@ typed as (
         {% set p = column.position %}
         {% if column in file.numbers %}
         case when {{ is_plain(column) }} then n{{ p }} end as v{{ p }},
+        {% elif column.reading == "category" and is_wide %}
+        level_lists[{{ loop.index }}][list_position(cell_lists[{{ loop.index }}], {{ column.cell }})] as v{{ p }},
         {% elif column.reading == "category" %}
         lookup{{ p }}.level as v{{ p }},
         {% elif column.reading == "date" %}
@@ -69,7 +73,14 @@ typed as (
         {{ key(file.id) }} as id,
         {{ key(file.person) }} as person_id
     from cast_cells
-    {% for column in file.read_as("category", "date") %}
+    {% if is_wide %}
+    cross join (
+        select list(cells order by position) as cell_lists, list(levels order by position) as level_lists
+        from (select position, list(cell) as cells, list(level) as levels from levels group by position)
+        right join (select position from file_columns) using (position)
+    )
+    {% endif %}
+    {% for column in (file.read_as("date") if is_wide else file.read_as("category", "date")) %}
     left join (
         from {{ "days" if column.reading == "date" else "levels" }} where position = {{ column.position }}
     ) as lookup{{ column.position }} on lookup{{ column.position }}.cell = {{ column.cell }}

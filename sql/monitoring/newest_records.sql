@@ -15,10 +15,7 @@ select
     [
         count({{ value }}),
         {% if field.type == "category" %}
-        count(*) filter ({{ value }} not in (
-            select level from model_terms
-            where model_id = $model_id and feature = {{ field.name | literal }} and level is not null
-        ))
+        count(*) filter ({{ value }} not in (''{% for level in levels[field.name] %}, {{ level | literal }}{% endfor %}))
         {% else %}
         0
         {% endif %}

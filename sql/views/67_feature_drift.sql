@@ -76,11 +76,15 @@ with serving as (
     where piece = 'level' and model_id in (select model_id from models where in_service)
 ),
 present as (
-    select null::varchar as feature, null::varchar as level, 0::bigint as records where false
-    {% for field in layout.features if field.type == "category" %}
-    union all
-    select {{ field.name | literal }}, {{ field.stored | identifier }}, count(*) from store.records group by 2
-    {% endfor %}
+    {% set categories = layout.features | selectattr("type", "eq", "category") | list %}
+    select feature, level, count(*) as records
+    from (
+        select
+            unnest([{{ categories | map(attribute="name") | map("literal") | join(", ") }}]::varchar[]) as feature,
+            unnest([{{ categories | map(attribute="stored") | map("identifier") | join(", ") }}]::varchar[]) as level
+        from store.records
+    )
+    group by feature, level
 )
 select outcome, feature, level, records
 from present

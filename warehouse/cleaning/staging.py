@@ -20,7 +20,7 @@ def stage(bench: Bench, usual: str) -> None:
     settle_spellings(bench)
     settle_keys(bench)
     earlier = bench.value("cleaning/count_usual", versions=usual, enough=FEWEST_USUAL)
-    flawed = bench.rows(
+    flawed_columns = bench.rows(
         "cleaning/lookups",
         described=file.described(load.lifts, load.is_under_contract and earlier >= FEWEST_USUAL),
         rules=file.rules(),
@@ -35,8 +35,12 @@ def stage(bench: Bench, usual: str) -> None:
     if row:
         raise InputError(f"row {row} is a second header, with other columns. Split the file there.")
     repaired = _read_odd_numbers(bench) if file.has_odd_cells else []
-    if may_be_broken or file.has_odd_cells or any(has_strays for *_, has_strays in flawed):
-        bench.run("cleaning/broken_rows", flawed=flawed, is_guarded=load.is_under_contract)
+    flawed = [position for position, _ in flawed_columns]
+    with_strays = [position for position, has_strays in flawed_columns if has_strays]
+    if may_be_broken or file.has_odd_cells or with_strays:
+        bench.run(
+            "cleaning/broken_rows", with_strays=with_strays, is_guarded=load.is_under_contract
+        )
     if may_lack_persons:
         bench.run("cleaning/placeholders")
     file.has_revisits = bench.value("cleaning/revisits")
