@@ -119,10 +119,12 @@ def _replace_with_copy(
     """A restore loads the archived files again, so everybody else's rows must stay in one."""
     copy, status = path.with_name(f"{load}-{COPY}{file.suffix}"), path.stat()
     with replacing(copy, PRIVATE_FILE) as draft:
-        write_copy(warehouse, file, draft, omit)
+        rows = write_copy(warehouse, file, draft, omit)
         os.utime(draft, (status.st_atime, status.st_mtime))
     if copy != path:
         path.unlink()
+    if not rows:
+        copy.unlink()
 
 
 def _is_named(warehouse: Warehouse, traces: Traces, name: str, *, holds_them: bool = False) -> bool:

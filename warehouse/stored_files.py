@@ -34,16 +34,20 @@ def stored_files(warehouse: Warehouse) -> dict[int, StoredFile]:
     return {load: StoredFile(*facts) for load, *facts in warehouse.database.rows("forget/loads")}
 
 
-def write_copy(warehouse: Warehouse, file: StoredFile, path: Path, omit: Collection[int]) -> None:
-    """Write a file that loads as the original did, but for these rows and the blanked ones."""
+def write_copy(warehouse: Warehouse, file: StoredFile, path: Path, omit: Collection[int]) -> int:
+    """Write a file that loads as the original did, but for these rows and the blanked ones.
+
+    Returns how many rows it has.
+    """
     cells = pl.scan_parquet(warehouse.cells / f"{file.digest}.parquet", glob=False).filter(
         pl.col("flaw").ne_missing("forgotten") & ~pl.col("file_row").is_in(list(omit))
     )
+    count: int = cells.select(pl.len()).collect().item()
     if not file.separator:
         named = [pl.col(f"c{place}").alias(name) for place, name in enumerate(file.headers) if name]
         with path.open("wb") as target:
             cells.select(named).sink_parquet(target)
-        return
+        return count
     with path.open("w", encoding=file.encoding, newline="") as text:
         writer = csv.writer(text, delimiter=file.separator)
         writer.writerow(file.headers)
@@ -53,3 +57,4 @@ def write_copy(warehouse: Warehouse, file: StoredFile, path: Path, omit: Collect
                 writer.writerow([*row, flaw])
             else:
                 writer.writerows(typed_cells(row, flaw) for _ in alike)
+    return count
