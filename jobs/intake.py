@@ -6,7 +6,6 @@ from datetime import date
 from shlex import quote
 
 from riskward.config.folder import move
-from riskward.config.outcomes import span
 from riskward.config.writing import column_line
 from riskward.errors import RefusedError
 from riskward.jobs.alerting import keep_alerts
@@ -18,7 +17,6 @@ from riskward.records.alert import Alert, Severity
 from riskward.records.load import LoadSummary, Trouble
 from riskward.warehouse import loading, published
 from riskward.warehouse.landing import Source, name_of
-from riskward.warehouse.layout import Field
 from riskward.warehouse.load_names import with_file_names
 from riskward.warehouse.load_verdicts import accept_load, void_load
 
@@ -101,18 +99,13 @@ def watch_input(site: OpenSite, night: date) -> None:
     kinds = {"unit_change", "new_column", *(kind for kind, _ in TROUBLES.values())}
     alerts = [_alert(each) for each in loading.troubles(site.warehouse)]
     alerts += [
-        Alert("new_column", "watch", "new_column", None, field.name, {"line": _line_for(field)})
+        Alert("new_column", "watch", "new_column", None, field.name, {"line": line})
         for field in site.warehouse.layout.new
+        for line in [column_line(field.name, field.found.rules)]
     ]
     if barred_folders(site.folder.inbox):
         alerts.append(Alert("broken_file", "action", "barred_folder"))
     keep_alerts(site, night, None, kinds, alerts)
-
-
-def _line_for(field: Field) -> str:
-    """Without its levels or its marks, which nobody has yet allowed to be published."""
-    codes = [code for code in field.found.missing if span(code)]
-    return column_line(field.name, field.found._replace(levels=(), missing=codes).rules)
 
 
 def _alert(trouble: Trouble) -> Alert:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from riskward.config.columns import USUAL_DIGITS, Column, Kind
-from riskward.config.outcomes import Outcome
+from riskward.config.outcomes import Outcome, span
 from riskward.config.settings import Settings, did_you_mean, nearest
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, SettingsError
@@ -32,6 +32,10 @@ class Found(NamedTuple):
     specimen: str | None = None
     accepted: bool = False
     """Whether it counts without a line in the settings, since it came before the first model."""
+
+    def without_words(self) -> "Found":
+        """Return these guesses less the levels and marks, which quote the column's cells."""
+        return self._replace(levels=(), missing=[code for code in self.missing if span(code)])
 
     @property
     def rules(self) -> Column:

@@ -1,10 +1,14 @@
 """The ledger of nights."""
 
 from datetime import date
+from typing import Any
 
 from riskward.records.run import Attempt, Run
 from riskward.version import __version__
 from riskward.warehouse.working import Warehouse
+
+UNPUBLISHED: dict[str, Any] = {"email": True, "columns": {"__all__": {"levels", "spellings"}}}
+"""Analysts can read a night's settings, but for the mail server and the words that quote cells."""
 
 
 def start_run(warehouse: Warehouse, attempt: Attempt) -> Run:
@@ -69,8 +73,7 @@ def _add(warehouse: Warehouse, attempt: Attempt) -> Run:
         **attempt._asdict(),
         code_version=__version__,
         settings_id=warehouse.settings.digest(),
-        # The analysts can read this, and need not know the mail server.
-        settings=warehouse.settings.model_dump_json(exclude={"email"}),
+        settings=warehouse.settings.model_dump_json(exclude=UNPUBLISHED),
     )
     return Run(run_id, attempt.night)
 

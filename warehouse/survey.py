@@ -213,11 +213,11 @@ def _digits(looks: Looks | None, kind: Kind | None) -> int | None:
     """Leave room for values a hundred times the usual. A few stray phone numbers are not usual."""
     if looks is None or not looks.values:
         return USUAL_DIGITS if kind else None
-    sizes = np.abs(looks.values)
+    sizes = np.sort(np.abs(looks.values)) + 1
     if not looks.mostly(looks.ids):
-        # The usual values end where a whole power of ten has none.
-        ordered = np.sort(sizes[sizes >= np.median(sizes)]) + 1
-        sizes = ordered[: 1 + np.argmax(np.append(ordered[1:] > 30 * ordered[:-1], True))]
+        # Above the ordinary sizes, its own values end at the first wide gap.
+        sizes = sizes[max(0, sizes.searchsorted(10**USUAL_DIGITS) - 1) :]
+        sizes = sizes[: 1 + np.argmax(np.append(sizes[1:] > 30 * sizes[:-1], True))]
     return max(USUAL_DIGITS, len(f"{sizes.max() * 100:.0f}"))
 
 

@@ -13,7 +13,7 @@ from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.warehouse.cleaning import define_macros
 from riskward.warehouse.database import Database
-from riskward.warehouse.layout import Found, read_layout
+from riskward.warehouse.layout import Found, Layout, read_layout
 from riskward.warehouse.migrations import migrate
 
 FOUND_COLUMNS: dict[str, Any] = dict.fromkeys(Found._fields, pl.String) | {
@@ -96,6 +96,12 @@ class Warehouse:
                 accepted=(column.accepted or is_open) and fold(column.name) not in named,
             )
             for column in found
+        ]
+        # This table is published, so it keeps no words from a column that is not.
+        fields = Layout(self.settings, columns).by_name
+        columns = [
+            each.without_words() if fields[fold(each.name)].kind == "private" else each
+            for each in columns
         ]
         frame = pl.DataFrame(columns, schema=FOUND_COLUMNS, orient="row")
         self.database.run("site/save_found_columns", found=frame.with_row_index("position"))

@@ -37,7 +37,7 @@ def auc(results: Results) -> tuple[float, float]:
     """The weighted AUC and its standard error, after DeLong."""
     positive = results.labels == 1
     placed = placements(results.logits, positive, results.weights)
-    area = float(np.average(placed[positive], weights=results.weights[positive]))
+    area = float(np.average(placed[positive], weights=results.weights[positive]).clip(0, 1))
     error = np.hypot(
         _error_of_mean(placed[positive] - area, results.weights[positive]),
         _error_of_mean(placed[~positive] - area, results.weights[~positive]),
