@@ -26,6 +26,7 @@ TROUBLES: dict[str, tuple[str, Severity]] = {
     "id_reused": ("id_reused", "action"),
     "other_values": ("other_checkups", "action"),
     "old_value": ("old_values", "watch"),
+    "rewritten": ("rewritten", "action"),
     "results_waiting": ("results_waiting", "watch"),
     "same_cells": ("no_id", "watch"),
     "no_key": ("rows_set_aside", "watch"),

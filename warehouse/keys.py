@@ -60,6 +60,7 @@ def choose_keys(
     if "person" not in keys and not settings.input.test:
         taken = {*spoken_for, *map(fold, keys.values())}
         free = [column for column in found if fold(column.name) not in taken]
+        free = [column for column in free if column.left_out != PERSONAL]
         if person := find_unnamed_person(max(files, key=lambda file: file.rows), free, found):
             keys["person"] = person
     return keys

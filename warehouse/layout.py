@@ -32,6 +32,8 @@ class Found(NamedTuple):
     specimen: str | None = None
     accepted: bool = False
     """Whether it counts without a line in the settings, since it came before the first model."""
+    question: str | None = None
+    """What a person should check about it."""
 
     def without_words(self) -> "Found":
         """Return these guesses less the levels and marks, which quote the column's cells."""

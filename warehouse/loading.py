@@ -21,7 +21,11 @@ from riskward.warehouse.working import Warehouse
 
 CLEANING_SETTINGS = ("records", "outcomes", "input", "columns", "worklist_columns")
 # The name of a sheet may be a patient's, so any other is published only if the user gave it.
-PLAIN_SHEET = re.compile(r"(sheet|data|table|records|tabelle|feuil|hoja|工作表)[\d\W]*", re.I)
+PLAIN_SHEET = re.compile(
+    r"(sheet|data|table|records|tabelle|feuil|hoja|工作表"
+    r"|january|february|march|july|september|october|november|december)?\W*\d{,4}",
+    re.IGNORECASE,
+)
 
 
 def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) -> Landed:

@@ -30,14 +30,23 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
             field.unit,
             field.rules.missing,
             field.levels,
+            field.found.question,
         )
         for field in layout.fields
         if field.role in ("feature", "other")
     ]
     outcomes = [
-        OutcomeOverview(name, rule.positive, rule.negative, positives, negatives, without, codes)
+        OutcomeOverview(
+            name,
+            rule.positive,
+            rule.negative,
+            positives,
+            negatives,
+            without,
+            (*own.missing, *own.levels),
+        )
         for name in warehouse.outcomes
-        for rule, codes in [(layout.rule_of(name), layout.by_name[fold(name)].rules.missing)]
+        for rule, own in [(layout.rule_of(name), layout.by_name[fold(name)].rules)]
         for positives, negatives, without in database.rows("survey/result_counts", outcome=name)
     ]
     keys = warehouse.settings.records.columns

@@ -10,10 +10,10 @@ from typing import Any
 import polars as pl
 
 from riskward.config.headers import USUAL_HEADERS
-from riskward.config.outcomes import Outcome, Spec, is_an_answer, overlap
+from riskward.config.outcomes import Outcome, Spec, overlap
 from riskward.config.settings import Settings, check_settings, did_you_mean
 from riskward.config.text import encodings_to_save
-from riskward.config.vocabulary import NEGATIVE, POSITIVE, fold
+from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, POSITIVE, UNDECIDED, fold
 from riskward.errors import InputError, SettingsError
 from riskward.records.load import ColumnOptions
 from riskward.warehouse.cleaning.bench import Bench, Load
@@ -25,6 +25,7 @@ from riskward.warehouse.layout import Found, Layout
 from riskward.warehouse.meeting import survey_files
 from riskward.warehouse.pairs import PAIRS, names_of_halves
 from riskward.warehouse.sharing import MIN_SHARING, SMALL_TABLE
+from riskward.warehouse.unnamed_person import ask_about_person
 from riskward.warehouse.working import Warehouse
 
 # More than a coded result has, and enough to tell a measurement from one.
@@ -77,6 +78,7 @@ def propose(
     if has_levels or any(shaped.is_widened for shaped in shapes):
         found = survey_files(warehouse.database, layout, shapes)
 
+    found = ask_about_person(files, found, layout.settings)
     names = [column.name for column in found]
     specs = [Spec.parse(spec, names) for spec in options.outcomes]
     answers = {_named(spec.column, names): _answers(spec, shapes) for spec in specs}
@@ -153,8 +155,8 @@ def _outcome_column(
     neither = [
         cell
         for cell, times in sorted(answers.items())
-        if times >= MIN_SHARING and is_an_answer(cell)
-        if not any(overlap(cell, rule) for rule in rules_given)
+        if times >= MIN_SHARING and fold(cell) not in ("", *map(fold, BLANK), *MISSING, *UNDECIDED)
+        if not any(overlap(cell.rstrip("*!"), rule) for rule in rules_given)
     ]
     return {found.name: {"levels": neither}} if neither else {}
 

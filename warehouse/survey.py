@@ -20,6 +20,7 @@ from riskward.warehouse.missing_codes import Floats, find_missing_codes
 from riskward.warehouse.pairs import PAIRS, names_of_halves
 from riskward.warehouse.sampling import FEW_SPELLINGS, sample_cells, thinned
 from riskward.warehouse.sharing import Level, count_levels
+from riskward.warehouse.two_units import find_gap
 
 # Why a column is private. The first three may still turn out to be keys.
 A_DATE, AN_ID, SCATTERED = "a date", "an id", "text that few people share"
@@ -234,6 +235,11 @@ def _as_number(found: Found, numbers: Floats, spellings: Sequence[Level]) -> Fou
         values, marks = {0, 1}, [mark for mark in marks if fold(mark) not in YES + NO]
     elif len(values) != 2 or len(numbers) < MIN_CELLS or max(map(abs, values)) > 9:
         values = set()
+    if gap := find_gap(numbers[~np.isin(numbers, codes)]):
+        found = found._replace(
+            question=f"has no value between {gap.below:.3g} and {gap.above:.3g}, as if it came in "
+            f"two units, one about {gap.ratio:.2g} times the other. If so, give it a `convert`."
+        )
     return found._replace(
         missing=[*(f"{code:.15g}" for code in codes), *(marks if len(marks) <= 3 else [])],
         levels=[f"{value:.15g}" for value in sorted(values)],

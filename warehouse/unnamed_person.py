@@ -8,12 +8,14 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.warehouse.landing import Landed, position_of
 from riskward.warehouse.layout import Found
 from riskward.warehouse.missing_codes import Floats
-from riskward.warehouse.survey import AN_ID, SCATTERED
+from riskward.warehouse.survey import AN_ID, PERSONAL, SCATTERED
 
+SHORT_CODE, ANY_TEXT = r"^[A-Za-z_-]*\d{1,6}(\.0)?$", r"."
 ROWS_READ = 20_000
 MIN_PEOPLE = 30
 MANY_VALUES = 120
@@ -23,8 +25,30 @@ STANDARD_ERRORS = 4
 """Many pairs of columns are tried, so chance must be well ruled out."""
 
 
-def find_unnamed_person(file: Landed, free: Sequence[Found], found: Sequence[Found]) -> str | None:
-    """Return the column of short codes whose equal values mark rows that are alike.
+def ask_about_person(
+    files: Sequence[Landed], found: list[Found], settings: Settings
+) -> list[Found]:
+    """Add a question to a private column that seems to number people, but is no short code.
+
+    It may be a name or a national id, and a key is published, so only the user can make it one.
+    """
+    if settings.records.person or settings.input.test:
+        return found
+    keys = settings.records.columns.values()
+    free = [c for c in found if c.left_out in (AN_ID, SCATTERED, PERSONAL) and c.name not in keys]
+    name = find_unnamed_person(max(files, key=lambda file: file.rows), free, found, ANY_TEXT)
+    question = (
+        "seems to tell people apart, and some come back. Without a person column each of their "
+        "checkups counts as a stranger's, which flatters a model. If analysts may see it, start "
+        "again with --person and its name. If not, export a number for each person."
+    )
+    return [c._replace(question=question) if c.name == name else c for c in found]
+
+
+def find_unnamed_person(
+    file: Landed, free: Sequence[Found], found: Sequence[Found], form: str = SHORT_CODE
+) -> str | None:
+    """Return the column of cells of this form whose equal values mark rows that are alike.
 
     Rows with neighbouring values of a measurement are alike too, and those of an id are not.
     """
@@ -43,16 +67,16 @@ def find_unnamed_person(file: Landed, free: Sequence[Found], found: Sequence[Fou
     people = {
         column.name: codes.n_unique()
         for column in free
-        if column.left_out in (AN_ID, SCATTERED)
+        if column.left_out in (AN_ID, SCATTERED, PERSONAL)
         or (column.kind == "number" and not column.left_out)
-        if (codes := cells(column)) is not None and _are_repeated_codes(column, codes)
+        if (codes := cells(column)) is not None and _are_repeated_codes(column, codes, form)
         if _marks_like_rows(codes, [v for name, v in numbers.items() if name != column.name])
     }
     return max(people, key=people.__getitem__, default=None)
 
 
-def _are_repeated_codes(column: Found, codes: pl.Series) -> bool:
-    if not codes.head(20).str.contains(r"^[A-Za-z_-]*\d{1,6}(\.0)?$").all():
+def _are_repeated_codes(column: Found, codes: pl.Series, form: str) -> bool:
+    if not codes.head(20).str.contains(form).all():
         return False
     distinct = codes.n_unique()
     if codes.has_nulls() or not max(MIN_PEOPLE, len(codes) / 50) <= distinct <= 0.9 * len(codes):

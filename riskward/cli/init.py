@@ -12,6 +12,7 @@ from riskward.cli.alerts import show_alerts
 from riskward.cli.loads import show_loads
 from riskward.cli.options import FILES, LANGUAGE, column_options
 from riskward.cli.terminal import counted, show_table
+from riskward.config.vocabulary import NEGATIVE, POSITIVE
 
 if TYPE_CHECKING:
     from riskward.records.overview import ColumnOverview, Overview
@@ -95,6 +96,9 @@ def _show_columns(overview: Overview) -> None:
         click.echo(
             "A private column is stored, but not used or published unless you change its kind."
         )
+    for column in overview.columns:
+        if column.question:
+            click.echo(f'Check: "{column.name}" {column.question}')
 
 
 def _share(missing: float | None) -> str | None:
@@ -123,4 +127,6 @@ def _show_outcomes(overview: Overview) -> None:
         )
         click.echo(f"  Positive: {', '.join(positive)}\n  Negative: {', '.join(negative)}")
         if codes:
-            click.echo(f"  Missing: {', '.join(codes)}")
+            click.echo(f"  No result: {', '.join(codes)}. Add any that is one to its list.")
+        if len(negative) > 1 and tuple(negative) not in (NEGATIVE, POSITIVE):
+            click.echo("  Take off the negatives any that only means that there is no result.")

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from riskward.config.columns import Cell
 from riskward.config.section import Section
-from riskward.config.vocabulary import MISSING, NEGATIVE, POSITIVE, UNDECIDED, fold
+from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, NO, POSITIVE, UNDECIDED, YES, fold
 from riskward.errors import SettingsError
 
 RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
@@ -22,6 +22,8 @@ STRAY_SHARE = 0.01
 NO_ANSWER = re.compile(
     r"pending|await|progress|reject|cancel|insufficient|presum|suspected|repeat|weak|see "
     r"|not (done|tested|performed|known)|^(qns|tnp|nd)$|ausstehend|folgt|grenzwertig|schwach"
+    r"|attend|no.?show|inadequate|unsatisfactory|incomplete|refus|declin|lost|erschienen"
+    r"|nicht (durchgef|beurteil|auswert|verwert)|unzureichend|abgelehnt|abgebrochen"
     r"|待|未[查做检测出]$|送检|复查|疑|弱"
 )
 NO_ANSWER_CODE = re.compile(r"(-?9+|-[1-8])(\.0)?")
@@ -99,6 +101,11 @@ class Spec(NamedTuple):
         if self.rule.startswith(("<", ">")):
             if not (match := RULE.fullmatch(self.rule)):
                 raise SettingsError(f"--outcome needs a number, as in '{self.column}>=7'.")
+            answers = sorted(filter(is_an_answer, values))
+            if answers and not any(
+                re.match(r"\D{,8}\d[\d.,]*(?![\d.,:])", each) for each in answers
+            ):
+                raise SettingsError(self._advice(answers))
             sign, cut = match["sign"], match["number"]
             return Outcome(positive=(sign + cut,), negative=(OPPOSITE[sign] + cut,))
         spellings = {fold(value): value.strip() for value in sorted(values)}
@@ -121,7 +128,7 @@ class Spec(NamedTuple):
         third = sorted(
             value.strip()
             for value, times in values.items()
-            if is_an_answer(value) and not _among(value, POSITIVE + NEGATIVE)
+            if is_an_answer(value) and not _among(value.rstrip("*!"), YES + NO + ("+", "-"))
             if times >= max(3, STRAY_SHARE * sum(values.values()))
             or (is_coded and value.isdigit() and len(value) == 1)
         )
@@ -150,7 +157,7 @@ class Spec(NamedTuple):
 def is_an_answer(value: str) -> bool:
     """Return whether a cell gives a test's answer, and does not just say that there is none."""
     word = fold(value)
-    is_void = word in ("", *MISSING, *UNDECIDED)
+    is_void = value in BLANK or word in ("", "-", *MISSING, *UNDECIDED)
     return not (is_void or NO_ANSWER.search(word) or NO_ANSWER_CODE.fullmatch(word))
 
 

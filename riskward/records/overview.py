@@ -18,6 +18,8 @@ class ColumnOverview(NamedTuple):
     unit: str | None = None
     missing_codes: Sequence[str] = ()
     levels: Sequence[str] = ()
+    question: str | None = None
+    """What a person should check about it."""
 
 
 class OutcomeOverview(NamedTuple):
@@ -27,7 +29,8 @@ class OutcomeOverview(NamedTuple):
     positives: int
     negatives: int
     without_result: int
-    missing_codes: Sequence[str] = ()
+    not_results: Sequence[str] = ()
+    """The codes and words of its column that count as no result."""
 
 
 @dataclass(frozen=True)

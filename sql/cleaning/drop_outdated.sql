@@ -1,13 +1,13 @@
--- Each outdated cell becomes an issue and a blank, so the correction stands.
+-- Each cell in `outdated` becomes an issue and a blank, so that the stored value stands.
 {% for column in columns %}
 {% set p = column.position %}
 insert into store.issues (load_id, file_row, record_id, column_name, value, problem)
-select $load_id, file_row, record_id, {{ column.field.name | literal }} as column_name, value, 'old_value'
+select $load_id, file_row, record_id, {{ column.field.name | literal }} as column_name, value, $problem
 from outdated
 join (select file_row, if(is_harmless(tidy({{ column.cell }})), {{ column.cell }}, '(private)') as value from cells) using (file_row)
 where position = {{ p }} and (record_id, value) not in (
     select record_id, value from store.issues
-    where problem = 'old_value' and column_name = {{ column.field.name | literal }}
+    where problem = $problem and column_name = {{ column.field.name | literal }}
 );
 
 update staged set {{ column.cell if column.reading == "outcome" else "v%d" % p }} = null

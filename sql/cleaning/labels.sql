@@ -5,7 +5,7 @@
 {% from "cleaning/departures.sql" import departs %}
 create or replace temp table labels as
 with respelled as (
-    select * replace (coalesce(respellings[folded_level(text)], text) as text) from spelled where reading = 'outcome'
+    select * replace (coalesce(respellings[folded_level(text)], regexp_replace(text, '([a-zA-Z性]) ?[*!]+$', '\1')) as text) from spelled where reading = 'outcome'
 ),
 
 split as materialized (

@@ -32,7 +32,9 @@ where is_guarded and not means_missing
 group by position, name, levels
 having name in (select column_name from store.spellings where is_usual) and {{ departs(
     "sum(times) filter (not is_usual)", "sum(times)", "len(levels) = 2 and count(distinct folded) filter (is_usual) < 2"
-) }};
+) }}
+-- Three or four records with a plain new answer are no change of coding.
+and (sum(times) filter (not is_usual) >= 5 or not bool_and(is_harmless(text)) filter (not is_usual));
 
 create or replace temp table admitted as
 with unusual as (

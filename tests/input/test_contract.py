@@ -308,3 +308,52 @@ def test_a_formula_without_a_value_says_what_to_do(site, tmp_path):
         sheet.write_formula("B3", "=70/1.7^2", value="")
     assert "save it" in site.load(path)
     assert site.rows("select record_id, problem from data_issues") == [("2", "unsaved_formula")]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        (1 - pl.col("infected")).alias("infected"),
+        pl.col("infected").fill_null(0),
+        pl.col("hgb").sort(),
+    ],
+    ids=["flipped results", "zeros for the untested", "a column sorted alone"],
+)
+def test_a_column_rewritten_wholesale_changes_nothing_until_it_is_accepted(running, rows, change):
+    query = "select hgb, infected from clean_records order by id"
+    before, export = running.rows(query), rows(labelled=0.9).with_columns(change)
+    running.load(export)
+    assert running.rows(query) == before
+    assert len(open_alerts(running, "rewritten")) == 1
+    running("loads", "accept", 2)
+    assert running.rows(query) == export["hgb", "infected"].rows()
+
+
+@pytest.mark.parametrize(("cell", "count"), [(0, 2), (999, 2), (14.1, 6)])
+def test_a_few_codes_or_values_in_another_unit_are_held(running, rows, cell, count):
+    later = rows(300, seed=1, first_id=1000)
+    running.load(later.with_columns(hgb=pl.when(row < count).then(cell).otherwise("hgb")))
+    assert running.value(HELD) == count
+
+
+def test_two_units_in_the_first_file_are_noticed(site, checkups):
+    glucose = (5.3 + 2.3 * pl.col("infected") + (row % 23 - 11) / 10).round(1)
+    printed = site.load(
+        checkups().select(
+            "id",
+            hgb=pl.when(row % 3 == 0).then(pl.col("hgb") / 10).otherwise("hgb"),
+            glucose=pl.when(row < 60).then(glucose * 18).otherwise(glucose),
+        ),
+        "--outcome",
+        "glucose>=7",
+    )
+    assert 'Check: "hgb"' in printed
+    assert site.value("select min(record_id) from results") == "r00060"
+    assert site.value(HELD) == 60
+
+
+def test_a_long_number_that_marks_people_is_asked_about_and_stays_private(site, checkups):
+    people = checkups(200).drop("id").with_columns(file=pl.format("2003/{}-K", row + 100))
+    visits = pl.concat(people.with_columns(pl.col("age") + visit) for visit in range(3))
+    assert 'Check: "file"' in site.load(visits)
+    assert site.value("select kind from input_columns where column_name = 'file'") == "private"

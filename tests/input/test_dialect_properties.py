@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 from riskward.warehouse import survey
 from riskward.warehouse.cleaning import define_macros
-from riskward.warehouse.cleaning.long_format import Shaped
 from riskward.warehouse.database import Database
 from riskward.warehouse.readers.delimited import is_regular, read_head, read_irregular, read_regular
 from riskward.warehouse.readers.text import Text
@@ -135,9 +134,9 @@ def test_the_short_cut_for_measurements_agrees_with_the_full_survey(monkeypatch)
         columns[f"c{position}"] = [
             (other if draw.random() < share else usual)(n) for n in range(40)
         ]
-    shaped = Shaped(list(names.values()), pl.LazyFrame(columns), {}, is_widened=False)
+    cells = pl.LazyFrame(columns)
     with Database.open(None) as database:
         define_macros(database)
-        fast = list(survey.survey(database, shaped, names, is_watched=True))
+        fast = list(survey.survey(database, cells, names, None))
         monkeypatch.setattr(survey, "_is_plainly_measured", lambda *_: False)
-        assert list(survey.survey(database, shaped, names, is_watched=True)) == fast
+        assert list(survey.survey(database, cells, names, None)) == fast

@@ -206,9 +206,11 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(site, tmp_path):
 
 
 def test_a_rare_encoding_can_be_named(site):
-    text = "id,性別,infected\n1,男性患者,1\n2,女性患者,0\n".encode("big5")
+    text = "id,性別,infected\n1,男性患者,1\n2,女性患者,0\n3,男性患者,1\n4,女性患者,0\n".encode(
+        "big5"
+    )
     site.load(text, "--encoding", "big5")
-    assert site.column("select 性別 from clean_records order by id") == ["男性患者", "女性患者"]
+    assert site.column("select 性別 from clean_records order by id") == ["男性患者", "女性患者"] * 2
 
 
 def test_a_merged_cell_fills_its_rows(site, tmp_path):
@@ -246,9 +248,7 @@ def test_one_branchs_good_file_does_not_hide_anothers_broken_one(site):
         (site.root / "inbox" / branch).mkdir()
         site.drop(text, f"{branch}/export.csv")
     site("run")
-    assert site.column("select subject from alerts where kind = 'broken_file'") == [
-        "east/export.csv"
-    ]
+    assert site.column("select subject from alerts where kind = 'broken_file'") == ["file 2"]
 
 
 def test_the_inbox_is_read_with_its_folders(site, tmp_path):

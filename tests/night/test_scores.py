@@ -125,9 +125,9 @@ def test_the_inbox_loads_what_it_can(running, checkups):
     running.drop("id,hgb\nbad,1,2,3\n", "a.csv")
     running.drop(checkups(20, seed=1, first_id=1000, labelled=0), "b.csv")
     running.drop("id,hgb\nhalf,1", "c.csv.part")
-    assert "line 2 has 4 cells" in running("run")
+    assert "the first on line 2" in running("run")
     assert running.rows("select file, status from loads where load_id > 1 order by 1") == [
-        *(("a.csv", "set_aside"), ("b.csv", "loaded"))
+        *(("file 2", "set_aside"), ("file 3", "loaded"))
     ]
     assert running.value(SCORES) == 420
     assert [path.name for path in (running.root / "inbox").iterdir()] == ["c.csv.part"]

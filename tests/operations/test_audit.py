@@ -24,7 +24,7 @@ def test_an_old_score_leads_to_what_made_it_and_can_be_computed_again(running):
     first, second = (f"where score_id = {row[0]}" for row in audit[:2])
     sources = "select file, file_row from score_sources {} order by load_id"
     [origin] = running.rows(sources.format(first))
-    assert running.rows(sources.format(second)) == [origin, ("correction.csv", 2)]
+    assert running.rows(sources.format(second)) == [origin, ("file 2", 2)]
     values = f"select value::double from score_terms {theirs} and feature = 'hgb' order by score_id"
     assert running.column(values) == [hgb, 99, 99]
 

@@ -84,6 +84,7 @@ def test_a_large_site_of_the_first_format_takes_a_new_column(site):
             "insert into store.versions select * exclude (range) replace (-range as version_id, "
             "false as is_current) from (from store.versions limit 1), range(1, 20000)"
         ).fetchall()
+    site.set("columns", 'ferritin = { kind = "number" }')
     site.load("checkup_id,hgb,ferritin\nnew,120,35\n")
     site("run", "--as-of", kept["next_night"])
     assert site.value("select ferritin from clean_records where record_id = 'new'") == 35

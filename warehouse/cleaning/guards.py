@@ -8,16 +8,20 @@ from itertools import combinations
 from math import inf, sqrt
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
+from riskward.config.outcomes import span
 from riskward.warehouse.cleaning.bench import Bench
 from riskward.warehouse.cleaning.file import FileColumn
+from riskward.warehouse.missing_codes import CODE
+from riskward.warehouse.two_units import find_gap
 
 SAMPLE_ROWS = 5_000
 FEWEST_USUAL = 30
 """Earlier values of a column, before anything can be called unusual."""
 FEWEST_ALIKE = 5
-SHARE_FAR = 0.05
+SHARE_FAR = 0.01
 """With this many far values, and this share of the file, they are no longer outliers."""
 FEWEST_FOR_QUARTILES = 20
 PLAIN_FACTOR = 5
@@ -87,6 +91,7 @@ def hold_suspects(bench: Bench, usual: str) -> None:
         *_swaps(spreads),
         *_rescaled(spreads),
         *_far_values(bench, spreads, held),
+        *_results_in_two_units(bench, spreads),
         *(Hold(columns[position], cause, None, None) for position, cause in departures),
     ]:
         holds.setdefault(hold.column, hold)
@@ -183,9 +188,32 @@ def _far_values(bench: Bench, spreads: Spreads, held: set[str]) -> Iterator[Hold
     if not spreads:
         return
     columns = {column.position: column for column in spreads}
-    for position, far, median in bench.rows("cleaning/count_far", limits=_limits(spreads)):
+    counts = bench.rows("cleaning/count_far", limits=_limits(spreads), code=CODE.pattern)
+    for position, far, codes, median in counts:
         usual, now = spreads[column := columns[position]]
         fewest = 1 if column.field.name in held else 2
         is_a_part = far >= FEWEST_ALIKE and far >= SHARE_FAR * now.n
-        if is_a_part or (far >= fewest and far > now.n / 2):
+        # One wrong result does more harm than one wrong value, which is clipped.
+        has_codes = codes >= (1 if column.reading == "outcome" else 2)
+        if is_a_part or has_codes or (far >= fewest and far > now.n / 2):
             yield Hold(column, "rescaled", None, _ratio(median, usual), *usual.near)
+
+
+def _results_in_two_units(bench: Bench, spreads: Spreads) -> Iterator[Hold]:
+    """With no earlier results to compare with, the outcome's cut says which unit is meant."""
+    for column in bench.file.outcomes:
+        rule = bench.file.layout.rule_of(column.field.name)
+        if column in spreads or not rule.is_measured or bench.load.lifts(column.field.name):
+            continue
+        if not bench.load.is_under_contract or bench.load.landed.rows < FEWEST_USUAL:
+            continue
+        cut = min(abs(end) for each in rule.positive for end in span(each) or ())
+        values = np.array(bench.value("cleaning/result_numbers", position=column.position) or [])
+        if (gap := find_gap(values)) is None:
+            if len(values) >= FEWEST_USUAL and 0 < PLAIN_FACTOR * cut < values.min():
+                yield Hold(column, "rescaled", None, None)
+        # A cut that lies in the gap parts the positives from the negatives, as it should.
+        elif cut < gap.below:
+            yield Hold(column, "rescaled", None, gap.ratio, -inf, gap.below)
+        elif cut > gap.above:
+            yield Hold(column, "rescaled", None, 1 / gap.ratio, gap.above, inf)

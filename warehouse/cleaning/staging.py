@@ -13,6 +13,9 @@ from riskward.warehouse.cleaning.guards import FEWEST_USUAL, sample_step
 from riskward.warehouse.sampling import FEW_SPELLINGS
 from riskward.warehouse.sharing import MIN_SHARING
 
+MIN_REWRITTEN = 30
+"""Fewer changes than this to one column are corrections."""
+
 
 def stage(bench: Bench, usual: str) -> None:
     """Type the file's cells. The table `usual` has the records that it can be compared with."""
@@ -48,7 +51,16 @@ def stage(bench: Bench, usual: str) -> None:
     bench.run("cleaning/issues", flawed=flawed, rare_tests=list(file.rare_tests))
     bench.run("cleaning/entries", repaired=repaired, sample_step=sample_step(load.landed.rows))
     if file.has_revisits and not ("old_value" in load.accepted or load.erases_blanks):
-        _keep_corrections(bench, repaired)
+        _leave_out_cells(bench, bench.rows("cleaning/outdated"), "old_value", repaired)
+    is_watched = load.is_under_contract and not ("rewritten" in load.accepted or load.erases_blanks)
+    if file.has_revisits and is_watched and min(earlier, load.landed.rows) >= MIN_REWRITTEN:
+        rewritten = bench.rows(
+            "cleaning/rewritten",
+            numbers=[column for column in file.features if column in file.numbers],
+            fewest=MIN_REWRITTEN,
+            result_days=file.layout.settings.result_days,
+        )
+        _leave_out_cells(bench, rewritten, "rewritten", repaired)
 
 
 def _read_odd_numbers(bench: Bench) -> list[int]:
@@ -58,7 +70,9 @@ def _read_odd_numbers(bench: Bench) -> list[int]:
     return [position for position, has_numbers, _ in columns if has_numbers]
 
 
-def _keep_corrections(bench: Bench, repaired: list[int]) -> None:
-    outdated = {position for (position,) in bench.rows("cleaning/outdated")}
-    if columns := [column for column in bench.file.columns if column.position in outdated]:
-        bench.run("cleaning/drop_outdated", columns=columns, repaired=repaired)
+def _leave_out_cells(
+    bench: Bench, positions: list[tuple[int]], problem: str, repaired: list[int]
+) -> None:
+    """Turn the cells that the table `outdated` lists for these columns into issues."""
+    if columns := [column for column in bench.file.columns if (column.position,) in positions]:
+        bench.run("cleaning/drop_outdated", columns=columns, problem=problem, repaired=repaired)

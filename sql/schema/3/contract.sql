@@ -7,6 +7,7 @@ alter table store.found_columns add column levels varchar[] default [];
 alter table store.found_columns add column digits integer;
 alter table store.found_columns add column specimen varchar;
 alter table store.found_columns add column accepted boolean default true;
+alter table store.found_columns add column question varchar;
 
 -- Whether many people have the level, or the settings list it. Others are merely harmless.
 alter table store.spellings add column is_usual boolean default true;
