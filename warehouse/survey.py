@@ -219,7 +219,8 @@ def _digits(looks: Looks | None, kind: Kind | None) -> int | None:
         # Above the ordinary sizes, its own values end at the first wide gap.
         sizes = sizes[max(0, sizes.searchsorted(10**USUAL_DIGITS) - 1) :]
         sizes = sizes[: 1 + np.argmax(np.append(sizes[1:] > 30 * sizes[:-1], True))]
-    return max(USUAL_DIGITS, len(f"{sizes.max() * 100:.0f}"))
+    digits = len(f"{sizes.max():.0f}")
+    return USUAL_DIGITS if digits < USUAL_DIGITS else digits + 2
 
 
 def _as_number(found: Found, numbers: Floats, spellings: Sequence[Level]) -> Found:

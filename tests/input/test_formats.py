@@ -206,11 +206,9 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(site, tmp_path):
 
 
 def test_a_rare_encoding_can_be_named(site):
-    text = "id,性別,infected\n1,男性患者,1\n2,女性患者,0\n3,男性患者,1\n4,女性患者,0\n".encode(
-        "big5"
-    )
+    text = "id,性別,infected\n1,男性,1\n2,女性,0\n3,男性,1\n4,女性,0\n".encode("big5")
     site.load(text, "--encoding", "big5")
-    assert site.column("select 性別 from clean_records order by id") == ["男性患者", "女性患者"] * 2
+    assert site.column("select 性別 from clean_records order by id") == ["男性", "女性"] * 2
 
 
 def test_a_merged_cell_fills_its_rows(site, tmp_path):
