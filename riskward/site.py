@@ -17,6 +17,7 @@ from riskward.records.load import ColumnOptions, LoadSummary
 from riskward.warehouse import model_history, published
 from riskward.warehouse.engine import starting_ahead
 from riskward.warehouse.load_names import with_file_names
+from riskward.warehouse.migrations import latest_version, stored_version
 
 if TYPE_CHECKING:
     import polars as pl
@@ -70,6 +71,7 @@ class Site:
 
     def loads(self) -> list[LoadSummary]:
         """Return every file that was offered. Only the site's owner sees the files' names."""
+        self._upgrade()
         with published.open_published(self.folder) as database:
             return with_file_names(published.loads(database), self.folder.private)
 
@@ -111,6 +113,7 @@ class Site:
         """Render the last night's report again, and perhaps mail it."""
         from riskward.jobs.report import report_again
 
+        self._upgrade()
         return report_again(self.folder, send=send)
 
     def schedule(self) -> None:
@@ -140,11 +143,13 @@ class Site:
         self._change("alerts", acknowledge, alert_id, reason)
 
     def models(self) -> list[StoredModel]:
+        self._upgrade()
         with published.open_published(self.folder) as database:
             return model_history.read_models(database)
 
     def model(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
         """By its id, or else the one in service."""
+        self._upgrade()
         with published.open_published(self.folder) as database:
             return model_history.find_model(database, model_id, outcome)
 
@@ -185,6 +190,7 @@ class Site:
 
     def explain(self, record_id: str) -> list[Explanation]:
         """Why the record has its risk, for each outcome."""
+        self._upgrade()
         with published.open_published(self.folder) as database:
             return published.explain(database, record_id)
 
@@ -194,6 +200,7 @@ class Site:
         """The model in service as one SELECT over a table shaped like `clean_records`."""
         from riskward.jobs.offsite import export
 
+        self._upgrade()
         return export(self.folder, dialect, table, outcome)
 
     def score(
@@ -207,6 +214,7 @@ class Site:
         """Write the risks and tiers of some files' records to `out`. The site stores nothing."""
         from riskward.jobs.offsite import score_files
 
+        self._upgrade()
         return score_files(self.folder, sources, str(out), outcome, engine, master)
 
     def look_up(self, *ids: str) -> list[tuple[Any, ...]]:
@@ -238,6 +246,15 @@ class Site:
 
         with open_site(self.folder, f"`riskward {command}`") as site:
             return job(site, *arguments, self._today(), **options)
+
+    def _upgrade(self) -> None:
+        """Upgrade a site that an earlier release published, since its tables lack some columns."""
+        with published.open_published(self.folder) as database:
+            is_old = stored_version(database) < latest_version()
+        if is_old:
+            from riskward.jobs.publishing import publish
+
+            self._change("upgrade", publish)
 
     def _today(self) -> date:
         return read_timetable(self.folder.settings).today()

@@ -48,7 +48,7 @@ class Found(NamedTuple):
             feature=False if self.left_out and is_usable else None,
             missing=tuple(self.missing),
             levels=tuple(self.levels),
-            digits=self.digits if self.digits != USUAL_DIGITS else None,
+            digits=self.digits if is_usable and self.digits != USUAL_DIGITS else None,
             unit=self.unit,
             specimen=self.specimen,
         )

@@ -128,3 +128,12 @@ def test_a_site_of_each_format_opens_and_goes_on(site, version):
     site.edit("hgb = {", "hgb = {range = [0, 300], ")
     site("run", "--as-of", kept["next_night"])
     assert site.value("select count(*) from clean_records") == kept["records_afterwards"]
+
+
+def test_a_command_that_only_reads_upgrades_a_site_that_an_earlier_release_published(site):
+    kept = unpack(site, 2)
+    shutil.copyfile(site.root / ".riskward/working.duckdb", site.root / "warehouse.duckdb")
+    assert "simulated.csv" in site("loads", "list")
+    assert "simulated.csv" not in site.column("select file from loads")
+    assert "in service" in site("models", "list")
+    assert site.value("select count(*) from scores") == len(kept["scores"])
