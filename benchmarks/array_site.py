@@ -13,28 +13,28 @@ from centres import FEATURES, START
 
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
-from riskward.models.calibration import risk_of
 from riskward.models.monitoring.alert_life import follow
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
-from riskward.models.monitoring.watch import FEWEST_AUDITED, FOUR_WEEKS, watch
-from riskward.models.recalibration import logit_of
-from riskward.models.training import train
-from riskward.models.trial import trial_scores
+from riskward.models.monitoring.watch import FOUR_WEEKS, MIN_AUDITED, watch
+from riskward.models.scorecard.predict import predict
+from riskward.models.training.calibration import expit
+from riskward.models.training.recalibration import to_logit
+from riskward.models.training.train import train
 from riskward.models.updating.challenger import History
 from riskward.models.updating.choice import choose_update
-from riskward.records.alert import Alert, Episode
-from riskward.records.model import TrainedModel, TrainingSet
-from riskward.records.monitoring import (
+from riskward.types.alert import Alert, Episode
+from riskward.types.model import TrainedModel, TrainingSet
+from riskward.types.monitoring import (
     SAMPLED_A_MONTH,
     Checkups,
     Evidence,
     Incumbent,
     Results,
-    Supply,
+    ResultSupply,
     to_day,
 )
-from riskward.records.scorecard import Bounds
+from riskward.types.scorecard import Bounds
 
 RESULT_DAYS = 30
 SETTINGS, TIERS = MonitoringSettings(), TierSettings()
@@ -58,7 +58,7 @@ class ArraySite:
         )
         first = self._first = self._fit(self.records)
         self.model = Incumbent.of(first, to_day(START) - 1)
-        logits = logit_of(first.held_out_risks)
+        logits = to_logit(first.held_out_risks)
         self.records = self.records.with_columns(logit=logits, honest=logits).drop("weight")
 
     def night(self, night: date, new: pl.DataFrame) -> None:
@@ -80,7 +80,9 @@ class ArraySite:
         )
         arrivals = self.records.filter(pl.col("tier").is_not_null())["result_day"]
         arrived = arrivals.is_between(night - timedelta(FOUR_WEEKS), night, closed="right").sum()
-        supply = Supply(True, int(arrived), int(judged["audit"].sum()) if self.partial else None)
+        supply = ResultSupply(
+            True, int(arrived), int(judged["audit"].sum()) if self.partial else None
+        )
         evidence = Evidence(checkups, Results.of(judged), rates, supply)
         standing = [each.alert for each in self._episodes.values() if not each.cleared_on]
         found = watch("label", evidence, signals(checkups), self.model, standing, SETTINGS)
@@ -98,7 +100,7 @@ class ArraySite:
         share = cases.filter(pl.col("tier") == "high").sum() / cases.sum()
         usable = self._usable(night).filter("fair", pl.col("day") < night - timedelta(31))
         months = usable.group_by(PERIOD).agg(share=share, audited=pl.col("audit").sum())
-        reported = months.filter(pl.col("audited") >= FEWEST_AUDITED)["share"].drop_nans()
+        reported = months.filter(pl.col("audited") >= MIN_AUDITED)["share"].drop_nans()
         return reported.mean() or np.nan, usable.select(share).item()
 
     def _prepare(self, records: pl.DataFrame) -> pl.DataFrame:
@@ -106,7 +108,7 @@ class ArraySite:
         return records.with_columns(sampled=draws < SAMPLED_A_MONTH / pl.len().over(PERIOD))
 
     def _score(self, new: pl.DataFrame) -> None:
-        scores = trial_scores(self.model, new[FEATURES])
+        scores = predict(self.model, new[FEATURES])
         high = scores["tier"] == "high"
         audit = ~high & pl.Series(self.random.random(len(new)) < SETTINGS.audit_share)
         new = self._prepare(new).with_columns(
@@ -159,22 +161,22 @@ class ArraySite:
         if update.change == "keep":
             return
         worklist = self.records.filter(pl.col("day") >= night - timedelta(90))[FEATURES]
-        old, new = (trial_scores(model, worklist)["tier"] for model in (self.model, update.model))
+        old, new = (predict(model, worklist)["tier"] for model in (self.model, update.model))
         self.changes.append((night, update.change, (old != new).mean()))
         self.model = update.model
         honest = pl.Series(update.line(self.records["honest"].to_numpy()))
         if update.change == "refit":
             self._results_seen = len(usable)
-            held_out = update.line(logit_of(update.trained.held_out_risks))
+            held_out = update.line(to_logit(update.trained.held_out_risks))
             ids = usable[update.trained_on]["id"]
-            rescored = trial_scores(self.model, self.records[FEATURES])["logit"]
+            rescored = predict(self.model, self.records[FEATURES])["logit"]
             honest = self.records["id"].replace_strict(ids, held_out, default=rescored)
         self.records = self.records.with_columns(honest=honest)
 
     def _challenger(self, records: pl.DataFrame) -> TrainedModel:
         if self.refits:
             return self._fit(records)
-        return replace(self._first, held_out_risks=risk_of(records["honest"].to_numpy()))
+        return replace(self._first, held_out_risks=expit(records["honest"].to_numpy()))
 
     def _fit(self, records: pl.DataFrame) -> TrainedModel:
         features = records[FEATURES]

@@ -17,14 +17,14 @@ import duckdb
 
 from riskward import Site
 from riskward.errors import DiskFullError
-from riskward.jobs.simulation import simulate
+from riskward.jobs.demo.simulation import simulate
 
 FIRST, SECOND = date(2026, 3, 1), date(2026, 5, 1)
 CLOCKS = ("started_at", "finished_at", "seconds", "must_rewrite", "first_snapshot")
 TABLES = "select schema_name || '.' || table_name from duckdb_tables() order by all"
 CHANGES_A_NAME = ("os.rename", "os.remove", "os.symlink")
 FORK = multiprocessing.get_context("forkserver")
-FORK.set_forkserver_preload(["riskward.site", "riskward.jobs.night", "riskward.jobs.fitting"])
+FORK.set_forkserver_preload(["riskward.site", "riskward.jobs.night", "riskward.jobs.steps.fitting"])
 
 
 class Trial:

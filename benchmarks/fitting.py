@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.models import AsymmetricBagging, SequentialSelector
-from riskward.models.training import train
-from riskward.records.model import TrainingSet
+from riskward.models.training.train import train
+from riskward.types.model import TrainingSet
 
 
 def records(count: int, width: int = 30) -> tuple[np.ndarray, np.ndarray]:

@@ -25,7 +25,7 @@ import xlwt
 from riskward import Site
 from riskward.config.settings import check_settings
 from riskward.errors import InputError
-from riskward.warehouse.landing import land
+from riskward.warehouse.readers.landing import land
 
 LIMITS = {"memory_gb": 1, "read_limit_minutes": 0.25}
 FILES_A_NIGHT = 50

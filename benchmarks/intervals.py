@@ -13,13 +13,13 @@ from functools import partial
 import numpy as np
 
 from riskward.config.study import StudyOptions
-from riskward.models.calibration import risk_of
-from riskward.models.sample import Sample
+from riskward.models.data.sample import Sample
 from riskward.models.study.metrics import measure
 from riskward.models.study.recipes import Recipe
 from riskward.models.study.results import compare
 from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import auc_in, plan_trials
+from riskward.models.training.calibration import expit
 
 FEATURES, FRESH = 10, 20_000
 METRICS = (
@@ -51,7 +51,7 @@ def draw(records: int, effect: float, seed: int) -> Sample:
     """Simulate a table."""
     random = np.random.default_rng(seed)
     values = random.normal(size=(records, FEATURES))
-    labels = random.random(records) < risk_of(effect * values[:, :4].sum(axis=1) - 1)
+    labels = random.random(records) < expit(effect * values[:, :4].sum(axis=1) - 1)
     return Sample(values, np.zeros(FEATURES, int), labels, np.ones(records), np.arange(records))
 
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 from tables import SOURCES, Table, tables
 
-from riskward.models.encoding import Encoding
-from riskward.models.leaks import find_leaks
-from riskward.models.sample import Sample
+from riskward.models.data.encoding import Encoding
+from riskward.models.data.sample import Sample
+from riskward.models.preprocessing.leaks import find_leaks
 
 PLANTED = {
     "Leak": [(0.9, 0), (0.7, 0), (0.4, 0), (0.2, 0), (0.9, 0.01), (0.6, 0.005), (0.3, 0.002)],

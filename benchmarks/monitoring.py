@@ -15,7 +15,7 @@ from datetime import date
 import numpy as np
 import polars as pl
 from array_site import ArraySite
-from centres import START, Centre, Trouble, month_start, nights
+from centres import START, Centre, InputProblem, month_start, nights
 from tqdm import tqdm
 from warehouse_site import WarehouseSite
 
@@ -36,7 +36,7 @@ def quiet(play: Play, _: int) -> Figures:
 
 
 def analyser(play: Play, month: int) -> Figures:
-    site = play(month + 5, Trouble(month, analyser=0.5))
+    site = play(month + 5, InputProblem(month, analyser=0.5))
     shifts = [
         (alert.subject, alert.severity, alert.facts["others"])
         for night, alert in site.alerts
@@ -51,7 +51,7 @@ def analyser(play: Play, month: int) -> Figures:
 
 
 def odds(play: Play, month: int, *, hidden: bool = False) -> Figures:
-    site = play(month + 5, Trouble(month, odds=2, hidden=hidden))
+    site = play(month + 5, InputProblem(month, odds=2, hidden=hidden))
     caught = any(
         alert.kind in ("calibration", "prevalence") and alert.severity == "action"
         for night, alert in site.alerts
@@ -96,7 +96,9 @@ SCENARIOS = {each.__name__: each for each in (quiet, analyser, odds, hidden_odds
 
 
 def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
-    def play(months: int, trouble: Trouble | None = None, *, partial: bool = False) -> ArraySite:
+    def play(
+        months: int, trouble: InputProblem | None = None, *, partial: bool = False
+    ) -> ArraySite:
         centre, site = _found(seed, options)
         future = centre.months(range(months), options.a_month, trouble)
         site.partial = partial

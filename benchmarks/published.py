@@ -10,9 +10,9 @@ import numpy as np
 from tables import SOURCES, tables
 
 from riskward.config.study import StudyOptions
-from riskward.jobs.comparison import compare_methods
+from riskward.jobs.study.comparison import compare_methods
 from riskward.models.study.recipes import PRUNED, SELECTORS
-from riskward.records.study import Cohort
+from riskward.types.study import Cohort
 
 CHALLENGERS = {
     "asymmetric-bagging": ["fpusab", "prfs-fpusab"],

@@ -32,7 +32,7 @@ from threadpoolctl import threadpool_limits
 
 from riskward.config.model import MethodName, ModelSettings
 from riskward.models import CalibratedScorecard
-from riskward.models.auc import placements
+from riskward.models.metrics.auc import placements
 
 FOLDS = 5
 

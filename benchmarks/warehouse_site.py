@@ -11,7 +11,7 @@ from centres import FEATURES, START
 
 from riskward import Site
 from riskward.jobs.night import run_night
-from riskward.records.alert import Alert
+from riskward.types.alert import Alert
 
 CHECKUP = ["id", "day", *FEATURES]
 

@@ -4,25 +4,25 @@ import os
 from contextlib import nullcontext
 from datetime import UTC, date, datetime
 
-from riskward.config.folder import SiteFolder
 from riskward.config.timetable import read_timetable
 from riskward.errors import SiteError
-from riskward.jobs.clock import correct_future_dates
-from riskward.jobs.failure import failure_reported
-from riskward.jobs.intake import load_inbox
-from riskward.jobs.monitor import monitor
-from riskward.jobs.opening import OpenSite
-from riskward.jobs.publishing import publish
-from riskward.jobs.report import publish_and_report
-from riskward.jobs.retention import rename_future_reports
-from riskward.jobs.retrain import retrain
-from riskward.jobs.safeguards import attempting, guarded, is_last_resort, raise_failures
-from riskward.jobs.scoring import score_records
-from riskward.jobs.waiting_files import watch_inbox
-from riskward.records.run import Attempt, Night, Run
-from riskward.warehouse.model_store import has_models
-from riskward.warehouse.published import last_night
-from riskward.warehouse.runs import claim_loads, finish_run, start_run
+from riskward.jobs.failures.handling import attempting, guarded, is_last_resort, raise_failures
+from riskward.jobs.failures.mail import failure_reported
+from riskward.jobs.runtime.clock import correct_future_dates
+from riskward.jobs.runtime.open_site import OpenSite
+from riskward.jobs.runtime.retention import rename_future_reports
+from riskward.jobs.steps.load import load_inbox
+from riskward.jobs.steps.monitor import monitor
+from riskward.jobs.steps.publish import publish
+from riskward.jobs.steps.report import publish_and_report
+from riskward.jobs.steps.retrain import retrain
+from riskward.jobs.steps.score import score_records
+from riskward.jobs.steps.waiting_files import watch_inbox
+from riskward.paths import SiteFolder
+from riskward.types.run import Attempt, Night, Run
+from riskward.warehouse.models.store import has_models
+from riskward.warehouse.queries.published import last_night
+from riskward.warehouse.upkeep.runs import claim_loads, finish_run, start_run
 
 
 def run_night(

@@ -7,10 +7,10 @@ from typing import Any
 import resvg_py
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from riskward.reports import palette
-from riskward.reports.charts import Chart
-from riskward.reports.paths import Paths
-from riskward.reports.words import NOT_SHOWN, Words, number, percent
+from riskward.reports.charts import palette
+from riskward.reports.charts.paths import Paths
+from riskward.reports.charts.shapes import Chart
+from riskward.reports.i18n.translator import NOT_SHOWN, Translator, number, percent
 from riskward.template_cache import template_cache
 
 # Over two pixels to the point on a phone. Drawing takes time by the pixel.
@@ -33,7 +33,7 @@ def _environment() -> Environment:
     return environment
 
 
-def render(template: str, words: Words, /, **context: Any) -> str:
+def render(template: str, words: Translator, /, **context: Any) -> str:
     """A template of `templates/`, in which `say` is the catalogue."""
     return _environment().get_template(template).render(say=words, **context)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from riskward.version import __version__
 
 if TYPE_CHECKING:
-    from riskward.jobs.study import study
+    from riskward.jobs.study.run import study
     from riskward.site import Site
 
 __all__ = ["Site", "__version__", "study"]
@@ -17,5 +17,5 @@ def __getattr__(name: str) -> Any:
     if name == "Site":
         return import_module("riskward.site").Site
     if name == "study":
-        return import_module("riskward.jobs.study").study
+        return import_module("riskward.jobs.study.run").study
     raise AttributeError(name)

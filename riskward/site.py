@@ -11,25 +11,26 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from riskward.config.folder import SiteFolder
 from riskward.config.timetable import read_timetable
-from riskward.records.load import ColumnOptions, LoadSummary
-from riskward.warehouse import model_history, published
-from riskward.warehouse.engine import starting_ahead
-from riskward.warehouse.load_names import with_file_names
-from riskward.warehouse.migrations import latest_version, stored_version
+from riskward.paths import SiteFolder
+from riskward.types.load import ColumnOptions, LoadSummary
+from riskward.warehouse.db.engine import starting_ahead
+from riskward.warehouse.db.migrations import latest_version, stored_version
+from riskward.warehouse.ingest.load_names import with_file_names
+from riskward.warehouse.models import history as model_history
+from riskward.warehouse.queries import published
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from riskward.records.erasure import Erasure
-    from riskward.records.explanation import Explanation
-    from riskward.records.export import Scored
-    from riskward.records.history import StoredModel
-    from riskward.records.overview import Overview
-    from riskward.records.replay import Replay
-    from riskward.records.run import Night, OpenAlert, Status
-    from riskward.warehouse.landing import Source
+    from riskward.types.erasure import Erasure
+    from riskward.types.explanation import Explanation
+    from riskward.types.export import Scored
+    from riskward.types.history import StoredModel
+    from riskward.types.overview import Overview
+    from riskward.types.replay import Replay
+    from riskward.types.run import Night, OpenAlert, Status
+    from riskward.warehouse.readers.landing import Source
 
 T = TypeVar("T")
 
@@ -57,15 +58,15 @@ class Site:
         options = ColumnOptions(_several(outcome), **columns)
         tables = {"language": language, "model": {"method": model} if model else {}}
         with starting_ahead(1):
-            from riskward.jobs.founding import found_site
+            from riskward.jobs.commands.init import init_site
 
-            return found_site(self.folder, sources, options, date.today(), **tables)
+            return init_site(self.folder, sources, options, date.today(), **tables)
 
     def ingest(
         self, *sources: Source, sheet: str | None = None, erase_blanks: bool = False
     ) -> list[LoadSummary]:
         """Load files or frames now: all of them, or none."""
-        from riskward.jobs.intake import ingest
+        from riskward.jobs.steps.load import ingest
 
         return self._change("ingest", ingest, sources, sheet=sheet, erase_blanks=erase_blanks)
 
@@ -77,21 +78,21 @@ class Site:
 
     def cells(self, load_id: int, *rows: int) -> pl.DataFrame:
         """Return these rows of a load's file as they were typed, or with no rows named, all."""
-        from riskward.jobs.opening import open_site
-        from riskward.warehouse.private_cells import read_rows
+        from riskward.jobs.session import open_site
+        from riskward.warehouse.ingest.private_cells import read_rows
 
         with open_site(self.folder, "`riskward loads show`") as site:
             return read_rows(site.warehouse, load_id, rows)
 
     def void_load(self, load_id: int, reason: str | None = None) -> None:
         """Undo a wrong load. The records become what they would have been without it."""
-        from riskward.jobs.intake import void
+        from riskward.jobs.steps.load import void
 
         self._change("loads", void, load_id, reason)
 
     def accept_load(self, load_id: int, guard: str | None = None) -> str:
         """Lift one guard for a load, and return its name. Name it if several stand."""
-        from riskward.jobs.intake import accept
+        from riskward.jobs.steps.load import accept
 
         return self._change("loads", accept, load_id, guard)
 
@@ -111,19 +112,19 @@ class Site:
 
     def report(self, *, send: bool = False) -> Path:
         """Render the last night's report again, and perhaps mail it."""
-        from riskward.jobs.report import report_again
+        from riskward.jobs.steps.report import report_again
 
         self._upgrade()
         return report_again(self.folder, send=send)
 
     def schedule(self) -> None:
         """Run the nights until stopped."""
-        from riskward.jobs.scheduler import run_nightly
+        from riskward.jobs.schedule.scheduler import run_nightly
 
         run_nightly(self.folder)
 
     def status(self) -> Status:
-        from riskward.jobs.status import read_status
+        from riskward.jobs.commands.status import read_status
 
         return read_status(self.folder, datetime.now(UTC))
 
@@ -138,7 +139,7 @@ class Site:
 
     def acknowledge(self, alert_id: int, reason: str) -> None:
         """Take an alert off the reports, unless it gets worse."""
-        from riskward.jobs.overruling import acknowledge
+        from riskward.jobs.commands.overrides import acknowledge
 
         self._change("alerts", acknowledge, alert_id, reason)
 
@@ -155,25 +156,25 @@ class Site:
 
     def promote(self, model_id: int) -> StoredModel:
         """Put a model in service, and rescore the worklist."""
-        from riskward.jobs.overruling import promote
+        from riskward.jobs.commands.overrides import promote
 
         return self._change("models", promote, model_id)
 
     def rollback(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
         """Go back to a model, by default the one that served before, and hold it there."""
-        from riskward.jobs.overruling import roll_back
+        from riskward.jobs.commands.overrides import roll_back
 
         return self._change("models", roll_back, model_id, outcome)
 
     def release(self, *, outcome: str | None = None) -> StoredModel:
         """End a rollback."""
-        from riskward.jobs.overruling import release
+        from riskward.jobs.commands.overrides import release
 
         return self._change("models", release, outcome)
 
     def replay(self, **options: Any) -> Replay:
         """Play the loaded history through the nights. `options` are those of `riskward replay`."""
-        from riskward.jobs.replay import replay
+        from riskward.jobs.commands.replay import replay
 
         return replay(self.folder, **options)
 
@@ -198,7 +199,7 @@ class Site:
         self, dialect: str = "duckdb", table: str = "clean_records", outcome: str | None = None
     ) -> str:
         """The model in service as one SELECT over a table shaped like `clean_records`."""
-        from riskward.jobs.offsite import export
+        from riskward.jobs.commands.batch_scoring import export
 
         self._upgrade()
         return export(self.folder, dialect, table, outcome)
@@ -212,7 +213,7 @@ class Site:
         master: str | None = None,
     ) -> Scored:
         """Write the risks and tiers of some files' records to `out`. The site stores nothing."""
-        from riskward.jobs.offsite import score_files
+        from riskward.jobs.commands.batch_scoring import score_files
 
         self._upgrade()
         return score_files(self.folder, sources, str(out), outcome, engine, master)
@@ -224,25 +225,25 @@ class Site:
 
     def forget(self, *ids: str) -> Erasure:
         """Erase people for good, by their own ids or by that of a record of theirs."""
-        from riskward.jobs.forgetting import forget
+        from riskward.jobs.erasure.forget import forget
 
         return self._change("forget", forget, ids)
 
     def backup(self, destination: str | PathLike[str] | None = None) -> Path:
         """To a file or into a folder, or else into the site's own folder for backups."""
-        from riskward.jobs.safekeeping import back_up_whole
+        from riskward.jobs.commands.backup import back_up_whole
 
         return back_up_whole(self.folder, Path(destination) if destination else None)
 
     def restore(self, backup: str | PathLike[str], *, replace: bool = False) -> Path | None:
         """Returns the backup that was made of the site that it replaced."""
-        from riskward.jobs.safekeeping import restore
+        from riskward.jobs.commands.backup import restore
 
         return restore(self.folder, Path(backup), replace=replace)
 
     def _change(self, command: str, job: Callable[..., T], *arguments: Any, **options: Any) -> T:
         """Runs a job on the open site, with today after its arguments."""
-        from riskward.jobs.opening import open_site
+        from riskward.jobs.session import open_site
 
         with open_site(self.folder, f"`riskward {command}`") as site:
             return job(site, *arguments, self._today(), **options)
@@ -252,7 +253,7 @@ class Site:
         with published.open_published(self.folder) as database:
             is_old = stored_version(database) < latest_version()
         if is_old:
-            from riskward.jobs.publishing import publish
+            from riskward.jobs.steps.publish import publish
 
             self._change("upgrade", publish)
 

@@ -8,15 +8,15 @@ from typing import Any, Self
 
 import polars as pl
 
-from riskward.config.folder import CELLS, PRIVATE_FOLDER, SPILL, WORKING
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
+from riskward.paths import CELLS, PRIVATE_FOLDER, SPILL, WORKING
 from riskward.warehouse.cleaning import define_macros
-from riskward.warehouse.database import Database
-from riskward.warehouse.layout import Found, Layout, read_layout
-from riskward.warehouse.migrations import migrate
+from riskward.warehouse.columns.layout import InferredColumn, Layout, read_layout
+from riskward.warehouse.db.database import Database
+from riskward.warehouse.db.migrations import migrate
 
-FOUND_COLUMNS: dict[str, Any] = dict.fromkeys(Found._fields, pl.String) | {
+FOUND_COLUMNS: dict[str, Any] = dict.fromkeys(InferredColumn._fields, pl.String) | {
     "missing": pl.List(pl.String),
     "levels": pl.List(pl.String),
     "digits": pl.Int32,
@@ -85,7 +85,7 @@ class Warehouse:
         self._meanwhile = thread.submit(run, self.database.another("working"))
         thread.shutdown(wait=False)
 
-    def remember(self, found: Sequence[Found]) -> None:
+    def remember(self, found: Sequence[InferredColumn]) -> None:
         """Store what the files have shown of all the site's columns, in place of what was known."""
         named, outcomes = self.settings.column_names, set(map(fold, self.outcomes))
         is_open = not self.database.value("site/has_models")

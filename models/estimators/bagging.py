@@ -8,13 +8,13 @@ from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from riskward.models.bags import Sampler, bagged_bayes, draw_bags
-from riskward.models.criteria import worth_keeping
+from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.estimators.base import Features, ScorecardClassifier
 from riskward.models.estimators.naive_bayes import NaiveBayes, plain_smoothing
 from riskward.models.estimators.prediction_risk import logits_of, measured_risks
-from riskward.models.sample import Flags, Floats, Sample
-from riskward.records.scorecard import Scorecard
+from riskward.models.learners.bags import Sampler, bagged_bayes, draw_bags
+from riskward.models.selection.criteria import worth_keeping
+from riskward.types.scorecard import Scorecard
 
 
 class AsymmetricBagging(ScorecardClassifier):

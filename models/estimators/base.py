@@ -13,11 +13,11 @@ from sklearn.utils import ClassifierTags, Tags, check_array, check_consistent_le
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from riskward.models.additive import Additive
-from riskward.models.encoding import Encoding, is_category
-from riskward.models.reduction import to_scorecard
-from riskward.models.sample import Flags, Floats, Sample
-from riskward.records.scorecard import Scorecard
+from riskward.models.data.encoding import Encoding, is_category
+from riskward.models.data.sample import Flags, Floats, Sample
+from riskward.models.scorecard.additive import Additive
+from riskward.models.scorecard.reduction import to_scorecard
+from riskward.types.scorecard import Scorecard
 
 Features = ArrayLike | pl.DataFrame
 """NaN or null is missing. A frame's String, Categorical and Enum columns are categories."""

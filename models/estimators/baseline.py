@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 
 from riskward.config.model import FillRule, Scaling
 from riskward.config.study import BaselineName
-from riskward.models.baselines import fit_baseline
+from riskward.models.data.sample import Floats
 from riskward.models.estimators.base import Classifier, Features
-from riskward.models.sample import Floats
+from riskward.models.learners.baselines import fit_baseline
 
 
 class Baseline(Classifier):

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 
 from riskward.config.model import ModelSettings
 from riskward.models.estimators.base import Features, ScorecardClassifier
-from riskward.models.fitting import fit_calibrated
-from riskward.models.pruning import check_preferred
+from riskward.models.preprocessing.pruning import check_preferred
+from riskward.models.training.fitting import fit_calibrated
 
 
 class CalibratedScorecard(ScorecardClassifier):

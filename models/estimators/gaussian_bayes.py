@@ -5,11 +5,11 @@ from typing import ClassVar, Literal, Self, get_args
 from numpy.typing import ArrayLike
 
 from riskward.config.model import FillRule
-from riskward.models.additive import Additive
+from riskward.models.data.sample import Floats
 from riskward.models.estimators.base import Features, ScorecardClassifier
-from riskward.models.gaussian import linear_bayes, quadratic_bayes
-from riskward.models.sample import Floats
-from riskward.records.scorecard import Scorecard
+from riskward.models.learners.gaussian import linear_bayes, quadratic_bayes
+from riskward.models.scorecard.additive import Additive
+from riskward.types.scorecard import Scorecard
 
 
 class GaussianBayes(ScorecardClassifier):

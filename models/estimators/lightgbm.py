@@ -4,9 +4,9 @@ from typing import Self
 
 from numpy.typing import ArrayLike
 
-from riskward.models.boosting import Boosted, Grid, tune
+from riskward.models.data.sample import Floats
 from riskward.models.estimators.base import Classifier, Features
-from riskward.models.sample import Floats
+from riskward.models.learners.boosting import Boosted, Grid, tune
 
 _GRID = Grid()
 

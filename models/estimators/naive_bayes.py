@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskward.models.additive import Additive
-from riskward.models.bayes import BayesFits
 from riskward.models.estimators.base import Features, ScorecardClassifier
+from riskward.models.learners.naive_bayes import BayesFits
+from riskward.models.scorecard.additive import Additive
 
 
 class NaiveBayes(ScorecardClassifier):

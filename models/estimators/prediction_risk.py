@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.special import logit
 from sklearn.base import clone
 
-from riskward.models.bayes import BayesFits
-from riskward.models.criteria import prediction_risks, replacement_risks, worth_keeping
+from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.naive_bayes import plain_smoothing
-from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.learners.naive_bayes import BayesFits
+from riskward.models.selection.criteria import prediction_risks, replacement_risks, worth_keeping
 
 SUREST = 1e-6
 """How near to 0 or 1 a probability is taken to be, since a tree's can be either."""

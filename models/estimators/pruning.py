@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskward.models.estimators.base import Features, Selector
-from riskward.models.pruning import uncorrelated
+from riskward.models.preprocessing.pruning import uncorrelated
 
 
 class CorrelationPruner(Selector):

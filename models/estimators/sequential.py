@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv, cross_val_score
 
 from riskward.config.model import CriterionName, Direction
-from riskward.models.copies import group_copies
-from riskward.models.criteria import Criterion, HeldOutAuc, Mahalanobis
+from riskward.models.data.equal_rows import group_copies
+from riskward.models.data.folds import Split, assign_folds, splits
+from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.naive_bayes import plain_smoothing
-from riskward.models.folds import Split, assign_folds, splits
-from riskward.models.sample import Flags, Floats, Sample
-from riskward.models.selection import select
+from riskward.models.selection.criteria import Criterion, HeldOutAuc, Mahalanobis
+from riskward.models.selection.sequential import select
 
 
 class SequentialSelector(Selector):

@@ -5,11 +5,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskward.models.criteria import Criterion, HeldOutAuc
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.naive_bayes import plain_smoothing
 from riskward.models.estimators.sequential import Refitted
-from riskward.models.tolerance import REPEATS, Search, candidates_of, repeated_splits
+from riskward.models.selection.criteria import Criterion, HeldOutAuc
+from riskward.models.selection.tolerance import REPEATS, Search, candidates_of, repeated_splits
 
 
 class ToleranceSelector(Selector):

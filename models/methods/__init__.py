@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import Generic, Protocol, TypeVar
 
 from riskward.config.model import MethodName, ModelSettings
-from riskward.models.additive import Additive
-from riskward.models.sample import Floats, Sample
+from riskward.models.data.sample import Floats, Sample
+from riskward.models.scorecard.additive import Additive
 
 
 class Members(Protocol):

@@ -1,5 +1,5 @@
 """Naive Bayes averaged over balanced bags that are drawn at random."""
 
-from riskward.models.bags import bagged_method
+from riskward.models.learners.bags import bagged_method
 
 METHOD = bagged_method("random")

@@ -5,22 +5,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models.additive import Additive
-from riskward.models.linear.basis import Basis
-from riskward.models.linear.likelihood import blocks
-from riskward.models.linear.ridge import Ridge
-from riskward.models.linear.shapes import Shapes
-from riskward.models.linear.stumps import boost
-from riskward.models.linear.tempered_bayes import TemperedBayes
+from riskward.models.data.sample import Floats, Sample
+from riskward.models.learners.linear.basis import Basis
+from riskward.models.learners.linear.likelihood import blocks
+from riskward.models.learners.linear.ridge import Ridge
+from riskward.models.learners.linear.shapes import Shapes
+from riskward.models.learners.linear.stumps import boost
+from riskward.models.learners.linear.tempered_bayes import TemperedBayes
 from riskward.models.methods import Method
-from riskward.models.sample import Floats, Sample
-from riskward.models.screening import strongest_first
+from riskward.models.preprocessing.screening import strongest_first
+from riskward.models.scorecard.additive import Additive
 
 MIN_RAMPS, MAX_RAMPS = 10, 16
 MIN_BENDS = 3
 DETAILED = 40
 """Time grows with the square of the basis, so only the strongest numbers get every knot."""
-SPARE_RAMPS, FEWEST_RAMPS = 200, 2
+SPARE_RAMPS, MIN_WEAK_RAMPS = 200, 2
 """What the other numbers share. They follow a trend, and only the stumps may bend them."""
 
 
@@ -72,7 +72,7 @@ def _detail(sample: Sample) -> tuple[list[int], list[int]]:
         weak = [column for column in strongest_first(sample) if not sample.levels[column]][
             DETAILED:
         ]
-        ramps[weak] = np.clip(SPARE_RAMPS // len(weak), FEWEST_RAMPS, MIN_RAMPS)
+        ramps[weak] = np.clip(SPARE_RAMPS // len(weak), MIN_WEAK_RAMPS, MIN_RAMPS)
         bends[weak] = 0
     return ramps.tolist(), bends.tolist()
 

@@ -1,9 +1,9 @@
 """Normal classes with one covariance. Unlike naive Bayes, it allows for correlated features."""
 
 from riskward.config.model import ModelSettings
-from riskward.models.gaussian import linear_bayes
+from riskward.models.data.sample import Sample
+from riskward.models.learners.gaussian import linear_bayes
 from riskward.models.methods import Method, Single
-from riskward.models.sample import Sample
 
 
 def fit(sample: Sample, settings: ModelSettings) -> Single:

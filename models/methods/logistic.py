@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models.linear.basis import Basis
-from riskward.models.linear.ridge import Ridge
-from riskward.models.linear.shapes import Shapes
+from riskward.models.data.sample import Sample
+from riskward.models.learners.linear.basis import Basis
+from riskward.models.learners.linear.ridge import Ridge
+from riskward.models.learners.linear.shapes import Shapes
 from riskward.models.methods import Method, Single
-from riskward.models.preparation import fill_values
-from riskward.models.sample import Sample
+from riskward.models.preprocessing.preparation import fill_values
 
 
 def fit(sample: Sample, settings: ModelSettings) -> Single:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models.bayes import BayesFits
+from riskward.models.data.sample import Sample
+from riskward.models.learners.naive_bayes import BayesFits
 from riskward.models.methods import Method, Single
-from riskward.models.sample import Sample
 
 
 def fit(sample: Sample, settings: ModelSettings) -> Single:

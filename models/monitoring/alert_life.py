@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from riskward.records.alert import RECENT_DAYS, SAME_CAUSE_DAYS, Alert, Episode
+from riskward.types.alert import RECENT_DAYS, SAME_CAUSE_DAYS, Alert, Episode
 
 RELAPSE = timedelta(30)
 """A finding that is back this soon after it cleared is the same episode, and makes no new mail."""

@@ -9,9 +9,9 @@ import polars as pl
 
 from riskward.models.monitoring.shifts import Shift
 from riskward.models.monitoring.steps import SMALLEST_STEP
-from riskward.models.trial import trial_scores
-from riskward.records.alert import RECENT_DAYS, SAME_CAUSE_DAYS
-from riskward.records.monitoring import Checkups, Incumbent
+from riskward.models.scorecard.predict import predict
+from riskward.types.alert import RECENT_DAYS, SAME_CAUSE_DAYS
+from riskward.types.monitoring import Checkups, Incumbent
 
 MOVED_FOR_ACTION = 0.03
 """The share of people in another tier that makes a shift more than something to watch."""
@@ -67,7 +67,7 @@ def _weigh(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumbent) -> C
     undone = since.with_columns(
         _undo(shift, since[shift.feature], before[shift.feature]) for shift in shifts
     )
-    scores = trial_scores(model, pl.concat([since, undone]))
+    scores = predict(model, pl.concat([since, undone]))
     real, ideal = scores[: len(since)], scores[len(since) :]
     return Cause(
         shifts,

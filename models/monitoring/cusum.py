@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskward.models.calibration import log_losses, risk_of
+from riskward.models.data.sample import Floats
 from riskward.models.monitoring.series import Days
-from riskward.models.sample import Floats
+from riskward.models.training.calibration import expit, log_losses
 
 SIMULATED_RESULTS = 200_000
 SIMULATED_LIMIT = 3.0
@@ -56,7 +56,7 @@ def simulate_limit(logits: Floats, rivals: Floats, run_length: float) -> float:
     random = np.random.default_rng(0)
     some = random.integers(len(logits), size=2000)
     ours, theirs = logits[some], rivals[some]
-    positive = random.random((SIMULATED_RESULTS // len(some), len(some))) < risk_of(ours)
+    positive = random.random((SIMULATED_RESULTS // len(some), len(some))) < expit(ours)
     gains = positive * (theirs - ours) + np.logaddexp(0, ours) - np.logaddexp(0, theirs)
     walk = np.cumsum(gains)
     path = walk - np.minimum.accumulate(np.minimum(walk, 0))

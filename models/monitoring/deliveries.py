@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import pairwise
 
-from riskward.records.alert import Alert, Severity
-from riskward.records.monitoring import Delivery, Incumbent
+from riskward.types.alert import Alert, Severity
+from riskward.types.monitoring import Incumbent, LatestBatch
 
 IMPORTANCE_FOR_ACTION = 0.05
 UNKNOWN_SHARE = 0.05
@@ -15,7 +15,7 @@ SILENCE_WITHOUT_HABIT = 45
 """Days, for a site with too few loads to say how often they come."""
 
 
-def watch_delivery(delivery: Delivery, model: Incumbent, outcome: str) -> list[Alert]:
+def watch_batch(delivery: LatestBatch, model: Incumbent, outcome: str) -> list[Alert]:
     importance = {term.feature: term.importance for term in model.scorecard.terms}
     alerts = [
         Alert("feature_shift", "watch", "unknown_level", outcome, feature, {"records": count})

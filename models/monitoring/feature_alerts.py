@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from riskward.models.monitoring.causes import MOVED_FOR_ACTION, Cause, find_causes
 from riskward.models.monitoring.shifts import Shift, find_shifts
 from riskward.models.monitoring.signals import Signal
-from riskward.records.alert import RECENT_DAYS, Alert
-from riskward.records.monitoring import Checkups, Incumbent, Suspicion, to_date
+from riskward.types.alert import RECENT_DAYS, Alert
+from riskward.types.monitoring import Checkups, Incumbent, SuspectedOffset, to_date
 
 FAMILIAR = 0.25
 """A model that was trained on this share of records from after a shift is at home with it."""
-MOST_NAMED = 5
+MAX_NAMED = 5
 NOTABLE_OFFSET = 0.05
 """In logits. A shift that moves the risks by less needs no correcting."""
 
@@ -45,13 +45,13 @@ def watch_features(
     return findings
 
 
-def suspect(findings: list[Finding], model: Incumbent) -> Suspicion | None:
+def suspect(findings: list[Finding], model: Incumbent) -> SuspectedOffset | None:
     """What the model would need, were the largest shift that it does not allow for the lab's."""
     causes = [cause for _, cause in findings if not model.allows_for(cause.onset)]
     cause = max(causes, key=lambda cause: abs(cause.logit_effect), default=None)
     if cause is None or abs(cause.logit_effect) < NOTABLE_OFFSET:
         return None
-    return Suspicion(cause.onset, -cause.logit_effect)
+    return SuspectedOffset(cause.onset, -cause.logit_effect)
 
 
 def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: bool) -> Alert:
@@ -59,7 +59,7 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
     others = [shift.feature for shift in cause.shifts if shift is not lead]
     change, facts = _change(lead)
     harmful = cause.is_harmful and change != "missing_less" and not familiar
-    if len(others) >= MOST_NAMED and lead.aspect != "missing":
+    if len(others) >= MAX_NAMED and lead.aspect != "missing":
         change = "many_shifts"
     if cause.moved < MOVED_FOR_ACTION:
         effect = "slight"
@@ -76,9 +76,9 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
         facts=facts
         | {
             "since": to_date(lead.step.onset).isoformat(),
-            "company": "alone" if not others else "many" if len(others) > MOST_NAMED else "some",
-            "others": others[:MOST_NAMED],
-            "more": max(len(others) - MOST_NAMED, 0),
+            "company": "alone" if not others else "many" if len(others) > MAX_NAMED else "some",
+            "others": others[:MAX_NAMED],
+            "more": max(len(others) - MAX_NAMED, 0),
             "effect": effect,
             "moved": cause.moved,
             "high_without": cause.high_without,

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from riskward.models.data.sample import Floats
 from riskward.models.monitoring.series import Days, sums
 from riskward.models.monitoring.signals import common_levels, knots, without_outliers
-from riskward.models.sample import Floats
-from riskward.records.monitoring import Checkups
+from riskward.types.monitoring import Checkups
 
 
 def feature_months(checkups: Checkups) -> pl.DataFrame:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from riskward.models.auc import placements
-from riskward.models.calibration import log_losses, risk_of
-from riskward.models.recalibration import Prior, fit_line
-from riskward.models.sample import Floats
-from riskward.records.monitoring import Results
+from riskward.models.data.sample import Floats
+from riskward.models.metrics.auc import placements
+from riskward.models.training.calibration import expit, log_losses
+from riskward.models.training.recalibration import Prior, fit_line
+from riskward.types.monitoring import Results
 
 Z = 1.959964
 VAGUE = 100.0
@@ -17,7 +17,7 @@ FIGURES = (*(name + end for name in MEASURES for end in ("", "_lower", "_upper")
 def judge(results: Results) -> dict[str, float | None]:
     """Each of `FIGURES`. Those that need both classes are None without them."""
     logits, labels, weights = results.logits, results.labels, results.weights
-    errors = (labels - risk_of(logits)) ** 2
+    errors = (labels - expit(logits)) ** 2
     brier = np.average(errors, weights=weights)
     figures: dict[str, float | None] = dict.fromkeys(FIGURES)
     figures["log_loss"] = float(np.average(log_losses(logits, labels), weights=weights))

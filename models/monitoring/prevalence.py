@@ -9,14 +9,14 @@ from riskward.models.monitoring.seasons import is_seasonal
 from riskward.models.monitoring.series import Series, mean_since
 from riskward.models.monitoring.shifts import critical_z, discreet
 from riskward.models.monitoring.steps import find_step
-from riskward.records.alert import LASTING_DAYS, RECENT_DAYS
+from riskward.types.alert import LASTING_DAYS, RECENT_DAYS
 
 FALSE_ALARMS = 0.02
-FEWEST_CASES = 10
+MIN_CASES = 10
 """Expected on each side of a step, for a normal approximation to hold."""
 
 
-class Rise(NamedTuple):
+class PrevalenceShift(NamedTuple):
     """Or a fall, when `log_odds` is negative."""
 
     onset: int
@@ -25,7 +25,7 @@ class Rise(NamedTuple):
     log_odds: float
 
 
-def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> Rise | None:
+def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> PrevalenceShift | None:
     """From rows of day, period, and the sums `weight`, `squares` (of weights) and `cases`."""
     if not 0 < rates["cases"].sum() < rates["weight"].sum():
         return None
@@ -42,7 +42,7 @@ def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> Rise | None:
         series,
         critical=critical_z(1, FALSE_ALARMS),
         since=int(series.days[-1]) - RECENT_DAYS,
-        least=FEWEST_CASES,
+        least=MIN_CASES,
         standing=standing,
     )
     if step is None or is_seasonal(series, step):
@@ -53,4 +53,4 @@ def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> Rise | None:
     shares = np.clip([found - step.size * variance, found], 1e-4, 1 - 1e-4)
     before, after = np.log(shares / (1 - shares))
     found = discreet(found, float(weights[series.days >= step.onset].sum()))
-    return Rise(step.onset, float(shares[0]), found, float(after - before))
+    return PrevalenceShift(step.onset, float(shares[0]), found, float(after - before))

@@ -9,14 +9,14 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import polars as pl
 
-from riskward.models.calibration import risk_of
 from riskward.models.monitoring.causes import Cause
 from riskward.models.monitoring.cusum import Chart, run_chart
 from riskward.models.monitoring.judging import auc
-from riskward.models.monitoring.prevalence import Rise, find_rise
-from riskward.models.recalibration import Prior, fit_line
-from riskward.records.alert import RECENT_DAYS, Alert
-from riskward.records.monitoring import Incumbent, Results, to_date
+from riskward.models.monitoring.prevalence import PrevalenceShift, find_rise
+from riskward.models.training.calibration import expit
+from riskward.models.training.recalibration import Prior, fit_line
+from riskward.types.alert import RECENT_DAYS, Alert
+from riskward.types.monitoring import Incumbent, Results, to_date
 
 # Each chart: the odds ratio and the slope that it looks for, and its false alarms a year. A chart
 # climbs only when the truth is past halfway to what it looks for, which is its effect size.
@@ -36,7 +36,7 @@ def run_charts(judged: Results) -> dict[str, Chart]:
     if not len(judged):
         return {}
     charts = {}
-    risks = risk_of(judged.logits)
+    risks = expit(judged.logits)
     for name, (odds, slope, false_alarms) in CHARTS.items():
         rivals = judged.logits + np.log(odds)
         if slope != 1:  # At the same mean risk, so that the level is left to the other charts.
@@ -69,7 +69,7 @@ def watch_results(
 def _calibration(
     judged: Results,
     charts: Mapping[str, Chart],
-    rise: Rise | None,
+    rise: PrevalenceShift | None,
     causes: Collection[Cause],
     model: Incumbent,
 ) -> Alert | None:
@@ -96,12 +96,12 @@ def _calibration(
             "results": len(since),
             "positives": int(since.labels.sum()),
             "found": float(since.labels.mean()),
-            "expected": float(risk_of(since.logits).mean()),
+            "expected": float(expit(since.logits).mean()),
         },
     )
 
 
-def _prevalence(rise: Rise, logit_effect: float, model: Incumbent) -> Alert:
+def _prevalence(rise: PrevalenceShift, logit_effect: float, model: Incumbent) -> Alert:
     """Risks that follow the prevalence are doing their job, unless shifted readings carry them."""
     masked = _is_large(rise) and logit_effect / rise.log_odds >= 1 / 4
     return Alert(
@@ -133,7 +133,7 @@ def _discrimination(
     )
 
 
-def _is_large(rise: Rise) -> bool:
+def _is_large(rise: PrevalenceShift) -> bool:
     return bool(abs(rise.log_odds) >= np.log(ODDS_FOR_ACTION))
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from riskward.models.data.sample import Floats
 from riskward.models.monitoring.series import YEAR, Series, sums
 from riskward.models.monitoring.steps import SMALLEST_STEP, Step
-from riskward.models.sample import Floats
 
 WIDTH = 15
 BEFORE, AFTER = 12, 6
 """The stretches of `WIDTH` days that are compared, on each side of the onset."""
-MOST_YEARS = 3
+MAX_YEARS = 3
 
 
 def is_seasonal(series: Series, step: Step) -> bool:
@@ -19,7 +19,7 @@ def is_seasonal(series: Series, step: Step) -> bool:
     """
     now, now_precision = _stretches(series, [step.onset])
     # A day early, since the first of a month is not always 365 days after the last.
-    years = [step.onset - round(YEAR * back) - 1 for back in range(1, MOST_YEARS + 1)]
+    years = [step.onset - round(YEAR * back) - 1 for back in range(1, MAX_YEARS + 1)]
     then, then_precision = _stretches(series, years)
     weights = now_precision * then_precision / np.maximum(now_precision + then_precision, 1e-9)
     gaps = weights * (now - then)

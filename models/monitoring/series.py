@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from riskward.models.sample import Floats
-from riskward.records.alert import RECENT_DAYS
+from riskward.models.data.sample import Floats
+from riskward.types.alert import RECENT_DAYS
 
 Days = NDArray[np.int64]
 

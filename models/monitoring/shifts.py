@@ -13,9 +13,9 @@ FALSE_ALARMS = 0.1
 """A year, over all features, were sampling error the only noise that the test allows for."""
 LOOKS = 50
 """A year of nightly tests is worth about this many independent ones."""
-FEWEST_TESTS = 30
+MIN_TESTS = 30
 """A site with few features is not worth more false alarms for each."""
-FEWEST_RECORDS = 30
+MIN_RECORDS = 30
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def critical_z(tests: int, false_alarms: float) -> float:
 
 def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) -> list[Shift]:
     """At most one shift in each feature's values, and one in how often it is missing."""
-    critical = critical_z(max(len(signals), FEWEST_TESTS), FALSE_ALARMS)
+    critical = critical_z(max(len(signals), MIN_TESTS), FALSE_ALARMS)
     found: dict[tuple[str, bool], Shift] = {}
     for signal in signals:
         key = signal.feature, signal.aspect == "missing"
@@ -47,7 +47,7 @@ def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) ->
             signal.series,
             critical=critical,
             since=since,
-            least=FEWEST_RECORDS,
+            least=MIN_RECORDS,
             standing=signal.feature in suspects,
         )
         if not step or _is_passing(signal, step) or is_seasonal(signal.series, step):

@@ -12,9 +12,9 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
+from riskward.models.data.sample import Floats
 from riskward.models.monitoring.series import Days, Series
-from riskward.models.sample import Floats
-from riskward.records.monitoring import Checkups
+from riskward.types.monitoring import Checkups
 
 Aspect = Literal["location", "spread", "level", "missing"]
 
@@ -23,7 +23,7 @@ PER_VARIANCE = 0.5
 """So that the smallest step worth telling is a spread about a quarter wider or narrower."""
 KNOTS = (np.arange(64) + 0.5) / 64
 NORMAL_SCORES = np.array([NormalDist().inv_cdf(share) for share in KNOTS])
-MOST_LEVELS = 8
+MAX_LEVELS = 8
 """The commonest levels are followed. A number with no more values than this is a code or grade."""
 RAREST_LEVEL = 30
 """A level on fewer records could point to a person, so it is never named."""
@@ -60,7 +60,7 @@ def knots(numbers: Floats) -> Floats:
 
 def common_levels(values: pl.Series) -> list[Any]:
     counts = values.alias("level").value_counts().sort("count", "level", descending=True)
-    return counts.filter(pl.col("count") >= RAREST_LEVEL)["level"].head(MOST_LEVELS).to_list()
+    return counts.filter(pl.col("count") >= RAREST_LEVEL)["level"].head(MAX_LEVELS).to_list()
 
 
 def _signals(values: pl.Series, dates: Days, counts: Days) -> Iterator[Signal]:
@@ -72,7 +72,7 @@ def _signals(values: pl.Series, dates: Days, counts: Days) -> Iterator[Signal]:
     if values.is_empty():
         return
     if values.dtype.is_numeric() and (
-        values.head(1000).n_unique() > MOST_LEVELS or values.n_unique() > MOST_LEVELS
+        values.head(1000).n_unique() > MAX_LEVELS or values.n_unique() > MAX_LEVELS
     ):
         yield from _number_signals(values.name, values.to_numpy(), dates, counts)
         return

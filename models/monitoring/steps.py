@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from riskward.models.data.sample import Floats
 from riskward.models.monitoring.series import (
     MONTH,
     NOISES,
@@ -20,13 +21,12 @@ from riskward.models.monitoring.series import (
     covariance_of,
     pool,
 )
-from riskward.models.sample import Floats
-from riskward.records.alert import RECENT_DAYS
+from riskward.types.alert import RECENT_DAYS
 
 SMALLEST_STEP = 0.25
 """In standard deviations or logits. Enough records make any smaller step significant too."""
 LENIENCE = 0.7
-MOST_STEPS = 6
+MAX_STEPS = 6
 
 AGAINST_A_STEP = 3.0
 """The log odds against a step somewhere in a series."""
@@ -110,7 +110,7 @@ def _fit(
     inverse = np.linalg.inv(covariance).astype(np.float64)
     residual = _without(inverse, 0)
     positions: list[int] = []
-    while len(positions) < MOST_STEPS:
+    while len(positions) < MAX_STEPS:
         scores = _candidates(residual, blocks, least)[1]
         if scores.max() < critical * (LENIENCE if standing and not positions else 0.9):
             break

@@ -10,11 +10,11 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from riskward.models.recalibration import Prior, fit_line
-from riskward.models.testing_chance import inverse_chances
+from riskward.models.training.recalibration import Prior, fit_line
+from riskward.models.training.testing_chance import inverse_chances
 
-FEWEST_RESULTS = 10
-FEWEST_BELOW_HIGH = 3
+MIN_RESULTS = 10
+MIN_BELOW_HIGH = 3
 HUNCH = np.log(3)
 """Results below the high tier whose odds are this much further above their risks than the high
 tier's were picked by someone who knew more than was recorded."""
@@ -35,7 +35,7 @@ def estimate_untested(bands: pl.DataFrame, weights: pl.DataFrame | None = None) 
     """
     rows: list[tuple[date | None, int, float, float, float]] = []
     for (period,), month in bands.group_by("period", maintain_order=True):
-        if _results(month) < FEWEST_RESULTS:
+        if _results(month) < MIN_RESULTS:
             continue
         strata = None if weights is None else weights.filter(period=period, partial=True)
         if strata is not None and len(strata) and (strata["fair"].all() or _is_unfair(month)):
@@ -69,7 +69,7 @@ def _fit(bands: pl.DataFrame, prior: Prior) -> tuple[tuple[float, float], float]
 def _is_unfair(month: pl.DataFrame) -> bool:
     """Whether the results below the high tier are next to none, or were picked on hunches."""
     high, rest = month.filter("is_high"), month.filter(~pl.col("is_high"))
-    if _results(rest) < FEWEST_BELOW_HIGH:
+    if _results(rest) < MIN_BELOW_HIGH:
         return True
     ((level, _), error), ((of_high, _), error_of_high) = (
         _fit(part, Prior(offset_doubt=2)) for part in (rest, high)

@@ -9,11 +9,11 @@ from riskward.models.monitoring.cusum import Chart
 from riskward.models.monitoring.feature_alerts import Finding, suspect, watch_features
 from riskward.models.monitoring.result_alerts import run_charts, watch_results
 from riskward.models.monitoring.signals import Signal
-from riskward.records.alert import Alert
-from riskward.records.monitoring import Evidence, Incumbent, Suspicion
+from riskward.types.alert import Alert
+from riskward.types.monitoring import Evidence, Incumbent, SuspectedOffset
 
 FOUR_WEEKS = 28
-FEWEST_AUDITED = 30
+MIN_AUDITED = 30
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Watch:
     alerts: list[Alert]
     findings: list[Finding]
     charts: dict[str, Chart]
-    suspicion: Suspicion | None
+    suspicion: SuspectedOffset | None
 
 
 def watch(
@@ -76,8 +76,8 @@ def _too_few(evidence: Evidence, needed: int) -> list[Alert]:
         cause, count = "too_few_to_judge", supply.arrived
     elif settled < needed:
         cause, count = "too_few_complete", settled
-    elif supply.audited is not None and supply.audited < FEWEST_AUDITED:
-        cause, count, needed = "too_few_audited", supply.audited, FEWEST_AUDITED
+    elif supply.audited is not None and supply.audited < MIN_AUDITED:
+        cause, count, needed = "too_few_audited", supply.audited, MIN_AUDITED
     else:
         return []
     return [Alert("too_few_results", "watch", cause, facts={"results": count, "needed": needed})]

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from riskward.config.study import StudyOptions
-from riskward.models.doubts import NEAR_PERFECT_AUC, question_sample_size
-from riskward.models.leaks import find_leaks
-from riskward.models.sample import Sample, count_distinct
-from riskward.models.screening import unusable
+from riskward.models.data.sample import Sample, count_distinct
+from riskward.models.preprocessing.leaks import find_leaks
+from riskward.models.preprocessing.screening import unusable
 from riskward.models.study.learners import fills
 from riskward.models.study.recipes import Recipe
-from riskward.records.alert import Alert
-from riskward.records.study import MethodResult
+from riskward.models.training.doubts import NEAR_PERFECT_AUC, question_sample_size
+from riskward.types.alert import Alert
+from riskward.types.study import MethodResult
 
 SUSPICIOUS_KS = 0.75
 CHANCE = 0.5
-MOST_NAMED = 6
+MAX_NAMED = 6
 
 
 def cautions(
@@ -48,7 +48,7 @@ def often_missing(
     models = list(dict.fromkeys(recipe.model for recipe in recipes if fills(recipe)))
     if not (gappy and models):
         return []
-    listed = ", ".join(gappy[:MOST_NAMED]) + (", …" if gappy[MOST_NAMED:] else "")
+    listed = ", ".join(gappy[:MAX_NAMED]) + (", …" if gappy[MAX_NAMED:] else "")
     facts = {"count": len(gappy), "limit": limit, "models": models}
     return [Alert("missingness", "watch", "study_often_missing", None, listed, facts)]
 

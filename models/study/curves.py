@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.metrics import roc_curve
 
-from riskward.models.sample import Flags, Floats
-from riskward.models.wilson import wilson
-from riskward.records.figures import Estimate
+from riskward.models.data.sample import Flags, Floats
+from riskward.models.metrics.wilson import wilson
+from riskward.types.figures import Estimate
 
 ROC_POINTS = 101
 THRESHOLDS = 48

@@ -7,13 +7,13 @@ import polars as pl
 
 from riskward.config.study import StudyOptions
 from riskward.errors import SettingsError
-from riskward.models.encoding import Encoding
-from riskward.models.pruning import check_preferred
-from riskward.models.ranks import Ranks
-from riskward.models.sample import Flags, Indices, Sample
-from riskward.models.screening import unusable
+from riskward.models.data.encoding import Encoding
+from riskward.models.data.sample import Flags, Indices, Sample
+from riskward.models.preprocessing.pruning import check_preferred
+from riskward.models.preprocessing.ranks import Ranks
+from riskward.models.preprocessing.screening import unusable
 from riskward.models.study.trials import Days
-from riskward.records.study import Cohort
+from riskward.types.study import Cohort
 
 SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 

@@ -6,18 +6,18 @@ import numpy as np
 from scipy.special import ndtri
 
 from riskward.config.model import ModelSettings
-from riskward.models.auc import placements
-from riskward.models.clipping import clip, learn_bounds
-from riskward.models.encoding import Encoding
-from riskward.models.fitting import fit_calibrated
-from riskward.models.reduction import to_scorecard
-from riskward.models.sample import Flags, Floats, Sample
-from riskward.models.separation import lone_aucs
-from riskward.records.study import Factor, Spread
+from riskward.models.data.encoding import Encoding
+from riskward.models.data.sample import Flags, Floats, Sample
+from riskward.models.metrics.auc import placements
+from riskward.models.metrics.univariate import univariate_aucs
+from riskward.models.preprocessing.clipping import clip, learn_bounds
+from riskward.models.scorecard.reduction import to_scorecard
+from riskward.models.training.fitting import fit_calibrated
+from riskward.types.study import Factor, Spread
 
-MOST_BINS = 24
-MOST_QUANTILES = 40
-MOST_LEVELS = 4
+MAX_BINS = 24
+MAX_QUANTILES = 40
+MAX_LEVELS = 4
 LONG_TAIL = 20
 """With values this many times their median, an even scale puts nearly all in one bin."""
 
@@ -32,7 +32,7 @@ def describe(sample: Sample, encoding: Encoding, given: ModelSettings) -> list[F
     terms = to_scorecard(model, sample.values, sample.weights, encoding).terms
     importances = {term.feature: term.importance for term in terms}
     bounds = learn_bounds(sample, settings)
-    clipped, aucs = clip(sample.values, bounds), lone_aucs(sample)
+    clipped, aucs = clip(sample.values, bounds), univariate_aucs(sample)
     factors = []
     for column, name in enumerate(encoding.names):
         filled = ~np.isnan(sample.values[:, column])
@@ -53,7 +53,7 @@ def _levels(values: Floats, labels: Flags, names: list[str]) -> dict[str, tuple[
     cells = values.astype(np.intp) + len(names) * labels
     counts = np.bincount(cells, minlength=2 * len(names)).reshape(2, -1)
     shares = counts / counts.sum(axis=1, keepdims=True)
-    commonest = np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_LEVELS]
+    commonest = np.argsort(-counts.sum(axis=0), kind="stable")[:MAX_LEVELS]
     return {names[at]: (float(shares[0, at]), float(shares[1, at])) for at in commonest}
 
 
@@ -97,14 +97,14 @@ def _edges(values: Floats) -> list[float]:
     """Bins that each span the same number of a lab's steps, or the bars would look like a comb."""
     distinct = np.unique(values)
     step = float(np.median(np.diff(distinct)))
-    count = int(np.clip(np.sqrt(len(values)), 6, MOST_BINS))
+    count = int(np.clip(np.sqrt(len(values)), 6, MAX_BINS))
     width = step * np.ceil((np.ptp(distinct) / step + 1) / count)
     edges: list[float] = np.arange(distinct[0] - step / 2, distinct[-1] + width, width).tolist()
     return edges
 
 
 def _quantiles(values: Floats) -> list[tuple[float, float]]:
-    count = min(len(values), MOST_QUANTILES)
+    count = min(len(values), MAX_QUANTILES)
     chances = (np.arange(count) + 0.5) / count
     quantiles = np.quantile(values, chances, method="hazen")
     return list(zip(ndtri(chances).tolist(), quantiles.tolist(), strict=True))

@@ -13,10 +13,10 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
-from riskward.models.sample import Floats
-from riskward.models.validation import SHARED_RECORDS
-from riskward.models.wilson import wilson
-from riskward.records.figures import Estimate
+from riskward.models.data.sample import Floats
+from riskward.models.metrics.wilson import wilson
+from riskward.models.training.validation import SHARED_RECORDS
+from riskward.types.figures import Estimate
 
 UPPER_TAIL = 0.975
 THEORY = 6

@@ -11,13 +11,14 @@ import numpy as np
 
 from riskward.config.model import ModelSettings
 from riskward.config.study import BaselineName, StudyOptions
-from riskward.models import boosting, tolerance
-from riskward.models.bags import bagged_bayes, draw_bags
-from riskward.models.criteria import HeldOutAuc, replacement_risks, worth_keeping
-from riskward.models.gaussian import quadratic_bayes
+from riskward.models.data.sample import Floats, Sample
+from riskward.models.learners import boosting
+from riskward.models.learners.bags import bagged_bayes, draw_bags
+from riskward.models.learners.gaussian import quadratic_bayes
 from riskward.models.methods import Method, method_named
-from riskward.models.resampling import rebalanced
-from riskward.models.sample import Floats, Sample
+from riskward.models.preprocessing.resampling import rebalanced
+from riskward.models.selection import tolerance
+from riskward.models.selection.criteria import HeldOutAuc, replacement_risks, worth_keeping
 from riskward.models.study.recipes import SCORECARDS, Recipe
 
 
@@ -52,7 +53,7 @@ def check_can_run(recipe: Recipe, records: int, rarer: int) -> None:
     if recipe.model == "lightgbm" or recipe.selector == "tolerance":
         boosting.library()
     if recipe.model in get_args(BaselineName):
-        from riskward.models.baselines import check_size
+        from riskward.models.learners.baselines import check_size
 
         if recipe.rebalancing in ("undersample", "smote"):
             rarer = rarer if recipe.rebalancing == "undersample" else records - rarer
@@ -108,7 +109,7 @@ def _model(
         case _ if name in SCORECARDS:
             members = method_named(settings.method).fit(sample, settings)
             return Scorer(members.logits, names=members.names)
-    from riskward.models.baselines import fit_baseline
+    from riskward.models.learners.baselines import fit_baseline
 
     baseline = fit_baseline(
         sample,

@@ -4,9 +4,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_curve
 
-from riskward.models.calibration import log_losses, matching_shift, risk_of
-from riskward.models.sample import Flags, Floats
-from riskward.records.study import Confusion
+from riskward.models.data.sample import Flags, Floats
+from riskward.models.training.calibration import expit, log_losses, matching_shift
+from riskward.types.study import Confusion
 
 NEVER_NEGATIVE = ("log_loss", "brier", "observed_expected")
 
@@ -17,7 +17,7 @@ def measure(labels: Flags, logits: Floats, flagged: Flags) -> dict[str, float]:
     Ranks go by the logit, which keeps apart the risks that round to 0 or 1.
     """
     false_rate, true_rate, _ = roc_curve(labels, logits, drop_intermediate=False)
-    risks = risk_of(logits)
+    risks = expit(logits)
     return {
         "average_precision": float(average_precision_score(labels, logits)),
         "ks": float(np.max(true_rate - false_rate)),

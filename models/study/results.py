@@ -6,14 +6,14 @@ from math import inf, isfinite
 
 import numpy as np
 
-from riskward.models.calibration import risk_of
-from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.study import curves, metrics
 from riskward.models.study.intervals import Replicates, pseudo_values
 from riskward.models.study.testing import Tested
 from riskward.models.study.trials import Trial, auc_in
-from riskward.records.figures import Estimate
-from riskward.records.study import Confusion, Curves, MethodResult
+from riskward.models.training.calibration import expit
+from riskward.types.figures import Estimate
+from riskward.types.study import Confusion, Curves, MethodResult
 
 Runs = Sequence[tuple[Trial, Tested]]
 
@@ -75,8 +75,8 @@ def _judge(
         selected=dict(zip(features, np.mean(kept, axis=0).tolist(), strict=True)) if kept else {},
         curves=Curves(
             curves.mean_roc([(labels[trial.test], tested.logits) for trial, tested in runs]),
-            curves.calibration(results, risk_of(logits), len(repeats)),
-            curves.net_benefits(results, risk_of(logits), curves.thresholds(float(results.mean()))),
+            curves.calibration(results, expit(logits), len(repeats)),
+            curves.net_benefits(results, expit(logits), curves.thresholds(float(results.mean()))),
         ),
     )
 

@@ -7,22 +7,22 @@ from functools import partial
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models import tolerance
-from riskward.models.additive import Additive
-from riskward.models.bags import Sampler, bagged_bayes, draw_bags
-from riskward.models.bayes import BayesFits
-from riskward.models.criteria import HeldOutAuc
-from riskward.models.crossfit import fit_once
-from riskward.models.gaussian import linear_bayes
+from riskward.models.data.sample import Floats, Sample
+from riskward.models.learners.bags import Sampler, bagged_bayes, draw_bags
+from riskward.models.learners.gaussian import linear_bayes
+from riskward.models.learners.naive_bayes import BayesFits
 from riskward.models.methods import Method
-from riskward.models.preparation import Preparation
-from riskward.models.sample import Floats, Sample
+from riskward.models.preprocessing.preparation import Preparation
+from riskward.models.scorecard.additive import Additive
+from riskward.models.selection import tolerance
+from riskward.models.selection.criteria import HeldOutAuc
 from riskward.models.study.intervals import Replicates
 from riskward.models.study.learners import NOTHING, Scorer
 from riskward.models.study.trials import Trial, auc_in
-from riskward.records.study import Variant
+from riskward.models.training.crossfit import fit_once
+from riskward.types.study import Variant
 
-MOST_COMPONENTS = 20
+MAX_COMPONENTS = 20
 
 Step = tuple[str, Replicates, float]
 """A variant in one trial."""
@@ -73,7 +73,7 @@ def components(sample: Sample, settings: ModelSettings) -> Variants:
     matrix = preparation(sample.values)
     if not (rank := np.linalg.matrix_rank(matrix)):
         return Variants(NOTHING.score, names=("1",), amounts=[1])
-    pca = PCA(min(rank, MOST_COMPONENTS), svd_solver="covariance_eigh").fit(matrix)
+    pca = PCA(min(rank, MAX_COMPONENTS), svd_solver="covariance_eigh").fit(matrix)
     counts = range(1, pca.n_components_ + 1)
     numbers = np.zeros(pca.n_components_, dtype=np.intp)
     rotated = Sample(pca.transform(matrix), numbers, sample.labels, sample.weights, sample.persons)

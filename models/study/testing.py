@@ -6,17 +6,18 @@ import numpy as np
 
 from riskward.config.model import ModelSettings
 from riskward.config.study import StudyOptions
-from riskward.models import boosting, tolerance
-from riskward.models.calibration import risk_of
-from riskward.models.crossfit import CrossFit, cross_fit, fit_once
-from riskward.models.fitting import fit_calibrated
+from riskward.models.data.sample import Flags, Floats, Sample
+from riskward.models.learners import boosting
 from riskward.models.methods import Members, Method
-from riskward.models.pruning import preferred_columns
-from riskward.models.sample import Flags, Floats, Sample
+from riskward.models.preprocessing.pruning import preferred_columns
+from riskward.models.selection import tolerance
 from riskward.models.study.learners import NOTHING, learner
 from riskward.models.study.recipes import SCORECARDS, SEQUENTIAL, Recipe
 from riskward.models.study.trials import Trial
-from riskward.models.tiers import youden_threshold
+from riskward.models.training.calibration import expit
+from riskward.models.training.crossfit import CrossFit, cross_fit, fit_once
+from riskward.models.training.fitting import fit_calibrated
+from riskward.models.training.tiers import youden_threshold
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Tested:
     @property
     def flagged(self) -> Flags:
         """The records at or above the threshold, with no say for rounding."""
-        flagged: Flags = risk_of(self.logits) >= self.threshold * (1 - 1e-12)
+        flagged: Flags = expit(self.logits) >= self.threshold * (1 - 1e-12)
         return flagged
 
 

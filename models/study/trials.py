@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from riskward.config.model import MIN_PER_CLASS
 from riskward.config.study import SET_BY_NAME, StudyOptions
 from riskward.errors import InputError
-from riskward.models.auc import placements
-from riskward.models.folds import assign_folds, fewest_people, splits
-from riskward.models.sample import Flags, Floats, Indices, Sample
+from riskward.models.data.folds import assign_folds, fewest_people, splits
+from riskward.models.data.sample import Flags, Floats, Indices, Sample
+from riskward.models.metrics.auc import placements
 from riskward.models.study.intervals import Replicates
 from riskward.models.study.recipes import correlation_limit
-from riskward.records.study import Design
+from riskward.types.study import Design
 
 BLOCKS = 20
 """A single test set is cut into this many groups of people, whose scatter gives the intervals."""
-FEWEST_A_SIDE = 3
+MIN_A_SIDE = 3
 """People with each result, to train on and to test on, in a single split."""
 MANY_RECORDS = 2000
 """From here on one repeat draws a report's series steadily enough."""
@@ -63,10 +63,10 @@ def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> lis
         unknown = tested | (days.results >= first)
     train, test = np.flatnonzero(~unknown), np.flatnonzero(tested)
     for rows, side in ((train, "train"), (test, "test")):
-        if fewest_people(sample.labels[rows], sample.persons[rows]) < FEWEST_A_SIDE:
+        if fewest_people(sample.labels[rows], sample.persons[rows]) < MIN_A_SIDE:
             raise InputError(
                 f"This split leaves {_tally(sample.rows(rows))} to {side} on, and needs "
-                f"{FEWEST_A_SIDE} of each. Change --test-share or --test-from, or use --split cv."
+                f"{MIN_A_SIDE} of each. Change --test-share or --test-from, or use --split cv."
             )
     return [
         Trial(train, test, 0, assign_folds(sample.labels[test], sample.persons[test], BLOCKS), 0)

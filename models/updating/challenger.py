@@ -9,18 +9,18 @@ import polars as pl
 from numpy.typing import NDArray
 
 from riskward.config.model import MIN_PER_CLASS
-from riskward.models.folds import fewest_people
-from riskward.models.recalibration import Line, Prior, fit_line, logit_of
-from riskward.models.sample import Floats
-from riskward.models.trial import trial_scores
+from riskward.models.data.folds import fewest_people
+from riskward.models.data.sample import Floats
+from riskward.models.scorecard.predict import predict
+from riskward.models.training.recalibration import Line, Prior, fit_line, to_logit
 from riskward.models.updating.gate import Comparison, compare, offset_for_everyone
-from riskward.records.model import TrainedModel, Untested
-from riskward.records.monitoring import Results
+from riskward.types.model import TrainedModel, Untested
+from riskward.types.monitoring import Results
 
 OLD_TO_RECENT = 1 / 3
 """When recent records lead, how many from before the shift are taken for each one since."""
-FEWEST_RECORDS = 500
-FEWEST_OF_A_CLASS = 5 * MIN_PER_CLASS
+MIN_RECORDS = 500
+MIN_OF_A_CLASS = 5 * MIN_PER_CLASS
 
 Fit = Callable[[slice], TrainedModel]
 """Trains on a slice of the history."""
@@ -46,8 +46,8 @@ class History:
         if onset is None:
             return slice(0, end)
         since = len(self.results[:end].since(onset))
-        count = max(int(since * (1 + OLD_TO_RECENT)), FEWEST_RECORDS)
-        while count < end and not self.can_teach(slice(end - count, end), FEWEST_OF_A_CLASS):
+        count = max(int(since * (1 + OLD_TO_RECENT)), MIN_RECORDS)
+        while count < end and not self.can_teach(slice(end - count, end), MIN_OF_A_CLASS):
             count *= 2
         return slice(max(end - count, 0), end)
 
@@ -71,7 +71,7 @@ def best_challenger(
 
     def trial(part: slice) -> Challenger:
         trained = fit(part)
-        logits = trial_scores(trained, history.features[split:])["logit"].to_numpy()
+        logits = predict(trained, history.features[split:])["logit"].to_numpy()
         logits = level_since(onset, trained, history.results[part])(logits)
         return Challenger(trained, part, logits, compare(history.results[split:], rival, logits))
 
@@ -81,7 +81,7 @@ def best_challenger(
 def level_since(onset: int | None, trained: TrainedModel, results: Results) -> Line:
     """Sets the level by the records since the shift, which older ones would pull astray."""
     since = results if onset is None else results.since(onset)
-    logits = logit_of(trained.held_out_risks)[len(results) - len(since) :]
+    logits = to_logit(trained.held_out_risks)[len(results) - len(since) :]
     prior = Prior(offset_doubt=0.5)
     if len(since) and np.ptp(since.weights):
         return Line(offset_for_everyone(logits, since, prior))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskward.config.model import TierSettings
-from riskward.models.calibration import risk_of
-from riskward.models.recalibration import Line, logit_of, rescale
-from riskward.models.tiers import CEILINGS, choose_cuts
-from riskward.models.trial import trial_scores
+from riskward.models.scorecard.predict import predict
+from riskward.models.training.calibration import expit
+from riskward.models.training.recalibration import Line, rescale, to_logit
+from riskward.models.training.tiers import CEILINGS, choose_cuts
 from riskward.models.updating.challenger import Fit, History, best_challenger, level_since
 from riskward.models.updating.gate import (
     Comparison,
@@ -19,9 +19,9 @@ from riskward.models.updating.gate import (
     fit_correction,
 )
 from riskward.models.updating.regime import find_regime
-from riskward.records.model import TrainedModel
-from riskward.records.monitoring import Change, Incumbent, Results, Suspicion
-from riskward.records.scorecard import Cuts
+from riskward.types.model import TrainedModel
+from riskward.types.monitoring import Change, Incumbent, Results, SuspectedOffset
+from riskward.types.scorecard import Cuts
 
 ALWAYS_FITTED = 20_000
 LEAST_GROWTH = 0.01
@@ -48,7 +48,7 @@ class Update:
 
 
 def is_worth_a_fit(
-    history: History, model: Incumbent, suspicion: Suspicion | None, since_last_fit: int
+    history: History, model: Incumbent, suspicion: SuspectedOffset | None, since_last_fit: int
 ) -> bool:
     """On a large site, one more night of results gives the same challenger as the last did."""
     total = len(history.results)
@@ -60,7 +60,11 @@ def is_worth_a_fit(
 
 
 def choose_update(
-    history: History, model: Incumbent, suspicion: Suspicion | None, fit: Fit, tiers: TierSettings
+    history: History,
+    model: Incumbent,
+    suspicion: SuspectedOffset | None,
+    fit: Fit,
+    tiers: TierSettings,
 ) -> Update:
     results, total = history.results, len(history.results)
     regime = find_regime(results, model, suspicion)
@@ -123,17 +127,17 @@ def _cuts(
     """
     if not 0 < latest.labels.sum() < len(latest):
         return before
-    risks = trial_scores(model, history.features.tail(len(latest)))["risk"].to_numpy()
+    risks = predict(model, history.features.tail(len(latest)))["risk"].to_numpy()
     weights, untested = latest.weights, None
     if history.untested and len((others := history.untested.since(int(latest.days[0]))).days):
-        untested = trial_scores(model, others.features)["risk"].to_numpy(), others.weight
+        untested = predict(model, others.features)["risk"].to_numpy(), others.weight
     fresh = choose_cuts(
         risks, latest.labels == 1, weights, tiers, history.records_a_day, untested=untested
     )
     if untested:
         risks = np.concatenate([risks, untested[0]])
         weights = np.concatenate([weights, np.full(len(untested[0]), untested[1])])
-    carried = np.minimum(risk_of(line(logit_of(np.array(before)))), np.maximum(CEILINGS, before))
+    carried = np.minimum(expit(line(to_logit(np.array(before)))), np.maximum(CEILINGS, before))
 
     def distance(cuts: Cuts) -> float:
         moved = np.digitize(risks, cuts) != np.digitize(risks, fresh)

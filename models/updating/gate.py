@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from riskward.models.calibration import log_losses, risk_of
-from riskward.models.recalibration import Line, Prior, fit_line
-from riskward.models.sample import Floats, as_evidence
+from riskward.models.data.sample import Floats, as_evidence
+from riskward.models.training.calibration import expit, log_losses
+from riskward.models.training.recalibration import Line, Prior, fit_line
 from riskward.models.updating.regime import Regime
-from riskward.records.monitoring import Incumbent, Results
+from riskward.types.monitoring import Incumbent, Results
 
 MARGIN = 5.0
 MARGIN_AFTER_SHIFT = 2.0
@@ -32,7 +32,7 @@ Z_WITH_MORE_DATA = 1.0
 With far more, it need only be no worse."""
 SMALLEST_SAVING = 0.003
 """The share of the log loss that a refit must save to be worth moving people between tiers."""
-FEWEST_OF_A_CLASS = 10
+MIN_OF_A_CLASS = 10
 
 
 class Correction(NamedTuple):
@@ -69,7 +69,7 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
 
     def size(correction: Correction) -> float:
         moves = np.abs(correction.line(results.logits) - results.logits)
-        return float(np.average(moves, weights=risk_of(results.logits)))
+        return float(np.average(moves, weights=expit(results.logits)))
 
     keep = Correction("keep", Prior(offset_doubt=0), results.logits)
     best = level = trial("intercept", Prior(offset_doubt=0.5))
@@ -115,7 +115,7 @@ def offset_for_everyone(logits: Floats, results: Results, prior: Prior) -> float
     through those is fair to every tier.
     """
     line = fit_line(results.logits, results.labels, prior._replace(slope_doubt=SLOPE_DOUBT))[0]
-    return fit_line(logits, risk_of(line(results.logits)), Prior(), results.weights)[0].intercept
+    return fit_line(logits, expit(line(results.logits)), Prior(), results.weights)[0].intercept
 
 
 def compare(newest: Results, rival: Floats, challenger: Floats) -> Comparison:
@@ -131,7 +131,7 @@ def compare(newest: Results, rival: Floats, challenger: Floats) -> Comparison:
 
 
 def can_compare(newest: Results) -> bool:
-    return bool(min(newest.labels.sum(), (1 - newest.labels).sum()) >= FEWEST_OF_A_CLASS)
+    return bool(min(newest.labels.sum(), (1 - newest.labels).sum()) >= MIN_OF_A_CLASS)
 
 
 def case_for_refit(

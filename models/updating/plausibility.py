@@ -5,10 +5,10 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
-from riskward.models.calibration import risk_of
-from riskward.models.recalibration import Prior, fit_line
-from riskward.models.trial import trial_scores
-from riskward.records.monitoring import Incumbent
+from riskward.models.scorecard.predict import predict
+from riskward.models.training.calibration import expit
+from riskward.models.training.recalibration import Prior, fit_line
+from riskward.types.monitoring import Incumbent
 
 MAX_ODDS_RATIO = 4.0
 MAX_ODDS_RATIO_WHILE_WAITING = 2.0
@@ -19,8 +19,8 @@ AUC_LEAP = 0.2
 
 def odds_ratio(before: Incumbent, after: Incumbent, features: pl.DataFrame) -> float:
     """Return the factor on one model's odds that gives these records the other's mean risk."""
-    old, new = (trial_scores(model, features)["logit"].to_numpy() for model in (before, after))
-    return float(np.exp(fit_line(old, risk_of(new), Prior(offset_doubt=100))[0].intercept))
+    old, new = (predict(model, features)["logit"].to_numpy() for model in (before, after))
+    return float(np.exp(fit_line(old, expit(new), Prior(offset_doubt=100))[0].intercept))
 
 
 def is_leap(upper_before: float, lower_after: float) -> bool:

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskward.models.calibration import risk_of
-from riskward.models.sample import Floats
-from riskward.records.alert import LASTING_DAYS
-from riskward.records.monitoring import Incumbent, Results, Suspicion
+from riskward.models.data.sample import Floats
+from riskward.models.training.calibration import expit
+from riskward.types.alert import LASTING_DAYS
+from riskward.types.monitoring import Incumbent, Results, SuspectedOffset
 
 SHIFT_EVIDENCE = 10.0
 """The log likelihood ratio that marks a shift. Chance gives it about once in thirty years."""
-FEWEST_CASES = 8
+MIN_CASES = 8
 ENOUGH_RESULTS = 2000
 
 
@@ -22,7 +22,7 @@ class Regime(NamedTuple):
     suspected_offset: float | None = None
 
 
-def find_regime(results: Results, model: Incumbent, suspicion: Suspicion | None) -> Regime:
+def find_regime(results: Results, model: Incumbent, suspicion: SuspectedOffset | None) -> Regime:
     """`results` carry the logits of the model in service, held out where it trained on them."""
     start = min(results.days[-1] - 365, results.days[-min(ENOUGH_RESULTS, len(results))])
     if model.shift_onset is not None and model.shift_onset <= results.days[-1]:
@@ -46,7 +46,7 @@ def _evidence_from(results: Results, learned_from: int) -> Floats:
     The model's own line is only as sure as the results that it was `learned_from`. Enough new
     ones would otherwise show its sampling error as a shift, and have the earlier ones forgotten.
     """
-    risks = risk_of(results.logits)
+    risks = expit(results.logits)
     residuals, variances = results.labels - risks, risks * (1 - risks)
     logits = results.logits - results.logits.mean()
     level, tilt, mass, moment, inertia = (
@@ -59,4 +59,4 @@ def _evidence_from(results: Results, learned_from: int) -> Floats:
     evidence /= 1 + mass / (learned_from * np.average(variances, weights=results.weights))
     day_before = np.concatenate([[results.days[0] - LASTING_DAYS], results.days[:-1]])
     lasting = (day_before < results.days) & (results.days[-1] - day_before >= LASTING_DAYS)
-    return np.where(lasting & (mass >= FEWEST_CASES), evidence, 0.0)
+    return np.where(lasting & (mass >= MIN_CASES), evidence, 0.0)

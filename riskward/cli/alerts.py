@@ -12,8 +12,8 @@ from riskward.cli.terminal import show_table
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from riskward.records.run import OpenAlert
     from riskward.site import Site
+    from riskward.types.run import OpenAlert
 
 
 @click.group()

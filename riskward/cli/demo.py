@@ -22,7 +22,7 @@ QUERIES = (
 @click.argument("folder", metavar="[DIR]", type=FILES, default="riskward-demo")
 def demo(folder: Path) -> None:
     """Build a simulated screening centre and run its nights."""
-    from riskward.jobs.demo import play_demo
+    from riskward.jobs.demo.play import play_demo
     from riskward.site import Site
 
     site = Site(folder)

@@ -15,7 +15,7 @@ from riskward.cli.terminal import counted, show_table
 from riskward.config.vocabulary import NEGATIVE, POSITIVE
 
 if TYPE_CHECKING:
-    from riskward.records.overview import ColumnOverview, Overview
+    from riskward.types.overview import ColumnOverview, Overview
 
 LEVELS_SHOWN = 4
 

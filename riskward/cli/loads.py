@@ -12,8 +12,8 @@ from riskward.cli.options import FILES, SHEET, with_site, within_threads
 from riskward.cli.terminal import counted, show_table
 
 if TYPE_CHECKING:
-    from riskward.records.load import LoadSummary
     from riskward.site import Site
+    from riskward.types.load import LoadSummary
 
 
 @click.command()

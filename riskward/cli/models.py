@@ -11,8 +11,8 @@ from riskward.cli.options import OUTCOME, with_site
 from riskward.cli.terminal import fixed, show_table
 
 if TYPE_CHECKING:
-    from riskward.records.history import StoredModel
     from riskward.site import Site
+    from riskward.types.history import StoredModel
 
 MODEL = click.argument("model_id", type=int, required=False)
 LATEST_REJECTED = 3

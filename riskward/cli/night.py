@@ -12,11 +12,11 @@ import click
 from riskward.cli.alerts import show_alerts
 from riskward.cli.options import format_option, with_site, within_threads
 from riskward.cli.terminal import counted
-from riskward.reports.due_mail import trouble_in, waiting_in
+from riskward.reports.mail.due_mail import trouble_in, waiting_in
 
 if TYPE_CHECKING:
-    from riskward.records.run import Night, Status
     from riskward.site import Site
+    from riskward.types.run import Night, Status
 
 
 @click.command()

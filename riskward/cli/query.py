@@ -14,8 +14,8 @@ from riskward.cli.terminal import show_table
 from riskward.reports.spreadsheet import write_rows
 
 if TYPE_CHECKING:
-    from riskward.records.explanation import Contribution
     from riskward.site import Site
+    from riskward.types.explanation import Contribution
 
 
 @click.command()
@@ -59,9 +59,9 @@ def explain(site: Site, record_id: str) -> None:
 
 
 def _in_words(term: Contribution) -> str:
-    from riskward.reports.words import Words
+    from riskward.reports.i18n.translator import Translator
 
-    say = Words("en")
+    say = Translator("en")
     direction = (
         "no_effect" if abs(term.logit) < 0.0005 else "raises" if term.logit > 0 else "lowers"
     )

@@ -11,7 +11,7 @@ import click
 
 from riskward.cli.options import FILES, with_site
 from riskward.cli.terminal import counted, fixed, show_table
-from riskward.records.replay import ASSUMED_LAG
+from riskward.types.replay import ASSUMED_LAG
 
 if TYPE_CHECKING:
     from riskward.site import Site

@@ -68,13 +68,13 @@ def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **optio
         raise SettingsError(
             "A study takes one outcome. Run one for each, and --ignore the others' columns."
         )
-    from riskward.jobs import study as job
-    from riskward.reports import study_text
-    from riskward.reports.study_json import study_json
-    from riskward.reports.words import Words
+    from riskward.jobs.study import run as job
+    from riskward.reports.i18n.translator import Translator
+    from riskward.reports.study import text as study_text
+    from riskward.reports.study.as_json import study_json
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    found, say = job.study(*files, outcome=outcomes[0], **given), Words(options["language"])
+    found, say = job.study(*files, outcome=outcomes[0], **given), Translator(options["language"])
     if form == "json":
         click.echo(study_json(found, say))
         return

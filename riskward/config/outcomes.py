@@ -16,7 +16,7 @@ from riskward.errors import SettingsError
 RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 # More distinct values than any coded result has: the column is a measurement.
-MOST_VALUES = 30
+MAX_VALUES = 30
 # A word that is rarer than this among the results is a slip or a remark.
 STRAY_SHARE = 0.01
 NO_ANSWER = re.compile(
@@ -118,7 +118,7 @@ class Spec(NamedTuple):
                     self._refuse_a_third_answer(values)
                 return Outcome(positive=positive, negative=negative)
         negatives = _negatives(named, rest)
-        if not named or len(rest) == len(seen) or not 0 < len(negatives) <= MOST_VALUES:
+        if not named or len(rest) == len(seen) or not 0 < len(negatives) <= MAX_VALUES:
             raise SettingsError(self._advice(seen))
         return Outcome(positive=tuple(named), negative=tuple(negatives))
 
@@ -178,4 +178,4 @@ def _is_yes_no(seen: list[str], rest: list[str], negative: Collection[str]) -> b
     """Whether the column speaks in the usual words, bar the odd remark or code."""
     numbers = [value for value in seen if span(value)]
     has_negatives = any(_among(value, negative) for value in rest)
-    return not rest or (has_negatives and len(numbers) <= MOST_VALUES // 3)
+    return not rest or (has_negatives and len(numbers) <= MAX_VALUES // 3)

@@ -13,7 +13,6 @@ from pydantic_core import ErrorDetails
 
 from riskward.config.columns import Column, RecordSettings
 from riskward.config.email import EmailSettings
-from riskward.config.folder import SiteFolder
 from riskward.config.input import InputSettings
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
@@ -26,6 +25,7 @@ from riskward.config.settings_file import read_text
 from riskward.config.vocabulary import fold
 from riskward.config.worklist import Actions
 from riskward.errors import SettingsError
+from riskward.paths import SiteFolder
 
 
 class Settings(Section):

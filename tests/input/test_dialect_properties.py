@@ -11,9 +11,9 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from riskward.warehouse import survey
 from riskward.warehouse.cleaning import define_macros
-from riskward.warehouse.database import Database
+from riskward.warehouse.columns import type_inference as survey
+from riskward.warehouse.db.database import Database
 from riskward.warehouse.readers.delimited import is_regular, read_head, read_irregular, read_regular
 from riskward.warehouse.readers.text import Text
 

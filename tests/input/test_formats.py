@@ -89,12 +89,12 @@ def test_a_workbook_with_two_likely_sheets_needs_one_named(site, tmp_path):
 
 def test_a_workbook_keeps_text_among_numbers_and_long_ids_typed_as_text(site, tmp_path):
     rows = [["id", "crp", "infected"], ["110101199003071234", "<0.5", 1], [2, 0.1 + 0.2, 0]]
-    site.load(sheets(tmp_path / "a.xlsx", Sheet=rows))
+    site.load(sheets(tmp_path / "a.xlsx", OutcomeSection=rows))
     assert site.rows("select id, crp from clean_records order by id") == [
         *(("110101199003071234", 0.5), ("2", 0.3))
     ]
     rows[1][0] = 110101199003071234
-    assert "rounded" in site.load(sheets(tmp_path / "b.xlsx", Sheet=rows), status=2)
+    assert "rounded" in site.load(sheets(tmp_path / "b.xlsx", OutcomeSection=rows), status=2)
 
 
 def write_old_workbook(path):

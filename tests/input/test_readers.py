@@ -17,7 +17,7 @@ from riskward.config.settings_file import read_text
 from riskward.config.text import encodings_to_save
 from riskward.config.vocabulary import UNSAVED_FORMULA
 from riskward.errors import InputError
-from riskward.warehouse.landing import land
+from riskward.warehouse.readers.landing import land
 
 OUTCOMES = {"hp": {"positive": ["1"], "negative": ["0"]}}
 

@@ -2,8 +2,8 @@
 
 from datetime import date, timedelta
 
-from riskward.config.folder import SiteFolder
 from riskward.jobs.night import run_night
+from riskward.paths import SiteFolder
 
 TALLY = "select rows_in_file, rows_loaded, duplicates, rows_set_aside from loads order by load_id"
 

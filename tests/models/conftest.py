@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 from riskward.config.model import MethodName, ModelSettings, TierSettings
-from riskward.models.training import train
-from riskward.records.model import TrainingSet
+from riskward.models.training.train import train
+from riskward.types.model import TrainingSet
 
 
 @pytest.fixture(params=get_args(MethodName))

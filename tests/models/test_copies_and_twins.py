@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 
 from riskward.models import RiskBlend, SequentialSelector
-from riskward.models.auc import auc
-from riskward.models.copies import group_copies
-from riskward.models.sample import Sample
+from riskward.models.data.equal_rows import group_copies
+from riskward.models.data.sample import Sample
+from riskward.models.metrics.auc import auc
 
 TWIN = "twin of another feature"
 

@@ -17,8 +17,8 @@ from riskward.models import (
     RiskBlend,
     SequentialSelector,
 )
-from riskward.models.scoring import score
-from riskward.records.scorecard import Cuts
+from riskward.models.scorecard.scoring import score
+from riskward.types.scorecard import Cuts
 
 SCORECARDS = [
     NaiveBayes(),

@@ -18,15 +18,15 @@ from riskward.models import (
     PredictionRiskSelector,
     SequentialSelector,
 )
-from riskward.models.additive import Curve
-from riskward.models.auc import auc, quick_aucs
-from riskward.models.calibration import Calibration
-from riskward.models.clipping import clip, learn_bounds
-from riskward.models.linear import likelihood, ridge
-from riskward.models.linear.basis import Basis
-from riskward.models.linear.shapes import Shapes
+from riskward.models.data.sample import Sample
+from riskward.models.learners.linear import likelihood, ridge
+from riskward.models.learners.linear.basis import Basis
+from riskward.models.learners.linear.shapes import Shapes
 from riskward.models.methods import logistic
-from riskward.models.sample import Sample
+from riskward.models.metrics.auc import auc, quick_aucs
+from riskward.models.preprocessing.clipping import clip, learn_bounds
+from riskward.models.scorecard.additive import Curve
+from riskward.models.training.calibration import Calibration
 
 SLOW_BAYES = make_pipeline(NaiveBayes())
 """The same model, hidden from the fast paths."""

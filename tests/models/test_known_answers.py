@@ -8,7 +8,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from riskward.models import NaiveBayes, PredictionRiskSelector, SequentialSelector
-from riskward.models.tiers import youden_threshold
+from riskward.models.training.tiers import youden_threshold
 
 
 def test_naive_bayes_on_five_rows():

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from riskward.models.encoding import Encoding
-from riskward.models.leaks import find_leaks
-from riskward.models.sample import Sample
+from riskward.models.data.encoding import Encoding
+from riskward.models.data.sample import Sample
+from riskward.models.preprocessing.leaks import find_leaks
 
 FORMS = {
     "flag": lambda marked, amounts: marked * 1.0,

@@ -9,10 +9,10 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from riskward.config.model import MIN_PER_CLASS, ModelSettings
 from riskward.errors import InputError
-from riskward.models import screening
-from riskward.models.folds import assign_folds
-from riskward.models.scoring import score
-from riskward.records.scorecard import Bounds, NumberTerm, Scorecard
+from riskward.models.data.folds import assign_folds
+from riskward.models.preprocessing import screening
+from riskward.models.scorecard.scoring import score
+from riskward.types.scorecard import Bounds, NumberTerm, Scorecard
 
 
 def risks(model, frame):
@@ -193,7 +193,7 @@ def test_an_unknown_method_is_refused_with_the_known_ones():
 
 def test_a_night_trains_without_scikit_learn_scipy_or_the_study():
     code = (
-        "import sys, riskward.models.training, riskward.models.methods.blend;"
+        "import sys, riskward.models.training.train, riskward.models.methods.blend;"
         "print({'sklearn', 'scipy', 'riskward.config.study'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

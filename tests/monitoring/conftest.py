@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from riskward.config.folder import SiteFolder
 from riskward.jobs.night import run_night
+from riskward.paths import SiteFolder
 from tests.conftest import Clinic
 
 

@@ -9,7 +9,7 @@ import pytest
 from riskward.models.monitoring.alert_life import follow
 from riskward.models.monitoring.deliveries import watch_silence
 from riskward.models.monitoring.watch import one_for_all_outcomes
-from riskward.records.alert import Alert
+from riskward.types.alert import Alert
 
 
 def test_a_quiet_month_raises_nothing(quiet):

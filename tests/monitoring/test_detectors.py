@@ -6,14 +6,14 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 
-from riskward.models.calibration import log_losses, risk_of
 from riskward.models.monitoring.cusum import run_chart, simulate_limit
 from riskward.models.monitoring.judging import judge
 from riskward.models.monitoring.prevalence import find_rise
 from riskward.models.monitoring.shifts import find_shifts
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
-from riskward.records.monitoring import Checkups, Results
+from riskward.models.training.calibration import expit, log_losses
+from riskward.types.monitoring import Checkups, Results
 
 
 def calendar(days, a_day):
@@ -28,7 +28,7 @@ def shifts_in(days, **columns):
 def results(seed, days, offset=0.0):
     random = np.random.default_rng(seed)
     logits = random.normal(-2.3, 0.9, len(days))
-    labels = random.random(len(days)) < risk_of(logits + offset)
+    labels = random.random(len(days)) < expit(logits + offset)
     return Results(days, logits, labels.astype(float), np.ones(len(days)))
 
 
@@ -143,10 +143,10 @@ def test_the_figures_are_scikit_learns():
     stream = results(8, calendar(1, 3000), 0.4)
     weights = np.random.default_rng(8).choice([1.0, 20.0], 3000)
     figures = judge(Results(stream.days, stream.logits, stream.labels, weights))
-    y, risks = stream.labels, risk_of(stream.logits)
+    y, risks = stream.labels, expit(stream.logits)
     line = LogisticRegression(C=np.inf, tol=1e-9).fit(stream.logits[:, None], y, weights)
     assert figures["slope"] == pytest.approx(line.coef_[0, 0], abs=1e-4)
-    assert weights @ risk_of(stream.logits + figures["intercept"]) == pytest.approx(weights @ y)
+    assert weights @ expit(stream.logits + figures["intercept"]) == pytest.approx(weights @ y)
     for name, slow in {
         "auc": roc_auc_score,
         "brier": brier_score_loss,

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from riskward.config.folder import SiteFolder
 from riskward.jobs.night import run_night
+from riskward.paths import SiteFolder
 
 SERVING = "select model_id from models where in_service"
 WAITING = "select cause from open_alerts where kind = 'model_waiting'"

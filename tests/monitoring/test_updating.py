@@ -5,18 +5,18 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from riskward.models.calibration import risk_of
-from riskward.models.recalibration import Prior
+from riskward.models.training.calibration import expit
+from riskward.models.training.recalibration import Prior
 from riskward.models.updating.gate import Comparison, case_for_refit, fit_correction
 from riskward.models.updating.regime import find_regime
-from riskward.records.monitoring import Results
+from riskward.types.monitoring import Results
 
 
 def served(seed, months, *, offset=0.0, slope=1.0, partial=False):
     """2,000 checkups a month. After the first month, `partial` tests 5% of the lower tiers."""
     random, days = np.random.default_rng(seed), np.arange(2000 * months) * 30 // 2000
     logits = random.normal(-2.3, 0.9, len(days))
-    truth = risk_of(offset - 2.3 + slope * (logits + 2.3))
+    truth = expit(offset - 2.3 + slope * (logits + 2.3))
     sampled = partial & (days >= 30) & (logits < -1.55)
     tested = ~sampled | (random.random(len(days)) < 0.05)
     columns = days, logits, 1.0 * (random.random(len(days)) < truth), np.where(sampled, 20.0, 1.0)
@@ -39,7 +39,7 @@ def test_an_intercept_from_mostly_the_high_tier_is_right_for_everyone(slope):
     for seed in range(20):
         results, logits, truth = served(seed, 6, offset=0.2, slope=slope, partial=True)
         line = fit_correction(results, Prior(offset_doubt=0.5))
-        ratios.append(risk_of(line(logits)).mean() / truth.mean())
+        ratios.append(expit(line(logits)).mean() / truth.mean())
     assert np.mean(ratios) == pytest.approx(1, abs=0.03)
     assert np.std(ratios) < 0.06
 

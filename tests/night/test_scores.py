@@ -166,7 +166,7 @@ def test_an_unknown_preferred_feature_is_named(site, checkups):
 
 def test_batches_give_the_scores_of_one(site, other_site, checkups, monkeypatch):
     for each, rows in ((site, 1000), (other_site, 70)):
-        monkeypatch.setattr("riskward.warehouse.scores.BATCH_ROWS", rows)
+        monkeypatch.setattr("riskward.warehouse.models.scores.BATCH_ROWS", rows)
         each.load(checkups(labelled=0.9), "--model", "logistic")
         each("run")
         each.load(checkups().gather_every(3).select("id", hgb=pl.col("hgb") + 1))

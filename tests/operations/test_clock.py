@@ -10,7 +10,7 @@ import pytest
 from riskward import Site
 from riskward.config.timetable import Timetable
 from riskward.errors import RefusedError
-from riskward.jobs.clock import _is_clock_behind
+from riskward.jobs.runtime.clock import _is_clock_behind
 
 LATEST_DATE = """
     select greatest(

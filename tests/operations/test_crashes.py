@@ -7,9 +7,11 @@ from contextlib import ExitStack
 import polars as pl
 import pytest
 
-from riskward.config.folder import SiteFolder
-from riskward.jobs import fitting, night, opening
-from riskward.jobs.intake import load_inbox
+from riskward.jobs import night
+from riskward.jobs import session as opening
+from riskward.jobs.steps import fitting
+from riskward.jobs.steps.load import load_inbox
+from riskward.paths import SiteFolder
 
 DIE_BEFORE_PUBLISHING = """
 import os, sys
@@ -106,7 +108,7 @@ def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
     site("run")
     site.set("model", "clip_upper = 0.99")
     site.drop(two_outcomes(checkups(10, first_id=1000, labelled=0)))
-    fit = fitting.fit_outright
+    fit = fitting.fit_from_scratch
     with monkeypatch.context() as patch:
         choose = lambda *a, **k: (fail if "infected" in a else fit)(*a, **k)  # noqa: E731
         patch.setattr(fitting, "fit_outright", choose)

@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from riskward.config.folder import SiteFolder
-from riskward.jobs import attempts
-from riskward.jobs.opening import locked
-from riskward.jobs.status import read_status
-from riskward.records.run import Attempt
+from riskward.jobs.commands.status import read_status
+from riskward.jobs.runtime import attempts
+from riskward.jobs.runtime.open_site import locked
+from riskward.paths import SiteFolder
+from riskward.types.run import Attempt
 
 
 def problems(site):

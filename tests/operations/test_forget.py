@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from riskward.jobs import forgetting
+from riskward.jobs.erasure import forget as forgetting
 
 from .decoding import places
 

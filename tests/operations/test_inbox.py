@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from riskward.config.folder import SiteFolder
-from riskward.jobs import inbox
-from riskward.jobs.recovery import filed, recover
+from riskward.jobs.runtime.recovery import filed, recover
+from riskward.jobs.steps import inbox
+from riskward.paths import SiteFolder
 
 WAITING = "select facts->>'files' from open_alerts where kind = 'file_waiting'"
 GBK_NAME = os.fsdecode("张三.csv".encode("gbk"))

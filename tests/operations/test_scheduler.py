@@ -8,17 +8,17 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Sink
 
-from riskward.config.folder import SiteFolder
 from riskward.config.timetable import Timetable
-from riskward.jobs import scheduler
-from riskward.jobs.due import overdue_night, owed_night
-from riskward.jobs.opening import locked
-from riskward.records.run import Attempt, Ledger, WholeNight
+from riskward.jobs.runtime.open_site import locked
+from riskward.jobs.schedule import scheduler
+from riskward.jobs.schedule.due import overdue_night, owed_night
+from riskward.paths import SiteFolder
+from riskward.types.run import Attempt, RunHistory, WholeNight
 
 QUARTER = timedelta(minutes=15)
 
 
-class Pretend(scheduler.Keeper):
+class Pretend(scheduler.Scheduler):
     """The scheduler's own ticks, under a clock of the test's, with nights that take no time."""
 
     def __init__(self, root, nights, endings=()):
@@ -40,7 +40,7 @@ class Pretend(scheduler.Keeper):
 @pytest.fixture
 def nights(monkeypatch):
     nights = []
-    monkeypatch.setattr(scheduler, "_ledger", lambda _: Ledger(date(2026, 1, 1), nights[:100]))
+    monkeypatch.setattr(scheduler, "_ledger", lambda _: RunHistory(date(2026, 1, 1), nights[:100]))
     return nights
 
 
@@ -96,7 +96,7 @@ def test_which_runs_by_hand_stand_for_the_night():
         return datetime.combine(today, time(hour), UTC)
 
     def owed(night, hour, attempt=None):
-        ledger = Ledger(date(2026, 1, 1), [WholeNight(night, at(hour), scheduled=False)])
+        ledger = RunHistory(date(2026, 1, 1), [WholeNight(night, at(hour), scheduled=False)])
         return owed_night(timetable, ledger, attempt, at(12))
 
     assert owed(today, 9) is None
@@ -105,7 +105,7 @@ def test_which_runs_by_hand_stand_for_the_night():
     assert owed(date(2062, 3, 4), 1) == today
     assert owed(today, 9, Attempt(today, at(9), True, "interrupted")) == today
     assert owed(today, 9, Attempt(date(2027, 3, 4), at(10), True, "failed")) == today
-    yesterday = Ledger(date(2026, 1, 1), [WholeNight(date(2026, 3, 3), at(0), scheduled=True)])
+    yesterday = RunHistory(date(2026, 1, 1), [WholeNight(date(2026, 3, 3), at(0), scheduled=True)])
     assert [overdue_night(timetable, yesterday, at(hour)) for hour in (4, 5)] == [None, today]
 
 
@@ -173,7 +173,7 @@ def test_a_child_that_cannot_import_is_mailed(running, nights, failed_mail, tmp_
     schedule(running, "retries = 0")
     (tmp_path / "click.py").write_text("raise ImportError")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    scheduler.Keeper(SiteFolder(running.root), clock=noon).tick()
+    scheduler.Scheduler(SiteFolder(running.root), clock=noon).tick()
     assert "did not finish" in failed_mail(running)
     assert "did not finish" in running("status", status=1)
 
@@ -222,7 +222,7 @@ def test_waiting_mail_is_sent_between_nights(running, nights):
 
 
 def test_a_child_is_stopped_at_its_time_limit(running, day):
-    assert scheduler.Keeper(SiteFolder(running.root)).run_child(day(0), seconds=0.01) is None
+    assert scheduler.Scheduler(SiteFolder(running.root)).run_child(day(0), seconds=0.01) is None
     assert running.value("select count(*) from runs") == 1
 
 

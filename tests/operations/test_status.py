@@ -3,11 +3,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from riskward.config.folder import SiteFolder
-from riskward.jobs import logs
-from riskward.jobs.attempts import under_way
-from riskward.jobs.status import read_status
-from riskward.records.run import Attempt
+from riskward.jobs.commands.status import read_status
+from riskward.jobs.runtime import logs
+from riskward.jobs.runtime.attempts import under_way
+from riskward.paths import SiteFolder
+from riskward.types.run import Attempt
 
 
 def test_json_for_a_monitoring_system(running, day):

@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from riskward import sql
-from riskward.warehouse import migrations
+from riskward.warehouse.db import migrations
 
 FORMATS = Path(__file__).parent / "formats"
 

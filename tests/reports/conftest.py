@@ -10,7 +10,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from riskward.config.email import PASSWORD_VARIABLE, EmailSettings
-from riskward.records.figures import (
+from riskward.types.figures import (
     Balance,
     Band,
     Calibration,
@@ -23,7 +23,7 @@ from riskward.records.figures import (
     TierMonth,
     TierMove,
 )
-from riskward.records.report import ModelCard, NightReport, OutcomeReport, ReportedAlert
+from riskward.types.report import ModelCard, NightReport, OutcomeReport, ReportedAlert
 
 
 class MailServer:

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from riskward.config.folder import SiteFolder
 from riskward.config.settings import read_settings
-from riskward.jobs.report import last_edition
-from riskward.records.alert import Alert
-from riskward.records.report import DataIssue
-from riskward.reports.edition import Edition
+from riskward.jobs.steps.report import last_edition
+from riskward.paths import SiteFolder
+from riskward.reports.nightly.rendered import RenderedReport
 from riskward.reports.rendering import render
+from riskward.types.alert import Alert
+from riskward.types.report import DataIssue
 
 NAME = '<img src=x onerror="a">\r\nBcc: x@example.org =?utf-8?q?=0A?= 血糖 ' + "w" * 60
 
@@ -20,7 +20,7 @@ NAME = '<img src=x onerror="a">\r\nBcc: x@example.org =?utf-8?q?=0A?= 血糖 ' +
 @pytest.fixture(params=["demo", "awkward names", "failed"])
 def edition(request, report):
     if request.param == "failed":
-        return Edition.of_failure(MemoryError(), "clinic", report().night, "en")
+        return RenderedReport.of_failure(MemoryError(), "clinic", report().night, "en")
     if request.param == "demo":
         folder = SiteFolder(request.getfixturevalue("demo_built")[0].root)
         return last_edition(folder, read_settings(folder.settings))
@@ -36,7 +36,7 @@ def edition(request, report):
         scored={"high": 1_234_567},
     )
     issues = (DataIssue(NAME, "not a number", 3),)
-    return Edition.of(replace(night, outcomes=(*night.outcomes, usual), issues=issues), "zh")
+    return RenderedReport.of(replace(night, outcomes=(*night.outcomes, usual), issues=issues), "zh")
 
 
 def mail_body(edition):
@@ -77,7 +77,7 @@ def check_layout(tab, edition, width):
 
 
 def test_minifying_changes_nothing_that_is_seen(browser, report):
-    edition = Edition.of(report(name=NAME), "en")
+    edition = RenderedReport.of(report(name=NAME), "en")
     whole = render("night.html.j2", edition.say, edition=edition)
     assert len(edition.page) < 0.9 * len(whole)
     with browser.new_page(viewport={"width": 800, "height": 600}, offline=True) as tab:

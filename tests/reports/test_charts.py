@@ -3,9 +3,9 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from riskward.reports.axes import Axis, number_axis, percent_axis, step_axis
-from riskward.reports.charts import Bars, Chart, Line
-from riskward.reports.paths import Paths
+from riskward.reports.charts.axes import Axis, number_axis, percent_axis, step_axis
+from riskward.reports.charts.paths import Paths
+from riskward.reports.charts.shapes import Bars, Chart, Line
 from riskward.reports.rendering import picture
 
 

@@ -9,8 +9,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from pydantic import ValidationError
 
 from riskward.config.email import PASSWORD_VARIABLE
-from riskward.reports import smtp
-from riskward.reports.outbox import Outbox, address
+from riskward.reports.mail import smtp
+from riskward.reports.mail.outbox import Outbox, address
 
 # aiosmtpd warns of its own use of a field that it has deprecated.
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from riskward.config.folder import SiteFolder
-from riskward.jobs.opening import locked
+from riskward.jobs.runtime.open_site import locked
+from riskward.paths import SiteFolder
 
 
 def mails(site):
@@ -214,7 +214,7 @@ def test_a_run_that_meets_another_command_is_no_failed_night(clinic):
 
 
 def test_a_report_that_fails_does_not_deny_the_new_list(clinic, monkeypatch):
-    monkeypatch.setattr("riskward.jobs.report.read_report", lambda *_: 1 / 0)
+    monkeypatch.setattr("riskward.jobs.steps.report.read_report", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         clinic("run")
     assert "list has no report" in (clinic.root / "reports" / "latest.html").read_text()

@@ -7,18 +7,18 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from riskward.records.figures import Band, CapacityStep, Estimate, TierMove
-from riskward.reports.disclosure import screen
-from riskward.reports.edition import Edition
-from riskward.reports.pooling import Divisions
-from riskward.reports.privacy import rows_to_hide
+from riskward.reports.nightly.rendered import RenderedReport
+from riskward.reports.privacy.disclosure import screen
+from riskward.reports.privacy.pooling import Divisions
+from riskward.reports.privacy.small_counts import rows_to_hide
+from riskward.types.figures import Band, CapacityStep, Estimate, TierMove
 
 quick = settings(derandomize=True, max_examples=100)
 tables = st.lists(st.tuples(st.integers(0, 25), st.integers(1, 25)), min_size=1, max_size=8)
 
 
 def told(report):
-    edition = Edition.of(report, "en")
+    edition = RenderedReport.of(report, "en")
     return [part.get_content() for part in edition.mail().walk() if not part.is_multipart()]
 
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from riskward.records.figures import Estimate
-from riskward.reports.edition import Edition
+from riskward.reports.nightly.rendered import RenderedReport
+from riskward.types.figures import Estimate
 
 
 def takeaway(report, name):
-    return Edition.of(report, "en").sheets[0].figures[name].takeaway
+    return RenderedReport.of(report, "en").sheets[0].figures[name].takeaway
 
 
 @pytest.mark.parametrize(

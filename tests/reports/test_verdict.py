@@ -4,10 +4,10 @@ from email import message_from_bytes, policy
 
 import pytest
 
-from riskward.records.alert import Alert
-from riskward.records.figures import Estimate
-from riskward.reports.cadence import is_due
-from riskward.reports.edition import Edition
+from riskward.reports.nightly.cadence import is_due
+from riskward.reports.nightly.rendered import RenderedReport
+from riskward.types.alert import Alert
+from riskward.types.figures import Estimate
 
 
 def alert(severity, kind="feature_shift"):
@@ -15,7 +15,7 @@ def alert(severity, kind="feature_shift"):
 
 
 def subject(report):
-    return Edition.of(report, "en").subject.removesuffix(f" [clinic {report.night}]")
+    return RenderedReport.of(report, "en").subject.removesuffix(f" [clinic {report.night}]")
 
 
 def unjudged(report, night, **model):
@@ -39,7 +39,7 @@ def test_the_subject_gives_status_consequence_and_action(report):
     "name", ["pgi", "血糖 " * 20, 'a\r\nBcc: "b" =?utf-8?q?=0Ac?=', "x" * 2000]
 )
 def test_the_subject_arrives_as_one_line_whatever_a_column_is_called(report, language, name):
-    edition = Edition.of(report(replace(alert("action"), subject=name)), language)
+    edition = RenderedReport.of(report(replace(alert("action"), subject=name)), language)
     sent = edition.mail().as_bytes()
     assert sent.isascii()
     assert max(map(len, sent.splitlines())) < 998
@@ -63,14 +63,17 @@ def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):
     anaemia = replace(quiet.outcomes[0], name="anaemia", model=None, quality=None)
     both = replace(quiet, outcomes=(*quiet.outcomes, anaemia))
     assert subject(both).startswith("WATCH: There is no list yet (anaemia)")
-    assert [sheet.verdict.status for sheet in Edition.of(both, "en").sheets] == ["ok", "watch"]
+    assert [sheet.verdict.status for sheet in RenderedReport.of(both, "en").sheets] == [
+        "ok",
+        "watch",
+    ]
 
 
 def test_a_changed_feature_clouds_every_outcome_that_uses_it(report):
     night = report(alert("action"))
     [infected] = night.outcomes
     blind = replace(infected, name="other", model=replace(infected.model, importances={"hgb": 1}))
-    edition = Edition.of(
+    edition = RenderedReport.of(
         replace(night, outcomes=(infected, replace(infected, name="b"), blind)), "en"
     )
     assert [sheet.verdict.status for sheet in edition.sheets] == ["action", "action", "ok"]
@@ -80,7 +83,7 @@ def test_a_changed_feature_clouds_every_outcome_that_uses_it(report):
 def test_the_mail_is_not_clipped_however_many_outcomes_there_are(report):
     night = report(*[alert("watch")] * 40)
     outcomes = tuple(replace(night.outcomes[0], name=f"test {n}") for n in range(12))
-    mail = Edition.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh").mail()
+    mail = RenderedReport.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh").mail()
     assert len(mail.get_body(["html"]).as_bytes()) < 100_000
 
 

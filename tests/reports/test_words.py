@@ -3,8 +3,8 @@ from string import Formatter
 
 import pytest
 
-from riskward.records.alert import Alert
-from riskward.reports.words import Words, alert_message, catalogue, number, percent
+from riskward.reports.i18n.translator import Translator, alert_message, catalogue, number, percent
+from riskward.types.alert import Alert
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_the_warehouse_gets_an_alert_in_full(hit_rate):
     ],
 )
 def test_a_report_hides_small_counts_their_complements_and_rates(hit_rate, found, tested, said):
-    what, do = Words("en", discreet=True).alert(hit_rate(found, tested))
+    what, do = Translator("en", discreet=True).alert(hit_rate(found, tested))
     assert what == f"{{pgi}}: {said}."
     assert "row 7" not in do
 
@@ -65,8 +65,8 @@ def test_figures_are_rounded_for_reading():
 
 
 def test_dates_read_naturally():
-    assert Words("en").date("2026-03-04") == "4 Mar 2026"
-    assert Words("zh").date("2026-03-04") == "2026年3月4日"
+    assert Translator("en").date("2026-03-04") == "4 Mar 2026"
+    assert Translator("zh").date("2026-03-04") == "2026年3月4日"
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from riskward.models.encoding import Encoding
-from riskward.models.sample import Sample
+from riskward.models.data.encoding import Encoding
+from riskward.models.data.sample import Sample
 
 
 @pytest.fixture(scope="session")

@@ -7,12 +7,14 @@ import polars as pl
 import pytest
 
 from riskward.config.study import StudyOptions
-from riskward.models import boosting, crossfit, tolerance
-from riskward.models.calibration import risk_of
+from riskward.models.learners import boosting
+from riskward.models.selection import tolerance
 from riskward.models.study.recipes import REBALANCINGS, SELECTORS, Recipe
 from riskward.models.study.series import SERIES, run_series
 from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import auc_in, plan_trials
+from riskward.models.training import crossfit
+from riskward.models.training.calibration import expit
 
 OPTIONS = StudyOptions(split="holdout")
 
@@ -100,7 +102,7 @@ def test_a_returning_person_is_never_on_both_sides(split, study):
 def test_a_rebalanced_model_is_calibrated_back_to_the_prevalence(step, model, patients, as_sample):
     sample = as_sample(*patients(2000))
     [trial] = plan_trials(sample, None, OPTIONS)
-    risks = risk_of(trial_of(f"{step}+{model}", sample, trial).logits)
+    risks = expit(trial_of(f"{step}+{model}", sample, trial).logits)
     assert risks.mean() == pytest.approx(sample.prevalence, abs=0.03)
 
 

@@ -5,11 +5,11 @@ from scipy.special import expit
 from sklearn import metrics as reference
 from sklearn.linear_model import LogisticRegression
 
-from riskward.models.sample_size import r_squared_at, records_needed
+from riskward.models.metrics.sample_size import r_squared_at, records_needed
+from riskward.models.metrics.wilson import wilson
 from riskward.models.study.curves import net_benefits
 from riskward.models.study.intervals import Replicates, pseudo_values
 from riskward.models.study.metrics import measure
-from riskward.models.wilson import wilson
 
 
 def test_the_metrics_are_scikit_learns():

@@ -4,8 +4,8 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from riskward.models import CorrelationPruner, NaiveBayes, ToleranceSelector
-from riskward.models.pruning import correlations
-from riskward.models.tolerance import ABLATIONS
+from riskward.models.preprocessing.pruning import correlations
+from riskward.models.selection.tolerance import ABLATIONS
 
 
 class Landscape:

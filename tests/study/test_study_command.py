@@ -6,7 +6,7 @@ import pytest
 
 import riskward
 from riskward.config.study import DEFAULT_METHODS
-from riskward.models import baselines, boosting
+from riskward.models.learners import baselines, boosting
 from riskward.models.study import recipes
 
 

@@ -20,7 +20,7 @@ from riskward.models import (
     ToleranceSelector,
     TunedLightGBM,
 )
-from riskward.models.folds import assign_folds, splits
+from riskward.models.data.folds import assign_folds, splits
 
 SMALL_GRID = TunedLightGBM(learning_rate=(0.3,), n_estimators=(5, 10), num_leaves=(4,))
 CLASSIFIERS = [

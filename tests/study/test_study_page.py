@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from riskward.errors import RefusedError
-from riskward.jobs import comparison
+from riskward.jobs.study import comparison
 
 NAME = '<img src=x onerror="a">血糖' + "w" * 40
 

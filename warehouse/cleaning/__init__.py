@@ -4,10 +4,10 @@ import re
 from string import ascii_lowercase
 
 from riskward.config import vocabulary as words
-from riskward.warehouse.cleaning.bench import Bench
+from riskward.warehouse.cleaning.context import LoadContext
 from riskward.warehouse.cleaning.guards import hold_suspects
 from riskward.warehouse.cleaning.staging import stage
-from riskward.warehouse.database import Database
+from riskward.warehouse.db.database import Database
 
 PRINTABLE = range(ord("!"), ord("~") + 1)
 FULL_WIDTH_OFFSET = ord("！") - ord("!")
@@ -35,7 +35,7 @@ def define_macros(database: Database) -> None:
     )
 
 
-def clean(bench: Bench, usual: str) -> None:
+def clean(bench: LoadContext, usual: str) -> None:
     """Merge the load into the versions and the results.
 
     The table `usual` has the versions that its values should resemble.

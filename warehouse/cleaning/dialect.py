@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from riskward.errors import InputError
-from riskward.warehouse.cleaning.bench import Bench
+from riskward.warehouse.cleaning.context import LoadContext
 from riskward.warehouse.cleaning.file import File
-from riskward.warehouse.landing import Evidence
+from riskward.warehouse.readers.landing import Evidence
 
 DATE_FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
 
 
-def settle_spellings(bench: Bench) -> Evidence:
+def settle_spellings(bench: LoadContext) -> Evidence:
     """Give the columns their orders of dates and their decimal marks."""
     landed = bench.load.landed
     evidence = landed.evidence or _gather_evidence(bench)
@@ -19,7 +19,7 @@ def settle_spellings(bench: Bench) -> Evidence:
     return evidence
 
 
-def _gather_evidence(bench: Bench) -> Evidence:
+def _gather_evidence(bench: LoadContext) -> Evidence:
     dates, numbers = bench.file.read_as("date"), bench.file.numbers + bench.file.outcomes
     return Evidence(
         bench.rows("cleaning/date_orders", columns=dates) if dates else [],
@@ -96,7 +96,7 @@ def _settle_dates(file: File, evidence: Evidence) -> None:
             column.date_order = min(fitting)
 
 
-def settle_keys(bench: Bench) -> None:
+def settle_keys(bench: LoadContext) -> None:
     for column in filter(None, [bench.file.id, bench.file.person]):
         [(column.is_floated, rounded)] = bench.rows("cleaning/mangled_keys", column=column)
         if rounded:

@@ -13,9 +13,9 @@ from riskward.config.headers import is_birth_header, trait_of
 from riskward.config.outcomes import span
 from riskward.config.vocabulary import NO, YES, fold
 from riskward.errors import InputError
-from riskward.warehouse.cleaning.long_format import Shaped
-from riskward.warehouse.layout import Field, Layout
-from riskward.warehouse.pairs import halves_in
+from riskward.warehouse.cleaning.long_format import WideTable
+from riskward.warehouse.columns.layout import Field, Layout
+from riskward.warehouse.columns.pairs import halves_in
 
 # The columns of `file_columns` whose values may not show their type.
 NULLABLE_TYPES: dict[str, Any] = {
@@ -81,7 +81,7 @@ class FileColumn:
 
 
 class File:
-    def __init__(self, layout: Layout, shaped: Shaped, load_id: int) -> None:
+    def __init__(self, layout: Layout, shaped: WideTable, load_id: int) -> None:
         self.layout, self.headers, self.is_widened = layout, shaped.headers, shaped.is_widened
         self.rare_tests = shaped.rare_tests
         names = dict(layout.names_for(shaped.headers))

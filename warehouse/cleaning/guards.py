@@ -12,18 +12,18 @@ import numpy as np
 import polars as pl
 
 from riskward.config.outcomes import span
-from riskward.warehouse.cleaning.bench import Bench
+from riskward.warehouse.cleaning.context import LoadContext
 from riskward.warehouse.cleaning.file import FileColumn
-from riskward.warehouse.missing_codes import CODE
-from riskward.warehouse.two_units import find_gap
+from riskward.warehouse.columns.missing_codes import CODE
+from riskward.warehouse.columns.two_units import find_gap
 
 SAMPLE_ROWS = 5_000
-FEWEST_USUAL = 30
+MIN_USUAL = 30
 """Earlier values of a column, before anything can be called unusual."""
-FEWEST_ALIKE = 5
+MIN_ALIKE = 5
 SHARE_FAR = 0.01
 """With this many far values, and this share of the file, they are no longer outliers."""
-FEWEST_FOR_QUARTILES = 20
+MIN_FOR_QUARTILES = 20
 PLAIN_FACTOR = 5
 """Most pairs of laboratory units differ by more than this."""
 
@@ -79,7 +79,7 @@ def sample_step(rows: int) -> int:
     return 1 + 2 * (rows // (2 * SAMPLE_ROWS))
 
 
-def hold_suspects(bench: Bench, usual: str) -> None:
+def hold_suspects(bench: LoadContext, usual: str) -> None:
     """Hold the records whose features or results depart from the settings or the usual values."""
     file, load = bench.file, bench.load
     held = {name for (name,) in bench.rows("cleaning/held_columns")}
@@ -107,11 +107,11 @@ def hold_suspects(bench: Bench, usual: str) -> None:
             resent=resent,
             holds=list(holds.values()),
             limits=_limits(spreads),
-            fewest=min(FEWEST_ALIKE, max(load.landed.rows, 2)),
+            fewest=min(MIN_ALIKE, max(load.landed.rows, 2)),
         )
 
 
-def _spreads(bench: Bench, usual_table: str, *, has_holds: bool) -> Spreads:
+def _spreads(bench: LoadContext, usual_table: str, *, has_holds: bool) -> Spreads:
     """Sample the file's values, and compare those of each column whose guard is not lifted."""
     file, load = bench.file, bench.load
     features = [c for c in file.numbers if c.field.role == "feature"]
@@ -134,7 +134,7 @@ def _spreads(bench: Bench, usual_table: str, *, has_holds: bool) -> Spreads:
         for position, n_usual, usual, n, arriving in sorted(profile)
         if not load.lifts(columns[position].field.name)
         # A flag or a code has no unit, and one that is nearly always 0 has no usual range.
-        if n_usual >= FEWEST_USUAL and usual[1] < usual[3] and usual[-1] - usual[0] != 1
+        if n_usual >= MIN_USUAL and usual[1] < usual[3] and usual[-1] - usual[0] != 1
     }
 
 
@@ -153,7 +153,7 @@ def _swaps(spreads: Spreads) -> Iterator[Hold]:
     moved = [
         (column, usual, now)
         for column, (usual, now) in spreads.items()
-        if now.n >= FEWEST_ALIKE and now.is_apart_from(usual)
+        if now.n >= MIN_ALIKE and now.is_apart_from(usual)
     ]
     for (one, one_usual, one_now), (two, two_usual, two_now) in combinations(moved, 2):
         if one_now.is_like(two_usual) and two_now.is_like(one_usual):
@@ -167,11 +167,9 @@ def _rescaled(spreads: Spreads) -> Iterator[Hold]:
         if (ratio := _ratio(now.median, usual)) is None:
             continue
         factor = max(ratio, 1 / ratio)
-        is_unheard_of = now.n >= FEWEST_ALIKE and not usual.lowest <= now.median <= usual.highest
+        is_unheard_of = now.n >= MIN_ALIKE and not usual.lowest <= now.median <= usual.highest
         # A batch that is all at the limit of detection has no spread, which no unit would cause.
-        is_apart = (
-            now.n >= FEWEST_FOR_QUARTILES and now.lower < now.upper and now.is_apart_from(usual)
-        )
+        is_apart = now.n >= MIN_FOR_QUARTILES and now.lower < now.upper and now.is_apart_from(usual)
         # Positives come back first, so a file of results may well have none but high values.
         is_apart &= column.reading != "outcome"
         if (is_unheard_of and factor >= usual.least_factor) or (
@@ -180,7 +178,7 @@ def _rescaled(spreads: Spreads) -> Iterator[Hold]:
             yield Hold(column, "rescaled", None, ratio)
 
 
-def _far_values(bench: Bench, spreads: Spreads, held: set[str]) -> Iterator[Hold]:
+def _far_values(bench: LoadContext, spreads: Spreads, held: set[str]) -> Iterator[Hold]:
     """Part of the file, such as one branch's rows, or all of a very small one.
 
     While a column has held records, one more far value is no outlier.
@@ -192,25 +190,25 @@ def _far_values(bench: Bench, spreads: Spreads, held: set[str]) -> Iterator[Hold
     for position, far, codes, median in counts:
         usual, now = spreads[column := columns[position]]
         fewest = 1 if column.field.name in held else 2
-        is_a_part = far >= FEWEST_ALIKE and far >= SHARE_FAR * now.n
+        is_a_part = far >= MIN_ALIKE and far >= SHARE_FAR * now.n
         # One wrong result does more harm than one wrong value, which is clipped.
         has_codes = codes >= (1 if column.reading == "outcome" else 2)
         if is_a_part or has_codes or (far >= fewest and far > now.n / 2):
             yield Hold(column, "rescaled", None, _ratio(median, usual), *usual.near)
 
 
-def _results_in_two_units(bench: Bench, spreads: Spreads) -> Iterator[Hold]:
+def _results_in_two_units(bench: LoadContext, spreads: Spreads) -> Iterator[Hold]:
     """With no earlier results to compare with, the outcome's cut says which unit is meant."""
     for column in bench.file.outcomes:
         rule = bench.file.layout.rule_of(column.field.name)
         if column in spreads or not rule.is_measured or bench.load.lifts(column.field.name):
             continue
-        if not bench.load.is_under_contract or bench.load.landed.rows < FEWEST_USUAL:
+        if not bench.load.is_under_contract or bench.load.landed.rows < MIN_USUAL:
             continue
         cut = min(abs(end) for each in rule.positive for end in span(each) or ())
         values = np.array(bench.value("cleaning/result_numbers", position=column.position) or [])
         if (gap := find_gap(values)) is None:
-            if len(values) >= FEWEST_USUAL and 0 < PLAIN_FACTOR * cut < values.min():
+            if len(values) >= MIN_USUAL and 0 < PLAIN_FACTOR * cut < values.min():
                 yield Hold(column, "rescaled", None, None)
         # A cut that lies in the gap parts the positives from the negatives, as it should.
         elif cut < gap.below:

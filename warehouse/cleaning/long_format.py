@@ -8,10 +8,10 @@ import polars as pl
 from riskward.config.headers import long_format_role
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
-from riskward.warehouse.landing import Landed, position_of
-from riskward.warehouse.layout import Layout
+from riskward.warehouse.columns.layout import Layout
+from riskward.warehouse.columns.shared_levels import MIN_SHARING
+from riskward.warehouse.readers.landing import Landed, position_of
 from riskward.warehouse.readers.table import check_width, positions
-from riskward.warehouse.sharing import MIN_SHARING
 
 ROLES = ("test", "value", "unit", "specimen")
 MIN_CLASHES = 3
@@ -19,7 +19,7 @@ MIN_CLASHES = 3
 MAX_SPECIMENS = 20
 
 
-class Shaped(NamedTuple):
+class WideTable(NamedTuple):
     """A file with one column per header."""
 
     headers: Sequence[str]
@@ -53,10 +53,10 @@ def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
     return {}
 
 
-def shape(landed: Landed, layout: Layout) -> Shaped:
+def shape(landed: Landed, layout: Layout) -> WideTable:
     """Return the file with one row per record, which is how most files come."""
     if not (long := long_columns(landed, layout)):
-        return Shaped(landed.headers, landed.cells)
+        return WideTable(landed.headers, landed.cells)
     own = {role: position_of(landed.headers, name) for role, name in long.items()}
     roles = {
         f"c{position}": field.role
@@ -105,7 +105,7 @@ def shape(landed: Landed, layout: Layout) -> Shaped:
     wide = pl.concat([wide, broken], how="diagonal").sort("file_row")
     headers = [*(landed.headers[position] for position in shared), *tests.values()]
     header = None if specimen is None else landed.headers[specimen]
-    return Shaped(headers, wide.lazy(), True, units, specimens, header, rare)
+    return WideTable(headers, wide.lazy(), True, units, specimens, header, rare)
 
 
 def _find_specimen(rows: pl.DataFrame, keys: list[str], others: list[int]) -> int | None:

@@ -3,29 +3,29 @@
 from riskward.config.outcomes import NO_ANSWER, NO_ANSWER_CODE
 from riskward.config.vocabulary import NO_KEY, UNDECIDED
 from riskward.errors import InputError
-from riskward.warehouse.cleaning.bench import Bench
+from riskward.warehouse.cleaning.context import LoadContext
 from riskward.warehouse.cleaning.dialect import (
     refuse_two_faced_numbers,
     settle_keys,
     settle_spellings,
 )
-from riskward.warehouse.cleaning.guards import FEWEST_USUAL, sample_step
-from riskward.warehouse.sampling import FEW_SPELLINGS
-from riskward.warehouse.sharing import MIN_SHARING
+from riskward.warehouse.cleaning.guards import MIN_USUAL, sample_step
+from riskward.warehouse.columns.sampling import FEW_SPELLINGS
+from riskward.warehouse.columns.shared_levels import MIN_SHARING
 
 MIN_REWRITTEN = 30
 """Fewer changes than this to one column are corrections."""
 
 
-def stage(bench: Bench, usual: str) -> None:
+def stage(bench: LoadContext, usual: str) -> None:
     """Type the file's cells. The table `usual` has the records that it can be compared with."""
     file, load = bench.file, bench.load
     settle_spellings(bench)
     settle_keys(bench)
-    earlier = bench.value("cleaning/count_usual", versions=usual, enough=FEWEST_USUAL)
+    earlier = bench.value("cleaning/count_usual", versions=usual, enough=MIN_USUAL)
     flawed_columns = bench.rows(
         "cleaning/lookups",
-        described=file.described(load.lifts, load.is_under_contract and earlier >= FEWEST_USUAL),
+        described=file.described(load.lifts, load.is_under_contract and earlier >= MIN_USUAL),
         rules=file.rules(),
         undecided=list(UNDECIDED),
         no_answer=f"{NO_ANSWER.pattern}|^{NO_ANSWER_CODE.pattern}$",
@@ -63,7 +63,7 @@ def stage(bench: Bench, usual: str) -> None:
         _leave_out_cells(bench, rewritten, "rewritten", repaired)
 
 
-def _read_odd_numbers(bench: Bench) -> list[int]:
+def _read_odd_numbers(bench: LoadContext) -> list[int]:
     """Returns the positions of the columns where any of them gave a number."""
     columns = bench.rows("cleaning/numbers")
     refuse_two_faced_numbers(bench.file, {position: cell for position, _, cell in columns if cell})
@@ -71,7 +71,7 @@ def _read_odd_numbers(bench: Bench) -> list[int]:
 
 
 def _leave_out_cells(
-    bench: Bench, positions: list[tuple[int]], problem: str, repaired: list[int]
+    bench: LoadContext, positions: list[tuple[int]], problem: str, repaired: list[int]
 ) -> None:
     """Turn the cells that the table `outdated` lists for these columns into issues."""
     if columns := [column for column in bench.file.columns if (column.position,) in positions]:

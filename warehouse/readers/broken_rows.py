@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from riskward.errors import InputError
-from riskward.warehouse.readers.table import MOST_COLUMNS
+from riskward.warehouse.readers.table import MAX_COLUMNS
 
 SAMPLE_ROWS = 1_000
 # Enough cells to see whether a line begins as a row does.
@@ -44,7 +44,7 @@ def mark_flaws(
     lengths = Counter(len(line.cells) for line in sample)
     # A spare separator ends every row or none. On a few, a cell has been split in two.
     usual = max(width, min(lengths, key=lambda length: (-lengths[length], length), default=0))
-    usual = min(usual, width + MOST_COLUMNS)
+    usual = min(usual, width + MAX_COLUMNS)
     whole_rows = [line.cells for line in sample if len(line.cells) == usual]
     shapes = [_usual_shapes([row[column] for row in whole_rows]) for column in range(usual)]
     rows, broken, first_broken = 0, 0, 0

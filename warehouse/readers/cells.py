@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from riskward.config.folder import PRIVATE_FILE, replacing
 from riskward.errors import InputError, RiskwardError, is_disk_full
+from riskward.paths import PRIVATE_FILE, replacing
 from riskward.warehouse.readers import read_file
 from riskward.warehouse.readers.table import LONGEST_CELL, ReadOptions, Table, positions
 from riskward.warehouse.readers.typed import from_pandas, read_frame

@@ -11,7 +11,7 @@ import polars as pl
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 
-MOST_COLUMNS = 2_000
+MAX_COLUMNS = 2_000
 LONGEST_CELL = 100_000
 """Bytes. A spreadsheet's longest cell fits, even in Chinese."""
 LARGEST_TEXT = 8 << 30
@@ -90,9 +90,9 @@ def choose_table(names: Sequence[str], wanted: str | None) -> str:
 
 def check_width(width: int) -> None:
     """Refuse a table with too many columns."""
-    if width > MOST_COLUMNS:
+    if width > MAX_COLUMNS:
         raise InputError(
-            f"it has {width:,} columns, and the limit is {MOST_COLUMNS:,}. Export fewer."
+            f"it has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Export fewer."
         )
 
 

@@ -51,7 +51,7 @@ def _local_times(moments: pl.Series, zone: ZoneInfo | None) -> pl.Series:
 
 def from_pandas(frame: Any) -> pl.DataFrame:
     """Convert a pandas frame through DuckDB, since polars would ask for pyarrow."""
-    from riskward.warehouse.database import Database
+    from riskward.warehouse.db.database import Database
 
     with Database.open(None) as database:
         return pl.DataFrame(database.connection.from_df(frame))
@@ -66,7 +66,7 @@ def read_database(path: Path, options: ReadOptions) -> Table:
     """Read the only table of a DuckDB file, or the one that was named."""
     import duckdb
 
-    from riskward.warehouse.database import Database
+    from riskward.warehouse.db.database import Database
 
     # DuckDB follows a link, and cannot take a real name that is not UTF-8.
     if not str(path.resolve()).isprintable():

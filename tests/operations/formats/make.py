@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from riskward import Site
-from riskward.jobs.simulation import simulate
-from riskward.warehouse.migrations import latest_version
+from riskward.jobs.demo.simulation import simulate
+from riskward.warehouse.db.migrations import latest_version
 
 NIGHTS = date(2026, 3, 1), date(2026, 3, 2), date(2026, 3, 3)
 COLUMNS = ("checkup_id", "person_id", "checkup_date", "age", "sex", "hgb", "pgii", "h_pylori")

@@ -1,0 +1,1 @@
+"""What each command does, other than running a night."""

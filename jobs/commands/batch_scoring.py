@@ -1,0 +1,75 @@
+"""The model in service, put to work outside the site. Nothing here changes the site."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from riskward.config.settings import read_settings
+from riskward.errors import SettingsError
+from riskward.paths import SiteFolder, replacing
+from riskward.reports.spreadsheet import write_frame
+from riskward.types.export import PortableModel, Scored
+from riskward.types.load import LoadSummary
+from riskward.warehouse.export import files as offsite
+from riskward.warehouse.export.select import portable_model, select_in
+from riskward.warehouse.export.spark import score_on_spark
+from riskward.warehouse.ingest.load_names import with_file_names
+from riskward.warehouse.queries import published
+from riskward.warehouse.readers.landing import Source
+from riskward.warehouse.working import Warehouse
+
+
+def export(folder: SiteFolder, dialect: str, table: str, outcome: str | None) -> str:
+    """Return the model in service as one SELECT over the table."""
+    return select_in(dialect, _model(folder, outcome), table)
+
+
+def score_files(
+    folder: SiteFolder,
+    sources: Sequence[Source],
+    out: str,
+    outcome: str | None,
+    engine: str,
+    master: str | None,
+) -> Scored:
+    """Write the risks of the sources' records to `out`."""
+    model, target = _model(folder, outcome), Path(out)
+    if engine == "spark":
+        return score_on_spark(model, list(map(str, sources)), out, master)
+    if engine != "local" or master:
+        raise SettingsError("The engine is local or spark, and only spark takes --master.")
+    inputs = [Path(source).resolve() for source in sources if isinstance(source, str | Path)]
+    if target.is_dir() or not target.parent.is_dir() or target.resolve() in inputs:
+        raise SettingsError(f"--out {out} must name a file in a folder that exists, and no input.")
+    with TemporaryDirectory(prefix="riskward-") as scratch:
+        parquet, loads = Path(scratch) / "scores.parquet", list[LoadSummary]()
+        if files := offsite.typed_files(sources):
+            offsite.score_typed(model, files, parquet)
+        else:
+            loads = _clean_and_score(folder, model, sources, parquet)
+        scores = pl.scan_parquet(parquet)
+        with replacing(target) as draft:
+            if target.suffix.lower() == ".csv":
+                write_frame(draft, scores)
+            else:
+                scores.sink_parquet(draft)
+        records, without_risk = (
+            scores.select(pl.len(), pl.col("risk").null_count()).collect().row(0)
+        )
+    return Scored(records, without_risk, loads)
+
+
+def _clean_and_score(
+    folder: SiteFolder, model: PortableModel, sources: Sequence[Source], parquet: Path
+) -> list[LoadSummary]:
+    with Warehouse.open(parquet.parent, read_settings(folder.settings)) as scratch:
+        offsite.load_like_site(scratch, folder.warehouse, sources)
+        offsite.score_loaded(scratch, model).write_parquet(parquet)
+        return with_file_names(published.loads(scratch.database), scratch.folder)
+
+
+def _model(folder: SiteFolder, outcome: str | None) -> PortableModel:
+    with published.open_published(folder) as database:
+        return portable_model(database, read_settings(folder.settings), outcome)

@@ -1,0 +1,112 @@
+"""A new site from its first files, and the same records without a site."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from riskward.config.writing import settings_text
+from riskward.errors import SettingsError, SiteError
+from riskward.jobs.runtime.open_site import OpenSite, changing_records, locked
+from riskward.jobs.runtime.progress import showing
+from riskward.jobs.steps.leaks import find_leaking, raise_leaks
+from riskward.jobs.steps.load import watch_input
+from riskward.jobs.steps.publish import publish
+from riskward.paths import SiteFolder, replacing
+from riskward.types.load import ColumnOptions
+from riskward.types.overview import Overview
+from riskward.warehouse.ingest.infer_settings import propose, provisional_settings
+from riskward.warehouse.ingest.loading import load_first_files
+from riskward.warehouse.ingest.overview import overview
+from riskward.warehouse.models.training_data import read_all_results
+from riskward.warehouse.queries.published import open_alerts
+from riskward.warehouse.readers.landing import Source
+from riskward.warehouse.working import Warehouse
+
+# Plenty to see a column that separates the classes almost perfectly.
+LEAK_SAMPLE = 10_000
+
+
+def init_site(
+    folder: SiteFolder,
+    sources: Sequence[Source],
+    options: ColumnOptions,
+    today: date,
+    **tables: Any,
+) -> Overview:
+    """`tables` are further settings, as they would stand in `riskward.toml`."""
+    with (
+        _new_folders(folder),
+        locked(folder, "`riskward init`"),
+        _loaded(folder.private, sources, options, today, tables) as warehouse,
+    ):
+        site, leaks = OpenSite(folder, warehouse), dict[str, str]()
+        for outcome in site.outcomes:
+            sample = read_all_results(warehouse, outcome, most=LEAK_SAMPLE).in_order_of_ids()
+            leaking = find_leaking(warehouse, sample.without_bounds())
+            raise_leaks(site, outcome, leaking, today)
+            leaks |= dict.fromkeys(leaking, f"gives {outcome} away")
+        watch_input(site, today)
+        summary = replace(overview(warehouse, leaks), alerts=open_alerts(warehouse.database))
+        publish(site, today)
+        notes = {column.name: column.left_out for column in summary.columns if column.left_out}
+        with replacing(folder.settings) as draft:
+            draft.write_text(settings_text(site.settings, notes), encoding="utf-8")
+    return summary
+
+
+@contextmanager
+def scratch_warehouse(
+    sources: Sequence[Source], options: ColumnOptions, **tables: Any
+) -> Iterator[Warehouse]:
+    """The files, cleaned as a site would clean them, in a private folder that is then removed."""
+    with (
+        TemporaryDirectory(prefix="riskward-") as folder,
+        _loaded(Path(folder), sources, options, date.today(), tables) as warehouse,
+    ):
+        yield warehouse
+
+
+@contextmanager
+def _loaded(
+    folder: Path, sources: Sequence[Source], options: ColumnOptions, today: date, tables: Any
+) -> Iterator[Warehouse]:
+    if not sources or not options.outcomes:
+        raise SettingsError("Give at least one file and one outcome.")
+    with Warehouse.open(folder, provisional_settings(options, **tables)) as warehouse:
+        with showing("load"), changing_records(warehouse):
+            load_first_files(warehouse, propose(warehouse, sources, options), today)
+        yield warehouse
+
+
+@contextmanager
+def _new_folders(folder: SiteFolder) -> Iterator[None]:
+    """Made now, and taken away again if anything goes wrong. The user's own files stay."""
+    if folder.private.exists() and not folder.settings.exists():
+        raise SiteError(
+            f"{folder.root} has no {folder.settings.name}. Put it back or, if an earlier `init` "
+            f"was cut short, delete {folder.private}."
+        )
+    if folder.root.is_file() or folder.settings.exists():
+        raise SiteError(
+            f"{folder.root} already exists as a site or a file. Choose another folder, or add "
+            "files to the site with `riskward ingest`."
+        )
+    wanted = [folder.inbox, folder.worklists, folder.reports, folder.snapshots, folder.private]
+    absent = [path for path in wanted if not path.exists()]
+    parents = [path for path in (folder.root, *folder.root.parents) if not path.exists()]
+    try:
+        folder.make_folders()
+        yield
+    except BaseException:
+        for path in absent:
+            shutil.rmtree(path, ignore_errors=True)
+        with suppress(OSError):
+            folder.warehouse.unlink(missing_ok=True)
+            for path in parents:
+                path.rmdir()
+        raise

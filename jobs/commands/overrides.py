@@ -1,0 +1,87 @@
+"""A person's word on a model or an alert. Each ends by publishing."""
+
+from datetime import date
+
+from riskward.errors import QueryError, SettingsError
+from riskward.jobs.runtime.open_site import OpenSite
+from riskward.jobs.steps.alerts import keep_alerts
+from riskward.jobs.steps.monitor import monitor
+from riskward.jobs.steps.publish import publish
+from riskward.jobs.steps.score import score_records
+from riskward.types.history import StoredModel
+from riskward.warehouse.models.history import find_model, last_run, read_models
+from riskward.warehouse.models.store import (
+    VOID,
+    model_in_service,
+    outdated_share,
+    put_in_service,
+    set_waiting,
+)
+from riskward.warehouse.monitoring.alerts import mark_acknowledged
+
+
+def promote(site: OpenSite, model_id: int, today: date) -> StoredModel:
+    """Later nights may replace it again, if promotion is automatic."""
+    return _serve(site, find_model(site.warehouse.database, model_id), today, held=False)
+
+
+def roll_back(
+    site: OpenSite, model_id: int | None, outcome: str | None, today: date
+) -> StoredModel:
+    """To this model, or else to the one that served before. It stays until it is released."""
+    database = site.warehouse.database
+    if model_id is not None:
+        return _serve(site, find_model(database, model_id), today, held=True)
+    serving = find_model(database, None, outcome)
+    earlier = [
+        model
+        for model in read_models(database)
+        if model.outcome == serving.outcome and model.promoted and model.model_id < serving.model_id
+    ]
+    if not earlier:
+        raise QueryError(
+            f"No model served before model {serving.model_id}. To keep that one in service, "
+            f"name it: riskward models rollback {serving.model_id}"
+        )
+    return _serve(site, earlier[-1], today, held=True)
+
+
+def release(site: OpenSite, outcome: str | None, today: date) -> StoredModel:
+    serving = find_model(site.warehouse.database, None, outcome)
+    if not serving.held:
+        raise QueryError(f"Model {serving.model_id} is not held, so there is nothing to release.")
+    return _serve(site, serving, today, held=False)
+
+
+def acknowledge(site: OpenSite, alert_id: int, reason: str, today: date) -> None:
+    if not reason.strip():
+        raise SettingsError("Say why the alert needs no more attention: it is kept with the alert.")
+    if not mark_acknowledged(site.warehouse.database, alert_id, reason, today):
+        raise QueryError(f"No alert {alert_id} is open. See them with: riskward alerts list")
+    publish(site, today)
+
+
+def _serve(site: OpenSite, model: StoredModel, today: date, *, held: bool) -> StoredModel:
+    warehouse, outcome = site.warehouse, model.outcome
+    # Its scores count as the last night's, since the clinic sees them before the next results.
+    run = last_run(warehouse.database)
+    with warehouse.transaction():
+        put_in_service(warehouse, outcome, model.model_id, held=held)
+        if outcome not in site.outcomes or not (serving := model_in_service(warehouse, outcome)):
+            raise SettingsError(
+                f"Model {model.model_id} needs a column that the settings no longer use that way. "
+                "Restore the settings, or choose another from: riskward models list"
+            )
+        if outdated_share(warehouse, serving) > VOID:
+            raise QueryError(
+                f"Model {model.model_id} is an old challenger or was made under a wrong clock, or "
+                "most of what it learned from has since changed. "
+                "Choose another from: riskward models list"
+            )
+        if not model.in_service:
+            set_waiting(warehouse, outcome, None)
+            keep_alerts(site, run.night, outcome, ["model_waiting"], [])
+    score_records(site, run, outcome)
+    monitor(site, run.night)
+    publish(site, today)
+    return find_model(warehouse.database, model.model_id)

@@ -1,0 +1,161 @@
+"""A site's own history, played through the nights in a scratch site."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, timedelta
+from pathlib import Path
+from typing import cast
+
+import polars as pl
+
+from riskward.config.settings import Settings
+from riskward.config.writing import settings_text
+from riskward.errors import SettingsError, SiteError
+from riskward.jobs.night import run_night
+from riskward.jobs.runtime.lock import holding_lock
+from riskward.jobs.runtime.open_site import changing_records
+from riskward.jobs.session import open_site
+from riskward.models.scorecard.predict import predict
+from riskward.paths import SiteFolder
+from riskward.types.replay import ASSUMED_LAG, Replay
+from riskward.warehouse.ingest.loading import land_source, load_first_files
+from riskward.warehouse.models.store import model_in_service
+from riskward.warehouse.queries.published import open_published
+from riskward.warehouse.queries.replay import (
+    read_events,
+    read_history,
+    read_losses,
+    result_date_column,
+)
+from riskward.warehouse.working import Warehouse
+
+MAX_HISTORY = timedelta(365)
+"""For the first model. A shorter history gives it a third."""
+NIGHTS, LONGEST_STEP = 12, 30
+"""Nights are spaced to make about this many, and never further apart than this many days."""
+
+Progress = Callable[[Sequence[date]], Iterable[date]]
+
+
+def replay(
+    folder: SiteFolder,
+    *,
+    start: date | None = None,
+    every: int | None = None,
+    lag: int = ASSUMED_LAG,
+    keep: Path | None = None,
+    progress: Progress = iter,
+) -> Replay:
+    with open_site(folder, "`riskward replay`") as site:
+        history, settings = read_history(site.warehouse)
+    if history["checkup_date"].n_unique() < 2:
+        raise SiteError(
+            "A replay needs checkups of at least two dates. Name their column as date under "
+            "[records] in riskward.toml."
+        )
+    dates = {name: result_date_column(index) for index, name in enumerate(settings.outcomes)}
+    undated = any(history.drop_nulls(name)[column].has_nulls() for name, column in dates.items())
+    history = history.with_columns(
+        _result_date(history[name], history[column], history["checkup_date"], lag)
+        for name, column in dates.items()
+    )
+    nights = _nights(history, dates.values(), start, every, lag)
+    frozen: dict[str, pl.DataFrame] = {}
+    with _scratch_site(folder, keep) as scratch:
+        before = dict(zip(nights, [date.min, *nights], strict=False))
+        for night in progress(nights):
+            files = _arrivals(history, dates, before[night], night)
+            if night == nights[0]:
+                _found(scratch, settings, files, night)
+            else:
+                _deliver(scratch, files)
+            run_night(scratch, night, reported=keep is not None and night == nights[-1])
+            if len(frozen) < len(dates):
+                frozen = _first_scores(scratch, history) | frozen
+        with open_published(scratch) as database:
+            losses = read_losses(database, pl.concat(frozen.values())) if frozen else ([], [])
+            return Replay(nights, lag if undated else None, read_events(database), *losses)
+
+
+def _result_date(labels: pl.Series, given: pl.Series, checkups: pl.Series, lag: int) -> pl.Expr:
+    day = pl.max_horizontal(given.fill_null(checkups + timedelta(lag)), checkups)
+    return pl.when(labels.is_not_null()).then(day).alias(given.name)
+
+
+def _nights(
+    history: pl.DataFrame, dates: Iterable[str], start: date | None, every: int | None, lag: int
+) -> list[date]:
+    """Evenly spaced, less those that would bring nothing."""
+    checkups = history["checkup_date"]
+    days = pl.concat([checkups, *(history[column] for column in dates)]).drop_nulls().unique()
+    # A few mistyped years must not stretch the history.
+    first, last = (cast(date, checkups[int(share * (len(checkups) - 1))]) for share in (0.01, 0.99))
+    start = start or first + min(MAX_HISTORY, (last - first) / 3 + timedelta(lag))
+    if not checkups[0] <= start < days.sort()[-1]:
+        raise SettingsError(
+            f"The checkups run from {checkups[0]} to {checkups[-1]}. Start within that."
+        )
+    step = every or min(max((last - start).days // NIGHTS, 1), LONGEST_STEP)
+    steps = {-(-(day - start).days // step) for day in days if day > start}
+    return [start + timedelta(step * count) for count in sorted({0, *steps})]
+
+
+def _arrivals(
+    history: pl.DataFrame, dates: dict[str, str], after: date, night: date
+) -> list[pl.DataFrame]:
+    def arriving(column: str) -> pl.DataFrame:
+        return history.filter(pl.col(column).is_between(after, night, "right"))
+
+    results = [
+        pl.DataFrame([rows["record_id"], rows[name]])
+        for name, column in dates.items()
+        for rows in [arriving(column)]
+    ]
+    return [arriving("checkup_date").drop(*dates, *dates.values()), *results]
+
+
+def _found(scratch: SiteFolder, settings: Settings, files: list[pl.DataFrame], night: date) -> None:
+    scratch.settings.write_text(settings_text(settings, {}), encoding="utf-8")
+    with Warehouse.open(scratch.private, settings) as warehouse:
+        with changing_records(warehouse):
+            load_first_files(warehouse, [land_source(warehouse, rows) for rows in files], night)
+        warehouse.checkpoint()
+
+
+def _deliver(scratch: SiteFolder, files: list[pl.DataFrame]) -> None:
+    for place, rows in enumerate(files):
+        if len(rows):
+            path = scratch.inbox / f"replayed-{place}.parquet"
+            rows.write_parquet(path)
+            # The night would wait a moment for a file that was only just written.
+            os.utime(path, (0, 0))
+
+
+def _first_scores(scratch: SiteFolder, history: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    with open_site(scratch) as site:
+        models = {outcome: model_in_service(site.warehouse, outcome) for outcome in site.outcomes}
+    return {
+        outcome: predict(model, history).select(
+            history["record_id"], "logit", outcome=pl.lit(outcome)
+        )
+        for outcome, model in models.items()
+        if model
+    }
+
+
+@contextmanager
+def _scratch_site(folder: SiteFolder, keep: Path | None) -> Iterator[SiteFolder]:
+    """Inside the site's private folder, since it holds patients, unless it is to be kept."""
+    own = folder.replay
+    scratch = SiteFolder(keep.absolute() if keep else own)
+    if keep and keep.exists():
+        raise SiteError(f"{keep} already exists. Choose a new folder to keep the replay in.")
+    with holding_lock(folder, "`riskward replay`", name="replay-lock"):
+        shutil.rmtree(own, ignore_errors=True)  # Left by a replay that was killed.
+        scratch.make_folders()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(own, ignore_errors=True)

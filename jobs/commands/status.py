@@ -1,0 +1,90 @@
+"""Is the site well? Asked often, so it reads little and imports less."""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+
+from riskward.config.timetable import Timetable, read_timetable
+from riskward.errors import SettingsError
+from riskward.jobs.runtime.attempts import last_attempt
+from riskward.jobs.schedule.due import future_night, next_night, overdue_night
+from riskward.paths import SiteFolder
+from riskward.reports.mail.due_mail import trouble_in, waiting_in
+from riskward.types.run import Attempt, Night, OpenAlert, RunHistory, Status
+from riskward.warehouse.erasure.forgotten import UNFINISHED
+from riskward.warehouse.queries import published
+
+
+def read_status(folder: SiteFolder, now: datetime) -> Status:
+    """Return the last night, the next, and whatever is wrong."""
+    timetable, attempt = read_timetable(folder.settings), last_attempt(folder)
+    alerts: Sequence[OpenAlert] = []
+    try:
+        with published.reading(folder) as database:
+            night, ledger = published.last_night(database, folder), published.ledger(database)
+            alerts = night.alerts if night else published.open_alerts(database)
+        unreadable = None
+    except published.UnreadableWarehouseError as error:
+        night, ledger, unreadable = None, RunHistory.empty(), " ".join(str(error).splitlines())
+    problems = {
+        "failed": _failure(night, attempt),
+        "warehouse": unreadable,
+        "settings": _mistake(folder, attempt, now),
+        "overdue": _lateness(timetable, ledger, attempt, now),
+    }
+    if future := future_night(timetable, ledger, now):
+        problems["clock"] = (
+            f"The night of {future} lies in the future. Check the clock, then start "
+            "`riskward run`, which corrects the dates."
+        )
+    if os.access(folder.private / UNFINISHED, os.F_OK):
+        problems["erasure"] = "`riskward forget` has not finished. The next run finishes it."
+    return Status(
+        {name: problem for name, problem in problems.items() if problem},
+        night,
+        attempt.night if attempt and attempt.state == "running" else None,
+        next_night(timetable, ledger, now),
+        alerts,
+        len(waiting_in(folder.outbox)),
+        trouble_in(folder.outbox),
+    )
+
+
+def _lateness(
+    timetable: Timetable, ledger: RunHistory, attempt: Attempt | None, now: datetime
+) -> str | None:
+    if attempt and attempt.state == "running" and now - attempt.started_at > timetable.time_limit:
+        return (
+            f"The night of {attempt.night} is still running after its time limit. "
+            "`riskward run` names its process: end that, then run again."
+        )
+    if overdue := overdue_night(timetable, ledger, now):
+        return f"The night of {overdue} has not run. Start `riskward schedule`, or `riskward run`."
+    return None
+
+
+def _failure(night: Night | None, attempt: Attempt | None) -> str | None:
+    if attempt and attempt.state == "interrupted":
+        return f"The night of {attempt.night} was interrupted. The next run does its work."
+    if attempt and attempt.state in ("failed", "killed"):
+        return f"The night of {attempt.night} failed. {attempt.error}"
+    if night and night.status != "done":
+        extent = " in part" if night.status == "partial" else ""
+        return f"The night of {night.night} failed{extent}. {night.error}"
+    return None
+
+
+def _mistake(folder: SiteFolder, attempt: Attempt | None, now: datetime) -> str | None:
+    """Check the settings, if they were changed since a night last read them. Checking is slow."""
+    if not os.access(folder.settings, os.R_OK):
+        return f"{folder.settings.name} is missing or may not be read. Put it back as it was."
+    changed = folder.settings.stat().st_mtime
+    if attempt and changed < attempt.started_at.timestamp() <= now.timestamp():
+        return None
+    from riskward.config.settings import read_settings
+
+    try:
+        read_settings(folder.settings)
+    except SettingsError as error:
+        return str(error)
+    return None

@@ -1,0 +1,1 @@
+"""A simulated centre, played into a new site."""

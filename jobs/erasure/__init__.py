@@ -1,0 +1,1 @@
+"""Erasing people from a site and from the files that it keeps."""

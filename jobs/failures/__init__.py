@@ -1,0 +1,1 @@
+"""What becomes of a night that fails, and who is told."""

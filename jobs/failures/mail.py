@@ -1,0 +1,76 @@
+"""A night that fails says so by mail, even when the settings or the disk are what failed."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+
+from riskward.config.email import EmailSettings
+from riskward.config.salvage import salvage_settings
+from riskward.config.timetable import read_timetable
+from riskward.errors import BusyError, SettingsError, SiteError
+from riskward.jobs.runtime.lock import holding_lock, locked_for
+from riskward.jobs.steps.report import post, save_page
+from riskward.paths import SiteFolder
+from riskward.reports.mail import smtp
+from riskward.reports.mail.outbox import Outbox
+from riskward.reports.nightly.rendered import RenderedReport
+from riskward.types.failure import StuckLockError
+from riskward.warehouse.queries.published import refuse_newer_format
+
+
+@contextmanager
+def failure_reported(folder: SiteFolder, night: date) -> Iterator[None]:
+    """Report an error of the block. Meeting another command is none, unless that one is stuck."""
+    try:
+        yield
+    except BusyError:
+        if locked_for(folder) > read_timetable(folder.settings).time_limit:
+            report_failure(folder, night, StuckLockError())
+        raise
+    except Exception as error:
+        report_failure(folder, night, error)
+        raise
+
+
+def report_failure(folder: SiteFolder, night: date, error: BaseException | None) -> None:
+    """Write the FAILED page and send its mail, without using the working database."""
+    if not any(map(os.path.lexists, (folder.private, folder.warehouse))):
+        return
+    language, email = salvage_settings(folder.settings)
+    site = os.fsencode(folder.root.name).decode(errors="replace")
+    edition = RenderedReport.of_failure(error, site, night, language)
+    if not must_stay_unchanged(folder, error):
+        with suppress(OSError):
+            save_page(folder, edition)
+    elif email is None:
+        return
+    try:
+        with holding_lock(folder, "the report of a failure"):
+            post(folder, edition, email)
+    except (OSError, BusyError):
+        # The outbox is out of reach: the disk is full, say, or a stuck command has the lock.
+        if not (email and _send_now(edition, email)):
+            with suppress(OSError):
+                Outbox(folder.outbox).put(edition.name, edition.mail(email))
+
+
+def must_stay_unchanged(folder: SiteFolder, error: BaseException | None) -> bool:
+    """Tell whether the night was refused for its settings, or as the site of a newer release.
+
+    `status` finds both by itself.
+    """
+    try:
+        refuse_newer_format(folder)
+    except SiteError:
+        return True
+    return isinstance(error, SettingsError)
+
+
+def _send_now(edition: RenderedReport, email: EmailSettings) -> bool:
+    try:
+        with smtp.connect(email) as server:
+            server.send_message(edition.mail(email))
+    except smtp.FAULTS:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""What every job stands on: the lock, the logs, the clock and recovery after a failure."""

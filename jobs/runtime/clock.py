@@ -1,0 +1,56 @@
+"""Keeps a wrong clock from doing lasting harm.
+
+A site's dates can lie after today for two reasons. If the clock was ahead and is right again,
+they are brought back. If it is behind now, the night is refused, since it would misdate its loads.
+"""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+
+from riskward.config.timetable import DAY
+from riskward.types.failure import ClockBehindError
+from riskward.types.run import Attempt
+from riskward.warehouse.upkeep import runs
+from riskward.warehouse.working import Warehouse
+
+# A longer pause between two runs may be a jump of the clock.
+LONGEST_PAUSE = timedelta(days=7)
+# A clock that has kept its new date for this long is taken to be right.
+PROBATION = timedelta(days=30)
+
+
+def correct_future_dates(
+    warehouse: Warehouse, attempt: Attempt, today: date, *, trust_clock: bool
+) -> None:
+    """Move the site's dates that lie after today to this night, unless the clock is behind."""
+    days = runs.active_days(warehouse, today)
+    if not days or days[-1] <= today:
+        return
+    if not trust_clock and _is_clock_behind(days, runs.first_day(warehouse), today):
+        raise ClockBehindError(
+            f"The clock says {today}, but this site was in use until {days[-1]}. Set the clock. "
+            "If it is right and those dates are wrong, run `riskward run --trust-clock` once."
+        )
+    runs.redate(warehouse, attempt, today)
+
+
+def _is_clock_behind(days: Sequence[date], first_day: date, today: date) -> bool:
+    """Tell whether the later days follow on from the earlier ones, rather than after a jump."""
+    future = [day for day in days if day > today]
+    if future[-1] - today <= DAY:
+        return False  # A change of time zone does this.
+    if first_day > today:
+        return True
+    jump = future[0] - max(day for day in days if day <= today)
+    return jump <= future[-1] - future[0]
+
+
+def trusted_day(warehouse: Warehouse) -> date:
+    """Return today, or the day before a recent jump of the clock, which may yet prove wrong."""
+    today = datetime.now().date()
+    days = sorted({day for day in runs.clock_days(warehouse) if day < today} | {today})
+    for before, after in pairwise(days):
+        if after - before > LONGEST_PAUSE and today - after < PROBATION:
+            return before
+    return today

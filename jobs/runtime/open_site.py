@@ -1,0 +1,77 @@
+"""A site that is open for changes, and the lock under which it is opened."""
+
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from riskward.config.settings import Settings
+from riskward.errors import DiskFullError, is_disk_full
+from riskward.jobs.runtime.lock import holding_lock
+from riskward.jobs.runtime.recovery import recover
+from riskward.paths import SiteFolder
+from riskward.reports.i18n.translator import Translator
+from riskward.warehouse.db import undo
+from riskward.warehouse.ingest.loading import follow_settings
+from riskward.warehouse.publishing.comments import comment_columns
+from riskward.warehouse.publishing.views import refresh_views
+from riskward.warehouse.working import Warehouse
+
+
+@dataclass(frozen=True)
+class OpenSite:
+    folder: SiteFolder
+    warehouse: Warehouse
+
+    @property
+    def settings(self) -> Settings:
+        return self.warehouse.settings
+
+    @property
+    def outcomes(self) -> list[str]:
+        return self.warehouse.outcomes
+
+    def commit(self) -> None:
+        """What has been done so far can no longer be undone. Publishing does this too."""
+        if undo.is_possible(self.folder):
+            self.warehouse.checkpoint()
+            undo.commit(self.folder)
+
+
+@contextmanager
+def locked(
+    folder: SiteFolder, holder: str = "another command", *, wait: bool = False
+) -> Iterator[int]:
+    """The site as the last whole command left it, and nobody else's. Gives its format."""
+    if not folder.private.exists():
+        folder.require(folder.settings)
+        folder.require(folder.private)
+    with telling_of_a_full_disk(), holding_lock(folder, holder, wait=wait):
+        yield recover(folder)
+
+
+@contextmanager
+def telling_of_a_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not is_disk_full(error):
+            raise
+        raise DiskFullError(
+            f"{os.strerror(errno.ENOSPC)}. What was published is intact, and no file is lost.\n"
+            "Free three times the size of warehouse.duckdb, then try again."
+        ) from error
+
+
+@contextmanager
+def changing_records(warehouse: Warehouse) -> Iterator[None]:
+    """One transaction, which ends with the records and the views following the settings."""
+    with warehouse.transaction():
+        yield
+        follow_settings(warehouse)
+        say, actions = Translator(warehouse.settings.language), warehouse.settings.actions
+        words = {name: own or say(f"action.{name}") for name, own in actions}
+        has_new_views = refresh_views(warehouse, words)
+    if has_new_views:
+        comment_columns(warehouse)

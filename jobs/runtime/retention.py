@@ -1,0 +1,53 @@
+"""Files that have had their time."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+from riskward.jobs.erasure.originals import clear_later_files
+from riskward.jobs.runtime.clock import trusted_day
+from riskward.jobs.runtime.recovery import filed
+from riskward.paths import SiteFolder
+from riskward.reports.mail.due_mail import waiting_in
+from riskward.warehouse.upkeep.integrity import latest_night
+from riskward.warehouse.upkeep.runs import loads_older_than
+from riskward.warehouse.working import Warehouse
+
+REPORT_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(-dated-\d{4}-\d\d-\d\d)?(-failed)?")
+
+
+def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
+    """Delete old originals, reports and mails, as `[retention]` says.
+
+    A file that was set aside is the only copy of its records, so it stays, as does due mail.
+    """
+    keep = warehouse.settings.retention
+    today = min(latest_night(warehouse), trusted_day(warehouse))
+    clear_later_files(folder, warehouse)
+    if keep.archive_days is not None:
+        expired = loads_older_than(warehouse, keep.archive_days, today)
+        for load_id, _, path in filed(folder.archive):
+            if load_id in expired:
+                path.unlink()
+    for night, path in _dated(folder.reports, "*.html"):
+        if (today - night).days > keep.report_days:
+            path.unlink()
+    unaddressed = sorted({*folder.outbox.glob("*.eml")} - {*waiting_in(folder.outbox)})
+    for path in unaddressed[: -keep.mails]:
+        path.unlink()
+
+
+def rename_future_reports(folder: SiteFolder, night: date, today: date) -> None:
+    """File under this night the pages and mails that a wrong clock dated after today."""
+    for day, path in [*_dated(folder.reports, "*.html"), *_dated(folder.outbox, "*.eml")]:
+        if day > today:
+            path.rename(path.with_name(f"{night}-dated-{path.name}"))
+
+
+def _dated(place: Path, pattern: str) -> Iterator[tuple[date, Path]]:
+    for path in sorted(place.glob(pattern)):
+        if name := REPORT_NAME.fullmatch(path.stem):
+            with suppress(ValueError):
+                yield date.fromisoformat(name[1]), path

@@ -1,0 +1,1 @@
+"""Running one night per date, unattended."""

@@ -1,0 +1,61 @@
+"""A site that is open for changes: locked, migrated, and in line with its settings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from riskward.config.settings import Settings, read_settings
+from riskward.errors import SiteError
+from riskward.jobs.erasure.forget import finish_erasure
+from riskward.jobs.runtime.backup_files import back_up_first
+from riskward.jobs.runtime.open_site import OpenSite, changing_records, locked
+from riskward.jobs.runtime.recovery import recover
+from riskward.jobs.runtime.retention import delete_expired
+from riskward.paths import SiteFolder
+from riskward.warehouse.db import undo
+from riskward.warehouse.db.migrations import latest_version, upgrade
+from riskward.warehouse.erasure.forgotten import Forgotten
+from riskward.warehouse.working import Warehouse
+
+
+@contextmanager
+def open_site(folder: SiteFolder, holder: str = "another command") -> Iterator[OpenSite]:
+    with locked(folder, holder) as version, changing_site(folder, version) as site:
+        yield site
+
+
+@contextmanager
+def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
+    """Under the lock. If the block fails or is killed before it publishes, all of it is undone."""
+    settings = read_settings(folder.settings)
+    if not folder.working.exists():
+        raise SiteError(f"{folder.working} is missing. Bring it back with `riskward restore`.")
+    folder.make_folders()
+    if version < latest_version():
+        back_up_first(folder)
+        upgrade(folder, settings)
+    _finish_any_erasure(folder, settings)
+    with _undoable(folder, settings) as site:
+        yield site
+    _finish_any_erasure(folder, settings)
+
+
+def _finish_any_erasure(folder: SiteFolder, settings: Settings) -> None:
+    """One that was cut short, or that a load has shown to reach further."""
+    if Forgotten(folder.private).being_erased():
+        with _undoable(folder, settings) as site:
+            finish_erasure(site)
+
+
+@contextmanager
+def _undoable(folder: SiteFolder, settings: Settings) -> Iterator[OpenSite]:
+    undo.begin(folder)
+    try:
+        with Warehouse.open(folder.private, settings) as warehouse:
+            with changing_records(warehouse):
+                pass
+            yield (site := OpenSite(folder, warehouse))
+            site.commit()
+            delete_expired(folder, warehouse)
+    except BaseException:
+        recover(folder)
+        raise

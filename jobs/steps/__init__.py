@@ -1,0 +1,1 @@
+"""The steps of a night: load, score, monitor, retrain, publish and report."""

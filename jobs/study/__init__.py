@@ -1,0 +1,1 @@
+"""Comparing methods on one table, with no site."""

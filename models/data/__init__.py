@@ -1,0 +1,1 @@
+"""Records as matrices, and how they are split into folds."""

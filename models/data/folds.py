@@ -1,0 +1,36 @@
+"""Stratified folds that never put one person on both sides."""
+
+import numpy as np
+
+from riskward.models.data.sample import Flags, Indices, count_distinct
+
+Split = tuple[Indices, Indices]
+"""The rows to train on, and the rows to test on."""
+
+
+def assign_folds(labels: Flags, persons: Indices, count: int, seed: int = 0) -> Indices:
+    """For each record, its fold, from 0.
+
+    People are lined up by their positive records, then by their negative ones, then by chance,
+    and dealt out in turn, so every fold gets its share of each kind.
+    """
+    _, person = np.unique(persons, return_inverse=True)
+    records = np.bincount(person)
+    positives = np.bincount(person, labels).astype(np.int64)
+    kind = positives * (records.max() + 1) + records - positives
+    shuffled = np.random.default_rng(seed).permutation(len(records))
+    line = shuffled[np.argsort(-kind[shuffled], kind="stable")]
+    folds = np.empty(len(records), dtype=np.int64)
+    folds[line] = np.arange(len(records)) % count
+    return folds[person]
+
+
+def splits(folds: Indices) -> list[Split]:
+    """Each fold in turn held out from the rest."""
+    held = (folds == fold for fold in np.flatnonzero(np.bincount(folds)))
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in held]
+
+
+def fewest_people(labels: Flags, persons: Indices) -> int:
+    """How many people have the rarer result: no more folds than this can each hold both."""
+    return min(count_distinct(persons[labels]), count_distinct(persons[~labels]))

@@ -1,0 +1,1 @@
+"""The fitting algorithms that methods are built from."""

@@ -1,0 +1,1 @@
+"""What is done to features and records before a fit."""

@@ -1,0 +1,1 @@
+"""The scorecard: building one from a fit, and scoring with it."""

@@ -1,0 +1,171 @@
+"""A scorecard while it is being fitted: terms by column, on the encoded matrix."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from riskward.models.data.sample import Floats, Indices
+from riskward.types.scorecard import Bounds
+
+BLOCK = 1024
+"""Rows taken at a time, so that they stay in the processor's cache."""
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A number's term: a quadratic in `value - centre` from each start to the next."""
+
+    starts: Floats
+    """Rising, from -inf."""
+    coefficients: Floats
+    """For each piece, its constant, slope and curve."""
+    centre: float
+    missing: float
+
+    @classmethod
+    def quadratic(
+        cls, coefficients: Floats | Sequence[float], centre: float, missing: float = 0.0
+    ) -> Self:
+        """One piece for all values."""
+        return cls(np.array([-np.inf]), np.array([coefficients], dtype=float), centre, missing)
+
+    @classmethod
+    def limited(cls, coefficients: Floats, centre: float, limit: float) -> Self:
+        """A quadratic that stays level wherever it would pass the limit, either way."""
+        if limit == np.inf:
+            return cls.quadratic(coefficients, centre)
+        constant, slope, curve = coefficients
+        roots = np.concatenate(
+            [np.roots([curve, slope, constant + side]) for side in (-limit, limit)]
+        )
+        crossings = np.array(sorted(set(roots[np.isreal(roots)].real)))
+        reach = 2 * np.abs(crossings).max(initial=0) + 1
+        edges = np.concatenate([[-reach], crossings, [reach]])
+        heights = np.polyval(coefficients[::-1], (edges[:-1] + edges[1:]) / 2)[:, None]
+        pieces = np.where(abs(heights) > limit, np.sign(heights) * [limit, 0, 0], coefficients)
+        return cls(np.append(-np.inf, crossings + centre), pieces, centre, 0.0)
+
+    @classmethod
+    def through(cls, knots: Floats, heights: Floats, missing: float) -> Self:
+        """Straight lines between the points, and level beyond them."""
+        centre = float(knots[len(knots) // 2])
+        coefficients = np.zeros((len(knots) + 1, 3))
+        coefficients[1:-1, 1] = np.diff(heights) / np.diff(knots)
+        coefficients[1:, 0] = heights - coefficients[1:, 1] * (knots - centre)
+        coefficients[0, 0] = heights[0]
+        return cls(np.append(-np.inf, knots), coefficients, centre, missing)
+
+    def __call__(self, values: Floats) -> Floats:
+        constant, slope, curve = self._pieces_at(values).T
+        distance = values - self.centre
+        heights: Floats = constant + distance * (slope + distance * curve)
+        heights[np.isnan(values)] = self.missing
+        return heights
+
+    def _pieces_at(self, values: Floats) -> Floats:
+        if len(self.starts) == 1:
+            return self.coefficients
+        # With so few pieces, comparing with every start is ten times faster than a search.
+        pieces: Indices = (values >= self.starts[1:, None]).sum(axis=0, dtype=np.uint8)
+        return self.coefficients.take(pieces, axis=0)
+
+    def scaled(self, factor: float, shift: float = 0.0) -> Self:
+        """This term times the factor, plus the shift."""
+        coefficients = self.coefficients * factor + [shift, 0, 0]
+        return replace(self, coefficients=coefficients, missing=self.missing * factor + shift)
+
+    def about(self, centre: float) -> Self:
+        """The same function, written around another centre."""
+        step = centre - self.centre
+        moved = self.coefficients @ [[1, 0, 0], [step, 1, 0], [step**2, 2 * step, 1]]
+        return replace(self, coefficients=moved, centre=centre)
+
+    def within(self, bounds: Bounds) -> Self:
+        """The same between the bounds, and level beyond them."""
+        inner = self.starts[(self.starts > bounds.lower) & (self.starts < bounds.upper)]
+        starts = np.array(sorted({-np.inf, bounds.lower, *inner, bounds.upper}))
+        coefficients = np.zeros((len(starts), 3))
+        coefficients[1:-1] = self._pieces_at(starts[1:-1])
+        coefficients[[0, -1], 0] = self(np.array(bounds))
+        return replace(self, starts=starts, coefficients=coefficients)
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A category's term."""
+
+    heights: Floats
+    """By level."""
+    missing: float
+
+    def __call__(self, values: Floats) -> Floats:
+        levels = np.where(np.isnan(values), -1, values).astype(np.intp)
+        return np.append(self.heights, self.missing)[levels]
+
+    def scaled(self, factor: float, shift: float = 0.0) -> Self:
+        """This term times the factor, plus the shift."""
+        return type(self)(self.heights * factor + shift, self.missing * factor + shift)
+
+
+@dataclass(frozen=True)
+class Additive:
+    """A model whose logit is an intercept plus one term for each column that it uses."""
+
+    intercept: float
+    terms: Mapping[int, Curve | Lookup]
+
+    def logits(self, values: Floats) -> Floats:
+        """One for each row."""
+        curves = [self.terms.get(column) for column in range(values.shape[1])]
+        plain = [term for term in curves if isinstance(term, Curve) and len(term.starts) == 1]
+        if plain and len(plain) == len(curves):
+            return _sum_of_quadratics(plain, values) + self.intercept
+        logits = np.full(len(values), self.intercept)
+        for column, term in self.terms.items():
+            logits += term(values[:, column])
+        return logits
+
+    def scaled(self, factor: float) -> Self:
+        """With every logit multiplied by the factor."""
+        terms = {column: term.scaled(factor) for column, term in self.terms.items()}
+        return type(self)(self.intercept * factor, terms)
+
+    def shifted(self, shift: float) -> Self:
+        """With the shift added to every logit."""
+        return replace(self, intercept=self.intercept + shift)
+
+    def renumbered(self, columns: Sequence[int]) -> Self:
+        """For a wider matrix, given that this was fitted on these of its columns."""
+        return replace(self, terms={columns[index]: term for index, term in self.terms.items()})
+
+    def within(self, ranges: Mapping[int, Bounds]) -> Self:
+        """With each number's term level beyond its range."""
+        terms = {
+            column: term.within(ranges[column]) if isinstance(term, Curve) else term
+            for column, term in self.terms.items()
+        }
+        return replace(self, terms=terms)
+
+
+def as_block(row: Floats, records: int) -> Floats:
+    """The row for each record of a block. NumPy takes twice as long to broadcast a short row."""
+    return np.tile(row, (min(records, BLOCK), 1))
+
+
+def _sum_of_quadratics(curves: list[Curve], values: Floats) -> Floats:
+    """With one piece for every column, as naive Bayes has, the sum is two matrix products."""
+    constants, slopes, bends = np.vstack([curve.coefficients for curve in curves]).T.copy()
+    centres, gaps = np.array([(curve.centre, curve.missing) for curve in curves]).T.copy()
+    sums = np.full(len(values), constants.sum())
+    tiled = as_block(centres, len(values))
+    for start in range(0, len(values), BLOCK):
+        block = sums[start : start + BLOCK]
+        distances = values[start : start + BLOCK] - tiled[: len(block)]
+        if (missing := np.isnan(distances)).any():
+            distances[missing] = 0
+            block += missing @ (gaps - constants)
+        block += distances @ slopes
+        block += np.square(distances, out=distances) @ bends
+    return sums

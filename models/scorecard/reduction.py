@@ -1,0 +1,70 @@
+"""From a fitted model to the scorecard that is stored."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from riskward.models.data.encoding import Encoding
+from riskward.models.data.sample import Floats, in_order
+from riskward.models.scorecard.additive import Additive, Curve, Lookup
+from riskward.types.scorecard import CategoryTerm, NumberTerm, Piece, Scorecard, Term
+
+NO_EFFECT = 1e-12
+"""A term that moves the logit by less than this is rounding error."""
+
+
+def to_scorecard(
+    model: Additive, records: Floats, weights: Floats, encoding: Encoding
+) -> Scorecard:
+    """Return the same logits as a scorecard whose terms average 0, the most important first.
+
+    A term's importance is how far, on average, it moves a record's logit from the mean.
+    """
+    intercept, shares = model.intercept, weights / weights.sum()
+    terms: list[Term] = []
+    for column, term in model.terms.items():
+        values = records[:, column]
+        if np.isnan(values).all():
+            intercept += term.missing
+            continue
+        heights = term(values)
+        mean = float(heights @ shares)
+        intercept += mean
+        importance = float(np.abs(heights - mean) @ shares)
+        if importance > NO_EFFECT:
+            typical = _typical(values, weights, is_level=isinstance(term, Lookup))
+            stored = _stored(term.scaled(1, shift=-mean), typical, importance, column, encoding)
+            # The gaps pull the term one way, and the values together pull it as far the other.
+            from_gaps = 2 * abs(stored.missing) * float(np.isnan(values) @ shares)
+            terms.append(replace(stored, missing_importance=from_gaps))
+    total = sum(term.importance for term in terms)
+    terms = [
+        replace(t, importance=t.importance / total, missing_importance=t.missing_importance / total)
+        for t in terms
+    ]
+    return Scorecard(intercept, tuple(sorted(terms, key=lambda term: -term.importance)))
+
+
+def _typical(values: Floats, weights: Floats, is_level: bool) -> float:
+    """The commonest level, or the median: either way a value that some record has."""
+    filled = ~np.isnan(values)
+    if is_level:
+        return float(np.bincount(values[filled].astype(np.intp), weights[filled]).argmax())
+    if np.ptp(weights):
+        known = values[filled]
+        return float(np.quantile(known, 0.5, method="inverted_cdf", weights=weights[filled]))
+    ordered = in_order(values)
+    return float(ordered[(len(ordered) - 1) // 2])
+
+
+def _stored(
+    term: Curve | Lookup, typical: float, importance: float, column: int, encoding: Encoding
+) -> Term:
+    name, missing = encoding.names[column], float(term.missing)
+    if isinstance(term, Lookup):
+        levels = encoding.categories[column]
+        heights = dict(zip(levels, term.heights.tolist(), strict=True))
+        return CategoryTerm(name, heights, missing, levels[int(typical)], importance)
+    rows = np.column_stack([term.starts, term.about(typical).coefficients])
+    pieces = tuple(Piece(*row) for row in rows.tolist())
+    return NumberTerm(name, pieces, missing, typical, importance)

@@ -1,0 +1,68 @@
+"""Tolerance search: selection that may step a little downhill, to get past a local best."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from riskward.models.data.folds import Split, assign_folds, splits
+from riskward.models.data.sample import Sample
+from riskward.models.learners.boosting import Boosted, Shape
+from riskward.models.selection.criteria import Criterion
+
+FOLDS = 5
+REPEATS = 2
+CHANCE = 0.5
+
+
+@dataclass(frozen=True)
+class Search:
+    """The tolerance, in AUC, falls in equal steps over the rounds: 0.02, 0.018, ... 0.002."""
+
+    tolerance: float = 0.02
+    rounds: int = 10
+    removing: bool = True
+
+    def run(self, criterion: Criterion, candidates: list[int], width: int) -> list[int]:
+        """The best set seen, and of equals the smallest, in the order of the candidates."""
+        chosen = np.zeros(width, dtype=bool)
+        current = CHANCE
+        worths: dict[tuple[int, ...], float] = {}
+        for done in range(self.rounds):
+            tolerance = self.tolerance * (1 - done / self.rounds)
+            for members in (False, True) if self.removing else (False,):
+                for column in [column for column in candidates if chosen[column] == members]:
+                    subset = tuple(
+                        other for other in candidates if chosen[other] != (other == column)
+                    )
+                    if not subset:
+                        continue
+                    if subset not in worths:
+                        worths[subset] = round(float(criterion.neighbours(chosen, [column])[0]), 12)
+                    if worths[subset] >= current - tolerance:
+                        chosen[column], current = not members, worths[subset]
+        return list(max(worths, key=lambda subset: (worths[subset], -len(subset)), default=()))
+
+
+ABLATIONS = {
+    "adding-only": Search(removing=False),
+    "no-tolerance": Search(tolerance=0),
+    "full": Search(),
+}
+"""The search with each of its two ideas taken away, and whole."""
+
+
+def candidates_of(sample: Sample) -> list[int]:
+    """The features that LightGBM splits on, the most useful first; all, if it splits on none."""
+    if not sample.width:
+        return []
+    boosted = Boosted.of(sample, Shape())
+    return boosted.split_on() or boosted.ranks.order
+
+
+def repeated_splits(sample: Sample, repeats: int, seed: int = 0) -> list[Split]:
+    """The splits that a search is judged on."""
+    return [
+        split
+        for repeat in range(repeats)
+        for split in splits(assign_folds(sample.labels, sample.persons, FOLDS, seed + repeat))
+    ]

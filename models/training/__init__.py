@@ -1,0 +1,1 @@
+"""From labelled records to a calibrated, validated model with its tiers."""

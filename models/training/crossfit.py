@@ -1,0 +1,138 @@
+"""Fit any method from raw records, once for each fold and once on all, and calibrate it."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Generic
+
+import numpy as np
+
+from riskward.config.model import ModelSettings
+from riskward.models.data.equal_rows import group_copies
+from riskward.models.data.folds import assign_folds, fewest_people, splits
+from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
+from riskward.models.data.threads import SIDE_BY_SIDE, one_blas_thread
+from riskward.models.methods import M_co, Method
+from riskward.models.preprocessing.clipping import clip, learn_bounds
+from riskward.models.preprocessing.pruning import uncorrelated
+from riskward.models.preprocessing.resampling import rebalanced
+from riskward.models.preprocessing.screening import unusable
+from riskward.models.preprocessing.twins import without_twins
+from riskward.models.selection.sequential import select_by_settings
+from riskward.models.training.calibration import Calibration, expit
+from riskward.types.scorecard import Bounds
+
+LARGE = 5000
+"""From this many records on, a model loses little by training on two thirds and not four fifths."""
+
+
+@dataclass(frozen=True)
+class Fit(Generic[M_co]):
+    """A method's members, and what was done to the records on their way in."""
+
+    members: M_co
+    columns: list[int]
+    """Those that the members were given."""
+    ranges: dict[int, Bounds]
+    """Of each of those that is a number, after clipping."""
+    selected: tuple[int, ...]
+    left_out: dict[int, str]
+
+    def logits(self, values: Floats) -> Floats:
+        """Each member's, for raw values."""
+        return self.members.logits(clip(values, self.ranges)[:, self.columns])
+
+
+@dataclass(frozen=True)
+class CrossFit(Generic[M_co]):
+    """The fit on all records, and the calibration that the folds' fits suggest for it."""
+
+    final: Fit[M_co]
+    folds: Indices
+    held_out: Floats
+    """Each member's logit for each record, from the fit that did not see it."""
+    calibration: Calibration
+
+    @property
+    def held_out_risks(self) -> Floats:
+        """For choosing a threshold. The calibration has seen these, so they flatter it a little."""
+        return expit(self.calibration(self.held_out))
+
+
+def cross_fit(
+    sample: Sample,
+    settings: ModelSettings,
+    method: Method[M_co],
+    bounds: Mapping[int, Bounds] | None = None,
+    preferred: Sequence[int] = (),
+    cores: int = 1,
+) -> CrossFit[M_co]:
+    """Fit the method in each fold and on all records, and calibrate it on the held-out logits.
+
+    `bounds` serve the final fit only. `preferred` are the columns of the `prefer` setting.
+    """
+    sample = replace(group_copies(sample), weights=as_evidence(sample.weights, sample.labels))
+    count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
+    folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
+    parts = [part for part in splits(folds) if 0 < sample.labels[part[0]].mean() < 1]
+
+    def held_out_logits(train: Indices, test: Indices) -> Floats:
+        fit = fit_once(sample.rows(train), settings, method, None, preferred)
+        return fit.logits(sample.rows(test).values)
+
+    workers = cores if sample.values.size in SIDE_BY_SIDE else 1
+    with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
+        final = pool.submit(fit_once, sample, settings, method, bounds, preferred)
+        logits = [pool.submit(held_out_logits, *part) for part in parts]
+        held_out = np.zeros((len(sample), len(final.result().members.names) or 1))
+        for (_, test), each in zip(parts, logits, strict=True):
+            held_out[test] = each.result()
+        calibration = Calibration.of(held_out, sample.labels, sample.weights)
+    return CrossFit(final.result(), folds, held_out, calibration)
+
+
+def fit_once(
+    sample: Sample,
+    settings: ModelSettings,
+    method: Method[M_co],
+    bounds: Mapping[int, Bounds] | None = None,
+    preferred: Sequence[int] = (),
+) -> Fit[M_co]:
+    """Clip, screen, prune, select, rebalance and fit, learning all from these records alone."""
+    bounds = learn_bounds(sample, settings) if bounds is None else bounds
+    sample = replace(sample, values=clip(sample.values, bounds))
+    left_out = unusable(sample, settings.max_missing if method.fills else 1)
+    columns = [column for column in range(sample.width) if column not in left_out]
+    if settings.max_correlation < 1:
+        first = [columns.index(column) for column in preferred if column in columns]
+        kept = uncorrelated(sample.columns(columns), settings.max_correlation, first)
+        columns = _narrowed(columns, kept, left_out, "correlated")
+    first = [columns.index(column) for column in preferred if column in columns]
+    kept = without_twins(sample.columns(columns), first)
+    columns = _narrowed(columns, kept, left_out, "twin of another feature")
+    selected: tuple[int, ...] = ()
+    direction = settings.selection
+    if direction == "auto":
+        direction = "forward" if method.selects else "none"
+    if direction != "none":
+        chosen = select_by_settings(sample.columns(columns), direction, settings)
+        selected = tuple(columns[index] for index in chosen)
+        columns = _narrowed(columns, chosen, left_out, "not selected")
+    sample = sample.columns(columns)
+    balanced = rebalanced(sample, settings.imbalance, settings.prior, settings.seed)
+    members = method.fit(balanced, settings)
+    ranges = {
+        column: Bounds(float(np.nanmin(values)), float(np.nanmax(values)))
+        for column, values, levels in zip(columns, sample.values.T, sample.levels, strict=True)
+        if not levels
+    }
+    selected = selected or tuple(columns[index] for index in members.selected)
+    return Fit(members, columns, ranges, selected, left_out)
+
+
+def _narrowed(
+    columns: list[int], kept: list[int], left_out: dict[int, str], reason: str
+) -> list[int]:
+    """The columns at these places. The others go into `left_out`."""
+    left_out |= {column: reason for place, column in enumerate(columns) if place not in kept}
+    return [columns[place] for place in sorted(kept)]

@@ -1,0 +1,47 @@
+"""How good a fitted model is on records that no part of it had seen."""
+
+import numpy as np
+
+from riskward.models.data.folds import splits
+from riskward.models.data.sample import Floats, Sample, as_evidence
+from riskward.models.methods import Members
+from riskward.models.metrics.auc import placements
+from riskward.models.metrics.wilson import Z_95, wilson
+from riskward.models.training.calibration import Calibration, expit, log_losses
+from riskward.models.training.crossfit import CrossFit
+from riskward.types.model import Validation
+
+SHARED_RECORDS = 2.0
+"""How much cross-validation can raise the AUC's variance. Each pair of records is used twice,
+once with either as the test case; with weak features the two uses err together."""
+
+
+def held_out_logits(crossed: CrossFit[Members], sample: Sample) -> Floats:
+    """Each record's logit, with even the calibration learned from the other folds only."""
+    weights = as_evidence(sample.weights, sample.labels)
+    logits = np.zeros(len(sample))
+    for train, test in splits(crossed.folds):
+        calibration = Calibration.of(crossed.held_out[train], sample.labels[train], weights[train])
+        logits[test] = calibration(crossed.held_out[test])
+    return logits
+
+
+def validate(logits: Floats, sample: Sample) -> Validation:
+    """The weighted figures of held-out logits."""
+    area, lower, upper = _auc_interval(logits, sample)
+    log_loss = np.average(log_losses(logits, sample.labels), weights=sample.weights)
+    brier = np.average((expit(logits) - sample.labels) ** 2, weights=sample.weights)
+    return Validation(area, lower, upper, float(log_loss), float(brier))
+
+
+def _auc_interval(logits: Floats, sample: Sample) -> tuple[float, float, float]:
+    """DeLong's variance, summed by person, in Wilson's interval, which is sound near 1."""
+    labels, weights = sample.labels, sample.weights
+    shares = weights / np.where(labels, weights @ labels, weights @ ~labels)
+    placed = placements(logits, labels, weights)
+    area = min(float((shares * placed) @ labels), 1.0)
+    _, person = np.unique(sample.persons, return_inverse=True)
+    variance = SHARED_RECORDS * float((np.bincount(person, shares * (placed - area)) ** 2).sum())
+    margin = Z_95 * variance**0.5
+    # Under separation the data show no variance, and the number of records has to do.
+    return wilson(area, np.inf if margin > 1e-9 else 1 / float(shares @ shares), margin)

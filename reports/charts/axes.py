@@ -1,0 +1,57 @@
+"""Axes: where a value lies along one, and which values get a label."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from math import ceil, floor, isfinite, log10
+
+from riskward.reports.i18n.translator import number
+
+# Five labels fit side by side on a phone.
+MAX_STEPS = 5
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]]
+    title: str = ""
+
+    def place(self, value: float) -> float:
+        """From 0 at the low end to 100 at the high end. What lies beyond stays at the edge."""
+        return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 2)
+
+
+def number_axis(
+    values: Iterable[float | None], title: str = "", label: Callable[[float], str] = number
+) -> Axis:
+    """The shortest axis between round numbers that holds the values."""
+    known = [value for value in values if value is not None and isfinite(value)] or [0]
+    low, high = min(known), max(known)
+    if high - low <= abs(high) * 1e-9:
+        high = low + (abs(low) or 1)
+    magnitude = 10.0 ** floor(log10((high - low) / MAX_STEPS))
+    for step in (magnitude * factor for factor in (1, 2, 5, 10, 20)):
+        # Rounded, so that 0.3 / 0.1 does not fall just short of 3.
+        first, last = floor(round(low / step, 9)), ceil(round(high / step, 9))
+        if last - first <= MAX_STEPS:
+            break
+    ticks = [float(f"{index * step:.12g}") for index in range(first, last + 1)]
+    return Axis(ticks[0], ticks[-1], [(tick, label(tick)) for tick in ticks], title)
+
+
+def percent_axis(shares: Iterable[float | None], title: str = "") -> Axis:
+    """From zero, so that a small change looks small."""
+    return number_axis([0, *shares], title, lambda share: f"{share * 100:g}%")
+
+
+def step_axis(labels: Sequence[str], title: str = "") -> Axis:
+    """Evenly spaced steps at 0, 1, 2..., such as months. The last one always has its label."""
+    stride = ceil(len(labels) / (MAX_STEPS - 1)) or 1
+    ticks = [(index, labels[index]) for index in range(len(labels) - 1, -1, -stride)]
+    return Axis(-0.5, max(len(labels), 1) - 0.5, ticks[::-1], title)
+
+
+def month_axis(periods: Iterable[date]) -> Axis:
+    return step_axis([f"{period:%Y-%m}" for period in periods])

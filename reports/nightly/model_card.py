@@ -1,0 +1,74 @@
+"""The model in words, under the headings that TRIPOD+AI asks a model's description to cover."""
+
+from riskward.config.vocabulary import NEGATIVE, POSITIVE
+from riskward.reports.i18n.translator import Translator, percent
+from riskward.types.report import ModelCard, OutcomeReport
+
+
+def describe(outcome: OutcomeReport, model: ModelCard, say: Translator) -> dict[str, str]:
+    lower, upper = model.clipped_to
+    paragraphs = {
+        "use": [say("card.use.text")],
+        "data": [
+            say("card.data.text", records=model.records, positives=model.positives),
+            say("card.data.dates", first=model.months[0], last=model.months[1])
+            if model.months
+            else "",
+            say("card.data.eligible", condition=outcome.eligible) if outcome.eligible else "",
+        ],
+        "outcome": [
+            say(
+                "card.outcome.text",
+                outcome=outcome.name,
+                positive=_some(outcome.positive, say),
+                negative=_some(outcome.negative, say),
+            )
+        ],
+        "features": _features(model, say),
+        "preparation": [say("card.preparation.text", lower=lower, upper=upper)],
+        "method": _method(model, say),
+        "cuts": [
+            say(
+                "card.cuts.text",
+                medium=model.medium_cut,
+                high=model.high_cut,
+                policy=model.tier_policy,
+            )
+        ],
+        "validation": [
+            say(
+                "card.validation.text",
+                **model.auc._asdict(),
+                log_loss=model.log_loss,
+                brier=model.brier,
+            )
+        ],
+        **{topic: [say(f"card.{topic}.text")] for topic in ("updates", "limits", "access")},
+    }
+    return {say(f"card.{topic}.name"): say.sentences(*text) for topic, text in paragraphs.items()}
+
+
+def _some(rules: tuple[str, ...], say: Translator) -> str:
+    if rules in (POSITIVE, NEGATIVE):
+        return say("card.outcome.alike", rule=rules[0])
+    return " / ".join(rules)
+
+
+def _features(model: ModelCard, say: Translator) -> list[str]:
+    used = list(model.importances)
+    sentences = [say("card.features.text", count=len(used), names=say.listed(used) or "–")]
+    for reason in sorted(set(model.left_out.values())):
+        names = say.listed([name for name, why in model.left_out.items() if why == reason])
+        sentences.append(say("card.features.left_out", reason=say.phrase(reason), names=names))
+    return sentences
+
+
+def _method(model: ModelCard, say: Translator) -> list[str]:
+    members = [f"{name} {percent(weight)}" for name, weight in model.members.items() if weight]
+    return [
+        say(
+            "card.method.text", model=model.model_id, method=model.method, trained=model.trained_on
+        ),
+        say("card.method.adjusted") if model.change in ("intercept", "slope") else "",
+        say("card.method.members", members=say.listed(members)) if len(members) > 1 else "",
+    ]

@@ -1,0 +1,115 @@
+"""One outcome's part of a report: the same verdict and figures for the page and the mail."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from riskward.reports.charts.shapes import Figure
+from riskward.reports.i18n.translator import Translator
+from riskward.reports.nightly import (
+    balance_figures,
+    calibration_figures,
+    feature_figures,
+    tier_figures,
+)
+from riskward.reports.nightly.model_card import describe
+from riskward.reports.nightly.subgroup_figures import subgroups
+from riskward.reports.nightly.testing import describe_testing
+from riskward.reports.nightly.verdict import Verdict, verdict_on
+from riskward.reports.privacy.small_counts import is_small
+from riskward.types.report import NightReport, OutcomeReport
+from riskward.types.scorecard import Tier
+
+
+@dataclass(frozen=True)
+class TierRow:
+    tier: str
+    action: str
+    to_test: int
+    scored: int
+    hit_rate: float | None
+    span: int
+    """How many tiers the hit rate stands for, from this one down. 0 if the one above has it."""
+
+
+@dataclass(frozen=True)
+class OutcomeSection:
+    outcome: OutcomeReport
+    verdict: Verdict
+    changes: str
+    testing: str
+    waiting: str
+    moves: str
+    tiers: Sequence[TierRow]
+    figures: Mapping[str, Figure | None]
+    """None where there is too little to show."""
+    subgroups: Sequence[Figure]
+    card: Mapping[str, str]
+
+
+def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> OutcomeSection:
+    quality, model = outcome.quality, outcome.model
+    figures = {
+        "curve": calibration_figures.curve(quality, say),
+        "drift": calibration_figures.drift(outcome.calibration, say),
+        "auc": calibration_figures.ranking_power(outcome.calibration, model, say),
+        "totals": balance_figures.totals(outcome.totals, say),
+        "months": balance_figures.by_month(outcome.balance, say),
+        "prevalence": balance_figures.prevalence(outcome.balance, model, say),
+        "hits": tier_figures.hit_rates(quality, say),
+        "shares": tier_figures.shares(outcome.tier_months, say),
+        "capacity": tier_figures.capacity(quality, say),
+        "benefit": tier_figures.net_benefit(quality, say),
+        "shifts": feature_figures.latest_shifts(outcome.features, say),
+        "histories": feature_figures.histories(outcome.features, say),
+        "gaps": feature_figures.gaps(outcome.features, say),
+        "importances": feature_figures.importances(model, say),
+    }
+    return OutcomeSection(
+        outcome,
+        verdict_on(report, say, outcome),
+        _changes(report, outcome, say),
+        describe_testing(outcome, say),
+        _waiting(outcome, say),
+        _commonest_move(outcome, say),
+        _tiers(outcome, say) if model else [],
+        figures,
+        subgroups(outcome.subgroups, say),
+        describe(outcome, model, say) if model else {},
+    )
+
+
+def _changes(report: NightReport, outcome: OutcomeReport, say: Translator) -> str:
+    loaded = say(
+        "changes.loaded" if report.new_files else "changes.nothing",
+        files=report.new_files,
+        results=outcome.new_results,
+    )
+    if not (model := outcome.model):
+        return loaded
+    change = model.change if model.trained_on == report.night else "none"
+    return say.sentences(loaded, say(f"changes.{change}", trained=model.trained_on))
+
+
+def _waiting(outcome: OutcomeReport, say: Translator) -> str:
+    high = outcome.to_test.get("high", 0)
+    return say(f"waiting.{'some' if high else 'none' if outcome.to_test else 'nobody'}", high=high)
+
+
+def _commonest_move(outcome: OutcomeReport, say: Translator) -> str:
+    move = max(outcome.moves, key=lambda move: move.records, default=None)
+    if not move or is_small(move.records):
+        return say("moves.few" if move else "moves.none")
+    return say("moves.commonest", before=move.from_tier, after=move.to_tier)
+
+
+def _tiers(outcome: OutcomeReport, say: Translator) -> list[TierRow]:
+    bands = outcome.quality.tiers if outcome.quality else ()
+    rows = []
+    for tier in reversed(get_args(Tier)):
+        band = next((band for band in bands if tier in band.tiers and len(bands) > 1), None)
+        span = len(band.tiers) * (tier == band.tiers[-1]) if band else 1
+        action = outcome.actions.get(tier) or say(f"action.{tier}").capitalize()
+        counts = outcome.to_test.get(tier, 0), outcome.scored.get(tier, 0)
+        rows.append(TierRow(tier, action, *counts, band.rate.value if band else None, span))
+    return rows

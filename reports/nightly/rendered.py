@@ -1,0 +1,93 @@
+"""A night's report as a page, and as a mail that carries the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from email.header import Header
+from email.message import EmailMessage
+from email.utils import localtime, make_msgid
+from functools import cached_property
+
+from riskward.config.email import EmailSettings
+from riskward.reports.charts.shapes import Chart
+from riskward.reports.i18n.translator import Translator
+from riskward.reports.mail.outbox import POLICY, address
+from riskward.reports.minifying import minified
+from riskward.reports.nightly.failure import failure_verdict
+from riskward.reports.nightly.outcome_section import OutcomeSection, lay_out
+from riskward.reports.nightly.verdict import Verdict, verdict_on
+from riskward.reports.privacy.disclosure import screen
+from riskward.reports.rendering import picture, render
+from riskward.types.report import NightReport
+
+# Gmail cuts a mail off at 102 KB. The attached page has every outcome and every finding.
+MAX_MAILED = 6
+PICTURES = ("curve", "prevalence")
+# Without a domain, make_msgid asks DNS for this machine's name, which is slow and tells it.
+DOMAIN = "riskward.invalid"
+
+
+@dataclass(frozen=True)
+class RenderedReport:
+    say: Translator
+    site: str
+    night: date
+    verdict: Verdict
+    sheets: Sequence[OutcomeSection] = ()
+    report: NightReport | None = None
+    """None when the night failed."""
+
+    @classmethod
+    def of(cls, report: NightReport, language: str) -> "RenderedReport":
+        say, report = Translator(language, discreet=True), screen(report)
+        sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
+        return cls(say, report.site, report.night, verdict_on(report, say), sheets, report)
+
+    @classmethod
+    def of_failure(
+        cls, error: BaseException | None, site: str, night: date, language: str
+    ) -> "RenderedReport":
+        say = Translator(language, discreet=True)
+        return cls(say, site, night, failure_verdict(error, say))
+
+    @property
+    def name(self) -> str:
+        return f"{self.night}" if self.report else f"{self.night}-failed"
+
+    @property
+    def subject(self) -> str:
+        return self.verdict.subject(self.say, self.site, self.night)
+
+    @cached_property
+    def page(self) -> str:
+        return minified(render("night.html.j2", self.say, edition=self))
+
+    def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
+        mail = EmailMessage(POLICY)
+        # Header folds a long subject without changing it, which assigning it does not always.
+        mail.set_raw("Subject", Header(self.subject, header_name="Subject").encode())
+        mail["Date"] = localtime()
+        mail["Message-ID"] = make_msgid(domain=DOMAIN)
+        mail["Auto-Submitted"] = "auto-generated"
+        if settings:
+            address(mail, settings)
+
+        context = {"edition": self, "most": MAX_MAILED, "domain": DOMAIN}
+        mail.set_content(render("mail.txt.j2", self.say, **context))
+        mail.add_alternative(render("mail.html.j2", self.say, **context), subtype="html")
+        *_, html = mail.iter_parts()
+        for index, sheet in enumerate(self.sheets[:MAX_MAILED]):
+            for name in PICTURES:
+                if (figure := sheet.figures[name]) and isinstance(figure.drawing, Chart):
+                    cid = f"<{name}-{index}@{DOMAIN}>"
+                    html.add_related(
+                        picture(figure.drawing),
+                        "image",
+                        "png",
+                        cid=cid,
+                        filename=f"{name}-{index}.png",
+                        disposition="inline",
+                    )
+        if self.report:
+            mail.add_attachment(self.page, subtype="html", filename=f"riskward-{self.name}.html")
+        return mail

@@ -1,0 +1,140 @@
+"""Can today's list be trusted? The status, and the findings that it rests on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from riskward.reports.i18n.translator import Translator
+from riskward.types.alert import Alert
+from riskward.types.report import NightReport, OutcomeReport, ReportedAlert, Status
+
+CHANCE = 0.5
+LONGEST_SUBJECT = 200
+
+# Causes that leave no list worth using. They have headlines of their own, and lead.
+TOPICS = {"no_signal": "no_skill", "too_few_to_train": "no_model", "near_perfect": "too_good"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    what: str
+    do: str
+    outcome: str | None = None
+    since: date | None = None
+
+    def label(self, say: Translator, name_outcome: bool) -> str:
+        parts = [say(f"status.{self.status}"), self.outcome if name_outcome else None]
+        return " · ".join(filter(None, [*parts, say("verdict.raised", day=self.since)]))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    headline: str
+    action: str
+    """A few words, for the subject."""
+    findings: Sequence[Finding] = ()
+    lede: str = ""
+    has_list: bool = True
+    """False when there is none worth using."""
+
+    def subject(self, say: Translator, site: str, night: date) -> str:
+        status = say(f"status.{self.status}")
+        facts = {"headline": self.headline, "action": self.action, "site": site, "night": night}
+        # Users' names may hold line breaks, which end a header, or `=?`, which starts an encoding.
+        line = say("mail.subject", status=status, **facts)
+        line = " ".join("".join(c if c.isprintable() else " " for c in line).split())
+        return line.replace("=?", "= ?").replace("’", "'")[:LONGEST_SUBJECT]
+
+
+def verdict_on(
+    report: NightReport, say: Translator, outcome: OutcomeReport | None = None
+) -> Verdict:
+    """Of one outcome, or of the whole night, which is as bad as its worst outcome."""
+    outcomes = (outcome,) if outcome else report.outcomes
+    alerts = sorted(_concerns(report, outcomes), key=_urgency)
+    if not alerts:
+        topic = "first" if all(_is_first(o, report.night) for o in outcomes) else "ok"
+        waiting = any(count for o in outcomes for count in o.to_test.values())
+        action = say("verdict.ok.action" if waiting else "verdict.ok.nobody")
+        lede = say.sentences(say(f"lede.{topic}"), say("lede.work") if waiting else "")
+        return Verdict("ok", say(f"verdict.{topic}.headline"), action, lede=lede)
+
+    worst = alerts[0].alert
+    topic = f"verdict.{worst.kind}" if f"verdict.{worst.kind}.action" in say else "verdict.other"
+    merely_watched = worst.severity == "watch" and worst.kind not in ("no_model", "too_few_results")
+    has_own = not merely_watched and f"{topic}.headline" in say
+    headline = say(f"{topic}.headline" if has_own else "verdict.watch.headline")
+    if worst.outcome and len(outcomes) > 1:
+        headline = say("verdict.about", outcome=worst.outcome, headline=headline)
+    findings = [
+        Finding(each.alert.severity, *say.alert(each.alert), each.alert.outcome, each.raised_on)
+        for each in alerts
+    ]
+    action = say(f"{topic}.action", subject=worst.subject)
+    has_list = not any(each.alert.kind in TOPICS.values() for each in alerts)
+    return Verdict(worst.severity, headline, action, findings, has_list=has_list)
+
+
+def is_news(report: NightReport) -> bool:
+    """Whether something needs doing, or is to be watched from tonight on."""
+    is_new = any(each.raised_on == report.night for each in report.alerts)
+    return is_new or any(e.alert.severity == "action" for e in _concerns(report, report.outcomes))
+
+
+def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterator[ReportedAlert]:
+    alerts = [
+        replace(each, alert=replace(each.alert, kind=TOPICS.get(each.alert.cause, each.alert.kind)))
+        for each in report.alerts
+    ]
+    for each in alerts:
+        if each.alert.outcome is None or any(
+            _shares_feature(each.alert, o, outcomes) for o in outcomes
+        ):
+            yield each
+    for outcome in outcomes:
+        own = [each for each in alerts if each.alert.outcome == outcome.name]
+        yield from own
+        doubt = _doubt(outcome, report.night)
+        if doubt and doubt.kind not in {each.alert.kind for each in own}:
+            yield ReportedAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
+
+
+def _shares_feature(alert: Alert, outcome: OutcomeReport, judged: Sequence[OutcomeReport]) -> bool:
+    """A changed feature has one alert, under one outcome, but clouds every model that uses it."""
+    return (
+        alert.kind in ("feature_shift", "missingness")
+        and all(alert.outcome != other.name for other in judged)
+        and outcome.model is not None
+        and alert.subject in outcome.model.importances
+    )
+
+
+def _doubt(outcome: OutcomeReport, night: date) -> Alert | None:
+    """What the figures themselves say against a list. No acknowledgement makes this OK."""
+    if outcome.model is None:
+        return Alert("no_model", "watch", "no_model_yet", outcome.name)
+    quality = outcome.quality
+    judged = quality.overall.auc if quality and quality.basis == "results" else None
+    auc = outcome.model.auc
+    if auc.lower <= CHANCE and not (judged and judged.lower > CHANCE):
+        facts = {"auc": auc.value, "lower": auc.lower}
+        return Alert("no_skill", "action", "no_signal", outcome.name, facts=facts)
+    if quality is None or not (judged or _is_first(outcome, night)):
+        return Alert("too_few_results", "watch", "not_yet_checked", outcome.name)
+    return None
+
+
+def _is_first(outcome: OutcomeReport, night: date) -> bool:
+    model = outcome.model
+    return model is not None and model.change == "first" and model.trained_on == night
+
+
+def _urgency(each: ReportedAlert) -> tuple[bool, bool, bool, int]:
+    return (
+        each.alert.severity != "action",
+        each.alert.kind not in TOPICS.values(),
+        each.alert.kind == "sample_size",  # It stands for months, and should hide no other.
+        -each.raised_on.toordinal(),
+    )

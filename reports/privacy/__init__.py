@@ -1,0 +1,1 @@
+"""Keeping small counts of people out of reports."""

@@ -1,0 +1,163 @@
+"""A report made fit to leave the site. Nothing is drawn or said except from this copy of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from riskward.reports.privacy.pooling import Divisions
+from riskward.reports.privacy.small_counts import (
+    SMALLEST_SHOWN,
+    gives_away,
+    has_small_part,
+    is_small,
+    masked,
+    rounded,
+    rows_to_hide,
+)
+from riskward.types.figures import (
+    Balance,
+    Calibration,
+    FeatureMonth,
+    Quality,
+    Subgroup,
+    TierMonth,
+)
+from riskward.types.report import ModelCard, NightReport, OutcomeReport, Testing
+
+Key = TypeVar("Key")
+
+
+def screen(report: NightReport) -> NightReport:
+    # Outcomes share their records, so an exact total of one would give away a part of another.
+    total = rounded if any(map(_has_small_count, report.outcomes)) else masked
+    return replace(
+        report,
+        issues=tuple(replace(issue, cells=masked(issue.cells)) for issue in report.issues),
+        outcomes=tuple(_outcome(outcome, total) for outcome in report.outcomes),
+    )
+
+
+def _has_small_count(outcome: OutcomeReport) -> bool:
+    tables = outcome.to_test, outcome.scored, outcome.unscored, outcome.totals
+    if any(is_small(count) for table in tables for count in table.values()):
+        return True
+    # All results, those learned from and those judged on overlap, and may differ by only a few.
+    splits = [(outcome.totals["positive"], outcome.totals["negative"])]
+    if model := outcome.model:
+        splits.append((model.positives, model.records - model.positives))
+    if judged := outcome.quality and outcome.quality.overall:
+        splits.append((judged.positives, judged.results - judged.positives))
+    return is_small(outcome.new_results) or any(map(gives_away, zip(*splits, strict=True)))
+
+
+def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeReport:
+    return replace(
+        outcome,
+        model=outcome.model and _model(outcome.model, total),
+        to_test=_each(outcome.to_test, masked),
+        scored=_each(outcome.scored, total),
+        unscored=_each(outcome.unscored, total),
+        totals=_each(outcome.totals, total),
+        new_results=total(outcome.new_results),
+        quality=outcome.quality and _quality(outcome.quality, total),
+        calibration=_calibration(outcome.calibration),
+        balance=_balance(outcome.balance),
+        tier_months=tuple(map(_tier_month, outcome.tier_months)),
+        moves=tuple(replace(move, records=rounded(move.records)) for move in outcome.moves),
+        features=tuple(
+            replace(drift, months=tuple(map(_feature_month, drift.months)))
+            for drift in outcome.features
+        ),
+        testing=outcome.testing and _testing(outcome.testing),
+        # The name of a rare level is itself a row's value.
+        subgroups=tuple(_subgroup(s) for s in outcome.subgroups if s.records >= SMALLEST_SHOWN),
+    )
+
+
+def _each(counts: Mapping[Key, int], hide: Callable[[int], int]) -> dict[Key, int]:
+    return {key: hide(count) for key, count in counts.items()}
+
+
+def _model(model: ModelCard, total: Callable[[int], int]) -> ModelCard:
+    return replace(
+        model,
+        records=total(model.records),
+        positives=total(model.positives),
+        prevalence=round(model.prevalence, 3),
+    )
+
+
+def _testing(testing: Testing) -> Testing | None:
+    """A few untested people are not described. Rounding keeps the share from giving a count."""
+    if is_small(testing.tested) or is_small(testing.untested):
+        return None
+    return replace(testing, tested=rounded(testing.tested), untested=rounded(testing.untested))
+
+
+def _quality(quality: Quality, total: Callable[[int], int]) -> Quality | None:
+    results, positives = quality.overall.results, quality.overall.positives
+    if has_small_part(positives, results):
+        return None
+    divisions = Divisions(results, positives)
+    # In order of need: what comes first is pooled least.
+    return replace(
+        quality,
+        overall=replace(quality.overall, results=total(results), positives=total(positives)),
+        tiers=divisions.pool(quality.tiers),
+        curve=divisions.pool(quality.curve),
+        capacity=divisions.thin(quality.capacity),
+    )
+
+
+def _calibration(months: tuple[Calibration, ...]) -> tuple[Calibration, ...]:
+    hidden = rows_to_hide([(m.positives, m.results - m.positives) for m in months])
+    return tuple(
+        replace(month, observed_expected=None, slope=None, auc=None) if index in hidden else month
+        for index, month in enumerate(months)
+    )
+
+
+def _balance(months: tuple[Balance, ...]) -> tuple[Balance, ...]:
+    """Counts are rounded, because the height of a bar can be read from the page's source."""
+    hidden = rows_to_hide([(month.positives, month.negatives) for month in months])
+    return tuple(
+        Balance(
+            month.period,
+            positives=rounded(month.positives),
+            negatives=rounded(month.negatives),
+            pending=rounded(month.pending),
+            untested=rounded(month.untested),
+            prevalence=None if index in hidden else month.prevalence,
+        )
+        for index, month in enumerate(months)
+    )
+
+
+def _tier_month(month: TierMonth) -> TierMonth:
+    counts = month.high, month.medium, month.low
+    return TierMonth(month.period, *((0, 0, 0) if any(map(is_small, counts)) else counts))
+
+
+def _feature_month(month: FeatureMonth) -> FeatureMonth:
+    missing = round(month.records * (month.missing_share or 0))
+    return replace(
+        month,
+        missing_share=None if has_small_part(missing, month.records) else month.missing_share,
+        shift=None if is_small(month.records - missing) else month.shift,
+    )
+
+
+def _subgroup(group: Subgroup) -> Subgroup:
+    high = round(group.records * (group.share_high or 0))
+    found = round(group.positives * group.sensitivity.value) if group.sensitivity else 0
+    too_few = has_small_part(group.positives, group.results)
+    return replace(
+        group,
+        records=rounded(group.records),
+        results=rounded(group.results),
+        share_high=None if has_small_part(high, group.records) else group.share_high,
+        observed_expected=None if too_few else group.observed_expected,
+        sensitivity=None
+        if too_few or has_small_part(found, group.positives)
+        else group.sensitivity,
+    )

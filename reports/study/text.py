@@ -1,0 +1,120 @@
+"""A study in words and short tables, for the terminal and the top of its page."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from riskward.reports.i18n.translator import Translator, percent
+from riskward.reports.study.methods import decimals, interval
+from riskward.types.figures import Estimate
+from riskward.types.study import Study
+
+NAMED_FACTORS = 5
+
+
+def introduction(study: Study, say: Translator) -> list[str]:
+    """What was predicted, in whom, and how it was tested."""
+    return [
+        outcome_of(study, say),
+        say.sentences(records_of(study, say), account_of(study, say)),
+        say.sentences(design_of(study, say), say("study.intervals")),
+    ]
+
+
+def outcome_of(study: Study, say: Translator) -> str:
+    """What counts as positive."""
+    cohort = study.cohort
+    bare = len(cohort.spec.strip()) <= len(cohort.outcome)
+    return say(f"study.outcome.{'bare' if bare else 'rule'}", spec=cohort.spec)
+
+
+def records_of(study: Study, say: Translator) -> str:
+    """Who took part."""
+    return say.sentences(
+        say(
+            "study.records.all",
+            records=study.records,
+            positives=study.positives,
+            share=study.positives / study.records,
+            features=len(study.factors),
+        ),
+        say("study.records.people", count=study.people) if study.people < study.records else "",
+    )
+
+
+def account_of(study: Study, say: Translator) -> str:
+    """How the files were read, and who did not take part."""
+    cohort = study.cohort
+    counts = {
+        "unknown": cohort.without_result,
+        "undated": len(cohort.labels) - study.records,
+        "set_aside": cohort.set_aside,
+        "duplicates": cohort.duplicates,
+        "issues": cohort.issues,
+    }
+    return say.sentences(
+        *(say(f"study.key.{role}", name=name) for role, name in cohort.keys.items()),
+        "" if "person" in cohort.keys else say("study.key.no_person"),
+        *(say(f"study.records.{kind}", count=count) for kind, count in counts.items() if count),
+    )
+
+
+def design_of(study: Study, say: Translator) -> str:
+    """How the records were divided."""
+    design = study.design
+    trained = study.records - design.tested - design.late
+    return say.sentences(
+        say(f"study.split.{design.split}", **asdict(design), trained=trained),
+        say("study.split.late", late=design.late) if design.late else "",
+    )
+
+
+def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
+    """Two tables that each fit a terminal: how good the risks are, and the decisions."""
+
+    def cell(estimate: Estimate | None, digits: int, signed: bool = False) -> str:
+        if estimate is None:
+            return ""
+        ends = interval(estimate, say, digits, signed)
+        return decimals(estimate.value, digits, signed) + (f" ({ends})" if ends else "")
+
+    def heads(*metrics: str) -> list[str]:
+        return [say(f"study.metric.{metric}") for metric in metrics]
+
+    decisions = ("sensitivity", "specificity", "ppv")
+    compared = [say("study.gains.x", first=study.methods[0].name)] if study.methods[1:] else []
+    risks: list[Sequence[str]] = [[say("study.method"), *heads("auc", "log_loss"), *compared]]
+    flags: list[Sequence[str]] = [[say("study.method"), *heads("threshold", *decisions)]]
+    for method in study.ranked:
+        gain = [cell(method.auc_gain, 3, signed=True) for _ in compared]
+        risks.append(
+            [method.name, *(cell(method.metrics[m], 3) for m in ("auc", "log_loss")), *gain]
+        )
+        rates = (cell(method.metrics[metric], 2) for metric in decisions)
+        flags.append([method.name, decimals(method.threshold), *rates])
+    return [risks, flags]
+
+
+def remarks_on(study: Study, say: Translator) -> list[str]:
+    """The risk factors, what was left out, and the warnings, which come last to be seen."""
+    top = [factor for factor in study.factors[:NAMED_FACTORS] if factor.importance]
+    factors = say.listed([f"{factor.name} {percent(factor.importance)}" for factor in top])
+    return [
+        *([say("study.importance.list", factors=factors)] if top else []),
+        *(
+            say("study.left_out.list", reason=reason, names=names)
+            for reason, names in left_out_of(study, say)
+        ),
+        *(say("study.skipped", name=name, reason=reason) for name, reason in study.skipped.items()),
+        *(say("study.warning", text=say.sentences(*say.alert(each))) for each in study.warnings),
+    ]
+
+
+def left_out_of(study: Study, say: Translator) -> list[tuple[str, str]]:
+    """Each reason, with the columns that were left out for it."""
+    return [
+        (
+            say.phrase(reason),
+            say.listed([name for name, own in study.left_out.items() if own == reason]),
+        )
+        for reason in dict.fromkeys(study.left_out.values())
+    ]

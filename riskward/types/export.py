@@ -1,0 +1,32 @@
+"""A model outside its site."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from riskward.types.load import LoadSummary
+from riskward.types.scorecard import Bounds, Cuts, Scorecard
+
+
+@dataclass(frozen=True)
+class PortableModel:
+    """Holds all that it takes to score a table shaped like `clean_records`."""
+
+    outcome: str
+    model_id: int
+    scorecard: Scorecard
+    bounds: Mapping[str, Bounds]
+    cuts: Cuts
+    columns: Mapping[str, str]
+    """Each feature's column."""
+    eligible: str | None
+    types: Mapping[str, str]
+    """Each column of `clean_records`, as number, date or text."""
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Says how many records `score` wrote, and how its files were read."""
+
+    records: int
+    without_risk: int
+    loads: Sequence[LoadSummary] = ()

@@ -1,0 +1,50 @@
+"""What loading tells the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class LoadSummary(NamedTuple):
+    load_id: int
+    file: str
+    status: str
+    rows_in_file: int | None
+    rows_loaded: int | None
+    duplicates: int | None
+    rows_set_aside: int | None
+    issues: int
+    held: int
+    reason: str | None
+
+
+class InputProblem(NamedTuple):
+    """Something wrong with the input that a person must put right."""
+
+    cause: str
+    subject: str | None
+    detail: str | None
+    load_id: int
+    records: int | None
+    ratio: float | None
+
+
+@dataclass(frozen=True)
+class ColumnOptions:
+    """What the user says about their files, for `init` and `study`. The rest is found out."""
+
+    outcomes: Sequence[str]
+    id: str | None = None
+    person: str | None = None
+    date: str | None = None
+    result_date: str | None = None
+    ignore: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    date_format: str | None = None
+    decimal: str | None = None
+    test: str | None = None
+    value: str | None = None
+    unit: str | None = None
+    specimen: str | None = None

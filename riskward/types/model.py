@@ -1,0 +1,81 @@
+"""What training takes and what it gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from riskward.types.scorecard import Bounds, Cuts, Scorecard
+
+
+@dataclass(frozen=True)
+class Untested:
+    """A sample of the records that have no result, and are not waiting for one."""
+
+    features: pl.DataFrame
+    days: NDArray[np.int64]
+    weight: float
+    """How many records each one stands for."""
+
+    def since(self, day: int) -> "Untested":
+        """Return those of this day and later."""
+        later = self.days >= day
+        return Untested(self.features.filter(later), self.days[later], self.weight)
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """Records with a result, in an order that depends on their content alone."""
+
+    features: pl.DataFrame
+    """Not clipped. Numbers are Float64, categories are String, and null is missing."""
+    labels: NDArray[np.int8]
+    persons: NDArray[np.int64]
+    """Equal for the records of one person, who is never on both sides of a fold."""
+    weights: NDArray[np.float64]
+    """How many records each one stands for."""
+    bounds: Mapping[str, Bounds]
+    """From SQL, over all these records, for the final fit. Folds learn their own."""
+    records_a_day: float | None = None
+    """How many checkups the site sees, for the capacity policy. None without dates."""
+    untested: Untested | None = None
+    """The others of the same time, whom the weights do not stand for."""
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Quality on records that the model had not seen. The interval is 95%."""
+
+    auc: float
+    auc_lower: float
+    auc_upper: float
+    log_loss: float
+    brier: float
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    """All that is stored of a model."""
+
+    method: str
+    scorecard: Scorecard
+    bounds: Mapping[str, Bounds]
+    cuts: Cuts
+    validation: Validation
+    folds: NDArray[np.int16]
+    """For each training record, the fold that held it out, from 1."""
+    held_out_risks: NDArray[np.float64]
+    """For each training record, its calibrated risk while it was held out."""
+    members: Mapping[str, float]
+    """The weight of each member of a blend."""
+    selected: tuple[str, ...]
+    """The features that selection chose, in the order that it chose them."""
+    left_out: Mapping[str, str]
+    """The features that the model does not use, each with the reason."""
+    prevalence: float
+    """The share of positives among everyone."""
+    tested_share: float = 1.0
+    untested_differ: Mapping[str, str] = field(default_factory=dict)
+    """The features in which the untested differ from the tested, and how."""

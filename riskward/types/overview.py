@@ -1,0 +1,49 @@
+"""What `init` found in a site's first files."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from riskward.types.load import LoadSummary
+from riskward.types.run import OpenAlert
+
+
+class ColumnOverview(NamedTuple):
+    name: str
+    kind: str | None
+    missing: float | None
+    """The share of records without a value. None for a column that is not published."""
+    left_out: str | None
+    unit: str | None = None
+    missing_codes: Sequence[str] = ()
+    levels: Sequence[str] = ()
+    question: str | None = None
+    """What a person should check about it."""
+
+
+class OutcomeOverview(NamedTuple):
+    name: str
+    positive: Sequence[str]
+    negative: Sequence[str]
+    positives: int
+    negatives: int
+    without_result: int
+    not_results: Sequence[str] = ()
+    """The codes and words of its column that count as no result."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    records: int
+    people: int
+    first_date: date | None
+    last_date: date | None
+    keys: Mapping[str, str]
+    """The column that plays each role: id, person, date, result_date."""
+    columns: Sequence[ColumnOverview]
+    outcomes: Sequence[OutcomeOverview]
+    loads: Sequence[LoadSummary]
+    encodings: Sequence[str] = ()
+    """Those that the text files were read in."""
+    alerts: Sequence[OpenAlert] = ()

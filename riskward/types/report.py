@@ -1,0 +1,111 @@
+"""All that a night's report shows. It holds counts and estimates, and never a record."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from riskward.types.alert import Alert
+from riskward.types.figures import (
+    Balance,
+    Calibration,
+    Estimate,
+    FeatureDrift,
+    Quality,
+    Subgroup,
+    TierMonth,
+    TierMove,
+)
+from riskward.types.scorecard import Tier
+
+Status = Literal["ok", "watch", "action", "failed"]
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    """The model in service."""
+
+    model_id: int
+    method: str
+    trained_on: date
+    change: str
+    """How it differs from the model before: `first`, `intercept`, `slope` or `refit`."""
+    records: int
+    positives: int
+    prevalence: float
+    months: tuple[date, date] | None
+    """Of the first and the last checkup that it learned from."""
+    auc: Estimate
+    log_loss: float
+    brier: float
+    medium_cut: float
+    high_cut: float
+    members: Mapping[str, float]
+    importances: Mapping[str, float]
+    left_out: Mapping[str, str]
+    clipped_to: tuple[float, float]
+    """The quantiles. The bounds themselves are close to single records' values."""
+    tier_policy: str
+
+
+@dataclass(frozen=True)
+class Testing:
+    """Who is tested, of the checkups that are no longer waiting for a result."""
+
+    tested: int
+    untested: int
+    differences: Mapping[str, str] | None
+    """The features in which the untested differ, most first, and how. None until compared."""
+    is_audited: bool
+    """Whether the tiers have lately decided who is tested."""
+
+
+@dataclass(frozen=True)
+class OutcomeReport:
+    name: str
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+    eligible: str | None
+    actions: Mapping[str, str]
+    """By tier, where the site has words of its own."""
+    model: ModelCard | None
+    to_test: Mapping[Tier, int]
+    scored: Mapping[Tier, int]
+    unscored: Mapping[str, int]
+    """By reason."""
+    new_results: int
+    totals: Mapping[str, int]
+    """All records, by the state of their result: positive, negative, pending or untested."""
+    quality: Quality | None
+    calibration: tuple[Calibration, ...]
+    balance: tuple[Balance, ...]
+    tier_months: tuple[TierMonth, ...]
+    moves: tuple[TierMove, ...]
+    features: tuple[FeatureDrift, ...]
+    """Worst first."""
+    subgroups: tuple[Subgroup, ...]
+    testing: Testing | None = None
+
+
+@dataclass(frozen=True)
+class ReportedAlert:
+    alert: Alert
+    raised_on: date
+
+
+@dataclass(frozen=True)
+class DataIssue:
+    column_name: str | None
+    problem: str
+    cells: int
+
+
+@dataclass(frozen=True)
+class NightReport:
+    site: str
+    night: date
+    previous_night: date | None
+    new_files: int
+    alerts: tuple[ReportedAlert, ...]
+    issues: tuple[DataIssue, ...]
+    outcomes: tuple[OutcomeReport, ...]

@@ -1,0 +1,177 @@
+"""What a study takes and what it finds. NaN is a figure that the records leave undefined."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+import polars as pl
+
+from riskward.types.alert import Alert
+from riskward.types.figures import Estimate
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Cleaned records with a result for one outcome, and an account of the rest."""
+
+    outcome: str
+    features: pl.DataFrame
+    """Not clipped. Numbers are Float64, categories are String, and null is missing."""
+    labels: pl.Series
+    persons: pl.Series | None = None
+    dates: pl.Series | None = None
+    result_dates: pl.Series | None = None
+    """Null where the files do not say when the result came."""
+    files: tuple[str, ...] = ()
+    spec: str = ""
+    """The outcome as it was given, such as `glucose>=7`."""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """The column that plays each role: id, person, date, result_date."""
+    leaks: Mapping[str, str] = field(default_factory=dict)
+    """The columns that were left out for giving the result away, by `values` or being `filled`."""
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """The other columns that are not features, each with the reason."""
+    without_result: int = 0
+    set_aside: int = 0
+    """Rows that could not be loaded, or that a site would hold for someone to look at."""
+    duplicates: int = 0
+    issues: int = 0
+    """Cells that cleaning could not take as typed."""
+
+
+class Confusion(NamedTuple):
+    """Records by result and by flag. Over repeats these are means, so not always whole."""
+
+    true_positives: float
+    false_positives: float
+    false_negatives: float
+    true_negatives: float
+
+
+@dataclass(frozen=True)
+class Curves:
+    """A method's held-out performance, as points."""
+
+    roc: Sequence[tuple[float, float]]
+    """1 - specificity and sensitivity."""
+    calibration: Sequence[tuple[float, Estimate]]
+    """For each group of neighbouring risks, its mean risk and its share of positives."""
+    net_benefit: Sequence[tuple[float, float, float]]
+    """A threshold, the net benefit of testing from that risk on, and that of testing everyone."""
+
+
+@dataclass(frozen=True)
+class MethodResult:
+    """How a method did on records that no part of it had seen."""
+
+    name: str
+    metrics: Mapping[str, Estimate]
+    auc_gain: Estimate | None
+    """Over the study's first method, paired on the same folds."""
+    threshold: float
+    """The mean over the fits."""
+    confusion: Confusion
+    selected: Mapping[str, float]
+    """If it selects features: for each, the share of the fits, or of their bags, that kept it."""
+    curves: Curves
+
+    @property
+    def standing(self) -> tuple[float, float]:
+        """Lower is better: the higher AUC, and of equals the lower log loss."""
+        return -self.metrics["auc"].value, self.metrics["log_loss"].value
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A number's values in one class. The histogram and the quantiles are of clipped values."""
+
+    mean: float
+    deviation: float
+    shares: Sequence[float] = ()
+    """The share of the class in each of the factor's bins."""
+    quantiles: Sequence[tuple[float, float]] = ()
+    """A standard normal's quantile, and the class's."""
+
+
+@dataclass(frozen=True)
+class Factor:
+    """One feature, described over all the records with a result."""
+
+    name: str
+    importance: float
+    """Its share of how much the blend's terms move the logit."""
+    auc: float
+    """By itself, in its better direction."""
+    missing: float
+    spreads: tuple[Spread, Spread] | None = None
+    """For a number, among the negatives and the positives."""
+    rises: bool | None = None
+    """Whether the number is higher among the positives. None if chance could explain it."""
+    is_flag: bool = False
+    """Its values are 0 and 1, so its mean is a share."""
+    edges: Sequence[float] = ()
+    """Of the histogram's bins. Empty for a number with few values."""
+    logarithmic: bool = False
+    """The edges are powers of ten."""
+    levels: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """For a category's commonest levels, their share of the negatives and of the positives."""
+
+
+class Variant(NamedTuple):
+    """One setting in a series, such as a number of bags."""
+
+    name: str
+    auc: Estimate
+    amount: float
+    """What the series counts: bags, features kept, or the share of variance explained."""
+
+
+@dataclass(frozen=True)
+class Design:
+    """How the records were divided, and the models set."""
+
+    split: str
+    folds: int
+    repeats: int
+    series_repeats: int
+    """How many of the repeats a report's series are drawn from."""
+    tested: int
+    """How many records were tested on, in each repeat."""
+    test_from: date | None
+    threshold: float | None
+    """The risk from which on a record was flagged, unless each fit learned its own."""
+    settings: Mapping[str, object]
+    late: int = 0
+    """Earlier records that were not trained on, as their results came on or after `test_from`."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """All that a study found."""
+
+    cohort: Cohort
+    records: int
+    """Those that took part."""
+    positives: int
+    people: int
+    design: Design
+    methods: Sequence[MethodResult]
+    skipped: Mapping[str, str]
+    """The methods that could not run, each with the reason."""
+    warnings: Sequence[Alert]
+    factors: Sequence[Factor]
+    """The most important first."""
+    left_out: Mapping[str, str]
+    series: Mapping[str, Sequence[Variant]]
+    """For a report: each bagged method by bags, the ablation, and the components."""
+
+    @property
+    def leader(self) -> MethodResult:
+        """The method with the highest AUC."""
+        return self.ranked[0]
+
+    @property
+    def ranked(self) -> list[MethodResult]:
+        """The methods from the highest AUC down."""
+        return sorted(self.methods, key=lambda method: method.standing)

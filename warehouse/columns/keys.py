@@ -1,0 +1,152 @@
+"""Which columns say whose checkup a row is, where the user has not said."""
+
+from collections.abc import Callable, Sequence
+from statistics import median_low
+
+import polars as pl
+
+from riskward.config import headers
+from riskward.config.settings import Settings, did_you_mean
+from riskward.config.vocabulary import fold
+from riskward.errors import SettingsError
+from riskward.types.load import ColumnOptions
+from riskward.warehouse.columns.layout import InferredColumn
+from riskward.warehouse.columns.type_inference import A_BIRTH_DATE, A_DATE, PERSONAL
+from riskward.warehouse.columns.unnamed_person import find_unnamed_person
+from riskward.warehouse.readers.landing import Landed, position_of
+
+# A few repeats of an id are slips or corrections. More, and it numbers something else.
+MAX_REPEATS = 0.05
+MAX_RETURNS = 0.01
+"""Repeats on another day."""
+SO_FEW_VALUES = 0.95
+"""With this share of repeats, a column is a category."""
+ROWS_READ = 200_000
+
+
+def choose_keys(
+    files: Sequence[Landed],
+    found: Sequence[InferredColumn],
+    options: ColumnOptions,
+    settings: Settings,
+) -> dict[str, str]:
+    """The `[records]` table."""
+    names = [column.name for column in found]
+    keys = {}
+    for role in ("id", "person", "date", "result_date"):
+        if given := getattr(options, role):
+            if (position := position_of(names, given)) is None:
+                raise SettingsError(
+                    f'The files have no column "{given}". {did_you_mean(given, names)}'
+                )
+            keys[role] = names[position]
+    spoken_for = {fold(name) for name in (*settings.outcomes, *options.ignore, *options.keep)}
+
+    def take(role: str, fits: Callable[[str], bool], columns: Sequence[InferredColumn]) -> None:
+        free = [c.name for c in columns if fold(c.name) not in spoken_for and c.kind]
+        fitting = [name for name in free if fits(name) and name not in keys.values()]
+        if fitting and role not in keys:
+            keys[role] = fitting[0]
+
+    dates = [column for column in found if column.left_out == A_DATE]
+    take("result_date", headers.is_result_date_header, dates)
+    take("date", headers.is_checkup_date_header, dates)
+    if len([column for column in dates if column.name not in keys.values()]) == 1:
+        take("date", lambda _: True, dates)
+    numbering = [column for column in found if _could_be_key(files, column.name, settings)]
+    take("person", headers.is_person_header, numbering)
+    if not (options.person and options.date):
+        take("id", headers.is_record_header, numbering)
+    if not keys.keys() & {"id", "person"}:
+        take("id", lambda name: _is_unnamed_id(files, found, name), found)
+    _check_guesses(files, keys, options, settings)
+    if "person" not in keys and not settings.input.test:
+        taken = {*spoken_for, *map(fold, keys.values())}
+        free = [column for column in found if fold(column.name) not in taken]
+        free = [column for column in free if column.left_out != PERSONAL]
+        if person := find_unnamed_person(max(files, key=lambda file: file.rows), free, found):
+            keys["person"] = person
+    return keys
+
+
+def _check_guesses(
+    files: Sequence[Landed], keys: dict[str, str], options: ColumnOptions, settings: Settings
+) -> None:
+    """An id that comes back on other days is a person's, and a lone person's number is an id."""
+    test, date = settings.input.test, keys.get("date")
+    is_person_alone = keys.keys() & {"id", "person", "date"} == {"person"} and not options.person
+    if "id" in keys and not options.id and (repeats := _repeats(files, keys["id"], test)):
+        returns = repeats - _repeats(files, keys["id"], test, date)
+        if returns > MAX_RETURNS or _repeats(files, keys["id"], test, slips=3) > MAX_REPEATS:
+            keys.setdefault("person", keys.pop("id"))
+    elif is_person_alone and not _repeats(files, keys["person"], test):
+        keys["id"] = keys.pop("person")
+    shared = set.intersection(*({fold(header) for header in file.headers} for file in files))
+    if not keys.keys() & {"id", "person"} and len(shared) * 2 < min(len(f.headers) for f in files):
+        raise SettingsError(
+            "The files have different columns. Name the one that joins them with --id."
+        )
+
+
+def _cells(file: Landed, *names: str | None) -> pl.DataFrame | None:
+    """The rows that have the first column filled, or None if the file lacks it."""
+    positions = [position_of(file.headers, name) for name in names]
+    if positions[0] is None:
+        return None
+    cells = file.cells.select(f"c{position}" for position in positions if position is not None)
+    return cells.head(ROWS_READ).filter(pl.nth(0) != "").collect()
+
+
+def _repeats(files: Sequence[Landed], *names: str | None, slips: int = 0) -> float:
+    """Return the largest share of a file's rows that repeat another in these columns.
+
+    A second name is the test's, and the share is then that of the middling test, since one test
+    may come twice in a checkup.
+    """
+    shares = []
+    for file in files:
+        if (cells := _cells(file, *names)) is None or not len(cells):
+            continue
+        is_long = len(names) > 1 and position_of(file.headers, names[1]) is not None
+        parts = cells.partition_by(cells.columns[1]) if is_long else [cells]
+        shares.append(median_low(1 - (part.n_unique() + slips) / len(part) for part in parts))
+    return max(shares, default=0)
+
+
+def _could_be_key(files: Sequence[Landed], name: str, settings: Settings) -> bool:
+    """Not "member" for yes or no, "visit no" for first or second, or "patient" for a name."""
+    if not headers.is_id_header(name) or _repeats(files, name, settings.input.test) > SO_FEW_VALUES:
+        return False
+    frames = [cells for file in files if (cells := _cells(file, name)) is not None]
+    has_digits = any(cells.to_series().str.contains(r"\d").any() for cells in frames)
+    return has_digits or fold(name).endswith("id")
+
+
+def _is_unnamed_id(files: Sequence[Landed], found: Sequence[InferredColumn], name: str) -> bool:
+    """A first column of distinct codes, or the one column that several files share.
+
+    Never a row number: tomorrow's file would start again at 1, and overwrite strangers.
+    """
+    column = next(column for column in found if column.name == name)
+    frames = [_cells(file, name) for file in files]
+    if column.left_out in (PERSONAL, A_DATE, A_BIRTH_DATE) or any(
+        cells is None for cells in frames
+    ):
+        return False
+    is_code = column == found[0] and column.kind == "private"
+    joins = len(files) > 1 and all(
+        position_of(files[0].headers, header) is None or fold(header) == fold(name)
+        for file in files[1:]
+        for header in file.headers
+    )
+    return (
+        (is_code or joins)
+        and all(cells is not None and _are_short_codes(cells.to_series()) for cells in frames)
+        and not _repeats(files, name)
+    )
+
+
+def _are_short_codes(cells: pl.Series) -> bool:
+    """One with seven digits may be a national id, and a key is published."""
+    digits = cells.str.count_matches(r"\d")
+    return bool((digits.is_between(1, 6) & ~cells.str.contains(r"\s|@")).all())

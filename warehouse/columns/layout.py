@@ -1,0 +1,263 @@
+"""A site's columns: what its settings say of them, and what its files showed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from riskward.config.columns import USUAL_DIGITS, Column, Kind
+from riskward.config.outcomes import Outcome, span
+from riskward.config.settings import Settings, did_you_mean, nearest
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError, SettingsError
+from riskward.warehouse.db.database import Database
+
+KEY_COLUMNS = {"id": "record_id", "person": "person_id", "date": "checkup_date"}
+NOT_IN_SETTINGS = "new: it has no line under [columns]"
+"""Why a column that came after the first model is neither a feature nor published."""
+
+
+class InferredColumn(NamedTuple):
+    """What a column looked like in the first file that filled it."""
+
+    name: str
+    kind: Kind | None
+    left_out: str | None = None
+    """Why it is not a feature."""
+    unit: str | None = None
+    missing: Sequence[str] = ()
+    levels: Sequence[str] = ()
+    digits: int | None = None
+    """How many whole digits its numbers may have. None until that has been looked at."""
+    specimen: str | None = None
+    accepted: bool = False
+    """Whether it counts without a line in the settings, since it came before the first model."""
+    question: str | None = None
+    """What a person should check about it."""
+
+    def without_words(self) -> "InferredColumn":
+        """Return these guesses less the levels and marks, which quote the column's cells."""
+        return self._replace(levels=(), missing=[code for code in self.missing if span(code)])
+
+    @property
+    def rules(self) -> Column:
+        """These guesses as a line of `[columns]`."""
+        is_usable = self.kind not in ("private", "date")
+        return Column(
+            kind=self.kind,
+            feature=False if self.left_out and is_usable else None,
+            missing=tuple(self.missing),
+            levels=tuple(self.levels),
+            digits=self.digits if is_usable and self.digits != USUAL_DIGITS else None,
+            unit=self.unit,
+            specimen=self.specimen,
+        )
+
+
+@dataclass(frozen=True)
+class Field:
+    """One column of the site, as it is read and used."""
+
+    name: str
+    kind: Kind | None
+    """None until a file fills it."""
+    role: str
+    """id, person, date, result_date, outcome, feature or other."""
+    rules: Column
+    left_out: str | None
+    found: InferredColumn
+
+    @property
+    def unit(self) -> str | None:
+        return self.rules.unit or self.found.unit
+
+    @property
+    def levels(self) -> Sequence[str]:
+        """The values that it is expected to have, if they are few."""
+        return self.rules.levels or (self.found.levels if self.found.kind == self.kind else ())
+
+    @property
+    def digits(self) -> int:
+        """How many digits a whole number may have before it is taken for somebody's id."""
+        return self.rules.digits or self.found.digits or USUAL_DIGITS
+
+    @property
+    def type(self) -> Literal["number", "category", "date", "private"]:
+        return "number" if self.kind is None or self.kind == "grade" else self.kind
+
+    @property
+    def stored(self) -> str:
+        """Its column in `store.versions`. A new type starts a new one, and the old stays."""
+        return f"{self.type}:{self.name}"
+
+    @property
+    def published(self) -> str:
+        """Its name in `clean_records`."""
+        clashes = self.name.lower() in (*KEY_COLUMNS.values(), "version_id")
+        return f"{self.name} (input)" if clashes else self.name
+
+
+@dataclass(frozen=True)
+class Layout:
+    """All the columns of a site."""
+
+    settings: Settings
+    found: Sequence[InferredColumn] = ()
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """The `[columns]` table, with a line for each accepted column that it does not name."""
+        named = self.settings.column_names
+        return self.settings.columns | {
+            column.name: column.rules
+            for column in self.found
+            if column.accepted and fold(column.name) not in named
+        }
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        settings = self.settings
+        roles = {fold(name): role for role, name in settings.records.columns.items()}
+        roles |= {fold(name): "outcome" for name in settings.outcomes}
+        rules = {fold(name): column for name, column in self.columns.items()}
+        declared = [*self.columns, *settings.records.columns.values(), *settings.outcomes]
+        names = {fold(name): name for name in declared}
+        names |= {
+            fold(alias): names[key] for key, column in rules.items() for alias in column.aliases
+        }
+        found: dict[str, InferredColumn] = {}
+        for column in [*self.found, *(InferredColumn(name, None) for name in declared)]:
+            name = names.get(fold(column.name), column.name)
+            if name not in found or (found[name].kind is None and column.kind):
+                found[name] = column
+        return [
+            _field(name, column, rules.get(fold(name)), roles.get(fold(name)))
+            for name, column in found.items()
+        ]
+
+    @cached_property
+    def by_name(self) -> dict[str, Field]:
+        """Each field under its folded name and aliases."""
+        return {
+            fold(name): field
+            for field in self.fields
+            for name in (field.name, *field.rules.aliases)
+        }
+
+    @cached_property
+    def training_digest(self) -> str:
+        """A digest that changes whenever a setting that shapes the models does."""
+        # What a column is expected to hold decides what is held, and not what a model learns.
+        expectations = {"levels": (), "digits": None}
+        used = {
+            name: column.model_copy(update=expectations)
+            for name, column in self.columns.items()
+            if self.by_name[fold(name)].role in ("feature", "outcome")
+        }
+        settings = self.settings.model_copy(update={"columns": used})
+        return settings.digest("model", "tiers", "outcomes", "columns", "records")
+
+    def rule_of(self, outcome: str) -> Outcome:
+        rules = self.settings.outcomes.items()
+        return next(rule for name, rule in rules if self.by_name[fold(name)].name == outcome)
+
+    def with_role(self, role: str) -> list[Field]:
+        return [field for field in self.fields if field.role == role]
+
+    @property
+    def features(self) -> list[Field]:
+        return self.with_role("feature")
+
+    @property
+    def outcomes(self) -> list[Field]:
+        return self.with_role("outcome")
+
+    @cached_property
+    def stored(self) -> list[Field]:
+        """The columns that a version of a record holds, all of which are published."""
+        return [f for f in self.fields if f.role in ("feature", "other") and f.kind != "private"]
+
+    @property
+    def new(self) -> list[Field]:
+        """The columns that a file has filled, and that wait for a line in the settings."""
+        return [f for f in self.fields if f.left_out == NOT_IN_SETTINGS and f.found.kind]
+
+    @cached_property
+    def on_worklist(self) -> list[Field]:
+        names = dict.fromkeys(map(fold, self.settings.worklist_columns))
+        return [self.by_name[name] for name in names if name in self.by_name]
+
+    def names_for(self, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """Each header's place and name. `GLU` and `glu` side by side are two tests."""
+        taken: dict[str, str] = {}
+        folded: set[str] = set()
+        for header in sorted(filter(None, headers), key=lambda h: (not self._is_exactly(h), h)):
+            name, field = header, self.by_name.get(fold(header))
+            twin = self.by_name.get(fold(f"{header} (2)"))
+            if twin and twin.name == f"{header} (2)":
+                name = twin.name
+            elif fold(header) in folded:
+                name = f"{header} (2)"
+            elif field:
+                name = field.name
+            if name in taken:
+                raise InputError(
+                    f'"{taken[name]}" and "{header}" are both "{name}". Drop the alias.'
+                )
+            taken[name] = header
+            folded.add(fold(header))
+        return iter(sorted((headers.index(header), name) for name, header in taken.items()))
+
+    def check_names(self) -> None:
+        """Refuse settings that name a column which no file has."""
+        seen = {self.by_name[fold(column.name)].name for column in self.found}
+        seen |= {field.name for field in self.fields if field.rules.expression}
+        settings = self.settings
+        needed = [*settings.records.columns.values(), *settings.worklist_columns]
+        for name in [*needed, *settings.outcomes]:
+            if fold(name) not in self.by_name or self.by_name[fold(name)].name not in seen:
+                raise SettingsError(
+                    f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
+                )
+        # An entry may come before its column does, to say how to read it. With more to say than
+        # that, or beside a like name that has none, it is a slip.
+        unset = [f.name for f in self.fields if f.name not in settings.columns and f.found.kind]
+        for name in sorted(settings.columns.keys() - seen):
+            rules = settings.columns[name]
+            says_more = rules.missing or rules.range or rules.convert or rules.feature is False
+            if says_more or nearest(name, unset):
+                raise SettingsError(
+                    f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
+                )
+
+    def _is_exactly(self, header: str) -> bool:
+        field = self.by_name.get(fold(header))
+        return field is not None and field.name == header
+
+
+def read_layout(database: Database, settings: Settings) -> Layout:
+    return Layout(settings, [InferredColumn(*row) for row in database.rows("site/found_columns")])
+
+
+def _field(name: str, found: InferredColumn, rules: Column | None, role: str | None) -> Field:
+    """Settle a column's kind and role. `rules` is its line in the settings, if it has one."""
+    if rules is None and role is None:
+        return Field(name, "private", "other", Column(), NOT_IN_SETTINGS, found)
+    rules = rules or Column()
+    kind = rules.kind or ("number" if rules.expression else found.kind)
+    if rules.kind is None and not rules.missing and role is None:
+        rules = rules.model_copy(update={"missing": tuple(found.missing)})
+    left_out = None
+    if role in ("date", "result_date"):
+        kind = "date"
+    elif role in ("id", "person") or (role and kind in ("private", "date")):
+        kind = "category"
+    elif role is None:
+        if kind in ("private", "date"):
+            left_out = found.left_out or kind
+        elif rules.feature is False:
+            left_out = found.left_out or "ignored"
+        elif rules.feature is None and kind == found.kind:
+            left_out = found.left_out
+        role = "other" if left_out else "feature"
+    return Field(name, kind, role, rules, left_out, found)

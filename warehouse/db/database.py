@@ -1,0 +1,120 @@
+"""A DuckDB connection that speaks in the templates of `riskward.sql`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import duckdb
+
+from riskward.sql import render
+from riskward.warehouse.db.engine import connect
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Faults of a database's file rather than of one query.
+STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException)
+
+
+class Database:
+    """Each keyword of a call serves the template as Jinja context and as a `$parameter`.
+
+    One that is a polars frame is a table of that name. A template may hold several statements,
+    and the last gives the result.
+    """
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+
+    @classmethod
+    def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
+        """Without a path, the database is in memory."""
+        return cls(connect(path, read_only=read_only))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.connection.close()
+
+    def another(self, name: str) -> Self:
+        """A connection for another thread, which sees what is committed to the named database."""
+        other = type(self)(self.connection.cursor())
+        other.run("site/use", name=name)
+        return other
+
+    def side_by_side(self, **reads: Callable[["Database"], Any]) -> dict[str, Any]:
+        """What each gives. Planning is most of a small query's time, and takes only one thread."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        [(name, threads)] = self.rows("site/in_use")
+
+        def read(function: Callable[[Database], Any]) -> Any:
+            with self.another(name) as own:
+                return function(own)
+
+        with ThreadPoolExecutor(threads) as pool:
+            return dict(zip(reads, pool.map(read, reads.values()), strict=True))
+
+    def run_whole(self, template: str, /, **context: Any) -> None:
+        """Statements without parameters, in one call that leaves Python to other threads."""
+        self.connection.execute(render(template, **context)).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.connection.begin()
+        try:
+            yield
+        except BaseException:
+            self.connection.abort()
+            self.connection.rollback()
+            raise
+        self.connection.commit()
+
+    def run(self, template: str, /, **values: Any) -> None:
+        self.rows(template, **values)
+
+    def rows(self, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
+        with self._last_statement(template, values) as (statement, parameters):
+            return self.connection.execute(statement, parameters).fetchall()
+
+    def dicts(self, template: str, /, **values: Any) -> list[dict[str, Any]]:
+        rows = self.rows(template, **values)
+        names = [column[0] for column in self.connection.description]
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def value(self, template: str, /, **values: Any) -> Any:
+        """The first cell, or None if there is no row."""
+        rows = self.rows(template, **values)
+        return rows[0][0] if rows else None
+
+    def frame(self, template: str, /, **values: Any) -> "pl.DataFrame":
+        import polars as pl
+
+        with self._last_statement(template, values) as (statement, parameters):
+            return pl.DataFrame(self.connection.sql(statement.query, params=parameters or None))
+
+    @contextmanager
+    def _last_statement(
+        self, template: str, values: Mapping[str, Any]
+    ) -> Iterator[tuple[duckdb.Statement, dict[str, Any]]]:
+        frames = [name for name, value in values.items() if hasattr(value, "__arrow_c_stream__")]
+        for name in frames:
+            self.connection.register(name, _Stream(values[name]))
+        *leading, last = [
+            (statement, {name: values[name] for name in statement.named_parameters})
+            for statement in self.connection.extract_statements(render(template, **values))
+        ]
+        for statement, parameters in leading:
+            self.connection.execute(statement, parameters).fetchall()
+        yield last
+        for name in frames:
+            self.connection.unregister(name)
+
+
+class _Stream:
+    """Shows DuckDB a frame's Arrow stream alone. Given the frame, it would ask for pyarrow."""
+
+    def __init__(self, frame: "pl.DataFrame") -> None:
+        self.__arrow_c_stream__ = frame.__arrow_c_stream__

@@ -1,0 +1,39 @@
+"""The names of the loaded files, which stay outside the database: one may be a patient's."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+from riskward.paths import PRIVATE_FILE, replacing
+
+FILE_NAMES = "file-names.json"
+GONE = "(forgotten)"
+
+
+class FileNames:
+    """Maps each label that the warehouse shows, such as `file 3`, to the real name."""
+
+    def __init__(self, private: Path) -> None:
+        self._path = private / FILE_NAMES
+        stored = self._path.read_bytes() if self._path.exists() else "{}"
+        self.by_label: dict[str, str] = json.loads(stored)
+
+    def label_of(self, name: str) -> str:
+        """Return the label of a name, which is the same each time that the name comes."""
+        label = next((label for label, known in self.by_label.items() if known == name), None)
+        if label is None:
+            label = f"file {len(self.by_label) + 1}"
+            self.by_label[label] = name
+            self.save()
+        return label
+
+    def forget(self, labels: Collection[str]) -> None:
+        """Drop the real names behind these labels. The labels stay taken."""
+        if known := [label for label in labels if self.by_label.get(label, GONE) != GONE]:
+            self.by_label |= dict.fromkeys(known, GONE)
+            self.save()
+
+    def save(self) -> None:
+        """Write the names to the site's private folder."""
+        with replacing(self._path, PRIVATE_FILE) as draft:
+            draft.write_text(json.dumps(self.by_label))

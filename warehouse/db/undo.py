@@ -1,0 +1,48 @@
+"""A command's changes count only once it publishes. Until then, a copy can undo them all.
+
+One transaction could not do this: DuckDB has no savepoints, so one bad file would end the night.
+"""
+
+import shutil
+from pathlib import Path
+
+from riskward.paths import PRIVATE_FILE, SiteFolder, flush, replacing
+
+
+def begin(folder: SiteFolder) -> None:
+    with replacing(_copy(folder), PRIVATE_FILE) as draft:
+        shutil.copyfile(folder.working, draft)
+
+
+def commit(folder: SiteFolder) -> None:
+    """After a checkpoint."""
+    _copy(folder).unlink(missing_ok=True)
+    flush(folder.private)
+
+
+def is_possible(folder: SiteFolder) -> bool:
+    return _copy(folder).exists()
+
+
+def roll_back(folder: SiteFolder) -> None:
+    """Needs no free space."""
+    if is_possible(folder):
+        adopt(folder, _copy(folder))
+
+
+def adopt(folder: SiteFolder, database: Path) -> None:
+    """Make this file the working database, which must be closed."""
+    # The log of the old file would be applied to the new one.
+    folder.working.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+    database.chmod(PRIVATE_FILE)
+    database.replace(folder.working)
+    flush(folder.private)
+
+
+def committed(folder: SiteFolder) -> Path:
+    """The file that holds the last whole state."""
+    return _copy(folder) if is_possible(folder) else folder.working
+
+
+def _copy(folder: SiteFolder) -> Path:
+    return folder.private / "undo.duckdb"

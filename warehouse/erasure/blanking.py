@@ -1,0 +1,145 @@
+"""A forgotten person's rows in the stored text. Each is left blank, so that rows still add up."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from riskward.config.vocabulary import NO_KEY, fold
+from riskward.warehouse.columns.layout import Layout
+from riskward.warehouse.erasure.forgotten import FLOATED, Forgotten, People
+from riskward.warehouse.erasure.traces import Row, rejoined
+from riskward.warehouse.readers.landing import save_cells
+from riskward.warehouse.working import Warehouse
+
+
+@dataclass
+class StoredText:
+    """Finds and blanks people's rows in the cells of one loaded file."""
+
+    path: Path
+    headers: Sequence[str]
+    layout: Layout
+    placeholders: Collection[str]
+    """Person ids that stand for nobody."""
+    is_void: bool = False
+    unplaced: Sequence[int] = ()
+    """The rows that cleaning set aside without a record."""
+
+    @property
+    def cells(self) -> pl.LazyFrame:
+        """Scan the stored rows: `file_row`, `flaw`, then the cells."""
+        return pl.scan_parquet(self.path, glob=False)
+
+    @cached_property
+    def keys(self) -> pl.DataFrame:
+        """Return each row's person and record. Without ids, a row is known by its cells."""
+        person, record = self._key("person"), self._key("id")
+        person = pl.when(~person.is_in(list(self.placeholders))).then(person)
+        if not self.layout.with_role("id") and not self._columns("person"):
+            record = self._likeness()
+        rows = self.cells.filter(pl.col("flaw").ne_missing("forgotten"))
+        return rows.select("file_row", person=person, record=record).collect()
+
+    @property
+    def is_loose(self) -> pl.Expr:
+        """Select the rows whose cells may not be in their columns, or that have no key."""
+        is_flawed = pl.col("flaw").is_not_null() | pl.col("file_row").is_in(list(self.unplaced))
+        return (is_flawed | self.is_void) & pl.col("flaw").ne_missing("forgotten")
+
+    def rows(self, condition: pl.Expr) -> Iterator[Row]:
+        """Yield the rows that meet the condition, with their fragments put together."""
+        columns = [self.layout.by_name.get(fold(header)) for header in self.headers]
+        chosen = self.cells.filter(condition).select("file_row", "flaw", pl.col(r"^c\d+$"))
+        return rejoined(
+            Row((number,), typed_cells(cells, flaw), columns)
+            for number, flaw, *cells in chosen.collect().iter_rows()
+        )
+
+    def rows_of(self, people: People) -> pl.DataFrame:
+        """Return the keys of the rows that have an id of theirs in its column."""
+        is_person = pl.col("person").is_in(list(people.persons))
+        return self.keys.filter(is_person | pl.col("record").is_in(list(people.records)))
+
+    def blank(self, file_rows: Sequence[int]) -> None:
+        """Write the file again with these rows empty."""
+        is_theirs = pl.col("file_row").is_in(file_rows)
+        blanked = self.cells.with_columns(
+            pl.when(~is_theirs).then(pl.col(r"^c\d+$")).name.keep(),
+            flaw=pl.when(is_theirs).then(pl.lit("forgotten")).otherwise("flaw"),
+        )
+        save_cells(blanked, self.path, self.path.stat().st_size)
+
+    def _columns(self, *roles: str) -> dict[str, pl.Expr]:
+        fields = enumerate(self.layout.by_name.get(fold(header)) for header in self.headers)
+        return {
+            f"{field.name} {position}": pl.col(f"c{position}").str.strip_chars()
+            for position, field in fields
+            if field and field.role in roles
+        }
+
+    def _key(self, role: str) -> pl.Expr:
+        cell = pl.coalesce(*self._columns(role).values(), pl.lit(None, pl.String))
+        return pl.when(~cell.is_in([*NO_KEY, ""])).then(cell.str.replace(FLOATED, "$1"))
+
+    def _likeness(self) -> pl.Expr:
+        """The same whatever the order of the columns, the letter case or a number's spelling."""
+        cells = [
+            pl.when(~cell.is_in([*NO_KEY, ""])).then(
+                pl.lit(f"{fold(name.rpartition(' ')[0])}=") + pl.coalesce(number, cell)
+            )
+            for name, cell in sorted(self._columns("feature", "other", "date").items())
+            for number in [cell.str.replace(",", ".").cast(pl.Float64, strict=False).cast(str)]
+        ]
+        joined = pl.concat_str(*cells, pl.lit(None), separator=";", ignore_nulls=True)
+        return joined.str.to_lowercase().replace("", None)
+
+
+def typed_cells(cells: Sequence[str | None], flaw: str | None) -> list[str]:
+    """Return a stored row's cells as its line had them: a short row is stored padded."""
+    count = len(cells)
+    while flaw in ("short_row", "note_row") and count > 1 and cells[count - 1] is None:
+        count -= 1
+    return [cell or "" for cell in cells[:count]]
+
+
+def read_placeholders(warehouse: Warehouse) -> list[str]:
+    """Return the person ids that stand for nobody."""
+    return [each for (each,) in warehouse.database.rows("loads/placeholders")]
+
+
+def people_in(keys: pl.DataFrame) -> People:
+    """Return the ids in a frame's `person` and `record` columns."""
+    return People(set(keys["person"].drop_nulls()), set(keys["record"].drop_nulls()))
+
+
+def own_records(warehouse: Warehouse, rows: pl.DataFrame, people: People) -> set[str]:
+    """Return the record ids in their rows, but for one that a slip took from somebody else."""
+    records = people_in(rows).records
+    ids = {"records": list(records), "persons": list(people.persons)}
+    return records - {each for (each,) in warehouse.database.rows("forget/strangers", **ids)}
+
+
+def leave_out_forgotten(warehouse: Warehouse, path: Path, headers: Sequence[str]) -> None:
+    """Blank the rows of forgotten people in a file that has just landed."""
+    if not (forgotten := Forgotten(warehouse.folder)):
+        return
+    text = StoredText(path, headers, warehouse.layout, read_placeholders(warehouse))
+    people = forgotten.among(people_in(text.keys))
+    loose = [
+        line
+        for row in text.rows(text.is_loose)
+        if forgotten.among(People({row.key("person") or ""}, {row.key("id") or ""})).ids
+        for line in row.lines
+    ]
+    if (rows := text.rows_of(people)).is_empty() and not loose:
+        return
+    # A new checkup of theirs, whose result may come with nothing but its id.
+    if new := own_records(warehouse, rows, people) - people.records:
+        if warehouse.database.value("forget/holds_any", records=list(new)):
+            forgotten.begin_erasure(People(records=new))
+        forgotten.add(People(records=new))
+        people.records |= new
+    text.blank([*text.rows_of(people)["file_row"], *loose])

@@ -1,0 +1,104 @@
+"""Searching a file for the people who are being erased, and taking their rows out of it."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from riskward.config.vocabulary import fold
+from riskward.paths import PRIVATE_FILE, replacing
+from riskward.warehouse.columns.layout import Layout
+from riskward.warehouse.erasure.raw_files import UNREADABLE, Line, RawFile, Workbook, open_raw
+from riskward.warehouse.erasure.traces import Row, Traces, rejoined
+
+# How far down the header may be.
+HEAD_ROWS = 50
+
+
+@dataclass
+class Search:
+    """Says what a file holds of some people."""
+
+    theirs: set[tuple[str, int]] = field(default_factory=set)
+    """The rows that can be taken out, each as the name of its table and its number."""
+    titles: list[str] = field(default_factory=list)
+    """The sheets that are named after them."""
+    doubtful: list[int] = field(default_factory=list)
+    """The rows that may be theirs, or are theirs and cannot be taken out."""
+    has_others: bool = False
+    """Whether it holds more than their rows and a header."""
+    is_complete: bool = True
+    """False if some of it could not be searched, or mentions them outside any row."""
+
+    @property
+    def is_all_theirs(self) -> bool:
+        """Return whether nothing but a header would be left of the file."""
+        return bool(self.theirs) and not self.has_others
+
+    @property
+    def is_clear(self) -> bool:
+        """Return whether the file is known to hold nothing of them."""
+        return self.is_complete and not (self.theirs or self.titles or self.doubtful)
+
+
+def visit_rows(path: Path, layout: Layout, visit: Callable[[Row], object]) -> None:
+    """Call `visit` with each row of a file, as far as it can be read."""
+    try:
+        for _, row in _rows(open_raw(path, layout.settings), layout):
+            visit(row)
+    except UNREADABLE:
+        return
+
+
+def search(path: Path, layout: Layout, traces: Traces) -> Search:
+    """Find their rows in a file, whatever state it is in."""
+    found = Search()
+    try:
+        file = open_raw(path, layout.settings)
+        for count, (table, row) in enumerate(_rows(file, layout)):
+            if (is_theirs := traces.owns(row)) and file.is_editable:
+                found.theirs |= {(table, line) for line in row.lines}
+                continue
+            if is_theirs is not False:
+                found.doubtful += row.lines
+            is_header = count == 0 and (any(row.columns) or not _has_digits(row))
+            found.has_others |= any(row.cells) and not is_header
+        holds_them = bool(found.theirs)
+        found.titles = [t for t in file.titles if traces.are_named_by(t, holds_them=holds_them)]
+        found.is_complete = bool(found.titles) or not any(map(traces.are_in, file.other_text))
+    except UNREADABLE:
+        return Search(doubtful=sorted(line for _, line in found.theirs), is_complete=False)
+    return found
+
+
+def redact(path: Path, layout: Layout, found: Search) -> None:
+    """Write the file again without what was found. It keeps its time, which orders the inbox."""
+    file, status = open_raw(path, layout.settings), path.stat()
+    with replacing(path, PRIVATE_FILE) as draft:
+        with draft.open("wb") as target:
+            file.write(target, found.theirs, found.titles)
+        os.utime(draft, (status.st_atime, status.st_mtime))
+
+
+def _rows(file: RawFile, layout: Layout) -> Iterator[tuple[str, Row]]:
+    for table, lines in file.tables():
+        head = list(islice(lines, HEAD_ROWS))
+        columns = max(
+            ([layout.by_name.get(fold(cell)) for cell in cells] for _, cells in head),
+            key=lambda known: sum(map(bool, known)),
+            default=[],
+        )
+        everything: Iterator[Line] = chain(head, lines)
+        # A sheet stores no empty cell at the end of a row, and its rows are never cut in two.
+        width = len(columns) if isinstance(file, Workbook) else 0
+        rows = (
+            Row((number,), [*cells, *[""] * (width - len(cells))], columns)
+            for number, cells in everything
+            if cells
+        )
+        yield from ((table, row) for row in (rows if width else rejoined(rows)))
+
+
+def _has_digits(row: Row) -> bool:
+    return any(map(str.isdigit, "".join(row.cells)))

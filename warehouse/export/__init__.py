@@ -1,0 +1,1 @@
+"""Scoring outside the site, with the model as one SELECT."""

@@ -1,0 +1,99 @@
+"""Scoring records that are not loaded into the site, with DuckDB."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from riskward.config.columns import RecordSettings
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError
+from riskward.sql import without_wildcards
+from riskward.types.export import PortableModel
+from riskward.warehouse.cleaning.guards import SAMPLE_ROWS
+from riskward.warehouse.columns.layout import KEY_COLUMNS
+from riskward.warehouse.db.database import Database
+from riskward.warehouse.export.select import check_columns, duckdb_select
+from riskward.warehouse.ingest.loading import land_source, load
+from riskward.warehouse.publishing.views import refresh_views
+from riskward.warehouse.readers.landing import Landed, Source
+from riskward.warehouse.working import Warehouse
+
+
+def typed_files(sources: Sequence[Source]) -> list[Path]:
+    """Return the sources' files if they are Parquet shaped like `clean_records`, or else none."""
+    paths = [Path(source) for source in sources if isinstance(source, str | Path)]
+    if len(paths) < len(sources) or not all(path.is_dir() or _has_keys(path) for path in paths):
+        return []
+    # A file may be named both by itself and through its folder.
+    files = list(dict.fromkeys(file.resolve() for path in paths for file in _parquet_under(path)))
+    if not files:
+        raise InputError(f"{paths[0]} holds no Parquet file. Name the files themselves.")
+    return files
+
+
+def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
+    """Stream the files through the model into a Parquet file."""
+    with Database.open(None) as database:
+        try:
+            paths = [without_wildcards(file) for file in files]
+            check_columns(
+                model, (name for (name,) in database.rows("export/typed_files", paths=paths))
+            )
+            select = duckdb_select(model, "typed_records")
+            database.run("export/score_typed", select=select, path=str(out))
+        except (
+            duckdb.ConversionException,
+            duckdb.InvalidInputException,
+            duckdb.BinderException,
+        ) as error:
+            raise InputError(
+                f"{error}\nA folder must hold Parquet shaped like clean_records."
+            ) from None
+
+
+def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]) -> None:
+    """Load into an empty warehouse, under the site's settings, spellings and guards."""
+    scratch.database.run("export/borrow_site", path=str(snapshot.resolve()), rows=SAMPLE_ROWS)
+    scratch.use(scratch.settings)
+    files = [land_source(scratch, source) for source in sources]
+    scratch.use(scratch.settings.model_copy(update={"records": _keys_of(scratch, files)}))
+    for file in files:
+        load(scratch, file, date.today(), usual="usual")
+    refresh_views(scratch, dict(scratch.settings.actions))
+
+
+def score_loaded(scratch: Warehouse, model: PortableModel) -> pl.DataFrame:
+    """Return the risk and the tier of each record that was loaded."""
+    select = duckdb_select(model, "clean_records")
+    return scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
+
+
+def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:
+    """A file to score needs no id of the site's: `record_id` will do, or else its cells."""
+    records, known = scratch.settings.records, scratch.layout.by_name
+    headers = {fold(header) for file in files for header in file.headers}
+    names = {fold(known[header].name) if header in known else header for header in headers}
+    kept = {role: name for role, name in records.columns.items() if fold(name) in names}
+    if "id" not in kept and "record_id" in names:
+        kept["id"] = "record_id"
+    return RecordSettings(**kept)
+
+
+def _has_keys(path: Path) -> bool:
+    try:
+        return {*KEY_COLUMNS.values()} <= pl.scan_parquet(path, glob=False).collect_schema().keys()
+    except (pl.exceptions.PolarsError, OSError):
+        return False
+
+
+def _parquet_under(path: Path) -> list[Path]:
+    """Leave out what Spark does: names that start with `.` or `_`, but for `_key=value` folders."""
+
+    def is_hidden(name: str) -> bool:
+        return name.startswith(".") or (name.startswith("_") and "=" not in name)
+
+    files = sorted(path.rglob("*.parquet")) if path.is_dir() else [path]
+    return [f for f in files if f.is_file() and not any(map(is_hidden, f.relative_to(path).parts))]

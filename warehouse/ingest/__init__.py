@@ -1,0 +1,1 @@
+"""Loading files into the records, and undoing or accepting a load."""

@@ -1,0 +1,176 @@
+"""The settings that a first set of files calls for."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+import polars as pl
+
+from riskward.config.headers import USUAL_HEADERS
+from riskward.config.outcomes import Outcome, Spec, overlap
+from riskward.config.settings import Settings, check_settings, did_you_mean
+from riskward.config.text import encodings_to_save
+from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, POSITIVE, UNDECIDED, fold
+from riskward.errors import InputError, SettingsError
+from riskward.types.load import ColumnOptions
+from riskward.warehouse.cleaning.context import Load, LoadContext
+from riskward.warehouse.cleaning.dialect import DATE_FORMATS, settle_spellings
+from riskward.warehouse.cleaning.long_format import WideTable, long_columns, shape
+from riskward.warehouse.columns.keys import choose_keys
+from riskward.warehouse.columns.layout import InferredColumn, Layout
+from riskward.warehouse.columns.pairs import PAIRS, names_of_halves
+from riskward.warehouse.columns.shared_levels import MIN_SHARING, SMALL_TABLE
+from riskward.warehouse.columns.unnamed_person import ask_about_person
+from riskward.warehouse.ingest.new_columns import survey_files
+from riskward.warehouse.readers.landing import Landed, Source, land, naming, position_of
+from riskward.warehouse.working import Warehouse
+
+# More than a coded result has, and enough to tell a measurement from one.
+VALUES_READ = 1_000
+
+
+def provisional_settings(options: ColumnOptions, **tables: Any) -> Settings:
+    """Enough to read the files with. The outcomes' rules wait for the values."""
+    given = {name: getattr(options, name) for name in ("sheet", "date_format", "decimal")}
+    given |= {"test": options.test, "value": options.value, "unit": options.unit}
+    given["specimen"] = options.specimen
+    given["encodings"] = options.encoding and [options.encoding]
+    unknown = {"positive": POSITIVE, "negative": NEGATIVE}
+    table = {
+        "outcomes": {Spec.parse(spec).column: unknown for spec in options.outcomes},
+        "input": {name: value for name, value in given.items() if value},
+    }
+    return check_settings(table | tables, "The options")
+
+
+def propose(
+    warehouse: Warehouse, sources: Sequence[Source], options: ColumnOptions
+) -> list[Landed]:
+    """Land the files, and leave the warehouse with their columns and the settings for them."""
+    named = [options.id, options.person, options.date, options.test, options.value]
+    named += [*warehouse.settings.outcomes, *USUAL_HEADERS]
+    known = {fold(name) for name in (*named, *options.outcomes, *options.ignore) if name}
+    files = [land(each, warehouse.cells, warehouse.settings, known) for each in sources]
+    if empty := [file.file for file in files if not file.rows]:
+        with naming(empty[0]):
+            raise InputError("it has no rows under a header. Export it again.")
+    table = warehouse.settings.model_dump(exclude_defaults=True)
+
+    def adopt(**tables: Any) -> Layout:
+        table.update(tables)
+        return Layout(check_settings(table, "The options"))
+
+    long = next(filter(None, (long_columns(file, warehouse.layout) for file in files)), {})
+    found_encodings = [file.encoding for file in files if file.encoding]
+    encodings = {"encodings": encodings_to_save(found_encodings)}
+    layout = adopt(input=encodings | table.get("input", {}) | long)
+    as_they_are = [WideTable(file.headers, file.cells) for file in files]
+    found = survey_files(warehouse.database, layout, as_they_are)
+    layout = adopt(records=choose_keys(files, found, options, layout.settings))
+    shapes = [_shape(file, layout) for file in files]
+    if specimen := next(filter(None, (shaped.specimen_header for shaped in shapes)), None):
+        layout = adopt(input=table["input"] | {"specimen": specimen})
+    # Now a level's people can be counted, and not just its rows.
+    has_levels = layout.settings.records.person and any(c.kind == "category" for c in found)
+    if has_levels or any(shaped.is_widened for shaped in shapes):
+        found = survey_files(warehouse.database, layout, shapes)
+
+    found = ask_about_person(files, found, layout.settings)
+    names = [column.name for column in found]
+    specs = [Spec.parse(spec, names) for spec in options.outcomes]
+    answers = {_named(spec.column, names): _answers(spec, shapes) for spec in specs}
+    outcomes = {
+        name: spec.outcome(answers[name]) for name, spec in zip(answers, specs, strict=False)
+    }
+    if len(outcomes) < len(specs):
+        raise SettingsError("Two --outcome options name one column. A column is one outcome.")
+    columns = _columns(found, {*table["records"].values(), *outcomes}, options)
+    for column in found:
+        if column.name in outcomes:
+            columns |= _outcome_column(column, outcomes[column.name], answers[column.name])
+    warehouse.use(adopt(outcomes=outcomes, columns=columns).settings)
+    warehouse.remember(found)
+    # What these files prove about dates and decimals is kept, for later ones that do not.
+    proven = []
+    for landed, shaped in zip(files, shapes, strict=True):
+        with naming(landed.file):
+            trial = Load(0, landed, date.today(), date.today())
+            bench = LoadContext(
+                warehouse.database, warehouse.layout, trial, shaped, "store.versions"
+            )
+            proven.append(replace(landed, evidence=settle_spellings(bench)))
+        for read in bench.file.columns:
+            if order := read.date_order:
+                columns.setdefault(read.field.name, {})["date_format"] = DATE_FORMATS[order]
+            if read.decimal_marks == ",":
+                table["input"]["decimal"] = ","
+    warehouse.use(adopt(columns=columns).settings)
+    return proven
+
+
+def _shape(file: Landed, layout: Layout) -> WideTable:
+    with naming(file.file):
+        return shape(file, layout)
+
+
+def _named(name: str, names: Sequence[str]) -> str:
+    if name in names:
+        return name
+    if (position := position_of(names, name)) is None:
+        raise SettingsError(f'The files have no column "{name}". {did_you_mean(name, names)}')
+    return names[position]
+
+
+def _answers(spec: Spec, shapes: Sequence[WideTable]) -> Counter[str]:
+    """Count the outcome's cells, less the words so rare that they may be about one person."""
+    counts = Counter[str]()
+    for shaped in shapes:
+        if (position := position_of(shaped.headers, spec.column)) is not None:
+            cells = shaped.whole_rows.select(cell=pl.col(f"c{position}").str.strip_chars())
+            counted = (
+                cells.drop_nulls().group_by("cell").len().top_k(VALUES_READ, by=["len", "cell"])
+            )
+            counts.update(dict(counted.collect().rows()))
+    if counts.total() < SMALL_TABLE:
+        return counts
+    named = {*POSITIVE, *NEGATIVE, *map(fold, spec.rule.lstrip("=").split("|"))}
+    return Counter(
+        {
+            cell: times
+            for cell, times in counts.items()
+            if times >= MIN_SHARING or fold(cell) in named or re.fullmatch(r"[\d.+-]{,6}", cell)
+        }
+    )
+
+
+def _outcome_column(
+    found: InferredColumn, outcome: Outcome, answers: Counter[str]
+) -> dict[str, dict[str, Any]]:
+    """Return the outcome's line for `[columns]`, if there is anything to say."""
+    if outcome.is_measured:
+        rules = found.rules.model_dump(include={"missing", "digits", "unit", "specimen"})
+        return {found.name: {"kind": "number", **rules}}
+    rules_given = [*outcome.positive, *outcome.negative]
+    neither = [
+        cell
+        for cell, times in sorted(answers.items())
+        if times >= MIN_SHARING and fold(cell) not in ("", *map(fold, BLANK), *MISSING, *UNDECIDED)
+        if not any(overlap(cell.rstrip("*!"), rule) for rule in rules_given)
+    ]
+    return {found.name: {"levels": neither}} if neither else {}
+
+
+def _columns(
+    found: Sequence[InferredColumn], roles: set[str], options: ColumnOptions
+) -> dict[str, dict[str, Any]]:
+    """The `[columns]` table. `roles` has the names of the keys and the outcomes."""
+    columns = {column.name: column.rules.model_dump(exclude_defaults=True) for column in found}
+    halves = {c.name: names_of_halves(c.name) for c in found if c.left_out == PAIRS}
+    for given, is_feature in ((options.ignore, False), (options.keep, True)):
+        for name in (_named(each, list(columns)) for each in given):
+            for each in halves.get(name, [name]):
+                columns[each]["feature"] = is_feature
+    return {name: column for name, column in columns.items() if name not in roles}

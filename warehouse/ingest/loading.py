@@ -1,0 +1,187 @@
+"""Loads: a new file into the records, or all the stored files again under new settings."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+import duckdb
+
+from riskward.config.vocabulary import fold
+from riskward.errors import InputError, RefusedError, SettingsError
+from riskward.types.load import InputProblem
+from riskward.warehouse.cleaning import clean
+from riskward.warehouse.cleaning.context import Load, LoadContext
+from riskward.warehouse.cleaning.long_format import shape
+from riskward.warehouse.columns.pairs import names_of_halves
+from riskward.warehouse.db.file_names import FileNames
+from riskward.warehouse.erasure.blanking import leave_out_forgotten
+from riskward.warehouse.ingest.new_columns import meet_columns
+from riskward.warehouse.readers.landing import Landed, Source, land, naming
+from riskward.warehouse.working import Warehouse
+
+CLEANING_SETTINGS = ("records", "outcomes", "input", "columns", "worklist_columns")
+# The name of a sheet may be a patient's, so any other is published only if the user gave it.
+PLAIN_SHEET = re.compile(
+    r"(sheet|data|table|records|tabelle|feuil|hoja|工作表"
+    r"|january|february|march|july|september|october|november|december)?\W*\d{,4}",
+    re.IGNORECASE,
+)
+
+
+def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) -> Landed:
+    reading = warehouse.settings.input
+    if sheet:
+        reading = reading.model_copy(update={"sheet": sheet})
+    known = {*warehouse.layout.by_name, *(fold(n) for n in (reading.test, reading.value) if n)}
+    settings = warehouse.settings.model_copy(update={"input": reading})
+    landed = land(source, warehouse.cells, settings, known)
+    leave_out_forgotten(warehouse, landed.path, landed.headers)
+    return landed
+
+
+def load(
+    warehouse: Warehouse,
+    landed: Landed,
+    today: date,
+    erase_blanks: bool = False,
+    usual: str = "store.versions",
+) -> int:
+    """Merge a landed file into the records, and return the load's id. Call it in a transaction."""
+    sheet, given = landed.sheet or "", warehouse.settings.input.sheet or ""
+    facts = vars(landed) | {
+        "file": FileNames(warehouse.folder).label_of(landed.file),
+        "sheet": landed.sheet
+        if PLAIN_SHEET.fullmatch(sheet) or fold(sheet) == fold(given)
+        else None,
+        "received_on": (received_on := max(today, date.today())),
+    }
+    [(load_id, status)] = warehouse.database.rows(
+        "loads/add", **facts, loaded_on=today, erases_blanks=erase_blanks
+    )
+    if status == "loaded":
+        with naming(landed.file):
+            shaped = shape(landed, warehouse.layout)
+            must_start_over = meet_columns(warehouse, shaped)
+            _fit_storage(warehouse)
+            if not must_start_over:
+                new = Load(load_id, landed, today, received_on, erase_blanks)
+                bench = LoadContext(
+                    warehouse.database, warehouse.layout, new, shaped, "store.versions"
+                )
+                clean(bench, usual)
+        if must_start_over:
+            _clean_again(warehouse)
+    return int(load_id)
+
+
+def load_first_files(warehouse: Warehouse, files: Sequence[Landed], today: date) -> None:
+    """Load files into an empty warehouse, which has nothing to clean again."""
+    warehouse.database.run("site/set", name="today", value=today)
+    for landed in files:
+        load(warehouse, landed, today)
+    digest = warehouse.settings.digest(*CLEANING_SETTINGS)
+    warehouse.database.run("site/set", name="cleaning_digest", value=digest)
+
+
+def follow_settings(warehouse: Warehouse) -> None:
+    """Clean the stored text again if the settings for it changed. Call it in a transaction."""
+    digest = warehouse.settings.digest(*CLEANING_SETTINGS)
+    if digest == warehouse.database.value("site/state"):
+        return
+    warehouse.remember(warehouse.layout.found)
+    in_files: set[str] = set()
+    for each in standing_loads(warehouse):
+        with naming(each.landed.file):
+            meet_columns(warehouse, shaped := shape(each.landed, warehouse.layout))
+            in_files.update(fold(name) for _, name in warehouse.layout.names_for(shaped.headers))
+    _forget_columns_of_void_loads(warehouse, in_files)
+    warehouse.layout.check_names()
+    _fit_storage(warehouse)
+    _check_expressions(warehouse)
+    _clean_again(warehouse)
+    warehouse.database.run("site/set", name="cleaning_digest", value=digest)
+
+
+def set_aside(warehouse: Warehouse, file: str, error: RefusedError, today: date) -> int:
+    """Put a file that could not be loaded on record, without its name or any of its cells."""
+    reason = error.reason if isinstance(error, InputError) else str(error).splitlines()[0]
+    label = FileNames(warehouse.folder).label_of(file)
+    facts = {"file": label, "reason": f"{label}: {reason}", "loaded_on": today}
+    return int(warehouse.database.value("loads/add_set_aside", **facts))
+
+
+def troubles(warehouse: Warehouse) -> list[InputProblem]:
+    """Return what is wrong with the input now, each once."""
+    return [InputProblem(*row) for row in warehouse.database.rows("loads/troubles")]
+
+
+def _forget_columns_of_void_loads(warehouse: Warehouse, in_files: set[str]) -> None:
+    """`in_files` has the folded names of the columns that the standing loads have."""
+    layout = warehouse.layout
+    halves = {fold(half) for name in in_files for half in names_of_halves(name)}
+    kept = in_files | halves | layout.settings.column_names
+    warehouse.remember([column for column in layout.found if fold(column.name) in kept])
+
+
+def _fit_storage(warehouse: Warehouse) -> None:
+    """Give each published column its place, and take any other's away, history included."""
+    layout, present = warehouse.layout, warehouse.stored_columns()
+    public = {name for name, field in layout.by_name.items() if field.kind != "private"}
+    dropped = [
+        name
+        for name in present
+        for kind, _, column in [name.partition(":")]
+        if kind == "private" or (fold(column) in layout.by_name and fold(column) not in public)
+    ]
+    stored = set(map(str.lower, present))
+    added = [field for field in layout.stored if field.stored.lower() not in stored]
+    if added or dropped:
+        warehouse.database.run("site/alter_versions", added=added, dropped=dropped)
+
+
+def _check_expressions(warehouse: Warehouse) -> None:
+    fields = warehouse.layout.stored
+    derived = [field for field in fields if field.rules.expression]
+    for count, field in enumerate(derived, 1):
+        try:
+            warehouse.database.run(
+                "cleaning/check_expressions",
+                fields=fields,
+                derived=derived[:count],
+                date_column=warehouse.settings.records.date,
+            )
+        except duckdb.Error as error:
+            raise SettingsError(
+                f'riskward.toml: the expression of "{field.name}" is not valid SQL over the '
+                f"published columns, results excepted.\n{str(error).splitlines()[0]}"
+            ) from None
+
+
+def _clean_again(warehouse: Warehouse) -> None:
+    database, layout = warehouse.database, warehouse.layout
+    categories = [field.name for field in layout.fields if field.kind == "category"]
+    database.run("cleaning/start_over", categories=categories)
+    for each in standing_loads(warehouse):
+        with naming(each.landed.file):
+            clean(
+                LoadContext(database, layout, each, shape(each.landed, layout), "rebuilt"),
+                "rebuilt",
+            )
+    base = database.value("cleaning/last_version", versions="store.versions")
+    used = {name for (name,) in database.rows("cleaning/used_features")}
+    unused = [f for f in layout.stored if f.role != "feature" and f.name not in used]
+    database.run("cleaning/adopt_rebuilt", fields=layout.stored, unused=unused, base=base)
+
+
+def standing_loads(warehouse: Warehouse) -> Sequence[Load]:
+    """Return the loads that the records are made of, oldest first."""
+    return [
+        Load(
+            load_id,
+            Landed(file, digest, warehouse.cells / f"{digest}.parquet", headers, rows, None, mark),
+            *choices,
+        )
+        for load_id, *choices, file, digest, headers, rows, mark in warehouse.database.rows(
+            "loads/standing"
+        )
+    ]

@@ -1,0 +1,55 @@
+"""A summary of what the site holds."""
+
+from collections.abc import Mapping
+
+from riskward.config.vocabulary import fold
+from riskward.types.overview import ColumnOverview, OutcomeOverview, Overview
+from riskward.warehouse.ingest.load_names import with_file_names
+from riskward.warehouse.queries.published import loads
+from riskward.warehouse.working import Warehouse
+
+
+def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
+    """`leaks` says, of each column that gives an outcome away, why it is left out."""
+    database, layout = warehouse.database, warehouse.layout
+    [(records, people, first, last, filled, constant)] = database.rows(
+        "survey/overview", fields=layout.stored
+    )
+    missing = {f.name: 1 - n / max(records, 1) for f, n in zip(layout.stored, filled, strict=True)}
+    unusable = {
+        field.name: "empty so far" if is_constant is None else "constant so far"
+        for field, is_constant in zip(layout.stored, constant, strict=True)
+        if is_constant is not False
+    }
+    columns = [
+        ColumnOverview(
+            field.name,
+            field.kind,
+            missing.get(field.name),
+            field.left_out or leaks.get(field.name) or unusable.get(field.name),
+            field.unit,
+            field.rules.missing,
+            field.levels,
+            field.found.question,
+        )
+        for field in layout.fields
+        if field.role in ("feature", "other")
+    ]
+    outcomes = [
+        OutcomeOverview(
+            name,
+            rule.positive,
+            rule.negative,
+            positives,
+            negatives,
+            without,
+            (*own.missing, *own.levels),
+        )
+        for name in warehouse.outcomes
+        for rule, own in [(layout.rule_of(name), layout.by_name[fold(name)].rules)]
+        for positives, negatives, without in database.rows("survey/result_counts", outcome=name)
+    ]
+    keys = warehouse.settings.records.columns
+    files = with_file_names(loads(database), warehouse.folder)
+    encodings = [name for (name,) in database.rows("survey/encodings")]
+    return Overview(records, people, first, last, keys, columns, outcomes, files, encodings)

@@ -1,0 +1,1 @@
+"""Models, the records that they learn from and the scores that they give, as they are stored."""

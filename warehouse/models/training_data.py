@@ -1,0 +1,163 @@
+"""The records that a model learns from."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+
+from riskward.types.model import TrainingSet, Untested
+from riskward.types.scorecard import Bounds
+from riskward.warehouse.working import Warehouse
+
+MAX_RECORDS = 200_000
+"""Past this many results, a weighted sample of them trains as good a model."""
+MAX_UNTESTED = 20_000
+"""Enough to place a tier's share of the people within a point."""
+
+
+class ResultCounts(NamedTuple):
+    """What has become of an outcome's results since its latest model."""
+
+    results: int
+    complete: int
+    """Those of days with nothing pending."""
+    unlabelled: int
+    """The records of those days that have no result."""
+    seen: int | None
+    """How many there were for the latest model, if it has ever had one."""
+    arrived: bool
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """Records with a result, in the order of their ids."""
+
+    record_ids: pl.Series
+    checkup_dates: pl.Series
+    training_set: TrainingSet
+
+
+@dataclass(frozen=True)
+class WeightedResults:
+    """Records with a result, each with the number of records that it stands for."""
+
+    keys: pl.DataFrame
+    """record, person, date, label and weight."""
+    features: pl.DataFrame
+
+    def __getitem__(self, rows: slice | pl.Series) -> Self:
+        return type(self)(
+            self.keys[rows], self.features[rows] if self.features.width else self.features
+        )
+
+    @cached_property
+    def people(self) -> tuple[int, int]:
+        """How many have a positive result, and how many a negative one."""
+        persons, is_positive = self.keys["person"], self.keys["label"] == 1
+        return persons.filter(is_positive).n_unique(), persons.filter(~is_positive).n_unique()
+
+    def in_order_of_ids(self) -> Self:
+        return self[self.keys["record"].arg_sort()]
+
+    def without_bounds(self) -> TrainingSet:
+        persons = self.keys["person"].rank("dense").to_numpy().astype(np.int64)
+        labels, weights = self.keys["label"].to_numpy(), self.keys["weight"].to_numpy()
+        return TrainingSet(self.features, labels, persons, weights, {})
+
+
+def results_changed(warehouse: Warehouse, outcome: str) -> bool:
+    """Since `note_weighed`, by what monitoring has summed up. It is far quicker than counting."""
+    return bool(warehouse.database.value("models/has_new_results", outcome=outcome))
+
+
+def note_weighed(warehouse: Warehouse, outcome: str) -> None:
+    warehouse.database.run("models/note_weighed", outcome=outcome)
+
+
+def read_result_counts(warehouse: Warehouse, outcome: str) -> ResultCounts:
+    return ResultCounts(*warehouse.database.rows("models/news", outcome=outcome)[0])
+
+
+def read_all_results(
+    warehouse: Warehouse, outcome: str, *, most: int = MAX_RECORDS
+) -> WeightedResults:
+    """As a first model needs them, in no order."""
+    return _read(warehouse, "models/training_set", outcome, most)
+
+
+def read_weighted_results(warehouse: Warehouse, outcome: str) -> WeightedResults:
+    """The results that retraining may use, oldest first, weighted by the chance of being tested.
+
+    Their keys also have the day, and the held_out_risk under the model in service.
+    """
+    return _read(warehouse, "models/weighed", outcome, MAX_RECORDS)
+
+
+def read_untested(warehouse: Warehouse, outcome: str, weighed: WeightedResults) -> Untested | None:
+    """Return a sample of those who went untested, from the month of these results' first day on."""
+    fields = warehouse.layout.features
+    since = weighed.keys["day"][0].replace(day=1) if "day" in weighed.keys else date.min
+    most = min(MAX_UNTESTED, warehouse.settings.resources.training_records(len(fields)))
+    frame = warehouse.database.frame(
+        "models/untested", outcome=outcome, fields=fields, since=since, most=most
+    )
+    if frame.is_empty() or not fields:
+        return None
+    days, totals, *features = frame.get_columns()
+    return Untested(pl.DataFrame(features), days.cast(pl.Int64).to_numpy(), totals[0] / len(days))
+
+
+def read_training_data(
+    warehouse: Warehouse, outcome: str, *, most: int = MAX_RECORDS
+) -> TrainingData:
+    return to_training_data(warehouse, read_all_results(warehouse, outcome, most=most))
+
+
+def to_training_data(warehouse: Warehouse, weighed: WeightedResults) -> TrainingData:
+    weighed = weighed.in_order_of_ids()
+    training_set = replace(
+        weighed.without_bounds(),
+        bounds=_bounds(warehouse, weighed.features),
+        records_a_day=records_a_day(warehouse),
+    )
+    return TrainingData(weighed.keys["record"], weighed.keys["date"], training_set)
+
+
+def records_a_day(warehouse: Warehouse) -> float | None:
+    rate: float | None = warehouse.database.value("models/records_a_day")
+    return rate
+
+
+def _read(warehouse: Warehouse, template: str, outcome: str, most: int) -> WeightedResults:
+    """Fewer records than `most`, where so many would not fit in memory."""
+    fields = warehouse.layout.features
+    most = min(most, warehouse.settings.resources.training_records(len(fields)))
+    frame = warehouse.database.frame(template, outcome=outcome, fields=fields, most=most)
+    columns, keys = frame.get_columns(), frame.width - len(fields)
+    return WeightedResults(
+        pl.DataFrame(columns[:keys]).rename(str.strip), pl.DataFrame(columns[keys:])
+    )
+
+
+def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
+    model = warehouse.settings.model
+    names = [column.name for column in features if _is_continuous(column, model.few_values)]
+    if not names:
+        return {}
+    [quantiles] = warehouse.database.rows(
+        "models/bounds",
+        numbers=features,
+        features=names,
+        lower=model.clip_lower,
+        upper=model.clip_upper,
+    )
+    return {name: Bounds(*pair) for name, pair in zip(names, quantiles, strict=True)}
+
+
+def _is_continuous(column: pl.Series, few: int) -> bool:
+    """Its first values nearly always settle that."""
+    parts = (column.head(20 * few), column)
+    return column.dtype.is_float() and any(part.drop_nulls().n_unique() > few for part in parts)

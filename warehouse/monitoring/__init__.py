@@ -1,0 +1,1 @@
+"""The summaries that monitoring reads, and the alerts that it raises."""

@@ -1,0 +1,30 @@
+"""The alerts of a site, past and present."""
+
+import json
+from collections.abc import Collection
+from datetime import date
+
+from riskward.types.alert import Alert, Episode
+from riskward.warehouse.db.database import Database
+
+
+def read_episodes(
+    database: Database, outcome: str | None, kinds: Collection[str], since: date
+) -> list[Episode]:
+    """Those that stand, and before them those that cleared on or after a day."""
+    rows = database.rows("alerts/known", outcome=outcome, kinds=list(kinds), since=since)
+    return [
+        Episode(alert_id, Alert(kind, severity, cause, whose, subject, json.loads(facts)), *life)
+        for alert_id, kind, severity, cause, whose, subject, facts, *life in rows
+    ]
+
+
+def save_episode(database: Database, episode: Episode, message: str) -> None:
+    alert = episode.alert
+    values = {**vars(episode), **vars(alert), "facts": json.dumps(dict(alert.facts))}
+    database.run("alerts/save", **values, state=episode.state, message=message)
+
+
+def mark_acknowledged(database: Database, alert_id: int, reason: str, today: date) -> bool:
+    """False if there is no such alert, or it has cleared."""
+    return bool(database.rows("alerts/acknowledge", alert_id=alert_id, reason=reason, today=today))

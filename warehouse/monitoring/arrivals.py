@@ -1,0 +1,58 @@
+"""The records as they have been arriving, with or without results."""
+
+from datetime import date
+
+import numpy as np
+import polars as pl
+
+from riskward.config.vocabulary import fold
+from riskward.types.monitoring import SAMPLED_A_MONTH, WATCHED_MONTHS, Checkups, LatestBatch
+from riskward.types.scorecard import CategoryTerm
+from riskward.warehouse.models.store import ServingModel
+from riskward.warehouse.working import Warehouse
+
+
+def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
+    """The sample, and for each period the records that it was drawn from."""
+    frame = warehouse.database.frame(
+        "monitoring/checkups",
+        fields=warehouse.layout.features,
+        has_dates=bool(warehouse.settings.records.date),
+        periods=WATCHED_MONTHS,
+        sampled=SAMPLED_A_MONTH,
+    )
+    days, units, records, *features = frame.get_columns()
+    sizes = pl.DataFrame({"unit": units, "records": records}).unique()
+    sizes = sizes.group_by(period=pl.col("unit").dt.month_start()).agg(pl.col("records").sum())
+    return Checkups(days.to_physical().to_numpy().astype(np.int64), pl.DataFrame(features)), sizes
+
+
+def save_feature_months(warehouse: Warehouse, months: pl.DataFrame | None) -> None:
+    warehouse.database.run("monitoring/save_features", months=months)
+
+
+def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
+    """What the latest night with new records brought of the features that the model uses."""
+    by_name = warehouse.layout.by_name
+    fields = [by_name[fold(term.feature)] for term in model.scorecard.terms]
+    terms = model.scorecard.terms
+    levels = {term.feature: term.levels for term in terms if isinstance(term, CategoryTerm)}
+    [(records, headers, *counts)] = warehouse.database.rows(
+        "monitoring/newest_records", fields=fields, levels=levels
+    )
+    given = {by_name[fold(name)].name for name in headers or () if name and fold(name) in by_name}
+    found = list(zip(fields, counts, strict=True))
+    return LatestBatch(
+        records,
+        absent=[
+            field.name
+            for field, (filled, _) in found
+            if records and not filled and field.name not in given and not field.rules.expression
+        ],
+        unknown={field.name: unknown for field, (_, unknown) in found if unknown},
+    )
+
+
+def load_nights(warehouse: Warehouse) -> list[date]:
+    """The latest nights that brought anything new, newest first."""
+    return [night for (night,) in warehouse.database.rows("monitoring/load_nights")]

@@ -1,0 +1,60 @@
+"""The columns that the user wants the tiers judged by."""
+
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+from riskward.config.settings import did_you_mean
+from riskward.config.vocabulary import fold
+from riskward.errors import SettingsError
+from riskward.warehouse.columns.layout import Field, Layout
+from riskward.warehouse.working import Warehouse
+
+MAX_VALUES = 8
+"""A number with no more values than this is a code, and each value is a subgroup."""
+
+
+class Subgroup(NamedTuple):
+    field: Field
+    bands: list[tuple[float, str]]
+    """For a number, where each band ends, and its name."""
+
+
+def subgroup_fields(layout: Layout) -> list[Field]:
+    """Refuses a name that is no number or category of the site."""
+    usable = {
+        fold(name): field
+        for field in layout.stored
+        if field.type in ("number", "category")
+        for name in (field.name, *field.rules.aliases)
+    }
+    settings = layout.settings.monitoring
+    names = [*settings.subgroups, *settings.bands]
+    for name in names:
+        if fold(name) not in usable:
+            advice = did_you_mean(name, [field.name for field in usable.values()])
+            raise SettingsError(f'riskward.toml: "{name}" cannot make subgroups. {advice}')
+        if name in settings.bands and usable[fold(name)].type != "number":
+            raise SettingsError(f'riskward.toml: "{name}" is no number. Take it out of bands.')
+    return list({usable[fold(name)].name: usable[fold(name)] for name in names}.values())
+
+
+def read_subgroups(warehouse: Warehouse) -> list[Subgroup]:
+    return [
+        Subgroup(field, _bands(warehouse, field)) for field in subgroup_fields(warehouse.layout)
+    ]
+
+
+def _bands(warehouse: Warehouse, field: Field) -> list[tuple[float, str]]:
+    by_name = warehouse.layout.by_name
+    chosen = warehouse.settings.monitoring.bands.items()
+    edges = [edge for name, own in chosen if by_name[fold(name)] == field for edge in own]
+    if not edges and field.type == "number":
+        [(values, quartiles)] = warehouse.database.rows("monitoring/quartiles", field=field)
+        # Rounded, so that they read well and seldom move.
+        edges = [float(f"{edge:.2g}") for edge in quartiles] if values > MAX_VALUES else []
+    if not edges:
+        return []
+    edges = sorted(set(edges))
+    between = [(end, f"{start:g} to <{end:g}") for start, end in pairwise(edges)]
+    return [(edges[0], f"<{edges[0]:g}"), *between, (inf, f"{edges[-1]:g}+")]

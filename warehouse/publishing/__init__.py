@@ -1,0 +1,1 @@
+"""What analysts get: the views, the worklist and the snapshot."""

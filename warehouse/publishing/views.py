@@ -1,0 +1,63 @@
+"""The views, made afresh whenever the columns, the settings or the SQL have changed."""
+
+from collections.abc import Mapping
+from functools import cache
+from hashlib import sha256
+
+import duckdb
+
+from riskward.errors import SettingsError
+from riskward.sql import FOLDER, templates_in
+from riskward.warehouse.monitoring.subgroups import subgroup_fields
+from riskward.warehouse.working import Warehouse
+
+MAX_COMMENTED_COLUMNS = 100
+"""DuckDB copies a whole view for each comment, so their memory grows with the columns squared."""
+
+
+def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
+    """Whether they were made anew. `actions` has the worklist's words. Call it in a transaction."""
+    database = warehouse.database
+    context = {
+        "settings": warehouse.settings,
+        "layout": warehouse.layout,
+        "scorable": warehouse.scorable_columns(),
+        "actions": actions,
+        "has_comments": len(warehouse.layout.stored) <= MAX_COMMENTED_COLUMNS,
+    }
+    shape = (warehouse.settings.digest(), warehouse.layout.found, context["scorable"], actions)
+    digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()
+    if digest == database.rows("site/state")[0][1]:
+        return False
+    subgroup_fields(warehouse.layout)
+    if views := database.rows("site/views"):
+        database.run("site/drop_views", views=views)
+    for template in templates_in("views"):
+        database.run(template, **context)
+        if template.endswith("clean_records"):
+            _check_eligibility(warehouse)
+    database.run("site/set", name="views_digest", value=digest)
+    return True
+
+
+@cache
+def _sql_digest() -> str:
+    paths = [FOLDER / "glossary.toml", *sorted(FOLDER.glob("*/*.sql"), key=str)]
+    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def _check_eligibility(warehouse: Warehouse) -> None:
+    for name, outcome in warehouse.settings.outcomes.items():
+        try:
+            if outcome.eligible and warehouse.database.value(
+                "site/check_eligible", condition=outcome.eligible
+            ):
+                raise SettingsError(
+                    f'riskward.toml: no record meets eligible of "{name}". Compare it with the '
+                    "values in clean_records."
+                )
+        except duckdb.Error as error:
+            raise SettingsError(
+                f'riskward.toml: eligible of "{name}" is not a SQL condition over clean_records, '
+                f'such as "age >= 18".\n{str(error).splitlines()[0]}'
+            ) from None

@@ -1,0 +1,1 @@
+"""Reading a warehouse, for commands and reports."""

@@ -1,0 +1,137 @@
+"""Reading the published warehouse, as an analyst does."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import duckdb
+
+from riskward.errors import QueryError, SiteError
+from riskward.paths import SiteFolder
+from riskward.types.explanation import Contribution, Explanation
+from riskward.types.load import LoadSummary
+from riskward.types.run import Night, OpenAlert, RunHistory, WholeNight
+from riskward.warehouse.db.database import Database
+from riskward.warehouse.db.migrations import stored_version
+
+READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+
+
+class UnreadableWarehouseError(SiteError):
+    """The published warehouse is missing or damaged. The next night publishes it anew."""
+
+
+class Answer(NamedTuple):
+    columns: Sequence[str]
+    rows: Sequence[tuple[Any, ...]]
+
+
+def open_published(folder: SiteFolder) -> Database:
+    """Open the published warehouse so that nothing can be written, in it or beside it."""
+    if not folder.warehouse.exists():
+        if not folder.private.exists():
+            folder.require(folder.warehouse)
+        raise UnreadableWarehouseError(
+            f"{folder.warehouse.name} is missing. Publish it anew with `riskward run`."
+        )
+    # Attached to a database of its own, it cannot clash with a connection of the caller's.
+    database = Database.open(None)
+    try:
+        database.run("site/attach", path=str(folder.warehouse.resolve()))
+        stored_version(database)
+    except duckdb.Error as error:
+        raise _unreadable(folder, error) from None
+    return database
+
+
+def _unreadable(folder: SiteFolder, error: duckdb.Error) -> UnreadableWarehouseError:
+    return UnreadableWarehouseError(
+        f"{folder.warehouse.name} cannot be opened: {str(error).splitlines()[0]}\n"
+        "Close any program that has it open for writing, or publish anew with `riskward run`."
+    )
+
+
+@contextmanager
+def asking(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
+    with open_published(folder) as database:
+        try:
+            statements = database.connection.extract_statements(query)
+            if len(statements) != 1 or statements[0].type not in READING:
+                raise QueryError("Give one SELECT. The warehouse is read-only.")
+            yield database.connection.sql(query)
+        except duckdb.Error as error:
+            raise QueryError(f"{error}\nSee the tables with: riskward sql 'show tables'") from None
+
+
+def answer(folder: SiteFolder, query: str) -> Answer:
+    with asking(folder, query) as relation:
+        return Answer(relation.columns, relation.fetchall())
+
+
+@contextmanager
+def reading(folder: SiteFolder) -> Iterator[Database]:
+    """Open the published warehouse for riskward's own queries, which fail only on damage."""
+    try:
+        with open_published(folder) as database:
+            yield database
+    except duckdb.Error as error:
+        raise _unreadable(folder, error) from None
+
+
+def refuse_newer_format(folder: SiteFolder) -> None:
+    """Raise `SiteError` if a newer release published this site."""
+    with suppress(UnreadableWarehouseError, OSError), reading(folder):
+        pass
+
+
+def last_night(database: Database, folder: SiteFolder) -> Night | None:
+    runs = database.dicts("runs/last")
+    if not runs:
+        return None
+    worklists: dict[str, dict[str, int]] = defaultdict(dict)
+    for outcome, tier, people in database.rows("runs/tier_counts"):
+        worklists[outcome][tier] = people
+    alerts, report = open_alerts(database), folder.reports / "latest.html"
+    return Night(**runs[0], worklists=dict(worklists), alerts=alerts, report=report)
+
+
+def ledger(database: Database) -> RunHistory:
+    nights = [WholeNight(*row) for row in database.rows("runs/whole_nights")]
+    return RunHistory(database.value("runs/first_day"), nights)
+
+
+def open_alerts(database: Database, *, past: bool = False) -> list[OpenAlert]:
+    """With `past`, those that were acknowledged or have cleared too."""
+    return [OpenAlert(*row) for row in database.rows("alerts/all" if past else "alerts/open")]
+
+
+def loads(database: Database, ids: Sequence[int] | None = None) -> list[LoadSummary]:
+    return [LoadSummary(*row) for row in database.rows("loads/summary", ids=ids)]
+
+
+def look_up(database: Database, ids: Sequence[str]) -> list[tuple[Any, ...]]:
+    return database.rows("forget/preview", ids=list(ids))
+
+
+def explain(database: Database, record_id: str) -> list[Explanation]:
+    """One for each outcome that has scored the record."""
+    explanations = []
+    rows = database.rows("scoring/explain_record", record_id=record_id)
+    for (outcome, risk, tier, model, day, coverage), group in groupby(rows, lambda row: row[:6]):
+        terms = [Contribution(*row[6:]) for row in group]
+        [baseline] = [term for term in terms if term.typical is None]
+        terms.remove(baseline)
+        explanations.append(
+            Explanation(outcome, risk, tier, model, day, coverage, baseline.logit, terms)
+        )
+    if explanations:
+        return explanations
+    if reasons := database.rows("scoring/why_unscored", record_id=record_id):
+        why = "; ".join(f"{outcome}: {reason}" for outcome, reason in reasons)
+        raise QueryError(f'Record "{record_id}" has no score ({why}).')
+    raise QueryError(
+        f'There is no record "{record_id}". Find a person\'s records with: riskward sql '
+        "\"select record_id from clean_records where person_id = '...'\""
+    )

@@ -1,0 +1,55 @@
+"""A site's history out of its warehouse, and the outcome of replaying it out of another."""
+
+from typing import Any
+
+import polars as pl
+
+from riskward.config.settings import Settings, check_settings
+from riskward.types.replay import Event, Month, Overall
+from riskward.warehouse.columns.layout import KEY_COLUMNS
+from riskward.warehouse.db.database import Database
+from riskward.warehouse.monitoring.subgroups import subgroup_fields
+from riskward.warehouse.working import Warehouse
+
+UNCHANGED = {"language", "result_days", "worklist_days", "recent_positive_days", "model", "tiers"}
+
+
+def result_date_column(outcome: int) -> str:
+    return f"date of outcome{outcome}"
+
+
+def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
+    """The cleaned records, and the settings under which a site would read them as they are."""
+    layout, settings = warehouse.layout, warehouse.settings
+    subgroups = subgroup_fields(layout)
+    fields = [*layout.features, *(field for field in subgroups if field.role != "feature")]
+    history = warehouse.database.frame("replay/history", fields=fields, outcomes=layout.outcomes)
+    columns: dict[str, dict[str, Any]] = {
+        field.published: {
+            "kind": field.type,
+            "feature": field.rules.feature if field.role == "feature" else False,
+            "aliases": field.rules.aliases,
+        }
+        for field in fields
+    }
+    outcomes = {}
+    for index, outcome in enumerate(layout.outcomes):
+        flag = f"eligible for outcome{index}"
+        columns[flag] = {"kind": "number", "feature": False}
+        rule = {"positive": ["1"], "negative": ["0"], "eligible": f'"{flag}" = 1'}
+        outcomes[outcome.published] = rule
+    table = settings.model_dump(include={*UNCHANGED, "monitoring"}, exclude_defaults=True)
+    table.setdefault("monitoring", {})["promotion"] = "automatic"
+    table |= {"records": KEY_COLUMNS, "outcomes": outcomes, "columns": columns}
+    return history, check_settings(table, "The replay's settings")
+
+
+def read_events(database: Database) -> list[Event]:
+    return [Event(*row[:-1]) for row in database.rows("replay/events")]
+
+
+def read_losses(database: Database, frozen: pl.DataFrame) -> tuple[list[Month], list[Overall]]:
+    """`frozen` has the first model's logit for each outcome and record_id."""
+    rows = database.rows("replay/months", frozen=frozen)
+    overall = [Overall(row[0], row[2], *row[-2:]) for row in rows if row[1] is None]
+    return [Month(*row) for row in rows if row[1]], overall
