@@ -34,12 +34,12 @@ def _environment() -> Environment:
 
 
 def render(template: str, words: Translator, /, **context: Any) -> str:
-    """A template of `templates/`, in which `say` is the catalogue."""
+    """Render a template of `templates/`, in which `say` is the translator."""
     return _environment().get_template(template).render(say=words, **context)
 
 
 def picture(chart: Chart) -> bytes:
-    """The chart's plot and ticks as a PNG, for mail. Its words stay in the HTML around it.
+    """Draw a chart's plot and ticks as a PNG, for mail. Its words stay in the HTML around it.
 
     Only the packaged digits are used, so a server needs no fonts.
     """

@@ -15,13 +15,14 @@ NUMBER = r"^[-+]?\d+(\.\d+)?$"
 
 
 def write_rows(file: IO[str], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write rows as CSV, with a quote before any text that would run as a formula."""
     writer = csv.writer(file)
     writer.writerow(map(_as_text, columns))
     writer.writerows(map(_as_text, row) for row in rows)
 
 
 def write_frame(path: Path, frame: "pl.LazyFrame", *, for_excel: bool = False) -> None:
-    """Without a byte order mark, Excel garbles anything but ASCII."""
+    """Write a frame the same way. Excel needs a byte order mark to read anything but ASCII."""
     import polars as pl
 
     def as_text(cell: pl.Expr) -> pl.Expr:

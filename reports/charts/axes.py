@@ -13,20 +13,22 @@ MAX_STEPS = 5
 
 @dataclass(frozen=True)
 class Axis:
+    """A range of values, with the ticks that get a label."""
+
     low: float
     high: float
     ticks: Sequence[tuple[float, str]]
     title: str = ""
 
     def place(self, value: float) -> float:
-        """From 0 at the low end to 100 at the high end. What lies beyond stays at the edge."""
+        """Return a value's place, from 0 to 100. What lies beyond stays at the edge."""
         return round(min(max((value - self.low) / (self.high - self.low), 0), 1) * 100, 2)
 
 
 def number_axis(
     values: Iterable[float | None], title: str = "", label: Callable[[float], str] = number
 ) -> Axis:
-    """The shortest axis between round numbers that holds the values."""
+    """Return the shortest axis between round numbers that holds the values."""
     known = [value for value in values if value is not None and isfinite(value)] or [0]
     low, high = min(known), max(known)
     if high - low <= abs(high) * 1e-9:
@@ -42,16 +44,17 @@ def number_axis(
 
 
 def percent_axis(shares: Iterable[float | None], title: str = "") -> Axis:
-    """From zero, so that a small change looks small."""
+    """Return an axis of percents from zero, so that a small change looks small."""
     return number_axis([0, *shares], title, lambda share: f"{share * 100:g}%")
 
 
 def step_axis(labels: Sequence[str], title: str = "") -> Axis:
-    """Evenly spaced steps at 0, 1, 2..., such as months. The last one always has its label."""
+    """Return an axis of even steps at 0, 1, 2 and so on. The last always has its label."""
     stride = ceil(len(labels) / (MAX_STEPS - 1)) or 1
     ticks = [(index, labels[index]) for index in range(len(labels) - 1, -1, -stride)]
     return Axis(-0.5, max(len(labels), 1) - 0.5, ticks[::-1], title)
 
 
 def month_axis(periods: Iterable[date]) -> Axis:
+    """Return an axis with a step for each month."""
     return step_axis([f"{period:%Y-%m}" for period in periods])

@@ -10,18 +10,19 @@ Point = tuple[float, ...]
 
 @dataclass(frozen=True)
 class Paths:
-    """In whole units of a box, each step relative to the last."""
+    """A chart's marks in whole units of a box, with each step relative to the last."""
 
     chart: Chart
     width: int
     height: int
 
     def rules(self, *, zero: bool) -> str:
-        """Across the plot: at zero, or at each other tick."""
+        """Return the grid lines across the plot: the one at zero, or all the others."""
         x, ticks = self.chart.x, self.chart.y.ticks
         return self._trace([(x.low, y), (x.high, y)] for y, _ in ticks if (y == 0) == zero)
 
     def boxes(self, bars: Bars) -> str:
+        """Return the outlines of some bars."""
         return self._trace(
             [(left, bottom), (left, top), (right, top), (right, bottom)]
             for left, right, bottom, top in bars.boxes()
@@ -29,19 +30,22 @@ class Paths:
         )
 
     def lines(self, series: Series) -> str:
+        """Return the lines through a series' values."""
         return self._trace(series.lines())
 
     def bands(self, series: Series) -> str:
+        """Return the outlines of a series' intervals."""
         return self._trace(
             [(x, lower) for x, lower, _ in band] + [(x, upper) for x, _, upper in reversed(band)]
             for band in series.bands()
         )
 
     def dots(self, series: Series) -> str:
-        """Strokes of no length, whose round ends stay round however the box is stretched."""
+        """Return strokes of no length, whose round ends stay round when the box is stretched."""
         return self._trace([point, point] for point in series.points())
 
     def whiskers(self, series: Series) -> str:
+        """Return an upright stroke for each of a series' intervals."""
         return self._trace(
             [(x, lower), (x, upper)] for band in series.bands() for x, lower, upper in band
         )

@@ -17,7 +17,7 @@ Values = Sequence[float | None]
 
 @dataclass(frozen=True)
 class Series:
-    """Values, with their intervals if known. One with a label appears in the legend."""
+    """A run of values, with their intervals if known. One with a label is in the legend."""
 
     xs: Sequence[float]
     ys: Values
@@ -29,12 +29,15 @@ class Series:
     dashed: bool = False
 
     def points(self) -> list[tuple[float, ...]]:
+        """Return each x with its value."""
         return [point for run in _runs(self.xs, self.ys) for point in run]
 
     def lines(self) -> list[list[tuple[float, ...]]]:
+        """Return the stretches of points that have no gap."""
         return _runs(self.xs, self.ys)
 
     def bands(self) -> list[list[tuple[float, ...]]]:
+        """Return the stretches of intervals that have no gap, each as x, lower and upper."""
         return _runs(self.xs, self.lower, self.upper) if len(self.lower) else []
 
 
@@ -45,14 +48,14 @@ class Line(Series):
 
 
 class Points(Series):
-    """Dots, with their intervals as whiskers."""
+    """A row of dots, with their intervals as whiskers."""
 
     kind = "points"
 
 
 @dataclass(frozen=True)
 class Bars:
-    """Columns centred on `xs`. Stack them with `bases`; at full width they are a histogram."""
+    """A row of columns centred on `xs`. Stack them with `bases`."""
 
     kind: ClassVar[str] = "bars"
     xs: Sequence[float]
@@ -65,7 +68,7 @@ class Bars:
     solid: bool = True
 
     def boxes(self) -> list[tuple[float, ...]]:
-        """Left, right, bottom and top."""
+        """Return each bar's left, right, bottom and top."""
         bases = self.bases if len(self.bases) else [0] * len(self.xs)
         return [
             (x - self.width / 2, x + self.width / 2, *sorted((base, base + height)))
@@ -75,14 +78,14 @@ class Bars:
 
 
 def histogram(edges: Sequence[float], heights: Values, *, label: str, colour: str) -> Bars:
-    """Bins of equal width, clear enough for another histogram to show through."""
+    """Return bars for bins of equal width, clear enough for others to show through."""
     width = edges[1] - edges[0]
     centres = [edge + width / 2 for edge in edges[:-1]]
     return Bars(centres, heights, width=width, label=label, colour=colour, solid=False)
 
 
 def stacked(columns: Sequence[Sequence[float]], layers: Mapping[str, str]) -> list[Bars]:
-    """A column at each step, of one layer for each label and colour, from the bottom up."""
+    """Return a column at each step, with a layer for each label and colour from the bottom up."""
     return [
         Bars(
             range(len(columns)),
@@ -96,13 +99,13 @@ def stacked(columns: Sequence[Sequence[float]], layers: Mapping[str, str]) -> li
 
 
 def guide(xs: Sequence[float], ys: Values, label: str = "") -> Line:
-    """A line to compare with, such as the diagonal or last year's level."""
+    """Return a line to compare with, such as the diagonal or last year's level."""
     return Line(xs, ys, label=label, colour=GREY, dashed=True)
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Marks on two axes, the last on top. It fills the width that it is given."""
+    """A plot of marks on two axes, the last on top. It fills the width that it is given."""
 
     x: Axis
     y: Axis
@@ -115,6 +118,8 @@ class Chart:
 
 @dataclass(frozen=True)
 class Row:
+    """One named value of a ranking."""
+
     label: str
     value: float | None
     text: str
@@ -127,7 +132,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Named values on one axis, as dots or as bars. It is a table, so long names wrap."""
+    """A list of named values on one axis, as dots or bars. It is a table, so long names wrap."""
 
     axis: Axis
     rows: Sequence[Row]
@@ -145,7 +150,7 @@ class Figure:
 
 
 def with_intervals(estimates: Sequence[Estimate | None]) -> tuple[Values, Values, Values]:
-    """The values, lower bounds and upper bounds, as a `Series` takes them."""
+    """Return the values, lower bounds and upper bounds, as a `Series` takes them."""
     values, lower, upper = (
         [each[part] if each else None for each in estimates] for part in range(3)
     )
@@ -160,7 +165,7 @@ def trend(
     level: float | None,
     level_label: str,
 ) -> Chart:
-    """An estimate for each month, beside the level that it should keep."""
+    """Return a chart of an estimate for each month, beside the level that it should keep."""
     x, steps = month_axis(periods), range(len(periods))
     values, lower, upper = with_intervals(estimates)
     marks = [Line(steps, values), Points(steps, values, lower, upper)]
@@ -169,7 +174,7 @@ def trend(
 
 
 def _runs(*columns: Values) -> list[list[tuple[float, ...]]]:
-    """The stretches of rows in which no column has a gap."""
+    """Return the stretches of rows in which no column has a gap."""
     rows = (
         tuple(value for value in row if value is not None and isfinite(value))
         for row in zip(*columns, strict=True)

@@ -31,17 +31,8 @@ NOT_SHOWN = "–"
 
 
 @cache
-def _files() -> list[str]:
-    folder = files("riskward.reports.i18n").joinpath("messages")
-    return [file.read_text(encoding="utf-8") for file in folder.iterdir()]
-
-
-_parsed = cache(tomllib.loads)
-
-
-@cache
-def catalogue(section: str = "") -> dict[str, Mapping[str, str]]:
-    """Each entry under its dotted key. For one section, only the files that have it are parsed."""
+def catalogue() -> dict[str, Mapping[str, str]]:
+    """Return every entry of the message files, under its dotted key."""
     entries: dict[str, Mapping[str, str]] = {}
 
     def collect(path: tuple[str, ...], table: Mapping[str, Any]) -> None:
@@ -51,27 +42,20 @@ def catalogue(section: str = "") -> dict[str, Mapping[str, str]]:
             for name, inner in table.items():
                 collect((*path, name), inner)
 
-    for text in _files():
-        if f"\n[{section}" in f"\n{text}":
-            collect(
-                (),
-                {name: table for name, table in _parsed(text).items() if name.startswith(section)},
-            )
+    for file in files("riskward.reports.i18n").joinpath("messages").iterdir():
+        collect((), tomllib.loads(file.read_text(encoding="utf-8")))
     return entries
 
 
-def _section_of(key: str) -> dict[str, Mapping[str, str]]:
-    return catalogue(key.partition(".")[0])
-
-
 def percent(share: float) -> str:
-    """Whole percents, with a decimal where rounding would hide most of the figure."""
+    """Format a share in whole percents, with a decimal where rounding would hide most of it."""
     if 0 < abs(share) < 0.0005:
         return "<0.1%"
     return f"{share:.1%}" if 0 < abs(share) < 0.0995 or 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def number(value: float) -> str:
+    """Format a number to three significant digits, or a whole number in full."""
     if isinstance(value, Rounded):
         return f"<{SMALLEST_SHOWN}" if is_small(value) else f"≈{value:,}"
     if value == int(value) or abs(value) >= 100:
@@ -80,52 +64,59 @@ def number(value: float) -> str:
 
 
 class Translator:
-    """The catalogue in one language. Discreet words are fit to leave the site folder."""
+    """The catalogue in one language.
+
+    With `discreet`, it hides small counts and private text, so its words may leave the site.
+    """
 
     def __init__(self, language: str, *, discreet: bool = False) -> None:
         self.language = language
         self.discreet = discreet
 
     def __call__(self, key: str, /, **facts: Any) -> str:
-        parts = list(Formatter().parse(_section_of(key)[key][self.language]))
+        """Return an entry with these facts filled in."""
+        parts = list(Formatter().parse(catalogue()[key][self.language]))
         counts = [facts[name] for _, name, spec, _ in parts if name and spec == "people"]
-        blurred = self.discreet and gives_away(count for count in counts if count is not None)
+        is_masked = self.discreet and gives_away(count for count in counts if count is not None)
         return "".join(
-            text + (self._field(facts, name, spec or "", blurred) if name else "")
+            text + (self._field(facts, name, spec or "", is_masked) if name else "")
             for text, name, spec, _ in parts
         )
 
     def __contains__(self, key: str) -> bool:
-        return key in _section_of(key)
+        return key in catalogue()
 
     def sentences(self, *sentences: str) -> str:
+        """Join sentences as the language does, leaving out the empty ones."""
         return self("join.sentences").join(filter(None, sentences))
 
     def phrase(self, english: str) -> str:
-        """One of the warehouse's fixed phrases, such as a reason, translated if it can be."""
+        """Translate one of the warehouse's fixed phrases, such as a reason, if it has an entry."""
         return self(f"phrase.{english}") if f"phrase.{english}" in self else english
 
     def listed(self, names: Sequence[str]) -> str:
+        """Join names into a list as the language does."""
         return self("join.list").join(names)
 
     def date(self, day: date | str, precision: str = "day") -> str:
+        """Format a date to the day or to the month."""
         day = date.fromisoformat(day) if isinstance(day, str) else day
         month = self("date.months").split()[day.month - 1]
         return self(f"date.{precision}", year=day.year, month=month, day=day.day)
 
     def alert(self, alert: Alert) -> tuple[str, str]:
-        """What happened, and what to do."""
+        """Return what an alert says happened, and what it says to do."""
         facts = {"outcome": alert.outcome, "subject": alert.subject, **alert.facts}
         return self(f"alert.{alert.cause}.what", **facts), self(f"alert.{alert.cause}.do", **facts)
 
-    def _field(self, facts: Mapping[str, Any], name: str, spec: str, blurred: bool) -> str:
+    def _field(self, facts: Mapping[str, Any], name: str, spec: str, is_masked: bool) -> str:
         value = facts[name]
-        if value is None or (spec == "rate" and blurred):
+        if value is None or (spec == "rate" and is_masked):
             return NOT_SHOWN
         match spec:
-            case "people" if blurred and is_small(value):
+            case "people" if is_masked and is_small(value):
                 return self("people.few", limit=SMALLEST_SHOWN)
-            case "people" if blurred and value:
+            case "people" if is_masked and value:
                 return self("people.at_least", count=value - value % SMALLEST_SHOWN)
             case "people" | "number":
                 return number(value)
@@ -142,11 +133,11 @@ class Translator:
             case _ if spec.startswith("@"):
                 return self(f"{spec[1:]}.{value}", **facts)
             case _ if "|" in spec:
-                return spec.split("|")[value != 1 or blurred]
+                return spec.split("|")[value != 1 or is_masked]
         return format(value, spec)
 
 
 def alert_message(alert: Alert, language: str) -> str:
-    """The alert in full, for the warehouse and the terminal."""
+    """Return an alert in full, for the warehouse and the terminal."""
     words = Translator(language)
     return words.sentences(*words.alert(alert))

@@ -4,6 +4,7 @@ A mail's progress is kept in headers of its own file, which is replaced in one s
 """
 
 import smtplib
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import EmailMessage
 from email.parser import BytesParser
@@ -14,32 +15,37 @@ from pathlib import Path
 from riskward.config.email import EmailSettings
 from riskward.paths import SHARED_FOLDER, make_folder, replacing
 from riskward.reports.mail import smtp
-from riskward.reports.mail.due_mail import TROUBLE, trouble_in, waiting_in
 
 # Not every relay passes 8-bit text, and refolding a header can add spaces to it.
 POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
 
-DELIVERED = "X-Riskward-Delivered"
+DELIVERED, TROUBLE = "X-Riskward-Delivered", "X-Riskward-Trouble"
+MAX_HEADER_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
 class Outbox:
+    """A folder of mail that has not reached all of its recipients yet."""
+
     folder: Path
 
     def put(self, name: str, mail: EmailMessage) -> None:
-        """A newer mail of the same name takes the place of one that still waits."""
+        """Store a mail. It takes the place of an earlier one of that name that still waits."""
         make_folder(self.folder, SHARED_FOLDER)
         with replacing(self.folder / f"{name}.eml") as draft:
             draft.write_bytes(mail.as_bytes(policy=POLICY))
 
     def waiting(self) -> list[Path]:
-        return waiting_in(self.folder)
+        """Return the mail that is due, oldest first. That written with no server set only stays."""
+        return [path for path in sorted(self.folder.glob("*.eml")) if "To" in _headers(path)]
 
     def trouble(self) -> str | None:
-        return trouble_in(self.folder)
+        """Return why mail is waiting, with the fix."""
+        troubles = (_headers(path)[TROUBLE] for path in reversed(self.waiting()))
+        return next((str(trouble) for trouble in troubles if trouble), None)
 
     def deliver(self, settings: EmailSettings) -> str | None:
-        """Send what waits to those of today's recipients who lack it. Returns any trouble."""
+        """Send each waiting mail to the recipients who lack it, and return any trouble."""
         if waiting := self.waiting():
             try:
                 with smtp.connect(settings) as server:
@@ -75,6 +81,7 @@ class Outbox:
 
 
 def address(mail: EmailMessage, settings: EmailSettings) -> None:
+    """Set a mail's sender and recipients to those of today's settings."""
     del mail["From"], mail["To"]
     mail["From"] = settings.sender
     mail["To"] = ", ".join(settings.to)
@@ -82,3 +89,11 @@ def address(mail: EmailMessage, settings: EmailSettings) -> None:
 
 def _read(path: Path) -> EmailMessage:
     return BytesParser(EmailMessage, policy=POLICY).parsebytes(path.read_bytes())
+
+
+def _headers(path: Path) -> EmailMessage:
+    head = b""
+    # It may have been sent just now.
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        head = file.read(MAX_HEADER_BYTES)
+    return BytesParser(EmailMessage, policy=POLICY).parsebytes(head, headersonly=True)

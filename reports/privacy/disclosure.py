@@ -28,6 +28,7 @@ Key = TypeVar("Key")
 
 
 def screen(report: NightReport) -> NightReport:
+    """Return a copy of the report from which no count of 1 to 9 people can be worked out."""
     # Outcomes share their records, so an exact total of one would give away a part of another.
     total = rounded if any(map(_has_small_count, report.outcomes)) else masked
     return replace(
@@ -88,7 +89,7 @@ def _model(model: ModelCard, total: Callable[[int], int]) -> ModelCard:
 
 
 def _testing(testing: Testing) -> Testing | None:
-    """A few untested people are not described. Rounding keeps the share from giving a count."""
+    """Leave a few untested people undescribed, and round so that the share gives no count."""
     if is_small(testing.tested) or is_small(testing.untested):
         return None
     return replace(testing, tested=rounded(testing.tested), untested=rounded(testing.untested))
@@ -118,7 +119,7 @@ def _calibration(months: tuple[Calibration, ...]) -> tuple[Calibration, ...]:
 
 
 def _balance(months: tuple[Balance, ...]) -> tuple[Balance, ...]:
-    """Counts are rounded, because the height of a bar can be read from the page's source."""
+    """Round the counts, because the height of a bar can be read from the page's source."""
     hidden = rows_to_hide([(month.positives, month.negatives) for month in months])
     return tuple(
         Balance(

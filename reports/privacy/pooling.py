@@ -13,13 +13,13 @@ from riskward.types.figures import Band, CapacityStep, Estimate
 
 
 class Divisions:
-    """The cuts shown so far, each as the positives and the negatives above it."""
+    """A record of the cuts shown so far, each as the positives and the negatives above it."""
 
     def __init__(self, results: int, positives: int) -> None:
         self.shown = {(0, 0), (positives, results - positives)}
 
     def pool(self, bands: Sequence[Band]) -> tuple[Band, ...]:
-        """The bands come from the lowest risk up."""
+        """Merge neighbouring bands, from the lowest risk up, until each cut can be shown."""
         results, positives = sum(b.results for b in bands), sum(b.positives for b in bands)
         pooled, group = [], []
         for band in bands:
@@ -31,6 +31,7 @@ class Divisions:
         return tuple(pooled)
 
     def thin(self, steps: Sequence[CapacityStep]) -> tuple[CapacityStep, ...]:
+        """Return the steps of a capacity curve whose cuts can be shown."""
         return tuple(step for step in steps if self._admit(step.results, step.positives))
 
     def _admit(self, results: int, positives: int) -> bool:

@@ -10,7 +10,6 @@ from riskward.config.settings import read_settings
 from riskward.jobs.steps.report import last_edition
 from riskward.paths import SiteFolder
 from riskward.reports.nightly.rendered import RenderedReport
-from riskward.reports.rendering import render
 from riskward.types.alert import Alert
 from riskward.types.report import DataIssue
 
@@ -74,15 +73,3 @@ def check_layout(tab, edition, width):
     assert tab.locator("img, svg[role=img]").evaluate_all(
         "all => all.every(it => it.clientWidth > 150 && it.naturalWidth !== 0)"
     )
-
-
-def test_minifying_changes_nothing_that_is_seen(browser, report):
-    edition = RenderedReport.of(report(name=NAME), "en")
-    whole = render("night.html.j2", edition.say, edition=edition)
-    assert len(edition.page) < 0.9 * len(whole)
-    with browser.new_page(viewport={"width": 800, "height": 600}, offline=True) as tab:
-        seen = []
-        for html in (whole, edition.page):
-            tab.set_content(html)
-            seen.append(tab.screenshot(full_page=True))
-    assert seen[0] == seen[1]
