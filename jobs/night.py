@@ -14,7 +14,7 @@ from riskward.jobs.runtime.retention import rename_future_reports
 from riskward.jobs.steps.load import load_inbox
 from riskward.jobs.steps.monitor import monitor
 from riskward.jobs.steps.publish import publish
-from riskward.jobs.steps.report import publish_and_report
+from riskward.jobs.steps.report import send_report
 from riskward.jobs.steps.retrain import retrain
 from riskward.jobs.steps.score import score_records
 from riskward.jobs.steps.waiting_files import watch_inbox
@@ -51,7 +51,9 @@ def run_night(
         _work(site, run, may_train)
         watch_inbox(site, night, had_inbox=had_inbox)
         finish_run(site.warehouse, run)
-        (publish_and_report if reported else publish)(site, night)
+        publish(site, night)
+        if reported:
+            send_report(site)
         rename_future_reports(folder, night, today)
         summary = last_night(site.warehouse.database, folder)
     raise_failures(run)

@@ -10,7 +10,7 @@ from riskward.config.salvage import salvage_settings
 from riskward.config.timetable import read_timetable
 from riskward.errors import BusyError, SettingsError, SiteError
 from riskward.jobs.runtime.lock import holding_lock, locked_for
-from riskward.jobs.steps.report import post, save_page
+from riskward.jobs.steps.report import save_page, send_mail
 from riskward.paths import SiteFolder
 from riskward.reports.mail import smtp
 from riskward.reports.mail.outbox import Outbox
@@ -47,7 +47,7 @@ def report_failure(folder: SiteFolder, night: date, error: BaseException | None)
         return
     try:
         with holding_lock(folder, "the report of a failure"):
-            post(folder, edition, email)
+            send_mail(folder, edition, email)
     except (OSError, BusyError):
         # The outbox is out of reach: the disk is full, say, or a stuck command has the lock.
         if not (email and _send_now(edition, email)):
