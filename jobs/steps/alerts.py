@@ -1,23 +1,23 @@
-"""Alerts, in the site's language."""
+"""Storing what a check has found as alerts, in the site's language."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.models.monitoring.alert_life import RELAPSE, follow
 from riskward.reports.i18n.translator import alert_message
 from riskward.types.alert import Alert
+from riskward.types.alert_kinds import kinds_raised_by, require_listed
 from riskward.warehouse.monitoring.alerts import read_episodes, save_episode
 
 
 def keep_alerts(
-    site: OpenSite,
-    night: date,
-    outcome: str | None,
-    kinds: Collection[str],
-    alerts: Sequence[Alert],
+    site: OpenSite, night: date, outcome: str | None, check: str, alerts: Sequence[Alert]
 ) -> None:
-    """Of these kinds, exactly these alerts stand: for one outcome, or with None, for the site."""
+    """Keep these alerts open and clear the check's others, for one outcome or (None) for all."""
+    kinds = kinds_raised_by(check) if isinstance(check, str) else check
+    for alert in alerts if isinstance(check, str) else ():
+        require_listed(alert, check)
     database = site.warehouse.database
     known = read_episodes(database, outcome, kinds, since=night - RELAPSE)
     for episode in follow(known, alerts, night):
