@@ -59,6 +59,9 @@ create or replace temp macro with_exponent(text) as
         '(\d) ?[xX×*] ?10(?:\^|\*\*?|[eE])\(?([-+]?\d+)\)?($|[^/\d)])', '\1e\2\3'
     ) end;
 
+-- A spreadsheet or a data frame writes the id 12 as 12.0.
+create or replace temp macro normalise_id(id) as regexp_replace(id, {{ floated_id | literal }}, '\1');
+
 -- What gets typed where an id is demanded and there is none.
 create or replace temp macro is_placeholder_like(id) as
     regexp_full_match(id, '(?i)0+|9{3,}|1{5,}|-\d+|123456\d*|x+|anonymous|guest|walk.?in|temp|test|匿名|散客');

@@ -28,6 +28,7 @@ def define_macros(database: Database) -> None:
         half_width="".join(map(chr, PRINTABLE)) + "-",
         blank=words.BLANK,
         missing=words.MISSING,
+        floated_id=words.FLOATED_ID,
         grades=words.GRADES,
         unsaved_formula=words.UNSAVED_FORMULA,
         harmless_words=sorted(harmless - chinese),
