@@ -14,12 +14,12 @@ import numpy as np
 
 from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Sample
+from riskward.models.metrics.logistic import expit
 from riskward.models.study.metrics import measure
 from riskward.models.study.recipes import Recipe
 from riskward.models.study.results import compare
 from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import auc_in, plan_trials
-from riskward.models.training.calibration import expit
 
 FEATURES, FRESH = 10, 20_000
 METRICS = (

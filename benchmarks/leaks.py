@@ -16,7 +16,7 @@ from tables import SOURCES, Table, tables
 
 from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Sample
-from riskward.models.preprocessing.leaks import find_leaks
+from riskward.models.training.leaks import find_leaks
 
 PLANTED = {
     "Leak": [(0.9, 0), (0.7, 0), (0.4, 0), (0.2, 0), (0.9, 0.01), (0.6, 0.005), (0.3, 0.002)],

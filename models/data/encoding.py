@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
 
-from riskward.models.data.sample import Floats, Indices
+from riskward.models.data.sample import Floats, Indices, Sample
 
 
 def is_category(column: pl.Series) -> bool:
@@ -57,3 +58,14 @@ class Encoding:
                 column = levels.gather(column.cast(pl.Int64))
             columns.append(column)
         return pl.DataFrame(columns)
+
+
+def encode_sample(
+    features: pl.DataFrame, labels: ArrayLike, persons: Indices, weights: Floats | None = None
+) -> tuple[Sample, Encoding]:
+    """Return a frame's records as a sample, with the encoding that was learned from them."""
+    encoding, positive = Encoding.of(features), np.asarray(labels, dtype=bool)
+    # A frame without columns has no rows either.
+    values = encoding.encode(features) if features.width else np.empty((len(positive), 0))
+    weights = np.ones(len(positive)) if weights is None else weights
+    return Sample(values, encoding.levels, positive, weights, persons), encoding

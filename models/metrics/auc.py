@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskward.models.data.sample import Flags, Floats
+from riskward.models.data.sample import Flags, Floats, Indices
 
 
 def auc(scores: Floats, labels: Flags, weights: Floats) -> float:
@@ -19,6 +19,24 @@ def placements(scores: Floats, labels: Flags, weights: Floats) -> Floats:
         beaten.append(((tied.cumsum() - tied / 2) / tied.sum())[rank])
     placed: Floats = np.where(labels, beaten[0], 1 - beaten[1])
     return placed
+
+
+def auc_influences(scores: Floats, labels: Flags, weights: Floats) -> tuple[float, Floats]:
+    """Return the AUC, and how much each record adds to it or takes from it (DeLong, 1988)."""
+    shares = weights / np.where(labels, weights @ labels, weights @ ~labels)
+    placed = placements(scores, labels, weights)
+    area = float(np.average(placed[labels], weights=weights[labels]).clip(0, 1))
+    return area, shares * (placed - area)
+
+
+def delong(
+    scores: Floats, labels: Flags, weights: Floats, persons: Indices | None = None
+) -> tuple[float, float]:
+    """Return the AUC and DeLong's standard error, with a person's records as one cluster."""
+    area, influences = auc_influences(scores, labels, weights)
+    if persons is not None:
+        influences = np.bincount(np.unique(persons, return_inverse=True)[1], influences)
+    return area, float(np.linalg.norm(influences))
 
 
 def quick_aucs(scores: Floats, labels: Flags, weights: Floats) -> Floats:

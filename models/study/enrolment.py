@@ -7,8 +7,8 @@ import polars as pl
 
 from riskward.config.study import StudyOptions
 from riskward.errors import SettingsError
-from riskward.models.data.encoding import Encoding
-from riskward.models.data.sample import Flags, Indices, Sample
+from riskward.models.data.encoding import Encoding, encode_sample
+from riskward.models.data.sample import Indices, Sample
 from riskward.models.preprocessing.pruning import check_preferred
 from riskward.models.preprocessing.ranks import Ranks
 from riskward.models.preprocessing.screening import unusable
@@ -39,10 +39,11 @@ def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
         rows = rows[dates.is_not_null().to_numpy()]
     labels = cohort.labels.cast(pl.Boolean).to_numpy()
     persons = np.arange(len(labels)) if cohort.persons is None else cohort.persons.to_numpy()
-    reasons = unusable(_sample(cohort.features, labels, persons).rows(rows), 1) if len(rows) else {}
+    whole, _ = encode_sample(cohort.features, labels, persons)
+    reasons = unusable(whole.rows(rows), 1) if len(rows) else {}
     left_out = {cohort.features.columns[column]: reason for column, reason in reasons.items()}
     features = pl.DataFrame([column for column in cohort.features if column.name not in left_out])
-    sample = _sample(features, labels, persons)
+    sample, encoding = encode_sample(features, labels, persons)
     rows = rows[_by_content(sample.rows(rows))]
     days = None
     if dates is not None:
@@ -51,13 +52,7 @@ def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
         days = Days(dates.to_numpy()[rows], known.to_numpy()[rows])
     _, first, person = np.unique(persons[rows], return_index=True, return_inverse=True)
     sample = replace(sample.rows(rows), persons=first[person])
-    return Enrolment(sample, Encoding.of(features), days, {**cohort.left_out, **left_out})
-
-
-def _sample(features: pl.DataFrame, labels: Flags, persons: Indices) -> Sample:
-    encoding = Encoding.of(features)
-    values = encoding.encode(features) if features.width else np.empty((len(labels), 0))
-    return Sample(values, encoding.levels, labels, np.ones(len(labels)), persons)
+    return Enrolment(sample, encoding, days, {**cohort.left_out, **left_out})
 
 
 def _by_content(sample: Sample) -> Indices:

@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from riskward.config.model import ModelSettings
 from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Flags, Floats, Sample
-from riskward.models.metrics.auc import placements
+from riskward.models.metrics.auc import delong
 from riskward.models.metrics.univariate import univariate_aucs
 from riskward.models.preprocessing.clipping import clip, learn_bounds
 from riskward.models.scorecard.reduction import to_scorecard
@@ -87,10 +87,8 @@ def _number(factor: Factor, values: Floats, labels: Flags, clipped: Floats | Non
 
 def _rises(values: Floats, labels: Flags) -> bool | None:
     """Whether the AUC lies more than two of DeLong's standard errors above 0.5, or below."""
-    placed = placements(values, labels, np.ones(len(labels)))
-    error = np.sqrt(sum(placed[own].var() / own.sum() for own in (labels, ~labels)))
-    lead = placed[labels].mean() - 0.5
-    return bool(lead > 0) if abs(lead) > 2 * error + 1e-9 else None
+    area, error = delong(values, labels, np.ones(len(labels)))
+    return area > 0.5 if abs(area - 0.5) > 2 * error + 1e-9 else None
 
 
 def _edges(values: Floats) -> list[float]:

@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_curve
 
 from riskward.models.data.sample import Flags, Floats
-from riskward.models.training.calibration import expit, log_losses, matching_shift
+from riskward.models.metrics.logistic import expit, log_losses, matching_shift
 from riskward.types.study import Confusion
 
 NEVER_NEGATIVE = ("log_loss", "brier", "observed_expected")

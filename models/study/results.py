@@ -7,11 +7,11 @@ from math import inf, isfinite
 import numpy as np
 
 from riskward.models.data.sample import Flags, Floats, Sample
+from riskward.models.metrics.logistic import expit
 from riskward.models.study import curves, metrics
 from riskward.models.study.intervals import Replicates, pseudo_values
 from riskward.models.study.testing import Tested
 from riskward.models.study.trials import Trial, auc_in
-from riskward.models.training.calibration import expit
 from riskward.types.figures import Estimate
 from riskward.types.study import Confusion, Curves, MethodResult
 

@@ -9,12 +9,12 @@ from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.learners import boosting
 from riskward.models.methods import Members, Method
+from riskward.models.metrics.logistic import expit
 from riskward.models.preprocessing.pruning import preferred_columns
 from riskward.models.selection import tolerance
 from riskward.models.study.learners import NOTHING, learner
 from riskward.models.study.recipes import SCORECARDS, SEQUENTIAL, Recipe
 from riskward.models.study.trials import Trial
-from riskward.models.training.calibration import expit
 from riskward.models.training.crossfit import CrossFit, cross_fit, fit_once
 from riskward.models.training.fitting import fit_calibrated
 from riskward.models.training.tiers import youden_threshold

@@ -12,7 +12,7 @@ from riskward.config.study import SET_BY_NAME, StudyOptions
 from riskward.errors import InputError
 from riskward.models.data.folds import assign_folds, fewest_people, splits
 from riskward.models.data.sample import Flags, Floats, Indices, Sample
-from riskward.models.metrics.auc import placements
+from riskward.models.metrics.auc import auc_influences
 from riskward.models.study.intervals import Replicates
 from riskward.models.study.recipes import correlation_limit
 from riskward.types.study import Design
@@ -136,9 +136,6 @@ def _tally(sample: Sample) -> str:
 
 def auc_in(trial: Trial, labels: Flags, logits: Floats) -> Replicates:
     """The AUC of the trial's test records. Each block's value is from DeLong's placements."""
-    labels = labels[trial.test]
-    placed = placements(logits, labels, np.ones(len(labels)))
-    area = float(placed[labels].mean())
-    sways = (placed - area) / np.where(labels, labels.sum(), (~labels).sum())
-    sums = np.bincount(trial.blocks - trial.blocks.min(), sways)
+    area, influences = auc_influences(logits, labels[trial.test], np.ones(len(logits)))
+    sums = np.bincount(trial.blocks - trial.blocks.min(), influences)
     return Replicates(area, area + len(sums) * sums, trial.overlap)

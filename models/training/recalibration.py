@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from riskward.models.data.sample import Floats
-from riskward.models.training.calibration import expit
+from riskward.models.metrics.logistic import expit, fit_logistic, logit
 from riskward.types.scorecard import NumberTerm, Piece, Scorecard, Term
 
 
-class Line(NamedTuple):
+class Recalibration(NamedTuple):
+    """An intercept and a slope to apply to a model's logits."""
+
     intercept: float = 0.0
     slope: float = 1.0
 
@@ -19,44 +21,36 @@ class Line(NamedTuple):
 
 
 class Prior(NamedTuple):
-    """What is believed of the line before any result. A doubt is a standard deviation."""
+    """A normal prior on a recalibration. A standard deviation of 0 fixes its parameter."""
 
     offset: float = 0.0
     offset_doubt: float = 1.0
     slope_doubt: float = 0.0
 
 
-def to_logit(risks: Floats) -> Floats:
-    risks = risks.clip(1e-12, 1 - 1e-12)
-    return np.log(risks / (1 - risks))
+Line = Recalibration
+to_logit = logit
 
 
 def fit_line(
     logits: Floats, labels: Floats, prior: Prior, weights: Floats | float = 1.0
-) -> tuple[Line, Floats]:
-    """The likeliest line, and the sandwich errors of its mean offset and its slope."""
+) -> tuple[Recalibration, Floats]:
+    """Return the likeliest recalibration, and the sandwich errors of its mean offset and slope."""
+    sds = np.array([prior.offset_doubt, prior.slope_doubt])
     if not len(logits):
-        return Line(prior.offset), np.array([prior.offset_doubt, prior.slope_doubt])
-    centre = float(logits.mean())
-    # In units of the doubts, the prior is a standard normal, and a doubt of 0 fixes a parameter.
-    doubts = np.array([prior.offset_doubt, prior.slope_doubt])
-    design = np.stack([np.ones_like(logits), logits - centre]) * doubts[:, None]
-    fitted = np.zeros(2)
-    for _ in range(50):
-        risks = expit(logits + prior.offset + fitted @ design)
-        residuals = weights * (labels - risks)
-        inverse = np.linalg.inv((design * (weights * risks * (1 - risks))) @ design.T + np.eye(2))
-        step = inverse @ (design @ residuals - fitted)
-        stride = np.abs(step * doubts).max()
-        fitted += step / max(1.0, stride)  # Newton's full step overshoots from far away.
-        if stride < 1e-7:
-            break
-    errors = doubts * np.sqrt(((inverse @ (design * residuals)) ** 2).sum(axis=1))
-    offset, tilt = fitted * doubts
-    return Line(float(prior.offset + offset - tilt * centre), float(1 + tilt)), errors
+        return Recalibration(prior.offset), sds
+    centre, base = float(logits.mean()), logits + prior.offset
+    weights = weights * np.ones(len(logits))
+    # In units of its standard deviations, the prior is a standard normal.
+    design = np.stack([np.ones_like(logits), logits - centre]) * sds[:, None]
+    fitted, hessian = fit_logistic(design, labels, weights, np.zeros(2), np.eye(2), offset=base)
+    scores = design * (weights * (labels - expit(base + fitted @ design)))
+    errors = sds * np.linalg.norm(np.linalg.inv(hessian) @ scores, axis=1)
+    offset, tilt = fitted * sds
+    return Recalibration(float(prior.offset + offset - tilt * centre), float(1 + tilt)), errors
 
 
-def rescale(scorecard: Scorecard, line: Line) -> Scorecard:
+def rescale(scorecard: Scorecard, line: Recalibration) -> Scorecard:
     """The scorecard whose logits are this one's, put through the line."""
 
     def scaled(term: Term) -> Term:

@@ -10,14 +10,14 @@ import polars as pl
 
 from riskward.config.model import MIN_PER_CLASS, ModelSettings, TierSettings
 from riskward.errors import InputError
-from riskward.models.data.encoding import Encoding
+from riskward.models.data.encoding import Encoding, encode_sample
 from riskward.models.data.equal_rows import group_copies
 from riskward.models.data.folds import fewest_people
 from riskward.models.data.sample import Floats, Indices, Sample
 from riskward.models.data.threads import one_blas_thread
+from riskward.models.metrics.logistic import expit, matching_shift
 from riskward.models.scorecard.additive import Additive
 from riskward.models.scorecard.reduction import to_scorecard
-from riskward.models.training.calibration import expit, matching_shift
 from riskward.models.training.fitting import fit_calibrated
 from riskward.models.training.testing_chance import weights_for_everyone
 from riskward.models.training.tiers import choose_cuts
@@ -64,9 +64,8 @@ def _keep_freed_memory() -> None:
 def _train(
     training_set: TrainingSet, model: ModelSettings, tiers: TierSettings, cores: int
 ) -> TrainedModel:
-    encoding = Encoding.of(training_set.features)
+    sample, encoding = _checked_sample(training_set)
     names = encoding.names
-    sample = _sample(training_set, encoding)
     fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
     untested = training_set.untested
     differences = find_differences(training_set.features, untested.features) if untested else {}
@@ -159,7 +158,7 @@ def _widened(
     return widened
 
 
-def _sample(training_set: TrainingSet, encoding: Encoding) -> Sample:
+def _checked_sample(training_set: TrainingSet) -> tuple[Sample, Encoding]:
     labels, weights = training_set.labels.astype(bool), training_set.weights
     if not (np.isfinite(weights) & (weights > 0)).all():
         raise ValueError("Every training record needs a positive weight.")
@@ -169,6 +168,5 @@ def _sample(training_set: TrainingSet, encoding: Encoding) -> Sample:
             f"A model needs {MIN_PER_CLASS} people with a positive result and {MIN_PER_CLASS} "
             "with a negative one. Load more results."
         )
-    features = training_set.features
-    values = encoding.encode(features) if features.width else np.empty((len(labels), 0))
-    return group_copies(Sample(values, encoding.levels, labels, weights, training_set.persons))
+    sample, encoding = encode_sample(training_set.features, labels, training_set.persons, weights)
+    return group_copies(sample), encoding

@@ -14,8 +14,8 @@ import polars as pl
 from riskward.models.data.encoding import is_category
 from riskward.models.data.folds import splits
 from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
+from riskward.models.metrics.logistic import fit_logistic
 from riskward.models.scorecard.additive import Additive, Curve
-from riskward.models.training.calibration import expit
 from riskward.types.scorecard import Bounds
 
 SMALLEST_DIFFERENCE = 0.1
@@ -107,13 +107,4 @@ def _ridge(design: Floats, labels: np.ndarray, weights: Floats) -> Floats:
     count = design.shape[1] - 2
     precision = np.array([1e-4, 1 / SLOPE_VARIANCE, *[count / TREND_VARIANCE] * count])
     prior = np.array([0, 0.5, *[0] * count])
-    fitted = np.array([0.0, 1.0, *[0] * count])
-    for _ in range(50):
-        risks = expit(design @ fitted)
-        gradient = (weights * (labels - risks)) @ design - precision * (fitted - prior)
-        hessian = (design.T * (weights * risks * (1 - risks))) @ design + np.diag(precision)
-        step = np.linalg.solve(hessian, gradient)
-        fitted += step / max(1.0, np.abs(step).max())
-        if np.abs(step).max() < 1e-7:
-            break
-    return fitted
+    return fit_logistic(design.T, labels, weights, prior, np.diag(precision))[0]

@@ -5,9 +5,10 @@ import numpy as np
 from riskward.models.data.folds import splits
 from riskward.models.data.sample import Floats, Sample, as_evidence
 from riskward.models.methods import Members
-from riskward.models.metrics.auc import placements
+from riskward.models.metrics.auc import delong
+from riskward.models.metrics.logistic import expit, log_losses
 from riskward.models.metrics.wilson import Z_95, wilson
-from riskward.models.training.calibration import Calibration, expit, log_losses
+from riskward.models.training.calibration import Calibration
 from riskward.models.training.crossfit import CrossFit
 from riskward.types.model import Validation
 
@@ -38,10 +39,7 @@ def _auc_interval(logits: Floats, sample: Sample) -> tuple[float, float, float]:
     """DeLong's variance, summed by person, in Wilson's interval, which is sound near 1."""
     labels, weights = sample.labels, sample.weights
     shares = weights / np.where(labels, weights @ labels, weights @ ~labels)
-    placed = placements(logits, labels, weights)
-    area = min(float((shares * placed) @ labels), 1.0)
-    _, person = np.unique(sample.persons, return_inverse=True)
-    variance = SHARED_RECORDS * float((np.bincount(person, shares * (placed - area)) ** 2).sum())
-    margin = Z_95 * variance**0.5
+    area, error = delong(logits, labels, weights, sample.persons)
+    margin = Z_95 * error * SHARED_RECORDS**0.5
     # Under separation the data show no variance, and the number of records has to do.
     return wilson(area, np.inf if margin > 1e-9 else 1 / float(shares @ shares), margin)

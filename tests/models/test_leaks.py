@@ -8,7 +8,7 @@ import pytest
 
 from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Sample
-from riskward.models.preprocessing.leaks import find_leaks
+from riskward.models.training.leaks import find_leaks
 
 FORMS = {
     "flag": lambda marked, amounts: marked * 1.0,

@@ -8,13 +8,13 @@ import pytest
 
 from riskward.config.study import StudyOptions
 from riskward.models.learners import boosting
+from riskward.models.metrics.logistic import expit
 from riskward.models.selection import tolerance
 from riskward.models.study.recipes import REBALANCINGS, SELECTORS, Recipe
 from riskward.models.study.series import SERIES, run_series
 from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import auc_in, plan_trials
 from riskward.models.training import crossfit
-from riskward.models.training.calibration import expit
 
 OPTIONS = StudyOptions(split="holdout")
 

@@ -2,9 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from riskward.models.preprocessing.leaks import Leak, find_leaks
 from riskward.models.preprocessing.preparation import Preparation, fill_values
 from riskward.models.preprocessing.resampling import rebalanced
+from riskward.models.training.leaks import Leak, find_leaks
 
 
 @pytest.fixture

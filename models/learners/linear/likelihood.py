@@ -9,7 +9,7 @@ import numpy as np
 
 from riskward.models.data.sample import Floats, Indices, Sample
 from riskward.models.learners.linear.basis import Basis
-from riskward.models.training.calibration import expit
+from riskward.models.metrics.logistic import expit
 
 BLOCK = 4096
 """The most records expanded at a time, which bounds the memory."""

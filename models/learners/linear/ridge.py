@@ -13,7 +13,7 @@ from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
 from riskward.models.learners.linear.basis import Basis
 from riskward.models.learners.linear.likelihood import Quadratic, curvature_of
 from riskward.models.learners.linear.shapes import TREND, Shapes
-from riskward.models.training.calibration import expit, log_losses
+from riskward.models.metrics.logistic import expit, log_losses
 
 SIGNAL = 4.0
 """The logit's variance that is expected before seeing the records: an AUC of about 0.85."""

@@ -10,9 +10,9 @@ from riskward.models.learners.bags import draw_bags
 from riskward.models.learners.linear.basis import Basis, Ramps
 from riskward.models.learners.linear.shapes import TREND, Shapes
 from riskward.models.learners.naive_bayes import BayesFits
+from riskward.models.metrics.logistic import matching_shift
 from riskward.models.scorecard.additive import Additive
 from riskward.models.selection.sequential import select_by_settings
-from riskward.models.training.calibration import matching_shift
 
 RECORDS = 1000
 """Of each class. A mean and a variance are well settled by this many."""
