@@ -1,10 +1,10 @@
-"""One night."""
+"""One night, step by step. The steps themselves are in `jobs/steps`."""
 
 import os
 from contextlib import nullcontext
 from datetime import UTC, date, datetime
 
-from riskward.config.timetable import read_timetable
+from riskward.config.schedule import read_schedule
 from riskward.errors import SiteError
 from riskward.jobs.failures.handling import attempting, guarded, is_last_resort, raise_failures
 from riskward.jobs.failures.mail import failure_reported
@@ -38,7 +38,7 @@ def run_night(
     Only the scheduler gives `tries_left`. A failure that it will try again is not reported yet.
     """
     # A replay may play nights that are still to come.
-    today = max(night, read_timetable(folder.settings).today())
+    today = max(night, read_schedule(folder.settings).today())
     had_inbox = os.path.lexists(folder.inbox)
     attempt = Attempt(night, datetime.now(UTC), scheduled=tries_left is not None)
     may_train = not is_last_resort(folder, night, tries_left)
@@ -48,12 +48,25 @@ def run_night(
     ):
         correct_future_dates(site.warehouse, attempt, today, trust_clock=trust_clock)
         run = start_run(site.warehouse, attempt)
-        _work(site, run, may_train)
+        with run.step("load"):
+            load_inbox(site, night)
+            claim_loads(site.warehouse, run)
+        # Before any retraining, so that each score comes from a model that never saw the record.
+        _score(site, run, site.outcomes)
+        # A first night has nothing to monitor until it has a model.
+        if had_models := has_models(site.warehouse):
+            _monitor(site, run)
+        promoted = _retrain(site, run, may_train)
+        _score(site, run, promoted)
+        if promoted or not had_models:
+            _monitor(site, run)
         watch_inbox(site, night, had_inbox=had_inbox)
         finish_run(site.warehouse, run)
-        publish(site, night)
+        with run.step("publish"):
+            publish(site, night)
         if reported:
-            send_report(site)
+            with run.step("report"):
+                send_report(site)
         rename_future_reports(folder, night, today)
         summary = last_night(site.warehouse.database, folder)
     raise_failures(run)
@@ -61,18 +74,19 @@ def run_night(
     return summary
 
 
-def _work(site: OpenSite, run: Run, may_train: bool) -> None:
-    with run.step("load"):
-        load_inbox(site, run.night)
-        claim_loads(site.warehouse, run)
-    # Before any retraining, so that monitoring has scores from a model that never saw the record.
-    for outcome in site.outcomes:
+def _score(site: OpenSite, run: Run, outcomes: list[str]) -> None:
+    for outcome in outcomes:
         with guarded(site, run, "score", outcome):
             score_records(site, run, outcome)
-    # A first night has nothing to watch until it has a model.
-    if watched := has_models(site.warehouse):
-        with guarded(site, run, "monitor"):
-            monitor(site, run.night)
+
+
+def _monitor(site: OpenSite, run: Run) -> None:
+    with guarded(site, run, "monitor"):
+        monitor(site, run.night)
+
+
+def _retrain(site: OpenSite, run: Run, may_train: bool) -> list[str]:
+    """Retrain where it is due, and return the outcomes that have a new model in service."""
     promoted = []
     for outcome in site.outcomes:
         with guarded(site, run, "train", outcome):
@@ -80,9 +94,4 @@ def _work(site: OpenSite, run: Run, may_train: bool) -> None:
                 raise SiteError("It was left out, since the try before was killed or too slow.")
             if retrain(site, run, outcome):
                 promoted.append(outcome)
-    for outcome in promoted:
-        with guarded(site, run, "score", outcome):
-            score_records(site, run, outcome)
-    if promoted or not watched:
-        with guarded(site, run, "monitor"):
-            monitor(site, run.night)
+    return promoted

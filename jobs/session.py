@@ -5,15 +5,17 @@ from contextlib import contextmanager
 
 from riskward.config.settings import Settings, read_settings
 from riskward.errors import SiteError
+from riskward.jobs.backup_files import back_up_first
 from riskward.jobs.erasure.forget import finish_erasure
-from riskward.jobs.runtime.backup_files import back_up_first
+from riskward.jobs.erasure.originals import clear_later_files
 from riskward.jobs.runtime.open_site import OpenSite, changing_records, locked
 from riskward.jobs.runtime.recovery import recover
 from riskward.jobs.runtime.retention import delete_expired
 from riskward.paths import SiteFolder
 from riskward.warehouse.db import undo
-from riskward.warehouse.db.migrations import latest_version, upgrade
+from riskward.warehouse.db.migrations import latest_version
 from riskward.warehouse.erasure.forgotten import Forgotten
+from riskward.warehouse.upkeep.upgrade import upgrade
 from riskward.warehouse.working import Warehouse
 
 
@@ -55,6 +57,7 @@ def _undoable(folder: SiteFolder, settings: Settings) -> Iterator[OpenSite]:
                 pass
             yield (site := OpenSite(folder, warehouse))
             site.commit()
+            clear_later_files(folder, warehouse)
             delete_expired(folder, warehouse)
     except BaseException:
         recover(folder)

@@ -49,6 +49,14 @@ class BusyError(SiteError):
     """Another command holds the site's lock."""
 
 
+class ClockBehindError(SiteError):
+    """The machine's clock shows a day before the site's latest nights."""
+
+
+class StuckLockError(SiteError):
+    """Another command has held the site's lock for longer than a night may take."""
+
+
 class DiskFullError(RiskwardError, OSError):
     """The site's disk has no room for the work."""
 

@@ -11,10 +11,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from riskward.config.timetable import read_timetable
 from riskward.paths import SiteFolder
 from riskward.types.load import ColumnOptions, LoadSummary
-from riskward.warehouse.db.engine import starting_ahead
+from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.migrations import latest_version, stored_version
 from riskward.warehouse.ingest.load_names import with_file_names
 from riskward.warehouse.models import history as model_history
@@ -53,14 +52,13 @@ class Site:
         **columns: Any,
     ) -> Overview:
         """Create the site from files or frames. `columns` are the options of `riskward init`."""
+        from riskward.jobs.commands.init import init_site
+
         for name in columns.keys() & {"ignore", "keep"}:
             columns[name] = _several(columns[name])
         options = ColumnOptions(_several(outcome), **columns)
         tables = {"language": language, "model": {"method": model} if model else {}}
-        with starting_ahead(1):
-            from riskward.jobs.commands.init import init_site
-
-            return init_site(self.folder, sources, options, date.today(), **tables)
+        return init_site(self.folder, sources, options, date.today(), **tables)
 
     def ingest(
         self, *sources: Source, sheet: str | None = None, erase_blanks: bool = False
@@ -72,8 +70,7 @@ class Site:
 
     def loads(self) -> list[LoadSummary]:
         """Return every file that was offered. Only the site's owner sees the files' names."""
-        self._upgrade()
-        with published.open_published(self.folder) as database:
+        with self._open_upgraded() as database:
             return with_file_names(published.loads(database), self.folder.private)
 
     def cells(self, load_id: int, *rows: int) -> pl.DataFrame:
@@ -104,11 +101,11 @@ class Site:
         `trust_clock` says that the clock is right and the site's later dates are wrong.
         `tries_left` is for the scheduler, whose failures are mailed only at 0.
         """
-        night = read_timetable(self.folder.settings).night_to_run(as_of)
-        with starting_ahead(2):
-            from riskward.jobs.night import run_night
+        from riskward.config.schedule import read_schedule
+        from riskward.jobs.night import run_night
 
-            return run_night(self.folder, night, tries_left, trust_clock=trust_clock)
+        night = read_schedule(self.folder.settings).night_to_run(as_of)
+        return run_night(self.folder, night, tries_left, trust_clock=trust_clock)
 
     def report(self, *, send: bool = False) -> Path:
         """Render the last night's report again, and perhaps mail it."""
@@ -144,14 +141,12 @@ class Site:
         self._change("alerts", acknowledge, alert_id, reason)
 
     def models(self) -> list[StoredModel]:
-        self._upgrade()
-        with published.open_published(self.folder) as database:
+        with self._open_upgraded() as database:
             return model_history.read_models(database)
 
     def model(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
         """By its id, or else the one in service."""
-        self._upgrade()
-        with published.open_published(self.folder) as database:
+        with self._open_upgraded() as database:
             return model_history.find_model(database, model_id, outcome)
 
     def promote(self, model_id: int) -> StoredModel:
@@ -191,8 +186,7 @@ class Site:
 
     def explain(self, record_id: str) -> list[Explanation]:
         """Why the record has its risk, for each outcome."""
-        self._upgrade()
-        with published.open_published(self.folder) as database:
+        with self._open_upgraded() as database:
             return published.explain(database, record_id)
 
     def export(
@@ -243,10 +237,11 @@ class Site:
 
     def _change(self, command: str, job: Callable[..., T], *arguments: Any, **options: Any) -> T:
         """Runs a job on the open site, with today after its arguments."""
+        from riskward.config.schedule import read_schedule
         from riskward.jobs.session import open_site
 
         with open_site(self.folder, f"`riskward {command}`") as site:
-            return job(site, *arguments, self._today(), **options)
+            return job(site, *arguments, read_schedule(self.folder.settings).today(), **options)
 
     def _upgrade(self) -> None:
         """Upgrade a site that an earlier release published, since its tables lack some columns."""
@@ -257,8 +252,9 @@ class Site:
 
             self._change("upgrade", publish)
 
-    def _today(self) -> date:
-        return read_timetable(self.folder.settings).today()
+    def _open_upgraded(self) -> Database:
+        self._upgrade()
+        return published.open_published(self.folder)
 
 
 def _several(names: str | Sequence[str]) -> Sequence[str]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from riskward.config.settings import read_settings
 from riskward.errors import InputError, SiteError
+from riskward.jobs.backup_files import back_up, back_up_first, back_up_in_site, verified
 from riskward.jobs.erasure.originals import COPY, NAMELESS
-from riskward.jobs.runtime.backup_files import back_up, back_up_first, back_up_in_site, verified
 from riskward.jobs.runtime.lock import holding_lock
 from riskward.jobs.runtime.open_site import locked, telling_of_a_full_disk
 from riskward.jobs.runtime.recovery import filed, recover

@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from datetime import datetime
 
-from riskward.config.timetable import Timetable, read_timetable
+from riskward.config.schedule import ScheduleSettings, read_schedule
 from riskward.errors import SettingsError
 from riskward.jobs.runtime.attempts import last_attempt
 from riskward.jobs.schedule.due import future_night, next_night, overdue_night
 from riskward.paths import SiteFolder
-from riskward.reports.mail.due_mail import trouble_in, waiting_in
+from riskward.reports.mail.outbox import Outbox
 from riskward.types.run import Attempt, Night, OpenAlert, RunHistory, Status
 from riskward.warehouse.erasure.forgotten import UNFINISHED
 from riskward.warehouse.queries import published
@@ -17,7 +17,7 @@ from riskward.warehouse.queries import published
 
 def read_status(folder: SiteFolder, now: datetime) -> Status:
     """Return the last night, the next, and whatever is wrong."""
-    timetable, attempt = read_timetable(folder.settings), last_attempt(folder)
+    schedule, attempt = read_schedule(folder.settings), last_attempt(folder)
     alerts: Sequence[OpenAlert] = []
     try:
         with published.reading(folder) as database:
@@ -30,35 +30,36 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
         "failed": _failure(night, attempt),
         "warehouse": unreadable,
         "settings": _mistake(folder, attempt, now),
-        "overdue": _lateness(timetable, ledger, attempt, now),
+        "overdue": _lateness(schedule, ledger, attempt, now),
     }
-    if future := future_night(timetable, ledger, now):
+    if future := future_night(schedule, ledger, now):
         problems["clock"] = (
             f"The night of {future} lies in the future. Check the clock, then start "
             "`riskward run`, which corrects the dates."
         )
     if os.access(folder.private / UNFINISHED, os.F_OK):
         problems["erasure"] = "`riskward forget` has not finished. The next run finishes it."
+    outbox = Outbox(folder.outbox)
     return Status(
         {name: problem for name, problem in problems.items() if problem},
         night,
         attempt.night if attempt and attempt.state == "running" else None,
-        next_night(timetable, ledger, now),
+        next_night(schedule, ledger, now),
         alerts,
-        len(waiting_in(folder.outbox)),
-        trouble_in(folder.outbox),
+        len(outbox.waiting()),
+        outbox.trouble(),
     )
 
 
 def _lateness(
-    timetable: Timetable, ledger: RunHistory, attempt: Attempt | None, now: datetime
+    schedule: ScheduleSettings, ledger: RunHistory, attempt: Attempt | None, now: datetime
 ) -> str | None:
-    if attempt and attempt.state == "running" and now - attempt.started_at > timetable.time_limit:
+    if attempt and attempt.state == "running" and now - attempt.started_at > schedule.time_limit:
         return (
             f"The night of {attempt.night} is still running after its time limit. "
             "`riskward run` names its process: end that, then run again."
         )
-    if overdue := overdue_night(timetable, ledger, now):
+    if overdue := overdue_night(schedule, ledger, now):
         return f"The night of {overdue} has not run. Start `riskward schedule`, or `riskward run`."
     return None
 

@@ -16,7 +16,7 @@ from riskward.jobs.session import changing_site
 from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.publish import publish
 from riskward.paths import SiteFolder
-from riskward.types.alert import Alert
+from riskward.types.alert_kinds import alert_for
 from riskward.types.run import Attempt, Failure, Run
 from riskward.warehouse.db.database import STORAGE_ERRORS
 from riskward.warehouse.upkeep.integrity import check_whole
@@ -89,14 +89,13 @@ def guarded(site: OpenSite, run: Run, step: str, outcome: str | None = None) -> 
             raise
         run.failures.append(Failure(step, outcome, error, describe(error)))
         log_error(run.failures[-1].title, error)
-    kind = f"{step}_failed"
     alerts = [
-        Alert(kind, "action", kind, outcome, facts={"detail": failure.description})
+        alert_for(f"{step}_failed", outcome, detail=failure.description)
         for failure in run.failures
         if (failure.step, failure.outcome) == (step, outcome)
     ]
     with site.warehouse.transaction():
-        keep_alerts(site, run.night, outcome, [kind], alerts[:1])
+        keep_alerts(site, run.night, outcome, step, alerts[:1])
 
 
 def is_last_resort(folder: SiteFolder, night: date, tries_left: int | None) -> bool:

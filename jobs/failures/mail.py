@@ -7,15 +7,15 @@ from datetime import date
 
 from riskward.config.email import EmailSettings
 from riskward.config.salvage import salvage_settings
-from riskward.config.timetable import read_timetable
-from riskward.errors import BusyError, SettingsError, SiteError
+from riskward.config.schedule import read_schedule
+from riskward.errors import BusyError, SettingsError, SiteError, StuckLockError
 from riskward.jobs.runtime.lock import holding_lock, locked_for
 from riskward.jobs.steps.report import save_page, send_mail
 from riskward.paths import SiteFolder
 from riskward.reports.mail import smtp
 from riskward.reports.mail.outbox import Outbox
 from riskward.reports.nightly.rendered import RenderedReport
-from riskward.types.failure import StuckLockError
+from riskward.types.run import failed_step
 from riskward.warehouse.queries.published import refuse_newer_format
 
 
@@ -25,7 +25,7 @@ def failure_reported(folder: SiteFolder, night: date) -> Iterator[None]:
     try:
         yield
     except BusyError:
-        if locked_for(folder) > read_timetable(folder.settings).time_limit:
+        if locked_for(folder) > read_schedule(folder.settings).time_limit:
             report_failure(folder, night, StuckLockError())
         raise
     except Exception as error:
@@ -39,20 +39,20 @@ def report_failure(folder: SiteFolder, night: date, error: BaseException | None)
         return
     language, email = salvage_settings(folder.settings)
     site = os.fsencode(folder.root.name).decode(errors="replace")
-    edition = RenderedReport.of_failure(error, site, night, language)
+    rendered = RenderedReport.of_failure(error, site, night, language, failed_step(error))
     if not must_stay_unchanged(folder, error):
         with suppress(OSError):
-            save_page(folder, edition)
+            save_page(folder, rendered)
     elif email is None:
         return
     try:
         with holding_lock(folder, "the report of a failure"):
-            send_mail(folder, edition, email)
+            send_mail(folder, rendered, email)
     except (OSError, BusyError):
         # The outbox is out of reach: the disk is full, say, or a stuck command has the lock.
-        if not (email and _send_now(edition, email)):
+        if not (email and _send_now(rendered, email)):
             with suppress(OSError):
-                Outbox(folder.outbox).put(edition.name, edition.mail(email))
+                Outbox(folder.outbox).put(rendered.name, rendered.mail(email))
 
 
 def must_stay_unchanged(folder: SiteFolder, error: BaseException | None) -> bool:
@@ -67,10 +67,10 @@ def must_stay_unchanged(folder: SiteFolder, error: BaseException | None) -> bool
     return isinstance(error, SettingsError)
 
 
-def _send_now(edition: RenderedReport, email: EmailSettings) -> bool:
+def _send_now(rendered: RenderedReport, email: EmailSettings) -> bool:
     try:
         with smtp.connect(email) as server:
-            server.send_message(edition.mail(email))
+            server.send_message(rendered.mail(email))
     except smtp.FAULTS:
         return False
     return True

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 
-from riskward.config.timetable import DAY
-from riskward.types.failure import ClockBehindError
+from riskward.config.schedule import DAY
+from riskward.errors import ClockBehindError
 from riskward.types.run import Attempt
 from riskward.warehouse.upkeep import runs
 from riskward.warehouse.working import Warehouse

@@ -12,6 +12,7 @@ from riskward.errors import SettingsError, SiteError
 from riskward.paths import PRIVATE_FILE, PRIVATE_FOLDER, SiteFolder, make_folder
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.failure import failure_verdict
+from riskward.types.run import failed_step
 
 LARGEST_LOG, OLD_LOGS = 1 << 20, 5
 
@@ -56,7 +57,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, SettingsError):
         # Its later lines may hold a database's error, which may quote a cell.
         return str(error).splitlines()[0]
-    [finding] = failure_verdict(error, Translator("en")).findings
+    [finding] = failure_verdict(error, failed_step(error), Translator("en")).findings
     return f"{finding.what} {finding.do}"
 
 

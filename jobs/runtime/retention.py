@@ -6,11 +6,10 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from riskward.jobs.erasure.originals import clear_later_files
 from riskward.jobs.runtime.clock import trusted_day
 from riskward.jobs.runtime.recovery import filed
 from riskward.paths import SiteFolder
-from riskward.reports.mail.due_mail import waiting_in
+from riskward.reports.mail.outbox import Outbox
 from riskward.warehouse.upkeep.integrity import latest_night
 from riskward.warehouse.upkeep.runs import loads_older_than
 from riskward.warehouse.working import Warehouse
@@ -25,7 +24,6 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
     """
     keep = warehouse.settings.retention
     today = min(latest_night(warehouse), trusted_day(warehouse))
-    clear_later_files(folder, warehouse)
     if keep.archive_days is not None:
         expired = loads_older_than(warehouse, keep.archive_days, today)
         for load_id, _, path in filed(folder.archive):
@@ -34,7 +32,7 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
     for night, path in _dated(folder.reports, "*.html"):
         if (today - night).days > keep.report_days:
             path.unlink()
-    unaddressed = sorted({*folder.outbox.glob("*.eml")} - {*waiting_in(folder.outbox)})
+    unaddressed = sorted({*folder.outbox.glob("*.eml")} - {*Outbox(folder.outbox).waiting()})
     for path in unaddressed[: -keep.mails]:
         path.unlink()
 

@@ -18,9 +18,9 @@ from time import monotonic
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from riskward.config.salvage import salvage_settings
+from riskward.config.schedule import ScheduleSettings, read_schedule
 from riskward.config.settings import read_settings
-from riskward.config.timetable import Timetable, read_timetable
-from riskward.errors import BusyError, SiteError
+from riskward.errors import BusyError, SiteError, StuckLockError
 from riskward.jobs.failures.handling import record_failure
 from riskward.jobs.failures.mail import must_stay_unchanged, report_failure
 from riskward.jobs.runtime.attempts import last_attempt, note_attempt
@@ -31,7 +31,6 @@ from riskward.jobs.schedule.due import next_night, owed_night
 from riskward.jobs.schedule.tries import Tries
 from riskward.paths import SiteFolder
 from riskward.reports.mail.outbox import Outbox
-from riskward.types.failure import StuckLockError
 from riskward.types.run import Attempt, RunHistory
 from riskward.warehouse.queries import published
 
@@ -55,7 +54,7 @@ def run_nightly(folder: SiteFolder) -> None:
     ):
         for stop in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop, lambda *_: keeper.stopping.set())
-        upcoming = next_night(read_timetable(folder.settings), ledger, keeper.clock())
+        upcoming = next_night(read_schedule(folder.settings), ledger, keeper.clock())
         log.info("Scheduler started. Next night: %s.", f"{upcoming:%Y-%m-%d %H:%M %Z}")
         # It would warn of every tick that is skipped while a night runs.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
@@ -87,13 +86,13 @@ class Scheduler:
 
     def tick(self) -> None:
         """Try the night if it is time to, and send the mail that waits."""
-        timetable, now = read_timetable(self.folder.settings), self.clock()
-        if (night := timetable.latest_due(now)) != self.attempts.night:
+        schedule, now = read_schedule(self.folder.settings), self.clock()
+        if (night := schedule.latest_due(now)) != self.attempts.night:
             self.attempts, self.is_settled = Tries.read(self.folder, night), False
             self.blocked_since, self.next_try, self.next_mail_try = None, LONG_AGO, LONG_AGO
         try:
             if not self.is_settled and now >= self.next_try:
-                self._keep_night(timetable, now)
+                self._keep_night(schedule, now)
             if now >= self.next_mail_try:
                 self.next_mail_try = now + BETWEEN_MAIL_TRIES
                 self._deliver_mail()
@@ -101,26 +100,26 @@ class Scheduler:
             return
         except Exception as error:
             log_error("The scheduler could not use the site", error)
-            self.next_try = now + timedelta(minutes=max(1, timetable.retry_minutes))
+            self.next_try = now + timedelta(minutes=max(1, schedule.retry_minutes))
 
-    def _keep_night(self, timetable: Timetable, now: datetime) -> None:
-        if not self._is_owed(timetable, now):
+    def _keep_night(self, schedule: ScheduleSettings, now: datetime) -> None:
+        if not self._is_owed(schedule, now):
             self.is_settled = True
         elif self._is_locked():
             self.blocked_since = self.blocked_since or now
-            if now - self.blocked_since > timetable.time_limit:
+            if now - self.blocked_since > schedule.time_limit:
                 self._report(StuckLockError())
-        elif self.attempts.used > timetable.retries:
+        elif self.attempts.used > schedule.retries:
             # The scheduler was killed with its last try, or has been restarted since.
             self.is_settled = True
             self._report(ChildProcessError())
         else:
             self.blocked_since = None
-            self._try(timetable, now)
+            self._try(schedule, now)
 
-    def _is_owed(self, timetable: Timetable, now: datetime) -> bool:
+    def _is_owed(self, schedule: ScheduleSettings, now: datetime) -> bool:
         try:
-            return bool(owed_night(timetable, _ledger(self.folder), last_attempt(self.folder), now))
+            return bool(owed_night(schedule, _ledger(self.folder), last_attempt(self.folder), now))
         except (SiteError, OSError):
             # The night publishes the warehouse anew, or else says what is wrong.
             return True
@@ -133,17 +132,17 @@ class Scheduler:
             return True
         return False
 
-    def _try(self, timetable: Timetable, now: datetime) -> None:
+    def _try(self, schedule: ScheduleSettings, now: datetime) -> None:
         night, earlier = self.attempts.night, last_attempt(self.folder)
-        self.tries_left = timetable.retries - self.attempts.used
+        self.tries_left = schedule.retries - self.attempts.used
         self.attempts = Tries(night, self.attempts.used + 1).save(self.folder)
         log.info("Night of %s started.", night)
         try:
-            status = self.run_child(night, timetable.time_limit.total_seconds())
+            status = self.run_child(night, schedule.time_limit.total_seconds())
         except OSError as error:
             log_error("No process could be started", error)
             status = 1
-        self.next_try = self.clock() + timedelta(minutes=timetable.retry_minutes)
+        self.next_try = self.clock() + timedelta(minutes=schedule.retry_minutes)
         self.next_mail_try = self.clock() + BETWEEN_MAIL_TRIES
         self.is_settled = status == 0 or not self.tries_left
         if status == 0:

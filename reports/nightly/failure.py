@@ -1,28 +1,32 @@
 """Why a night failed, in words that may leave the site.
 
 An error's own text can quote a cell or an id, and no filter could be trusted to find them all.
-So none of it is used: the cause is told from the error's type and the place where it arose.
+So none of it is used: the cause is told from the error's type, with the step that it stopped.
 """
 
 import os
-from pathlib import Path
-from traceback import walk_tb
 
-from riskward.errors import InputError, SettingsError, SiteError, is_disk_full
+from riskward.errors import (
+    ClockBehindError,
+    InputError,
+    SettingsError,
+    SiteError,
+    StuckLockError,
+    is_disk_full,
+)
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.verdict import Finding, Verdict
-from riskward.types.failure import ClockBehindError, StuckLockError
 
 
-def failure_verdict(error: BaseException | None, say: Translator) -> Verdict:
+def failure_verdict(error: BaseException | None, step: str, say: Translator) -> Verdict:
     """Say why a night failed. The error is None for one that failed in another process."""
     cause = _cause(error) if error else "recorded"
-    where = say("failure.where", kind=_kind(error), place=_place(error)) if error else ""
+    where = say("failure.where", kind=_kind(error), place=step) if error else ""
     what = say.sentences(say(f"failure.{cause}.what"), where)
     finding = Finding("failed", what, say(f"failure.{cause}.do"))
     action = say(f"failure.{cause}.action")
     # The report comes after publishing, so its failure leaves a new list that nobody has checked.
-    state = "failure.unreported" if error and _place(error).startswith("report.") else "failure"
+    state = "failure.unreported" if step == "report" else "failure"
     return Verdict("failed", say(f"{state}.headline"), action, [finding], say(f"{state}.lede"))
 
 
@@ -48,13 +52,3 @@ def _kind(error: BaseException) -> str:
     if isinstance(error, OSError) and error.errno:
         return f"{type(error).__name__}: {os.strerror(error.errno)}"
     return type(error).__name__
-
-
-def _place(error: BaseException) -> str:
-    """The innermost job that it passed through, which names the step of the night."""
-    jobs = [
-        f"{Path(frame.f_code.co_filename).stem}.{frame.f_code.co_name}"
-        for frame, _ in walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").startswith("riskward.jobs.")
-    ]
-    return jobs[-1] if jobs else "run"

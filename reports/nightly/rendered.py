@@ -12,7 +12,6 @@ from riskward.config.email import EmailSettings
 from riskward.reports.charts.shapes import Chart
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.mail.outbox import POLICY, address
-from riskward.reports.minifying import minified
 from riskward.reports.nightly.failure import failure_verdict
 from riskward.reports.nightly.outcome_section import OutcomeSection, lay_out
 from riskward.reports.nightly.verdict import Verdict, verdict_on
@@ -45,10 +44,10 @@ class RenderedReport:
 
     @classmethod
     def of_failure(
-        cls, error: BaseException | None, site: str, night: date, language: str
+        cls, error: BaseException | None, site: str, night: date, language: str, step: str = "night"
     ) -> "RenderedReport":
         say = Translator(language, discreet=True)
-        return cls(say, site, night, failure_verdict(error, say))
+        return cls(say, site, night, failure_verdict(error, step, say))
 
     @property
     def name(self) -> str:
@@ -60,7 +59,7 @@ class RenderedReport:
 
     @cached_property
     def page(self) -> str:
-        return minified(render("night.html.j2", self.say, edition=self))
+        return render("night.html.j2", self.say, edition=self)
 
     def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
         mail = EmailMessage(POLICY)

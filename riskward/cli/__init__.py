@@ -17,7 +17,7 @@ COMMANDS = {
     "run": "night",
     "schedule": "night",
     "status": "night",
-    "report": "report",
+    "report": "night",
     "sql": "query",
     "study": "study",
     "explain": "query",
@@ -27,9 +27,9 @@ COMMANDS = {
     "replay": "replay",
     "score": "score",
     "export": "score",
-    "forget": "safekeeping",
-    "backup": "safekeeping",
-    "restore": "safekeeping",
+    "forget": "backup",
+    "backup": "backup",
+    "restore": "backup",
 }
 
 

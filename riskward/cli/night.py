@@ -1,4 +1,4 @@
-"""`run`, `schedule` and `status`."""
+"""`run`, `schedule`, `status` and `report`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ import click
 from riskward.cli.alerts import show_alerts
 from riskward.cli.options import format_option, with_site, within_threads
 from riskward.cli.terminal import counted
-from riskward.reports.mail.due_mail import trouble_in, waiting_in
 
 if TYPE_CHECKING:
     from riskward.site import Site
@@ -34,9 +33,12 @@ if TYPE_CHECKING:
 @within_threads
 def run(site: Site, as_of: datetime | None, trust_clock: bool, tries_left: int | None) -> None:
     """Run one night: load, score, monitor, retrain, publish, report."""
+    from riskward.reports.mail.outbox import Outbox
+
     night = as_of.date() if as_of else None
     show_night(site.run(night, trust_clock=trust_clock, tries_left=tries_left))
-    _show_mail(len(waiting_in(site.folder.outbox)), trouble_in(site.folder.outbox))
+    outbox = Outbox(site.folder.outbox)
+    _show_mail(len(outbox.waiting()), outbox.trouble())
 
 
 @click.command()
@@ -64,6 +66,16 @@ def status(site: Site, form: str) -> None:
         _show_status(state)
     if state.problems:
         raise SystemExit(1)
+
+
+@click.command()
+@click.option("--send", is_flag=True, help="Mail it now, which also tries the [email] settings.")
+@with_site
+def report(site: Site, send: bool) -> None:
+    """Render the last night's report again."""
+    click.echo(f"Report: {site.report(send=send)}")
+    if send:
+        click.echo("The mail server took the mail for every recipient.")
 
 
 def show_night(night: Night) -> None:

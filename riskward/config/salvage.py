@@ -21,9 +21,7 @@ def salvage_settings(path: Path) -> tuple[str, EmailSettings | None]:
     language = "zh" if CHINESE.search(text) else "en"
     for part in (text, *EMAIL_TABLE.findall(text)):
         try:
-            table = dict(tomllib.loads(part)["email"])
-            known = {key: table[key] for key in table.keys() & EmailSettings.model_fields}
-            return language, EmailSettings.model_validate(known)
+            return language, EmailSettings.from_known_keys(tomllib.loads(part)["email"])
         except (KeyError, TypeError, ValueError):
             continue
     return language, None

@@ -1,12 +1,7 @@
 """The `riskward.toml` that `init` writes: what was chosen, with every default as a comment."""
 
-import ast
-import inspect
-import sys
 from collections.abc import Iterator, Mapping
 from datetime import time
-from functools import cache
-from itertools import pairwise
 from typing import Any
 
 import tomlkit
@@ -29,7 +24,7 @@ def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
                 heading = f"[outcomes.{_key(column)}]"
                 lines += ["", *_comment(section.__doc__), heading, *_values(section, outcome)]
         elif name == "columns":
-            lines += ["", *_comment(_docstrings(Settings)[name]), "[columns]"]
+            lines += ["", *_comment(field.description), "[columns]"]
             for column, chosen in settings.columns.items():
                 note = f"  # {' '.join(notes[column].split())}" if column in notes else ""
                 lines.append(column_line(column, chosen) + note)
@@ -59,20 +54,8 @@ def _values(section: type[Section], table: Section | None) -> Iterator[str]:
             line = _line(name, chosen[name])
         else:
             line = "# " + (f"{name} = ..." if shown is None else _line(name, shown))
-        yield from _comment(_docstrings(section).get(name))
+        yield from _comment(field.description)
         yield line
-
-
-@cache
-def _docstrings(section: type[Section]) -> dict[str, str]:
-    """By field. Pydantic would read them at each import, which costs every command 30 ms."""
-    module = ast.parse(inspect.getsource(sys.modules[section.__module__]))
-    [own] = [node for node in module.body if getattr(node, "name", "") == section.__name__]
-    return {
-        ast.unparse(field.target): ast.literal_eval(after.value)
-        for field, after in pairwise(ast.iter_child_nodes(own))
-        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
-    }
 
 
 def _comment(text: str | None) -> list[str]:

@@ -35,8 +35,16 @@ class Run:
         start = time.perf_counter()
         try:
             yield
+        except Exception as error:
+            vars(error)["step"] = name
+            raise
         finally:
             self.seconds[name] = round(self.seconds.get(name, 0) + time.perf_counter() - start, 3)
+
+
+def failed_step(error: BaseException | None) -> str:
+    """Return the `Run.step` that an error came from, or "night" if it came from none."""
+    return getattr(error, "step", "night")
 
 
 class OpenAlert(NamedTuple):

@@ -34,7 +34,7 @@ insert into store.issues (load_id, file_row, problem) select *, 'forgotten' from
 
 -- Text that a person or a reader wrote: the names of sheets, errors and remarks.
 delete from alerts
-where kind = 'broken_file' and (
+where list_contains($alert_kinds::varchar[], kind) and (
     regexp_matches(facts::varchar || ' ' || subject, $mention)
     or subject in (select file from store.loads where list_contains($lost::integer[], load_id))
 );

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from riskward import Site
-from riskward.config.timetable import Timetable
+from riskward.config.schedule import ScheduleSettings
 from riskward.errors import RefusedError
 from riskward.jobs.runtime.clock import _is_clock_behind
 
@@ -37,7 +37,7 @@ def clock_off_by():
                 return datetime.now(tz) + timedelta(days)
 
         with pytest.MonkeyPatch.context() as patch:
-            for module in ("config.timetable", "jobs.night", "jobs.clock"):
+            for module in ("config.schedule", "jobs.night", "jobs.runtime.clock"):
                 patch.setattr(f"riskward.{module}.datetime", Moved)
             yield
 
@@ -55,7 +55,9 @@ def test_a_future_night_is_refused_and_changes_nothing(running, checkups, day):
 
 
 def test_the_future_begins_at_midnight_of_the_sites_time_zone():
-    east, west = (Timetable(timezone=ZoneInfo(f"Etc/GMT{hours}")) for hours in ("-14", "+12"))
+    east, west = (
+        ScheduleSettings(timezone=ZoneInfo(f"Etc/GMT{hours}")) for hours in ("-14", "+12")
+    )
     tonight = datetime.now(UTC).astimezone(east.timezone).date()
     assert east.night_to_run(tonight) == tonight
     with pytest.raises(RefusedError):

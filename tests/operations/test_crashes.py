@@ -17,7 +17,7 @@ DIE_BEFORE_PUBLISHING = """
 import os, sys
 from riskward import Site
 from riskward.jobs import night
-night.publish_and_report = lambda *_: os.kill(os.getpid(), 9)
+night.publish = lambda *_: os.kill(os.getpid(), 9)
 Site(sys.argv[1]).run()
 """
 
@@ -59,7 +59,7 @@ def test_a_file_that_does_not_fit_is_not_taken_for_a_broken_one(running, checkup
 def test_an_inbox_on_another_disk_gets_its_files_back(running, checkups, small_disk, monkeypatch):
     small_disk(running.root / "inbox", "1m")
     running.drop(export := checkups(20, first_id=1000))
-    monkeypatch.setattr(night, "_work", lambda site, run, _: fail(load_inbox(site, run.night)))
+    monkeypatch.setattr(night, "load_inbox", lambda *arguments: fail(load_inbox(*arguments)))
     with pytest.raises(ValueError, match="Private Name"):
         running("run")
     assert (running.root / "inbox/new.csv").read_text() == export.write_csv()
@@ -111,7 +111,7 @@ def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
     fit = fitting.fit_from_scratch
     with monkeypatch.context() as patch:
         choose = lambda *a, **k: (fail if "infected" in a else fit)(*a, **k)  # noqa: E731
-        patch.setattr(fitting, "fit_outright", choose)
+        patch.setattr(fitting, "fit_from_scratch", choose)
         assert "Private Name" in site("run", status=1)
     newest = "select outcome, max(model_id) from current_risk where record_id >= 'r01000'"
     assert site.rows(f"{newest} group by all order by all") == [("infected", 1), ("old", 3)]

@@ -8,7 +8,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Sink
 
-from riskward.config.timetable import Timetable
+from riskward.config.schedule import ScheduleSettings
 from riskward.jobs.runtime.open_site import locked
 from riskward.jobs.schedule import scheduler
 from riskward.jobs.schedule.due import overdue_night, owed_night
@@ -90,14 +90,14 @@ def test_a_year_of_clock_changes_and_outages_runs_each_due_night_once(tmp_path, 
 
 
 def test_which_runs_by_hand_stand_for_the_night():
-    timetable, today = Timetable(time(2, 30), ZoneInfo("UTC")), date(2026, 3, 4)
+    schedule, today = ScheduleSettings(at="02:30", timezone="UTC"), date(2026, 3, 4)
 
     def at(hour):
         return datetime.combine(today, time(hour), UTC)
 
     def owed(night, hour, attempt=None):
         ledger = RunHistory(date(2026, 1, 1), [WholeNight(night, at(hour), scheduled=False)])
-        return owed_night(timetable, ledger, attempt, at(12))
+        return owed_night(schedule, ledger, attempt, at(12))
 
     assert owed(today, 9) is None
     assert owed(today, 1) == today
@@ -106,7 +106,7 @@ def test_which_runs_by_hand_stand_for_the_night():
     assert owed(today, 9, Attempt(today, at(9), True, "interrupted")) == today
     assert owed(today, 9, Attempt(date(2027, 3, 4), at(10), True, "failed")) == today
     yesterday = RunHistory(date(2026, 1, 1), [WholeNight(date(2026, 3, 3), at(0), scheduled=True)])
-    assert [overdue_night(timetable, yesterday, at(hour)) for hour in (4, 5)] == [None, today]
+    assert [overdue_night(schedule, yesterday, at(hour)) for hour in (4, 5)] == [None, today]
 
 
 def test_tries_are_bounded_and_only_the_last_failure_is_mailed(running, nights):

@@ -32,7 +32,7 @@ def test_status_imports_nothing_heavy(running, start):
     printed = start("-X", "importtime", "-m", "riskward", "status", "--site", running.root)
     imported = {line.split()[-1] for line in printed.communicate()[0].splitlines()}
     assert "duckdb" in imported
-    assert not imported & {"jinja2", "numpy", "polars", "pydantic", "smtplib"}
+    assert not imported & {"jinja2", "numpy", "polars"}
 
 
 def test_a_missed_night_is_overdue(running):

@@ -8,11 +8,17 @@ from typing import TYPE_CHECKING, Any, Self
 import duckdb
 
 from riskward.sql import render
-from riskward.warehouse.db.engine import connect
 
 if TYPE_CHECKING:
     import polars as pl
 
+CONFIG: dict[str, Any] = {
+    # Hospital networks block the download of an extension, so never start one.
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    # In DuckDB 2.0.1 this one can bound a sum wrongly, and then wraps it around in silence.
+    "disabled_optimizers": "compressed_materialization",
+}
 # Faults of a database's file rather than of one query.
 STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException)
 
@@ -30,7 +36,7 @@ class Database:
     @classmethod
     def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
         """Without a path, the database is in memory."""
-        return cls(connect(path, read_only=read_only))
+        return cls(duckdb.connect(path or ":memory:", read_only, CONFIG))
 
     def __enter__(self) -> Self:
         return self

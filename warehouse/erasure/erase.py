@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from riskward.types.alert_kinds import KINDS
 from riskward.warehouse.erasure.blanking import (
     StoredText,
     own_records,
@@ -149,6 +150,7 @@ def erase(warehouse: Warehouse, found: InferredColumn, lost: Sequence[int]) -> E
             if traces.are_named_by(sheet, holds_them=digest in found.rows)
         ],
         lost=list(lost),
+        alert_kinds=[name for name, kind in KINDS.items() if kind.quotes_files],
     )
     return Erased(records, set(loads or ()))
 

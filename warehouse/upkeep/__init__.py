@@ -1,1 +1,1 @@
-"""The history of a site's nights, and the soundness of its files."""
+"""The history of a site's nights, the soundness of its files, and upgrading them."""
