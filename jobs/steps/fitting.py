@@ -13,7 +13,7 @@ from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.leaks import leaks_among
 from riskward.models.monitoring.judging import judge
 from riskward.models.preprocessing.pruning import check_preferred
-from riskward.models.scorecard.predict import predict
+from riskward.models.scorecard.scoring import predict
 from riskward.models.training.recalibration import to_logit
 from riskward.models.training.train import train
 from riskward.models.updating.challenger import History
@@ -103,7 +103,7 @@ def challenge(
     if not is_worth_a_fit(history, serving, suspicion, news.complete - (news.seen or 0)):
         return None
     leaking = leaks_among(site, outcome, everything, run.night)
-    if any(term.feature in leaking for term in serving.scorecard.terms):
+    if serving.scorecard.features.keys() & leaking:
         return fit_from_scratch(site, run, outcome, "leak", news, held=held)
     untested = read_untested(warehouse, outcome, weighed) if news.unlabelled else None
     history = replace(history, untested=untested)

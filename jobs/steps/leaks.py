@@ -13,7 +13,7 @@ from riskward.models.data.sample import Sample
 from riskward.models.preprocessing.leaks import find_leaks
 from riskward.types.alert import Alert
 from riskward.types.model import TrainingSet
-from riskward.warehouse.models.late_columns import late_columns
+from riskward.warehouse.models.training_data import late_columns
 from riskward.warehouse.working import Warehouse
 
 

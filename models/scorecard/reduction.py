@@ -7,7 +7,9 @@ import numpy as np
 from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Floats, in_order
 from riskward.models.scorecard.additive import Additive, Curve, Lookup
-from riskward.types.scorecard import CategoryTerm, NumberTerm, Piece, Scorecard, Term
+from riskward.types.scorecard import Scorecard, Term
+from riskward.types.terms.category import CategoryTerm
+from riskward.types.terms.number import NumberTerm, Piece
 
 NO_EFFECT = 1e-12
 """A term that moves the logit by less than this is rounding error."""

@@ -2,24 +2,20 @@
 
 import polars as pl
 
-from riskward.types.scorecard import (
-    MIN_COVERAGE_FOR_LOW,
-    CategoryTerm,
-    Cuts,
-    NumberTerm,
-    Scorecard,
-    Term,
-)
+from riskward.types.model import TrainedModel
+from riskward.types.monitoring import Incumbent
+from riskward.types.scorecard import MIN_COVERAGE_FOR_LOW, Cuts, FeatureType, Scorecard
 
 
 def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFrame:
-    """The logit, risk, coverage and tier of each record, in the frame's order."""
-    heights = {str(index): _height(term, clipped) for index, term in enumerate(scorecard.terms)}
+    """Return the logit, risk, coverage and tier of each record, in the frame's order."""
+    values = {name: _value(clipped, name, type_) for name, type_ in scorecard.features.items()}
+    added = {str(index): term.contribution(values) for index, term in enumerate(scorecard.terms)}
     logit, coverage = pl.repeat(scorecard.intercept, pl.len(), dtype=pl.Float64), pl.lit(0.0)
-    for name, term in zip(heights, scorecard.terms, strict=True):
+    for name, term in zip(added, scorecard.terms, strict=True):
         logit += pl.col(name).fill_null(term.missing)
         coverage += pl.col(name).is_not_null() * term.importance
-    frame = clipped.lazy().select(**heights) if heights else clipped.lazy()
+    frame = clipped.lazy().select(**added) if added else clipped.lazy()
     risk = 1 / (1 + (-pl.col("logit")).exp())
     return (
         frame.select(logit=logit, coverage=coverage.round(12))
@@ -30,40 +26,32 @@ def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFra
     )
 
 
-def _height(term: Term, clipped: pl.DataFrame) -> pl.Expr:
-    """Null where the record has no value for the term."""
+def predict(model: Incumbent | TrainedModel, features: pl.DataFrame) -> pl.DataFrame:
+    """Clip the records and score them. Scores that are to be stored are clipped in SQL instead."""
+    clipped = [
+        values.clip(*model.bounds[values.name]) if values.name in model.bounds else values
+        for values in features
+    ]
+    return score(model.scorecard, model.cuts, pl.DataFrame(clipped))
+
+
+def _value(clipped: pl.DataFrame, feature: str, type_: FeatureType) -> pl.Expr:
     # By position, since polars would read a feature named `*` or `^a$` as a pattern.
-    column = pl.nth(clipped.get_column_index(term.feature))
-    if isinstance(term, CategoryTerm):
-        return column.cast(pl.String).replace_strict(
-            term.levels, default=None, return_dtype=pl.Float64
-        )
+    column = pl.nth(clipped.get_column_index(feature))
+    if type_ == "category":
+        return column.cast(pl.String)
     # Looking for NaN is far quicker than replacing none.
-    has_nan = clipped[term.feature].cast(pl.Float64).is_nan().any()
-    value = column.cast(pl.Float64)
-    return _number(term, value.fill_nan(None) if has_nan else value)
-
-
-def _number(term: NumberTerm, value: pl.Expr) -> pl.Expr:
-    starts, constants, slopes, curves = (
-        pl.Series(part, dtype=pl.Float64) for part in zip(*term.pieces, strict=True)
-    )
-    place = pl.lit(starts[1:]).search_sorted(value, "right")
-
-    def own(part: pl.Series) -> pl.Expr:
-        return pl.lit(part).gather(place) if len(part) > 1 else pl.lit(part.item())
-
-    distance = value - term.typical
-    slope = own(slopes) + distance * own(curves) if (curves != 0).any() else own(slopes)
-    return own(constants) + distance * slope
+    has_nan = clipped[feature].cast(pl.Float64).is_nan().any()
+    return column.cast(pl.Float64).fill_nan(None) if has_nan else column.cast(pl.Float64)
 
 
 def _tier(cuts: Cuts) -> pl.Expr:
-    risk, thin = pl.col("risk"), pl.col("coverage") < MIN_COVERAGE_FOR_LOW
+    """Apply the tier rule. Its twin in SQL is the macro `tier` of `sql/scoring/macros.sql`."""
+    risk, low_coverage = pl.col("risk"), pl.col("coverage") < MIN_COVERAGE_FOR_LOW
     return (
         pl.when(risk >= cuts.high)
         .then(pl.lit("high"))
-        .when((risk >= cuts.medium) | thin)
+        .when((risk >= cuts.medium) | low_coverage)
         .then(pl.lit("medium"))
         .otherwise(pl.lit("low"))
     )

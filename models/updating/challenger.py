@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from riskward.config.model import MIN_PER_CLASS
 from riskward.models.data.folds import fewest_people
 from riskward.models.data.sample import Floats
-from riskward.models.scorecard.predict import predict
+from riskward.models.scorecard.scoring import predict
 from riskward.models.training.recalibration import Line, Prior, fit_line, to_logit
 from riskward.models.updating.gate import Comparison, compare, offset_for_everyone
 from riskward.types.model import TrainedModel, Untested

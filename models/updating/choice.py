@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskward.config.model import TierSettings
-from riskward.models.scorecard.predict import predict
+from riskward.models.scorecard.scoring import predict
 from riskward.models.training.calibration import expit
-from riskward.models.training.recalibration import Line, rescale, to_logit
+from riskward.models.training.recalibration import Line, to_logit
 from riskward.models.training.tiers import CEILINGS, choose_cuts
 from riskward.models.updating.challenger import Fit, History, best_challenger, level_since
 from riskward.models.updating.gate import (
@@ -102,7 +102,7 @@ def choose_update(
 
     updated = replace(
         base,
-        scorecard=rescale(base.scorecard, line),
+        scorecard=base.scorecard.rescaled(line.intercept, line.slope),
         learned_through=int(results.days[-1]),
         shift_onset=onset,
         shift_results=len(results.since(onset)) if onset is not None and correction.rough else 0,

@@ -1,64 +1,120 @@
-"""The one form of every model in service: an intercept plus one term per feature, as logits."""
+"""The one form of every model in service: an intercept plus a sum of terms, as logits.
 
-from collections.abc import Mapping
+The kinds of term are in `types/terms`. Quick commands import this module, so polars stays out.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Tier = Literal["low", "medium", "high"]
+FeatureType = Literal["number", "category"]
 
 MIN_COVERAGE_FOR_LOW = 0.5
 """With less of the model's evidence than this, nobody is told that their risk is low."""
 
 
-class Piece(NamedTuple):
-    """`constant + slope * d + curve * d**2`, where `d` is the value less the term's typical one.
+class TermRow(NamedTuple):
+    """A row of `model_terms`. The last four columns are filled in when the term is stored."""
 
-    It holds from `start`, inclusive, to the next piece's start. The first starts at -inf.
-    """
+    piece: str
+    constant: float = 0.0
+    slope: float = 0.0
+    curve: float = 0.0
+    start: float | None = None
+    level: str | None = None
+    typical: float | None = None
+    typical_level: str | None = None
+    feature: str | None = None
+    kind: str | None = None
+    importance: float | None = None
+    missing_importance: float | None = None
 
-    start: float
-    constant: float
-    slope: float
-    curve: float
 
+class Term(ABC):
+    """What one or more features add to the logit, counted from the average record."""
 
-@dataclass(frozen=True)
-class NumberTerm:
-    """A number's term: what it adds to the logit, counted from the average record."""
-
-    feature: str
-    pieces: tuple[Piece, ...]
+    kind: ClassVar[str]
+    """Its name in `model_terms`, and that of its file in `sql/terms`."""
     missing: float
-    typical: float
-    """The training records' median."""
+    """What it adds when the record has no value for it."""
     importance: float
-    missing_importance: float = 0.0
+    missing_importance: float
     """The part of the importance that comes from whether the value is missing."""
 
+    @property
+    @abstractmethod
+    def features(self) -> Mapping[str, FeatureType]:
+        """Return the features that it reads, each with the type that it must have."""
 
-@dataclass(frozen=True)
-class CategoryTerm:
-    """A category's term: what it adds, counted from the average record. A new level is missing."""
+    @property
+    def name(self) -> str:
+        """Return what the term is called in `model_terms`, in reasons and in reports."""
+        return " \N{MULTIPLICATION SIGN} ".join(self.features)
 
-    feature: str
-    levels: Mapping[str, float]
-    missing: float
-    typical: str
-    """The training records' commonest level."""
-    importance: float
-    missing_importance: float = 0.0
-    """The part of the importance that comes from whether the value is missing."""
+    @property
+    def parameters(self) -> int:
+        """Return how many parameters it counts for when the sample size is checked."""
+        return 1
 
+    @property
+    def known_levels(self) -> Mapping[str, Sequence[str]]:
+        """Return the levels that it was trained on, for each category that it reads."""
+        return {}
 
-Term = NumberTerm | CategoryTerm
+    @abstractmethod
+    def contribution(self, values: Mapping[str, "pl.Expr"]) -> "pl.Expr":
+        """Return what it adds, given each feature's clipped value. Null stands for `missing`."""
+
+    @abstractmethod
+    def scaled(self, factor: float) -> Self:
+        """Return the term with all that it adds multiplied by the factor."""
+
+    @abstractmethod
+    def rows(self) -> Iterator[TermRow]:
+        """Yield its rows of `model_terms`. One of them is the piece `missing`."""
+
+    @classmethod
+    @abstractmethod
+    def from_rows(cls, features: Sequence[str], pieces: Sequence[Any], missing: Any) -> Self:
+        """Rebuild a term from its stored `TermRow`s, whose pieces are sorted by start and level."""
 
 
 @dataclass(frozen=True)
 class Scorecard:
-    """The intercept is the training records' mean logit. The terms' importances sum to 1."""
+    """A model whose intercept is the training records' mean logit. Its importances sum to 1."""
 
     intercept: float
     terms: tuple[Term, ...]
+    """The most important comes first."""
+
+    @property
+    def features(self) -> dict[str, FeatureType]:
+        """Return the features that any term reads, each with its type, in the terms' order."""
+        return {name: type_ for term in self.terms for name, type_ in term.features.items()}
+
+    @property
+    def importances(self) -> dict[str, float]:
+        """Return each feature's importance. The features of one term have equal shares of it."""
+        importances = dict.fromkeys(self.features, 0.0)
+        for term in self.terms:
+            for feature in term.features:
+                importances[feature] += term.importance / len(term.features)
+        return importances
+
+    @property
+    def known_levels(self) -> dict[str, Sequence[str]]:
+        """Return the levels that the model was trained on, for each category that it reads."""
+        return {name: each for term in self.terms for name, each in term.known_levels.items()}
+
+    def rescaled(self, intercept: float, slope: float) -> Self:
+        """Return the scorecard whose logits are `intercept + slope * logit`."""
+        terms = tuple(term.scaled(slope) for term in self.terms)
+        return type(self)(intercept + slope * self.intercept, terms)
 
 
 class Bounds(NamedTuple):
@@ -73,3 +129,12 @@ class Cuts(NamedTuple):
 
     medium: float
     high: float
+
+
+def __getattr__(name: str) -> Any:
+    from importlib import import_module
+
+    if name not in ("NumberTerm", "Piece", "CategoryTerm"):
+        raise AttributeError(name)
+    kind = "category" if name == "CategoryTerm" else "number"
+    return getattr(import_module(f"riskward.types.terms.{kind}"), name)

@@ -1,4 +1,5 @@
--- The features of which a good share of the values reached their records only after the results.
+-- The features of which at least ten values, and a quarter of all, reached their records only after
+-- the results. A slow laboratory is late now and then, but a column this late comes too late to use.
 with late as (
     select column_name, sum(records) as records from store.late_values where outcome = $outcome group by 1
 ),
@@ -14,5 +15,5 @@ filled as (
 select column_name
 from late
 join filled using (column_name)
-where late.records >= $min_records and late.records >= $min_share * filled.records
+where late.records >= 10 and late.records >= 0.25 * filled.records
 order by column_name

@@ -1,6 +1,6 @@
 -- A batch of records to score, clipped to the model's bounds. No header starts with a space, so no
 -- feature can take the first columns' names.
-{% from "scoring/clip.sql" import clip %}
+{% from "scoring/macros.sql" import clip %}
 select
     version_id as " version_id",
     record_id as " record_id",

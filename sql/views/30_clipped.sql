@@ -1,4 +1,4 @@
-{% from "scoring/clip.sql" import clip %}
+{% from "scoring/macros.sql" import clip %}
 {% for outcome in layout.outcomes %}
 {% set view = ("clipped_" ~ outcome.name) | identifier %}
 create or replace view {{ view }} as

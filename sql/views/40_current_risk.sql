@@ -1,4 +1,4 @@
-{% from "scoring/current.sql" import current %}
+{% from "scoring/macros.sql" import current %}
 create or replace view store.latest_scores as
 select * from scores anti join store.superseded using (score_id);
 

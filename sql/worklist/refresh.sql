@@ -1,6 +1,7 @@
 -- Rebuild the stored worklist: who is due a test, in what order, and for what reasons.
 {% from "scoring/explain.sql" import explain with context %}
-{% from "scoring/current.sql" import current %}
+{% from "scoring/macros.sql" import current %}
+{% from "terms/macros.sql" import as_text %}
 create or replace temp table due_scores as
 select * from store.latest_scores semi join store.due using (outcome, record_id);
 
@@ -23,19 +24,19 @@ raised as (
 ),
 strongest as (
     select score_id, unnest(max_by(
-        {'feature': feature, 'number': number, 'level': level, 'typical': typical, 'contribution': contribution},
+        {'feature': feature, 'number': number, 'text': text, 'typical': typical, 'contribution': contribution},
         abs(contribution), 3
     )) as term
     from ({{ explain("unexplained") }})
     join raised using (score_id)
-    where feature <> '(baseline)' and if(is_raised, contribution, abs(contribution)) >= $least
+    where feature <> '(baseline)' and if(is_raised, contribution, abs(contribution)) >= $min_contribution
     group by score_id
 ),
 worded as (
     select
         score_id,
         term.contribution,
-        coalesce(term.level, regexp_replace(round(term.number, 6)::varchar, '\.0$', '')) as value,
+        coalesce(term.text, {{ as_text("round(term.number, 6)") }}) as value,
         format(
             case when value is null then $if_missing when value <> term.typical then $if_given else $if_typical end,
             term.feature, coalesce(value, ''), coalesce(term.typical, ''),

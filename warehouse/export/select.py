@@ -42,7 +42,7 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
         model.scorecard,
         model.bounds,
         model.cuts,
-        {term.feature: columns[term.feature] for term in model.scorecard.terms},
+        {feature: columns[feature] for feature in model.scorecard.features},
         layout.rule_of(name).eligible,
         dict(database.rows("export/columns")),
     )
@@ -78,7 +78,8 @@ def select_in(dialect: str, model: PortableModel, table: str) -> str:
 
 
 def _select(model: PortableModel, table: str, eligible: str | None, fence: str = "") -> str:
-    facts = {"model": model, "least_coverage": MIN_COVERAGE_FOR_LOW - 1e-12}
+    values = {feature: f"value{n}" for n, feature in enumerate(model.scorecard.features)}
+    facts = {"model": model, "values": values, "min_coverage": MIN_COVERAGE_FOR_LOW - 1e-12}
     return render("export/select", table=table, eligible=eligible, fence=fence, **facts)
 
 

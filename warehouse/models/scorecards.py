@@ -1,4 +1,8 @@
-"""A scorecard as rows of `model_terms`, and back."""
+"""A scorecard as rows of `model_terms`, and back.
+
+A term's rows have its name in `feature`. A term over several features lists them in further rows,
+whose piece is `feature`, with the position in `start` and the feature's name in `level`.
+"""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -6,8 +10,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from riskward.types.scorecard import Bounds, CategoryTerm, NumberTerm, Piece, Scorecard, Term
+from riskward.types.scorecard import Scorecard, Term, TermRow
+from riskward.types.terms import KINDS
 from riskward.warehouse.db.database import Database
+
+TEXT_COLUMNS = ("feature", "kind", "piece", "level", "typical_level")
 
 
 class TrainingSize(NamedTuple):
@@ -18,80 +25,37 @@ class TrainingSize(NamedTuple):
     rejected_features: int
 
 
-class _Row(NamedTuple):
-    feature: str | None
-    kind: str | None
-    piece: str
-    start: float | None = None
-    level: str | None = None
-    constant: float = 0.0
-    slope: float = 0.0
-    curve: float = 0.0
-    typical: float | None = None
-    typical_level: str | None = None
-    importance: float | None = None
-    missing_importance: float | None = None
-
-
-TEXT_COLUMNS = ("feature", "kind", "piece", "level", "typical_level")
+def read_training_size(database: Database, model_id: int) -> TrainingSize:
+    """Return the size of the model's training set, or of its base model's if it is a correction."""
+    return TrainingSize(*database.rows("models/training_size", model_id=model_id)[0])
 
 
 def scorecard_rows(scorecard: Scorecard) -> pl.DataFrame:
     """Return the scorecard as rows of `model_terms`."""
-    rows = [_Row(None, None, "baseline", constant=scorecard.intercept)]
+    rows = [TermRow("baseline", scorecard.intercept)]
     rows += [row for term in scorecard.terms for row in _term_rows(term)]
-    schema = {name: pl.String if name in TEXT_COLUMNS else pl.Float64 for name in _Row._fields}
+    schema = {name: pl.String if name in TEXT_COLUMNS else pl.Float64 for name in TermRow._fields}
     return pl.DataFrame(rows, schema=schema, orient="row")
 
 
-def _term_rows(term: Term) -> Iterator[_Row]:
-    shared = _Row(
-        term.feature,
-        None,
-        "",
-        importance=term.importance,
-        missing_importance=term.missing_importance,
-    )
-    if isinstance(term, NumberTerm):
-        shared = shared._replace(kind="number", piece="range", typical=term.typical)
-        yield from (shared._replace(**piece._asdict()) for piece in term.pieces)
-    else:
-        shared = shared._replace(kind="category", piece="level", typical_level=term.typical)
-        yield from (
-            shared._replace(level=level, constant=add) for level, add in term.levels.items()
+def _term_rows(term: Term) -> Iterator[TermRow]:
+    listed = [TermRow("feature", start=at, level=name) for at, name in enumerate(term.features)]
+    for row in [*term.rows(), *(listed if len(listed) > 1 else [])]:
+        yield row._replace(
+            feature=term.name,
+            kind=term.kind,
+            importance=term.importance,
+            missing_importance=term.missing_importance,
         )
-    yield shared._replace(piece="missing", constant=term.missing)
-
-
-def read_bounds(database: Database, model_id: int) -> dict[str, Bounds]:
-    """Return the range that the model clips each number to."""
-    rows = database.rows("models/bounds_of", model_id=model_id)
-    return {feature: Bounds(*limits) for feature, *limits in rows}
-
-
-def read_training_size(database: Database, model_id: int) -> TrainingSize:
-    """Return the size of the model's training set, or of its base model's if it is a correction."""
-    [row] = database.rows("models/training_size", model_id=model_id)
-    return TrainingSize(*row)
 
 
 def read_scorecard(database: Database, model_id: int) -> Scorecard:
     """Return the model's scorecard from its rows of `model_terms`."""
-    intercept, terms = 0.0, list[Term]()
-    rows = database.dicts("models/terms", model_id=model_id)
-    for feature, group in groupby(rows, lambda row: row["feature"]):
-        # The piece for missing values sorts last: it has neither a start nor a level.
-        *pieces, last = group
-        missing = last["constant"]
-        importances = last["importance"], last["missing_importance"] or 0.0
-        if feature is None:
-            intercept = last["constant"]
-        elif last["kind"] == "number":
-            ranges = tuple(Piece(*(row[name] for name in Piece._fields)) for row in pieces)
-            terms.append(NumberTerm(feature, ranges, missing, last["typical"], *importances))
-        else:
-            levels = {row["level"]: row["constant"] for row in pieces}
-            terms.append(
-                CategoryTerm(feature, levels, missing, last["typical_level"], *importances)
-            )
-    return Scorecard(intercept, tuple(terms))
+    *rows, baseline = (TermRow(**row) for row in database.dicts("models/terms", model_id=model_id))
+    terms = []
+    for (name, kind), group in groupby(rows, lambda row: (str(row.feature), str(row.kind))):
+        *others, missing = group
+        features = [str(row.level) for row in others if row.piece == "feature"] or [name]
+        pieces = [row for row in others if row.piece != "feature"]
+        terms.append(KINDS[kind].from_rows(features, pieces, missing))
+    return Scorecard(baseline.constant, tuple(terms))

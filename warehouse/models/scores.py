@@ -27,7 +27,7 @@ def append_scores(
     Call it in a transaction.
     """
     database = warehouse.database
-    used = {term.feature for term in model.scorecard.terms}
+    used = model.scorecard.features
     fields = [field for field in warehouse.layout.features if field.name in used]
     which = {"outcome": model.outcome, "model_id": model.model_id}
     [(last_score_id, has_older)] = database.rows("scoring/so_far", **which)

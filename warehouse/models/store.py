@@ -11,10 +11,10 @@ from riskward.types.figures import Estimate
 from riskward.types.model import TrainedModel
 from riskward.types.monitoring import Change, Incumbent, SuspectedOffset, to_date, to_day
 from riskward.types.run import Run
-from riskward.types.scorecard import Cuts, NumberTerm
+from riskward.types.scorecard import Bounds, Cuts
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.db.database import Database
-from riskward.warehouse.models.scorecards import read_bounds, read_scorecard, scorecard_rows
+from riskward.warehouse.models.scorecards import read_scorecard, scorecard_rows
 from riskward.warehouse.models.training_data import TrainingData
 from riskward.warehouse.working import Warehouse
 
@@ -89,15 +89,12 @@ def read_model(database: Database, layout: Layout, model_id: int) -> ServingMode
     """Return a stored model, or None if the settings have taken away a feature that it needs."""
     [row] = database.dicts("models/model", model_id=model_id)
     scorecard = read_scorecard(database, row["model_id"])
-    features = {(field.name, field.type == "number") for field in layout.features}
-    if any(
-        (term.feature, isinstance(term, NumberTerm)) not in features for term in scorecard.terms
-    ):
+    if not scorecard.features.items() <= {(field.name, field.type) for field in layout.features}:
         return None
     onset = row.pop("shift_onset")
     return ServingModel(
         scorecard,
-        read_bounds(database, row["model_id"]),
+        {name: Bounds(*pair) for name, *pair in row.pop("bounds") or ()},
         Cuts(row.pop("medium_cut"), row.pop("high_cut")),
         learned_through=to_day(row.pop("learned_through")),
         shift_onset=onset and to_day(onset),
@@ -111,7 +108,7 @@ def outdated_share(warehouse: Warehouse, serving: ServingModel) -> float:
 
     It is 1 for an old challenger, whose records are no longer known, and under a wrong clock.
     """
-    used = {term.feature for term in serving.scorecard.terms}
+    used = serving.scorecard.features
     fields = [field for field in warehouse.layout.features if field.name in used]
     return float(
         warehouse.database.value(

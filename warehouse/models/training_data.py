@@ -161,3 +161,20 @@ def _is_continuous(column: pl.Series, few: int) -> bool:
     """Its first values nearly always settle that."""
     parts = (column.head(20 * few), column)
     return column.dtype.is_float() and any(part.drop_nulls().n_unique() > few for part in parts)
+
+
+def late_columns(warehouse: Warehouse, outcome: str) -> list[str]:
+    """Return the features that reach their records only after the results, as a follow-up does."""
+    database = warehouse.database
+    names = {name for (name,) in database.rows("models/columns_with_late_values", outcome=outcome)}
+    if not (fields := [field for field in warehouse.layout.features if field.name in names]):
+        return []
+    rows = database.rows("models/late_columns", outcome=outcome, fields=fields)
+    return [name for (name,) in rows]
+
+
+def read_result_dates(warehouse: Warehouse, outcome: str, record_ids: pl.Series) -> pl.Series:
+    """Return the day that each of these records' result came, or null if the files do not say."""
+    dates = warehouse.database.frame("models/result_dates", outcome=outcome)
+    records = record_ids.to_frame("record_id")
+    return records.join(dates, "record_id", "left", maintain_order="left")["result_date"]

@@ -7,12 +7,12 @@ from riskward.warehouse.working import Warehouse
 
 
 def comment_columns(warehouse: Warehouse) -> None:
-    """Outside a transaction. Views have hundreds, which no query waits for."""
+    """Give the glossary's comment to each column that has none. Call it outside a transaction."""
     glossary = tomllib.loads((FOLDER / "glossary.toml").read_text(encoding="utf-8"))
-    of_tables, of_views = list[tuple[str, ...]](), list[tuple[str, ...]]()
-    for table, column, is_view in warehouse.database.rows("site/uncommented"):
-        if column in glossary:
-            (of_views if is_view else of_tables).append((table, column, glossary[column]))
-    warehouse.meanwhile("site/comment", comments=of_views)
-    # Not meanwhile: a table cannot be written to while its comments change.
-    warehouse.database.run_whole("site/comment", comments=of_tables)
+    comments = [
+        (table, column, glossary[column])
+        for table, column, *_ in warehouse.database.rows("site/uncommented")
+        if column in glossary
+    ]
+    if comments:
+        warehouse.database.run("site/comment", comments=comments)

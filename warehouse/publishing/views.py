@@ -8,6 +8,7 @@ import duckdb
 
 from riskward.errors import SettingsError
 from riskward.sql import FOLDER, templates_in
+from riskward.types.terms import KINDS
 from riskward.warehouse.monitoring.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
 
@@ -16,16 +17,20 @@ MAX_COMMENTED_COLUMNS = 100
 
 
 def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
-    """Whether they were made anew. `actions` has the worklist's words. Call it in a transaction."""
-    database = warehouse.database
+    """Make the views again if they are out of date, and tell whether they were.
+
+    `actions` has the worklist's words for each tier. Call it in a transaction.
+    """
+    database, stored_columns = warehouse.database, warehouse.stored_columns()
     context = {
         "settings": warehouse.settings,
         "layout": warehouse.layout,
-        "scorable": warehouse.scorable_columns(),
+        "stored_columns": stored_columns,
+        "kinds": list(KINDS),
         "actions": actions,
         "has_comments": len(warehouse.layout.stored) <= MAX_COMMENTED_COLUMNS,
     }
-    shape = (warehouse.settings.digest(), warehouse.layout.found, context["scorable"], actions)
+    shape = (warehouse.settings.digest(), warehouse.layout.found, stored_columns, actions)
     digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()
     if digest == database.rows("site/state")[0][1]:
         return False
@@ -42,7 +47,7 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
 
 @cache
 def _sql_digest() -> str:
-    paths = [FOLDER / "glossary.toml", *sorted(FOLDER.glob("*/*.sql"), key=str)]
+    paths = sorted([*FOLDER.rglob("*.sql"), *FOLDER.rglob("*.toml")], key=str)
     return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import polars as pl
 
+from riskward.types.terms import KINDS
 from riskward.warehouse.working import Warehouse
 
-LEAST_REASON = 0.01
+MIN_CONTRIBUTION = 0.01
 """A smaller contribution to the logit is no reason worth giving."""
 
 
@@ -30,9 +31,10 @@ def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
         return
     warehouse.database.run(
         "worklist/refresh",
-        scorable=warehouse.scorable_columns(),
+        stored_columns=warehouse.stored_columns(),
+        kinds=list(KINDS),
         language=warehouse.settings.language,
-        least=LEAST_REASON,
+        min_contribution=MIN_CONTRIBUTION,
         **phrases._asdict(),
     )
 

@@ -1,3 +1,20 @@
+{# The rules of scoring that several queries share. #}
+
+{# A value within its bounds. least() and greatest() would turn a missing value into a bound. #}
+{% macro clip(value, lower, upper) -%}
+case when {{ value }} < {{ lower }} then {{ lower }} when {{ value }} > {{ upper }} then {{ upper }} else {{ value }} end
+{%- endmacro %}
+
+{# A risk's tier, as models/scorecard/scoring.py gives it. `low_coverage` is the condition under
+   which too much is missing for the low tier. Held-out risks have no coverage, and leave it out. #}
+{% macro tier(risk, medium_cut, high_cut, low_coverage=none) -%}
+case
+    when {{ risk }} >= {{ high_cut }} then 'high'
+    when {{ risk }} >= {{ medium_cut }}{% if low_coverage %} or ({{ risk }} is not null and {{ low_coverage }}){% endif %} then 'medium'
+    when {{ risk }} is not null then 'low'
+end
+{%- endmacro %}
+
 {# Those of some latest scores that still stand. One stops being current when its record is held,
    ineligible, void or emptied. Most are of the current version, whose number is quick to join on. #}
 {% macro current(scores) %}
