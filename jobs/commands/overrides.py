@@ -80,7 +80,7 @@ def _serve(site: OpenSite, model: StoredModel, today: date, *, held: bool) -> St
             )
         if not model.in_service:
             set_waiting(warehouse, outcome, None)
-            keep_alerts(site, run.night, outcome, ["model_waiting"], [])
+            keep_alerts(site, run.night, outcome, "update", [])
     score_records(site, run, outcome)
     monitor(site, run.night)
     publish(site, today)

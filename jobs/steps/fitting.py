@@ -11,10 +11,10 @@ from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.leaks import leaks_among
+from riskward.models.metrics.logistic import logit
 from riskward.models.monitoring.judging import judge
 from riskward.models.preprocessing.pruning import check_preferred
 from riskward.models.scorecard.scoring import predict
-from riskward.models.training.recalibration import to_logit
 from riskward.models.training.train import train
 from riskward.models.updating.challenger import History
 from riskward.models.updating.choice import choose_update, is_worth_a_fit
@@ -67,7 +67,7 @@ def fit_from_scratch(
         positives, negatives = weighed.people
         facts = {"needed": MIN_PER_CLASS, "positives": positives, "negatives": negatives}
         alert = Alert("too_few_results", "action", "too_few_to_train", outcome, facts=facts)
-        keep_alerts(site, run.night, outcome, [alert.kind], [alert])
+        keep_alerts(site, run.night, outcome, "training", [alert])
         return None
     labelled = to_training_data(warehouse, weighed)
     untested = read_untested(warehouse, outcome, weighed) if news.unlabelled else None
@@ -160,7 +160,7 @@ def _fit(
 
 def _unseen_results(weighed: WeightedResults, model: Incumbent) -> Results:
     """With the model's logits, or for a record that it learned from, the held-out one."""
-    logits = to_logit(weighed.keys["held_out_risk"].to_numpy())
+    logits = logit(weighed.keys["held_out_risk"].to_numpy())
     unseen = np.isnan(logits)
     logits[unseen] = predict(model, weighed.features.filter(unseen))["logit"].to_numpy()
     return Results.of(weighed.keys.with_columns(logit=logits))

@@ -8,9 +8,8 @@ import polars as pl
 
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
-from riskward.models.data.encoding import Encoding
-from riskward.models.data.sample import Sample
-from riskward.models.preprocessing.leaks import find_leaks
+from riskward.models.data.encoding import encode_sample
+from riskward.models.training.leaks import find_leaks
 from riskward.types.alert import Alert
 from riskward.types.model import TrainingSet
 from riskward.warehouse.models.training_data import late_columns
@@ -21,9 +20,9 @@ def find_leaking(warehouse: Warehouse, records: TrainingSet) -> dict[str, str]:
     """Return each leaking feature, and how: by its `values`, a `level`, or being `filled`."""
     if not records.features.width:
         return {}
-    encoding = Encoding.of(records.features)
-    values, labels = encoding.encode(records.features), records.labels.astype(bool)
-    sample = Sample(values, encoding.levels, labels, records.weights, records.persons)
+    sample, encoding = encode_sample(
+        records.features, records.labels, records.persons, records.weights
+    )
     vouched = _vouched(warehouse)
     leaks = {encoding.names[leak.column]: leak.by for leak in find_leaks(sample)}
     return {name: by for name, by in leaks.items() if name not in vouched}
@@ -34,7 +33,7 @@ def raise_leaks(site: OpenSite, outcome: str, leaking: Mapping[str, str], night:
     alerts = [
         Alert("leak", "watch", f"leak_by_{by}", outcome, name) for name, by in leaking.items()
     ]
-    keep_alerts(site, night, outcome, ["leak"], alerts)
+    keep_alerts(site, night, outcome, "leaks", alerts)
 
 
 def leaks_among(site: OpenSite, outcome: str, records: TrainingSet, night: date) -> list[str]:

@@ -1,8 +1,7 @@
 """What every change ends with: the worklist, the snapshot, and the worklist's files."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import date
 
 from riskward.jobs.runtime.open_site import OpenSite
@@ -18,13 +17,7 @@ SLOTS = {"feature": "{0}", "value": "{1}", "typical": "{2}", "effect": "{3}"}
 
 
 def publish(site: OpenSite, today: date) -> None:
-    with publishing(site, today):
-        pass
-
-
-@contextmanager
-def publishing(site: OpenSite, today: date) -> Iterator[None]:
-    """The block sees all that will be published, and may start reading it on another thread."""
+    """Refresh the worklist, publish a snapshot of the warehouse, and write the worklist's files."""
     say = Translator(site.settings.language)
     phrases = Phrases(*(say(f"because.{name}", **SLOTS) for name in Phrases._fields))
     with site.warehouse.transaction():
@@ -32,7 +25,6 @@ def publishing(site: OpenSite, today: date) -> Iterator[None]:
         refresh_worklist(site.warehouse, phrases)
         fetch_for_worklist(site.warehouse)
     store(site.warehouse, site.folder)
-    yield
     publish_snapshot(site.warehouse, site.folder, today)
     _write_worklists(site, former)
 

@@ -65,7 +65,7 @@ def _still_waiting(site: OpenSite, run: Run, outcome: str) -> Waiting | None:
     if model and outdated_share(warehouse, model) <= MAX_OUTDATED:
         return waiting
     set_waiting(warehouse, outcome, None)
-    keep_alerts(site, run.night, outcome, ["model_waiting"], [])
+    keep_alerts(site, run.night, outcome, "update", [])
     return None
 
 
@@ -126,4 +126,4 @@ def _keep_waiting(site: OpenSite, run: Run, outcome: str, alert: Alert | None) -
     say = Translator(site.settings.language)
     too_large = int(alert.facts["model"]) if alert and alert.cause != "model_waiting" else None
     set_waiting(site.warehouse, outcome, too_large, say("join.sentences") + say("why.too_large"))
-    keep_alerts(site, run.night, outcome, ["model_waiting"], [alert] if alert else [])
+    keep_alerts(site, run.night, outcome, "update", [alert] if alert else [])

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from riskward.config.model import MIN_PER_CLASS
 from riskward.models.data.folds import fewest_people
 from riskward.models.data.sample import Floats
+from riskward.models.metrics.logistic import logit
 from riskward.models.scorecard.scoring import predict
-from riskward.models.training.recalibration import Line, Prior, fit_line, to_logit
+from riskward.models.training.recalibration import Prior, Recalibration, fit_line
 from riskward.models.updating.gate import Comparison, compare, offset_for_everyone
 from riskward.types.model import TrainedModel, Untested
 from riskward.types.monitoring import Results
@@ -78,11 +79,11 @@ def best_challenger(
     return max(map(trial, parts), key=lambda challenger: challenger.comparison.saving)
 
 
-def level_since(onset: int | None, trained: TrainedModel, results: Results) -> Line:
+def level_since(onset: int | None, trained: TrainedModel, results: Results) -> Recalibration:
     """Sets the level by the records since the shift, which older ones would pull astray."""
     since = results if onset is None else results.since(onset)
-    logits = to_logit(trained.held_out_risks)[len(results) - len(since) :]
+    logits = logit(trained.held_out_risks)[len(results) - len(since) :]
     prior = Prior(offset_doubt=0.5)
     if len(since) and np.ptp(since.weights):
-        return Line(offset_for_everyone(logits, since, prior))
-    return Line() if onset is None else fit_line(logits, since.labels, prior)[0]
+        return Recalibration(offset_for_everyone(logits, since, prior))
+    return Recalibration() if onset is None else fit_line(logits, since.labels, prior)[0]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from riskward.config.model import TierSettings
+from riskward.models.metrics.logistic import expit, logit
 from riskward.models.scorecard.scoring import predict
-from riskward.models.training.calibration import expit
-from riskward.models.training.recalibration import Line, to_logit
+from riskward.models.training.recalibration import Recalibration
 from riskward.models.training.tiers import CEILINGS, choose_cuts
 from riskward.models.updating.challenger import Fit, History, best_challenger, level_since
 from riskward.models.updating.gate import (
@@ -37,7 +37,7 @@ class Update:
     trained: TrainedModel
     """The refit that was chosen, or else the challenger that was not."""
     trained_on: slice
-    line: Line
+    line: Recalibration
     """What was done to the logits of the refit, or of the incumbent."""
     judged: Results
     """The results that decided, with the logits that the choice gave without having seen them."""
@@ -87,7 +87,7 @@ def choose_update(
         part = history.recent_part(total, onset if part.start else None)
         trained = fit(part)
         base, line = Incumbent.of(trained, 0), level_since(onset, trained, results[part])
-        judged, carry = replace(newest, logits=logits), Line()
+        judged, carry = replace(newest, logits=logits), Recalibration()
         latest = results if onset is None else results.since(onset)
     elif correction.change != "keep":
         change, base, line, carry = correction.change, model, correction.line, correction.line
@@ -98,7 +98,7 @@ def choose_update(
     else:
         why = "no_better" if can_compare(newest) else "too_few"
         rejected = Incumbent.of(trained, int(results.days[split - 1]), model.shift_onset)
-        return Update("keep", rejected, trained, part, Line(), newest, why, comparison)
+        return Update("keep", rejected, trained, part, Recalibration(), newest, why, comparison)
 
     updated = replace(
         base,
@@ -115,7 +115,7 @@ def choose_update(
 def _cuts(
     model: Incumbent,
     before: Cuts,
-    line: Line,
+    line: Recalibration,
     history: History,
     latest: Results,
     tiers: TierSettings,
@@ -137,7 +137,7 @@ def _cuts(
     if untested:
         risks = np.concatenate([risks, untested[0]])
         weights = np.concatenate([weights, np.full(len(untested[0]), untested[1])])
-    carried = np.minimum(expit(line(to_logit(np.array(before)))), np.maximum(CEILINGS, before))
+    carried = np.minimum(expit(line(logit(np.array(before)))), np.maximum(CEILINGS, before))
 
     def distance(cuts: Cuts) -> float:
         moved = np.digitize(risks, cuts) != np.digitize(risks, fresh)

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from riskward.models.data.sample import Floats, as_evidence
-from riskward.models.training.calibration import expit, log_losses
-from riskward.models.training.recalibration import Line, Prior, fit_line
+from riskward.models.metrics.logistic import expit, log_losses
+from riskward.models.training.recalibration import Prior, Recalibration, fit_line
 from riskward.models.updating.regime import Regime
 from riskward.types.monitoring import Incumbent, Results
 
@@ -40,7 +40,7 @@ class Correction(NamedTuple):
     prior: Prior
     foretold: Floats
     """The regime's logits, each corrected by the results before it alone."""
-    line: Line = Line()
+    line: Recalibration = Recalibration()
     rough: bool = True
     """Whether it rests on the results alone, and so should be refined as more come."""
     settles: bool = False
@@ -97,12 +97,12 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
     return keep
 
 
-def fit_correction(results: Results, prior: Prior) -> Line:
+def fit_correction(results: Results, prior: Prior) -> Recalibration:
     """Fitted on results that count once each, then levelled for everyone that they stand for."""
     line = fit_line(results.logits, results.labels, prior)[0]
     if not (prior.offset_doubt and len(results) and np.ptp(results.weights)):
         return line
-    return Line(
+    return Recalibration(
         line.intercept + offset_for_everyone(line(results.logits), results, prior), line.slope
     )
 

@@ -5,8 +5,8 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
+from riskward.models.metrics.logistic import expit
 from riskward.models.scorecard.scoring import predict
-from riskward.models.training.calibration import expit
 from riskward.models.training.recalibration import Prior, fit_line
 from riskward.types.monitoring import Incumbent
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskward.models.data.sample import Floats
-from riskward.models.training.calibration import expit
+from riskward.models.metrics.logistic import expit
 from riskward.types.alert import LASTING_DAYS
 from riskward.types.monitoring import Incumbent, Results, SuspectedOffset
 

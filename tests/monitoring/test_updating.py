@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from riskward.models.training.calibration import expit
+from riskward.models.metrics.logistic import expit
 from riskward.models.training.recalibration import Prior
 from riskward.models.updating.gate import Comparison, case_for_refit, fit_correction
 from riskward.models.updating.regime import find_regime
