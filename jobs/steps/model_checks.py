@@ -9,9 +9,6 @@ from riskward.types.scorecard import CategoryTerm
 from riskward.warehouse.models.scorecards import read_training_size
 from riskward.warehouse.models.store import ServingModel
 
-KINDS: tuple[str, ...] = ("discrimination", "near_perfect", "sample_size", "tests_ordered")
-"""The kinds of alert that are raised here."""
-
 
 def question_model(site: OpenSite, model: ServingModel) -> Iterator[Alert]:
     """Yield an alert for each reason to doubt the model itself."""

@@ -1,100 +1,100 @@
-"""Bring the monitoring views up to date, and raise or clear the alerts."""
+"""Bringing the monitoring views up to date, and raising or clearing the alerts."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import polars as pl
 
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
-from riskward.jobs.steps.features import Features
-from riskward.jobs.steps.model_checks import KINDS, question_model
+from riskward.jobs.steps.model_checks import question_model
 from riskward.models.monitoring.deliveries import watch_batch, watch_silence
-from riskward.models.monitoring.judging import judge
+from riskward.models.monitoring.feature_months import feature_months
+from riskward.models.monitoring.judging import quality_table
+from riskward.models.monitoring.signals import Signal, signals
 from riskward.models.monitoring.untested import estimate_untested
 from riskward.models.monitoring.verification import verification_weights
-from riskward.models.monitoring.watch import Watch, one_for_all_outcomes, watch
+from riskward.models.monitoring.watch import Observations, one_for_all_outcomes, watch
 from riskward.types.alert import Alert
-from riskward.types.monitoring import Evidence, Results, to_date
-from riskward.warehouse.models.store import model_in_service
+from riskward.types.alert_kinds import kinds_raised_by
+from riskward.types.monitoring import WATCHED_MONTHS, Checkups, Results, ResultSupply, to_date
+from riskward.warehouse.models.store import ServingModel, model_in_service
 from riskward.warehouse.monitoring import arrivals
 from riskward.warehouse.monitoring.alerts import read_episodes
-from riskward.warehouse.monitoring.summaries import Summaries
+from riskward.warehouse.monitoring.stages import Stages, find_changes
+from riskward.warehouse.working import Warehouse
 
-ON_FEATURES = ("feature_shift", "missingness")
-ON_RESULTS = ("calibration", "prevalence", "discrimination", "too_few_results", *KINDS)
+Features = tuple[Checkups, list[Signal]]
 
 
 def monitor(site: OpenSite, night: date) -> None:
-    """Costs little when nothing has changed, so it may be called after any change."""
-    warehouse = site.warehouse
-    with ThreadPoolExecutor(1) as beside, warehouse.transaction():
-        features = Features(warehouse, beside)
-        episodes = read_episodes(warehouse.database, None, ON_FEATURES + ON_RESULTS, date.max)
-        standing = [episode.alert for episode in episodes]
+    """Run the checks "features", "results" and "silence". It costs little if nothing changed."""
+    warehouse, feature_kinds = site.warehouse, kinds_raised_by("features")
+    with warehouse.transaction():
+        kinds = feature_kinds + kinds_raised_by("results")
+        standing = [each.alert for each in read_episodes(warehouse.database, None, kinds, date.max)]
+        features: Features | None = None
         on_features: list[Alert] = []
         for outcome in site.outcomes:
-            alerts = _monitor_outcome(site, outcome, features, standing, night)
-            if alerts is None:
+            model = model_in_service(warehouse, outcome)
+            if stages := find_changes(warehouse, outcome, model.model_id if model else None):
+                features = features or _read_features(warehouse)
+                alerts = _run_stages(site, stages, model, features, standing)
+                if model:
+                    on_results = [alert for alert in alerts if alert.kind not in feature_kinds]
+                    keep_alerts(site, night, outcome, "results", on_results)
+            else:
                 alerts = [alert for alert in standing if alert.outcome == outcome]
-            on_features += [alert for alert in alerts if alert.kind in ON_FEATURES]
-        if features.are_read:
-            keep_alerts(site, night, None, ON_FEATURES, one_for_all_outcomes(on_features))
+            on_features += [alert for alert in alerts if alert.kind in feature_kinds]
+        if features:
+            keep_alerts(site, night, None, "features", one_for_all_outcomes(on_features))
         silence = watch_silence(arrivals.load_nights(warehouse), night)
-        keep_alerts(site, night, None, ["no_data"], silence)
+        keep_alerts(site, night, None, "silence", silence)
 
 
-def _monitor_outcome(
-    site: OpenSite, outcome: str, features: Features, standing: list[Alert], night: date
-) -> list[Alert] | None:
-    """Its alerts, or None if nothing has changed since the last look."""
-    model = model_in_service(site.warehouse, outcome)
-    summaries = Summaries(site.warehouse, outcome, model.model_id if model else None)
-    if not any(summaries.changes):
-        return None
-    features.start()
-    weights = verification_weights(summaries.strata())
-    summaries.summarise(weights, estimate_untested(summaries.untested(), weights))
-    judged = summaries.judged()
-    _save_quality(summaries, judged)
-    checkups, feature_signals = features.result
+def _read_features(warehouse: Warehouse) -> Features:
+    """Sample the records and store their monthly summaries, once for all outcomes."""
+    checkups, sizes = arrivals.sample_checkups(warehouse)
+    if checkups.features.is_empty():
+        arrivals.save_feature_months(warehouse, None)
+        return checkups, []
+    months = feature_months(checkups).join(sizes, "period", maintain_order="left")
+    arrivals.save_feature_months(warehouse, months)
+    return checkups, signals(checkups)
+
+
+def _run_stages(
+    site: OpenSite,
+    stages: Stages,
+    model: ServingModel | None,
+    features: Features,
+    standing: list[Alert],
+) -> list[Alert]:
+    """Run one outcome's stages from the third on, with the statistics between them."""
+    weights = verification_weights(stages.frame("03_strata"))
+    estimates = estimate_untested(stages.frame("04_untested"), weights)
+    stages.rows("05_summarise", weights=weights, estimates=estimates)
+
+    pooled: dict[str, pl.DataFrame] = {}
+    [(is_needed, has_untested)] = stages.rows("06_needs_cross_validation")
+    if is_needed:
+        bands = stages.frame("07_cross_validation", has_untested=has_untested)
+        held_out = stages.frame("08_tally_cross_validation", estimates=estimate_untested(bands))
+        pooled["cross-validation"] = held_out
+    judged = stages.frame("09_judged_results")
+    pooled["results"] = judged.filter("is_recent")
+    figures = quality_table(judged.filter(pl.col("period").is_in(stages.changed_months)), pooled)
+    stages.rows("10_save_quality", figures=figures, bases=list(pooled))
     if model is None:
-        summaries.finish(None)
+        stages.rows("14_watermark", onset=None, offset=None)
         return []
+
     results = Results.of(judged.filter("is_watched"))
-    evidence = Evidence(checkups, results, summaries.rates(), summaries.supply())
-    found = watch(outcome, evidence, feature_signals, model, standing, site.settings.monitoring)
-    _save_watch(summaries, found)
-    alerts = [*found.alerts, *question_model(site, model)]
-    keep_alerts(site, night, outcome, ON_RESULTS, [a for a in alerts if a.kind in ON_RESULTS])
-    return alerts + watch_batch(arrivals.latest_batch(site.warehouse, model), model, outcome)
-
-
-def _save_quality(summaries: Summaries, judged: pl.DataFrame) -> None:
-    changed = judged.filter(pl.col("period").is_in(summaries.changes.periods))
-    parts = {period: part for (period,), part in changed.group_by("period")}
-    parts[None] = judged.filter("is_recent")
-    figures = {period: judge(Results.of(part)) for period, part in parts.items() if len(part)}
-    summaries.save_quality("results", figures)
-    if summaries.needs_stand_in():
-        held_out = Results.of(summaries.tally_held_out(estimate_untested(summaries.held_out())))
-        summaries.save_quality("cross-validation", {None: judge(held_out)} if len(held_out) else {})
-
-
-def _save_watch(summaries: Summaries, found: Watch) -> None:
-    charts = [
-        (name, to_date(day), value, chart.limit)
-        for name, chart in found.charts.items()
-        for day, value in zip(chart.days, chart.values, strict=True)
-    ]
-    shifts = [
-        (shift.feature, to_date(shift.step.onset))
-        for finding in found.findings
-        for shift in finding.cause.shifts
-    ]
-    columns = {"chart": pl.String, "day": pl.Date, "value": pl.Float64, "alarm_limit": pl.Float64}
-    summaries.save_watch(
-        pl.DataFrame(charts, columns, orient="row"),
-        pl.DataFrame(shifts, {"feature": pl.String, "onset": pl.Date}, orient="row"),
-    )
-    summaries.finish(found.suspicion)
+    rates = stages.frame("11_daily_rates", periods=WATCHED_MONTHS)
+    supply = ResultSupply(*stages.rows("12_result_supply")[0])
+    observed = Observations(*features, results, rates, supply)
+    found = watch(model.outcome, observed, model, standing, site.settings.monitoring)
+    stages.rows("13_save_charts", charts=found.charts, shifts=found.shifts)
+    onset, offset = found.suspicion or (None, None)
+    stages.rows("14_watermark", onset=None if onset is None else to_date(onset), offset=offset)
+    batch = arrivals.latest_batch(site.warehouse, model)
+    return [*found.alerts, *question_model(site, model), *watch_batch(batch, model, model.outcome)]

@@ -5,14 +5,12 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from riskward.types.alert import RECENT_DAYS, SAME_CAUSE_DAYS, Alert, Episode
+from riskward.types.alert_kinds import KINDS
 
 RELAPSE = timedelta(30)
-"""A finding that is back this soon after it cleared is the same episode, and makes no new mail."""
+"""A statistical alert that is back this soon after it cleared is the same episode, and makes no new mail."""
 HARM = ("effect", "moved", "high_without", "high_with")
-FINDINGS = {
-    *("feature_shift", "missingness", "calibration", "prevalence", "discrimination"),
-    "too_few_results",
-}
+"""The facts that say how many people a shift moved between tiers."""
 
 
 def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Iterator[Episode]:
@@ -21,7 +19,7 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
         _identity(episode.alert): episode
         for episode in known
         if episode.cleared_on is None
-        or (episode.alert.kind in FINDINGS and night - episode.cleared_on <= RELAPSE)
+        or (_is_statistical(episode.alert) and night - episode.cleared_on <= RELAPSE)
     }
     standing = {_identity(alert): alert for alert in found}
     for identity, alert in standing.items():
@@ -41,7 +39,11 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
 
 def _identity(alert: Alert) -> tuple[str, str | None]:
     """Wrong risks and a new prevalence are one cause, whichever of them shows first."""
-    return "calibration" if alert.kind == "prevalence" else alert.kind, alert.subject
+    return KINDS[alert.kind].merges_into or alert.kind, alert.subject
+
+
+def _is_statistical(alert: Alert) -> bool:
+    return KINDS[alert.kind].is_statistical
 
 
 def began_together(before: Alert, now: Alert) -> bool:
@@ -56,7 +58,7 @@ def _is_another(before: Alert, now: Alert) -> bool:
 
 
 def _later_by(before: Alert, now: Alert) -> timedelta | None:
-    if before.kind not in FINDINGS or "since" not in before.facts or "since" not in now.facts:
+    if not _is_statistical(before) or "since" not in before.facts or "since" not in now.facts:
         return None
     first, second = (date.fromisoformat(str(alert.facts["since"])) for alert in (before, now))
     return second - first
@@ -76,7 +78,7 @@ def _continued(episode: Episode, alert: Alert, night: date) -> Episode:
     worst = replace(
         alert,
         facts=facts,
-        kind=before.kind if before.kind == "calibration" else alert.kind,
+        kind=before.kind if before.kind == KINDS[alert.kind].merges_into else alert.kind,
         severity="action" if before.severity == "action" else alert.severity,
     )
     severity_now = "watch" if eased else alert.severity

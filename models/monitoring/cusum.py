@@ -20,7 +20,7 @@ HEADROOM = 1.5
 
 
 @dataclass(frozen=True)
-class Chart:
+class Cusum:
     """The sum at the end of each day."""
 
     days: Days
@@ -32,7 +32,7 @@ class Chart:
 
 def run_chart(
     days: Days, logits: Floats, rivals: Floats, labels: Floats, false_alarms: float
-) -> Chart:
+) -> Cusum:
     """Sums the evidence for the rival logits. `false_alarms` is for a year of right risks.
 
     It is read at the end of a day only, since the order within one means nothing.
@@ -48,7 +48,7 @@ def run_chart(
         alarmed = value >= limit or (alarmed and value > 0)
         if value == 0:
             start = index + 1
-    return Chart(dates, values, limit, int(dates[start]) if alarmed else None)
+    return Cusum(dates, values, limit, int(dates[start]) if alarmed else None)
 
 
 def simulate_limit(logits: Floats, rivals: Floats, run_length: float) -> float:

@@ -1,9 +1,9 @@
 """One alert for each cause of change in the features. They need no results, so they come first."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any
 
-from riskward.models.monitoring.causes import MOVED_FOR_ACTION, Cause, find_causes
+from riskward.models.monitoring.shift_groups import MOVED_FOR_ACTION, ShiftGroup, group_shifts
 from riskward.models.monitoring.shifts import Shift, find_shifts
 from riskward.models.monitoring.signals import Signal
 from riskward.types.alert import RECENT_DAYS, Alert
@@ -16,58 +16,54 @@ NOTABLE_OFFSET = 0.05
 """In logits. A shift that moves the risks by less needs no correcting."""
 
 
-class Finding(NamedTuple):
-    alert: Alert
-    cause: Cause
-
-
 def watch_features(
     checkups: Checkups, signals: list[Signal], model: Incumbent, subjects: Collection[str]
-) -> list[Finding]:
+) -> tuple[list[Alert], list[ShiftGroup]]:
     """`subjects` are those of the open alerts, which keep their identity as a cause grows.
 
     A change is the new normal after three months, unless it moves people between tiers and no
     update has allowed for it.
     """
     if not signals:
-        return []
+        return [], []
     news_since = int(checkups.days[-1]) - RECENT_DAYS
     shifts = find_shifts(signals, min(news_since, model.learned_through - RECENT_DAYS), subjects)
     known = checkups.days[checkups.days <= model.learned_through]
-    findings = []
-    for cause in find_causes(shifts, checkups, model):
-        known_since = (known >= cause.onset).sum()
+    alerts, groups = [], []
+    for group in group_shifts(shifts, checkups, model):
+        known_since = (known >= group.onset).sum()
         familiar = model.shift_onset is None and known_since > FAMILIAR * len(known)
-        alert = _alert(cause, model, subjects, familiar)
-        is_news = max(shift.step.latest for shift in cause.shifts) >= news_since
+        alert = _alert(group, model, subjects, familiar)
+        is_news = max(shift.step.latest for shift in group.shifts) >= news_since
         if is_news or alert.facts["remedy"] == "awaited":
-            findings.append(Finding(alert, cause))
-    return findings
+            alerts.append(alert)
+            groups.append(group)
+    return alerts, groups
 
 
-def suspect(findings: list[Finding], model: Incumbent) -> SuspectedOffset | None:
+def suspected_offset(groups: list[ShiftGroup], model: Incumbent) -> SuspectedOffset | None:
     """What the model would need, were the largest shift that it does not allow for the lab's."""
-    causes = [cause for _, cause in findings if not model.allows_for(cause.onset)]
-    cause = max(causes, key=lambda cause: abs(cause.logit_effect), default=None)
-    if cause is None or abs(cause.logit_effect) < NOTABLE_OFFSET:
+    uncorrected = [group for group in groups if not model.allows_for(group.onset)]
+    group = max(uncorrected, key=lambda group: abs(group.logit_effect), default=None)
+    if group is None or abs(group.logit_effect) < NOTABLE_OFFSET:
         return None
-    return SuspectedOffset(cause.onset, -cause.logit_effect)
+    return SuspectedOffset(group.onset, -group.logit_effect)
 
 
-def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: bool) -> Alert:
-    lead = next((shift for shift in cause.shifts if shift.feature in subjects), cause.shifts[0])
-    others = [shift.feature for shift in cause.shifts if shift is not lead]
+def _alert(group: ShiftGroup, model: Incumbent, subjects: Collection[str], familiar: bool) -> Alert:
+    lead = next((shift for shift in group.shifts if shift.feature in subjects), group.shifts[0])
+    others = [shift.feature for shift in group.shifts if shift is not lead]
     change, facts = _change(lead)
-    harmful = cause.is_harmful and change != "missing_less" and not familiar
+    harmful = group.is_harmful and change != "missing_less" and not familiar
     if len(others) >= MAX_NAMED and lead.aspect != "missing":
         change = "many_shifts"
-    if cause.moved < MOVED_FOR_ACTION:
+    if group.moved < MOVED_FOR_ACTION:
         effect = "slight"
-    elif abs(cause.high_with - cause.high_without) < 0.01:
+    elif abs(group.high_with - group.high_without) < 0.01:
         effect = "moved"
     else:
-        effect = "grew" if cause.high_with > cause.high_without else "shrank"
-    remedy = "made" if model.allows_for(cause.onset) else "awaited"
+        effect = "grew" if group.high_with > group.high_without else "shrank"
+    remedy = "made" if model.allows_for(group.onset) else "awaited"
     return Alert(
         kind="missingness" if lead.aspect == "missing" else "feature_shift",
         severity="action" if harmful else "watch",
@@ -80,9 +76,9 @@ def _alert(cause: Cause, model: Incumbent, subjects: Collection[str], familiar: 
             "others": others[:MAX_NAMED],
             "more": max(len(others) - MAX_NAMED, 0),
             "effect": effect,
-            "moved": cause.moved,
-            "high_without": cause.high_without,
-            "high_with": cause.high_with,
+            "moved": group.moved,
+            "high_without": group.high_without,
+            "high_with": group.high_with,
             "remedy": remedy if harmful else "none",
         },
     )

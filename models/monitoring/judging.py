@@ -1,6 +1,9 @@
 """How well a set of scores foretold its results, with 95% intervals that allow for weights."""
 
+from collections.abc import Mapping
+
 import numpy as np
+import polars as pl
 
 from riskward.models.data.sample import Floats
 from riskward.models.metrics.auc import placements
@@ -12,6 +15,15 @@ Z = 1.959964
 VAGUE = 100.0
 MEASURES = ("intercept", "slope", "brier", "auc")
 FIGURES = (*(name + end for name in MEASURES for end in ("", "_lower", "_upper")), "log_loss")
+
+
+def quality_table(monthly: pl.DataFrame, pooled: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
+    """Return a row of `FIGURES` for each period of `monthly`, and for each basis in `pooled`."""
+    parts = [("results", period, part) for (period,), part in monthly.group_by("period")]
+    parts += [(basis, None, part) for basis, part in pooled.items() if len(part)]
+    rows = [{"basis": basis, "period": at, **judge(Results.of(part))} for basis, at, part in parts]
+    columns = {"basis": pl.String, "period": pl.Date, **dict.fromkeys(FIGURES, pl.Float64)}
+    return pl.DataFrame(rows, columns)
 
 
 def judge(results: Results) -> dict[str, float | None]:

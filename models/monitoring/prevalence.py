@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from riskward.models.monitoring.seasons import is_seasonal
-from riskward.models.monitoring.series import Series, mean_since
-from riskward.models.monitoring.shifts import critical_z, discreet
+from riskward.models.monitoring.series import DailySeries, mean_since
+from riskward.models.monitoring.shifts import blur_small_share, critical_z
 from riskward.models.monitoring.steps import find_step
 from riskward.types.alert import LASTING_DAYS, RECENT_DAYS
 
@@ -25,7 +25,7 @@ class PrevalenceShift(NamedTuple):
     log_odds: float
 
 
-def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> PrevalenceShift | None:
+def find_prevalence_shift(rates: pl.DataFrame, *, standing: bool = False) -> PrevalenceShift | None:
     """From rows of day, period, and the sums `weight`, `squares` (of weights) and `cases`."""
     if not 0 < rates["cases"].sum() < rates["weight"].sum():
         return None
@@ -37,7 +37,9 @@ def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> PrevalenceShift
     share = pl.col("cases").sum() / pl.col("weight").sum()
     noise = (share * (1 - share)).clip(variance) * pl.col("squares").sum() / pl.col("weight").sum()
     precisions = variance**2 * weights / rates.select(noise.over("period")).to_series().to_numpy()
-    series = Series(rates["day"].cast(pl.Int64).to_numpy(), cases / weights / variance, precisions)
+    series = DailySeries(
+        rates["day"].cast(pl.Int64).to_numpy(), cases / weights / variance, precisions
+    )
     step = find_step(
         series,
         critical=critical_z(1, FALSE_ALARMS),
@@ -52,5 +54,5 @@ def find_rise(rates: pl.DataFrame, *, standing: bool = False) -> PrevalenceShift
     found = mean_since(series, step.onset) * variance
     shares = np.clip([found - step.size * variance, found], 1e-4, 1 - 1e-4)
     before, after = np.log(shares / (1 - shares))
-    found = discreet(found, float(weights[series.days >= step.onset].sum()))
+    found = blur_small_share(found, float(weights[series.days >= step.onset].sum()))
     return PrevalenceShift(step.onset, float(shares[0]), found, float(after - before))

@@ -9,10 +9,10 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import polars as pl
 
-from riskward.models.monitoring.causes import Cause
-from riskward.models.monitoring.cusum import Chart, run_chart
+from riskward.models.monitoring.cusum import Cusum, run_chart
 from riskward.models.monitoring.judging import auc
-from riskward.models.monitoring.prevalence import PrevalenceShift, find_rise
+from riskward.models.monitoring.prevalence import PrevalenceShift, find_prevalence_shift
+from riskward.models.monitoring.shift_groups import ShiftGroup
 from riskward.models.training.calibration import expit
 from riskward.models.training.recalibration import Prior, fit_line
 from riskward.types.alert import RECENT_DAYS, Alert
@@ -32,7 +32,7 @@ SLOPE_FOR_WATCH = 0.75
 SLOPE_FOR_ACTION = 0.55
 
 
-def run_charts(judged: Results) -> dict[str, Chart]:
+def run_charts(judged: Results) -> dict[str, Cusum]:
     if not len(judged):
         return {}
     charts = {}
@@ -48,19 +48,21 @@ def run_charts(judged: Results) -> dict[str, Chart]:
 
 def watch_results(
     judged: Results,
-    charts: Mapping[str, Chart],
+    charts: Mapping[str, Cusum],
     rates: pl.DataFrame,
-    causes: Collection[Cause],
+    groups: Collection[ShiftGroup],
     model: Incumbent,
     open_kinds: Collection[str],
 ) -> list[Alert]:
     """At most one alert on the level of risk, and one on the ranking."""
-    rise = find_rise(rates, standing=bool({"prevalence", "calibration"} & {*open_kinds}))
-    harmful = [cause for cause in causes if cause.is_harmful]
+    shift = find_prevalence_shift(
+        rates, standing=bool({"prevalence", "calibration"} & {*open_kinds})
+    )
+    harmful = [group for group in groups if group.is_harmful]
     ranking = _discrimination(judged, charts.get("flatter"), harmful, model)
-    level = _calibration(judged, charts, rise, causes, model)
-    if level is None and rise is not None:
-        level = _prevalence(rise, sum(cause.logit_effect for cause in causes), model)
+    level = _calibration(judged, charts, shift, groups, model)
+    if level is None and shift is not None:
+        level = _prevalence(shift, sum(group.logit_effect for group in groups), model)
     if ranking and level and level.severity == "watch":
         level = None
     return [alert for alert in (level, ranking) if alert]
@@ -68,9 +70,9 @@ def watch_results(
 
 def _calibration(
     judged: Results,
-    charts: Mapping[str, Chart],
-    rise: PrevalenceShift | None,
-    causes: Collection[Cause],
+    charts: Mapping[str, Cusum],
+    shift: PrevalenceShift | None,
+    groups: Collection[ShiftGroup],
     model: Incumbent,
 ) -> Alert | None:
     alarms = [(name, chart.onset) for name, chart in charts.items() if name != "flatter"]
@@ -80,19 +82,21 @@ def _calibration(
     since = judged.since(onset)
     line, (error, _) = fit_line(since.logits, since.labels, Prior())
     offset, higher = line.intercept, name.endswith("higher")
-    confirmed = rise is not None and (rise.log_odds > 0) == higher
-    effect = sum(cause.logit_effect for cause in causes if cause.onset <= since.days[-1])
+    confirmed = shift is not None and (shift.log_odds > 0) == higher
+    effect = sum(group.logit_effect for group in groups if group.onset <= since.days[-1])
     if not confirmed and effect * offset < 0 and abs(offset) < 1.5 * abs(effect) + 2.5 * error:
         return None
-    large = not name.startswith("somewhat") or (rise is not None and confirmed and _is_large(rise))
+    large = not name.startswith("somewhat") or (
+        shift is not None and confirmed and _is_large(shift)
+    )
     return Alert(
         kind="calibration",
         severity="action" if large else "watch",
         cause="risks_too_low" if higher else "risks_too_high",
         facts=_timing(onset, model)
         | {
-            "trend": "moved" if rise and confirmed else "none",
-            "usual": rise.expected if rise else 0.0,
+            "trend": "moved" if shift and confirmed else "none",
+            "usual": shift.expected if shift else 0.0,
             "results": len(since),
             "positives": int(since.labels.sum()),
             "found": float(since.labels.mean()),
@@ -101,25 +105,25 @@ def _calibration(
     )
 
 
-def _prevalence(rise: PrevalenceShift, logit_effect: float, model: Incumbent) -> Alert:
+def _prevalence(shift: PrevalenceShift, logit_effect: float, model: Incumbent) -> Alert:
     """Risks that follow the prevalence are doing their job, unless shifted readings carry them."""
-    masked = _is_large(rise) and logit_effect / rise.log_odds >= 1 / 4
+    masked = _is_large(shift) and logit_effect / shift.log_odds >= 1 / 4
     return Alert(
         kind="prevalence",
         severity="action" if masked else "watch",
         cause="prevalence_masked" if masked else "prevalence_moved",
-        facts=_timing(rise.onset, model) | {"found": rise.found, "expected": rise.expected},
+        facts=_timing(shift.onset, model) | {"found": shift.found, "expected": shift.expected},
     )
 
 
 def _discrimination(
-    judged: Results, chart: Chart | None, harmful: Collection[Cause], model: Incumbent
+    judged: Results, chart: Cusum | None, harmful: Collection[ShiftGroup], model: Incumbent
 ) -> Alert | None:
     if chart is None or chart.onset is None:
         return None
     since = judged.since(chart.onset)
     slope = fit_line(since.logits, since.labels, Prior(slope_doubt=1))[0].slope
-    explained = any(abs(cause.onset - chart.onset) <= RECENT_DAYS for cause in harmful)
+    explained = any(abs(group.onset - chart.onset) <= RECENT_DAYS for group in harmful)
     if slope > SLOPE_FOR_WATCH or not 0 < since.labels.mean() < 1:
         return None
     if explained and slope > SLOPE_FOR_ACTION:
@@ -133,8 +137,8 @@ def _discrimination(
     )
 
 
-def _is_large(rise: PrevalenceShift) -> bool:
-    return bool(abs(rise.log_odds) >= np.log(ODDS_FOR_ACTION))
+def _is_large(shift: PrevalenceShift) -> bool:
+    return bool(abs(shift.log_odds) >= np.log(ODDS_FOR_ACTION))
 
 
 def _timing(onset: int, model: Incumbent) -> dict[str, str | int | float]:

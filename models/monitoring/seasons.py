@@ -3,7 +3,7 @@
 import numpy as np
 
 from riskward.models.data.sample import Floats
-from riskward.models.monitoring.series import YEAR, Series, sums
+from riskward.models.monitoring.series import YEAR, DailySeries, sums
 from riskward.models.monitoring.steps import SMALLEST_STEP, Step
 
 WIDTH = 15
@@ -12,7 +12,7 @@ BEFORE, AFTER = 12, 6
 MAX_YEARS = 3
 
 
-def is_seasonal(series: Series, step: Step) -> bool:
+def is_seasonal(series: DailySeries, step: Step) -> bool:
     """Whether the series stands against earlier years much as it did before the step.
 
     That is so of a season that starts on one day, and of a low month followed by a high one.
@@ -30,7 +30,7 @@ def is_seasonal(series: Series, step: Step) -> bool:
     return bool(change * np.sign(step.size) < max(abs(step.size) / 2, 0.7 * SMALLEST_STEP))
 
 
-def _stretches(series: Series, onsets: list[int]) -> tuple[Floats, Floats]:
+def _stretches(series: DailySeries, onsets: list[int]) -> tuple[Floats, Floats]:
     """The mean and the precision of each stretch around these days, pooled."""
     places = (series.days - np.array(onsets)[:, None]) // WIDTH + BEFORE
     _, days = near = np.nonzero((places >= 0) & (places < BEFORE + AFTER))

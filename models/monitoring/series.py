@@ -22,7 +22,7 @@ SEASONS = ((0.15, 0.02, 0), (0.45, 0.04, 3), (0.2, 0.2, 5))
 NOISES = ((0.025, 0.03, 0), (0.03, 0.15, 3), (0.1, 0.08, 3), (0.1, 0.35, 6), (0.3, 0.2, 8))
 
 
-class Series(NamedTuple):
+class DailySeries(NamedTuple):
     """One mean for each day, in order, with the inverse of its sampling variance."""
 
     days: Days
@@ -47,7 +47,7 @@ def sums(member: Days, values: Floats, groups: int = 0) -> Floats:
     return np.bincount(member, values, groups).astype(np.float64, copy=False)
 
 
-def pool(series: Series, recent_width: int) -> Blocks:
+def pool(series: DailySeries, recent_width: int) -> Blocks:
     days, means, precisions = series
     age = days[-1] - days
     width = np.select([age < 7, age < RECENT_DAYS, age < 360], [1, recent_width, 15], MONTH)
@@ -72,6 +72,6 @@ def covariance_of(blocks: Blocks, season: int, noise: int) -> Floats:
     return covariance
 
 
-def mean_since(series: Series, onset: int) -> float:
+def mean_since(series: DailySeries, onset: int) -> float:
     since = series.days >= onset
     return float(np.average(series.means[since], weights=series.precisions[since]))

@@ -34,7 +34,7 @@ def critical_z(tests: int, false_alarms: float) -> float:
     return -NormalDist().inv_cdf(false_alarms / (2 * LOOKS * tests))
 
 
-def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) -> list[Shift]:
+def find_shifts(signals: list[Signal], since: int, alerted: Collection[str]) -> list[Shift]:
     """At most one shift in each feature's values, and one in how often it is missing."""
     critical = critical_z(max(len(signals), MIN_TESTS), FALSE_ALARMS)
     found: dict[tuple[str, bool], Shift] = {}
@@ -48,23 +48,23 @@ def find_shifts(signals: list[Signal], since: int, suspects: Collection[str]) ->
             critical=critical,
             since=since,
             least=MIN_RECORDS,
-            standing=signal.feature in suspects,
+            standing=signal.feature in alerted,
         )
-        if not step or _is_passing(signal, step) or is_seasonal(signal.series, step):
+        if not step or _is_transient(signal, step) or is_seasonal(signal.series, step):
             continue
         if not rival or step.size > rival.step.size:  # Of a category's levels, the one that rose.
             found[key] = _describe(signal, step)
     return list(found.values())
 
 
-def discreet(share: float, records: float) -> float:
+def blur_small_share(share: float, records: float) -> float:
     """A share that would stand for 1 to 9 people, on either side, is rounded to 0 or 10 of them."""
     smaller = min(share, 1 - share) * records
     rounded = round(smaller, -1) / records if smaller < 10 else min(share, 1 - share)
     return rounded if share <= 0.5 else 1 - rounded
 
 
-def _is_passing(signal: Signal, step: Step) -> bool:
+def _is_transient(signal: Signal, step: Step) -> bool:
     """Where records come daily, a few days may be one firm's staff, or bloods still to come."""
     days, since = signal.series.days, signal.series.days >= step.onset
     daily = (~since & (days >= step.onset - 14)).sum() >= 3
@@ -84,7 +84,7 @@ def _describe(signal: Signal, step: Step) -> Shift:
         expected = max(expected, 0.01)
     elif signal.aspect != "location":
         expected = min(max(expected, 0), 1)
-        found = discreet(found, float(series.precisions[series.days >= step.onset].sum()))
+        found = blur_small_share(found, float(series.precisions[series.days >= step.onset].sum()))
     return Shift(
         signal.feature, signal.aspect, step, expected, found, signal.level, signal.positive
     )

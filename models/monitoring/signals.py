@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from riskward.models.data.sample import Floats
-from riskward.models.monitoring.series import Days, Series
+from riskward.models.monitoring.series import DailySeries, Days
 from riskward.types.monitoring import Checkups
 
 Aspect = Literal["location", "spread", "level", "missing"]
@@ -33,7 +33,7 @@ RAREST_LEVEL = 30
 class Signal:
     feature: str
     aspect: Aspect
-    series: Series
+    series: DailySeries
     level: str | float | None = None
     readings: Floats | None = None
     """For a location, the daily means in the feature's own units."""
@@ -48,8 +48,8 @@ def signals(checkups: Checkups) -> list[Signal]:
 
 def without_outliers(numbers: Floats, quantiles: Floats) -> Floats:
     """Pulls in slips of the keyboard, and leaves room for any real shift."""
-    reach = quantiles[-1] - quantiles[0]
-    pulled_in: Floats = np.clip(numbers, quantiles[0] - reach, quantiles[-1] + reach)
+    span = quantiles[-1] - quantiles[0]
+    pulled_in: Floats = np.clip(numbers, quantiles[0] - span, quantiles[-1] + span)
     return pulled_in
 
 
@@ -92,11 +92,11 @@ def _number_signals(feature: str, numbers: Floats, dates: Days, counts: Days) ->
     squares = (_daily(dates, counts, scores**2).means - means**2) * sizes
     several = sizes > 1
     freedom = sizes[several] - 1
-    spread = Series(days[several], PER_VARIANCE * squares[several] / freedom, freedom)
+    spread = DailySeries(days[several], PER_VARIANCE * squares[several] / freedom, freedom)
     yield Signal(feature, "spread", spread)
 
 
-def _daily(dates: Days, counts: Days, values: Floats) -> Series:
+def _daily(dates: Days, counts: Days, values: Floats) -> DailySeries:
     """The values are in order of day, and each date has `counts` of them."""
     totals = np.add.reduceat(values, np.cumsum(counts) - counts)
-    return Series(dates, totals / counts, counts.astype(float))
+    return DailySeries(dates, totals / counts, counts.astype(float))

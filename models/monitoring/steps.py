@@ -17,7 +17,7 @@ from riskward.models.monitoring.series import (
     NOISES,
     SEASONS,
     Blocks,
-    Series,
+    DailySeries,
     covariance_of,
     pool,
 )
@@ -25,10 +25,10 @@ from riskward.types.alert import RECENT_DAYS
 
 SMALLEST_STEP = 0.25
 """In standard deviations or logits. Enough records make any smaller step significant too."""
-LENIENCE = 0.7
+HYSTERESIS = 0.7
 MAX_STEPS = 6
 
-AGAINST_A_STEP = 3.0
+STEP_PENALTY = 3.0
 """The log odds against a step somewhere in a series."""
 
 
@@ -51,15 +51,15 @@ class _Fit(NamedTuple):
 
 
 def find_step(
-    series: Series, *, critical: float, since: int, least: float, standing: bool
+    series: DailySeries, *, critical: float, since: int, least: float, standing: bool
 ) -> Step | None:
     """The latest episode, if it moved after `since` and is both large and certain.
 
     `critical` is the z that counts as certain, and `least` the precision that a step needs on
     each side of it. With an alert `standing`, less will do, so that it does not flicker.
     """
-    lenience = LENIENCE if standing else 1
-    if len(series.days) < 2 or not _is_suspect(series, lenience * critical, since, least):
+    hysteresis = HYSTERESIS if standing else 1
+    if len(series.days) < 2 or not _passes_screen(series, hysteresis * critical, since, least):
         return None
     blocks = pool(series, recent_width=1)
     fit = max(
@@ -86,14 +86,14 @@ def find_step(
     size = float(sizes[episode].sum())
     error = np.sqrt(covariance[np.ix_(chosen, chosen)].sum())
     latest = int(blocks.starts[positions[episode[-1]]])
-    if latest < since or abs(size) < lenience * max(SMALLEST_STEP, critical * error):
+    if latest < since or abs(size) < hysteresis * max(SMALLEST_STEP, critical * error):
         return None
     main = max(episode, key=lambda index: sizes[index] * np.sign(size))
     by_day = (contrasts[chosen].sum(axis=0) / blocks.precisions)[blocks.member] * series.precisions
     return Step(int(blocks.starts[positions[main]]), latest, size, by_day)
 
 
-def _is_suspect(series: Series, critical: float, since: int, least: float) -> bool:
+def _passes_screen(series: DailySeries, critical: float, since: int, least: float) -> bool:
     """A lenient look at weekly means, which spares most series the full search."""
     blocks = pool(series, recent_width=7)
     residual = _without(np.linalg.inv(covariance_of(blocks, 0, 0)), 0)
@@ -112,13 +112,13 @@ def _fit(
     positions: list[int] = []
     while len(positions) < MAX_STEPS:
         scores = _candidates(residual, blocks, least)[1]
-        if scores.max() < critical * (LENIENCE if standing and not positions else 0.9):
+        if scores.max() < critical * (HYSTERESIS if standing and not positions else 0.9):
             break
         positions.append(int(scores.argmax()))
         residual = _without(residual, positions[-1])
     misfit = blocks.means @ residual @ blocks.means + np.linalg.slogdet(covariance)[1]
-    charge = len(positions) * (AGAINST_A_STEP + np.log(len(blocks.means)))
-    charge -= AGAINST_A_STEP * bool(standing and positions)
+    charge = len(positions) * (STEP_PENALTY + np.log(len(blocks.means)))
+    charge -= STEP_PENALTY * bool(standing and positions)
     charge += SEASONS[season][2] + NOISES[noise][2]
     return _Fit(-(misfit + np.log(inverse.sum())) / 2 - charge, positions, inverse)
 

@@ -15,7 +15,7 @@ from riskward.models.training.testing_chance import inverse_chances
 
 MIN_RESULTS = 10
 MIN_BELOW_HIGH = 3
-HUNCH = np.log(3)
+MAX_SELECTION_BIAS = np.log(3)
 """Results below the high tier whose odds are this much further above their risks than the high
 tier's were picked by someone who knew more than was recorded."""
 ESTIMATES = {
@@ -74,4 +74,4 @@ def _is_unfair(month: pl.DataFrame) -> bool:
     ((level, _), error), ((of_high, _), error_of_high) = (
         _fit(part, Prior(offset_doubt=2)) for part in (rest, high)
     )
-    return bool(level - of_high > max(HUNCH, 3.5 * np.hypot(error, error_of_high)))
+    return bool(level - of_high > max(MAX_SELECTION_BIAS, 3.5 * np.hypot(error, error_of_high)))

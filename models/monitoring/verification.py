@@ -7,9 +7,9 @@ others were picked by someone who knew more than the model, so only the audit sa
 
 import polars as pl
 
-AS_OFTEN = 0.8
+FULL_UPTAKE = 0.8
 """A tier tested at this share of the rate of those who were asked is tested in full."""
-HEEDED = 0.6
+AUDIT_UPTAKE = 0.6
 """The same for an audit sample that can stand for its tier."""
 AUDIT_EVIDENCE = 6.0
 """The Poisson log likelihood ratio that shows an audit sample to be tested more than the rest."""
@@ -31,8 +31,10 @@ def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
     others = total(records, ~asked, "tier")
     uptake_of_others = total(results, ~asked, "tier") / others
     midway = (uptake + uptake_of_others) / 2
-    doubt = (midway * (1 - midway) * (1 / total(records, asked) + 1 / others)).sqrt()
-    partial = (others > 0) & (uptake > 0) & (AS_OFTEN * uptake - uptake_of_others > 2 * doubt)
+    standard_error = (midway * (1 - midway) * (1 / total(records, asked) + 1 / others)).sqrt()
+    partial = (
+        (others > 0) & (uptake > 0) & (FULL_UPTAKE * uptake - uptake_of_others > 2 * standard_error)
+    )
     size = total(records, None, "tier")
     weight = (
         pl.when(~pl.col("partial"))
@@ -42,15 +44,18 @@ def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
         .otherwise(0.0)
     )
     # An audit sample that is mostly ignored is tested on hunches too.
-    heard, due = total(results, audit, "tier"), HEEDED * uptake * total(records, audit, "tier")
-    unheard = pl.col("partial") & ((heard == 0) | (heard < due - 2 * due.sqrt()))
+    audited, due = (
+        total(results, audit, "tier"),
+        AUDIT_UPTAKE * uptake * total(records, audit, "tier"),
+    )
+    unfair = pl.col("partial") & ((audited == 0) | (audited < due - 2 * due.sqrt()))
     # So is one that is tested no more often than the rest.
     unasked = pl.col("partial") & ~audit
     drawn, came = (total(count, pl.col("partial") & audit) for count in (records, results))
     rate = (came + total(results, unasked)) / (drawn + total(records, unasked))
     by_chance = drawn * rate
     evidence = (came * (came / by_chance).log() - came + by_chance).fill_nan(0)
-    unheard |= pl.col("partial") & ((came <= by_chance) | (evidence < AUDIT_EVIDENCE))
+    unfair |= pl.col("partial") & ((came <= by_chance) | (evidence < AUDIT_EVIDENCE))
     return strata.with_columns(partial=partial).with_columns(
-        weight=weight, fair=~unheard.any().over("period")
+        weight=weight, fair=~unfair.any().over("period")
     )

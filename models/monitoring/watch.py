@@ -1,50 +1,81 @@
 """One look at all three layers: the features, the prevalence and the risks."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
+
+import polars as pl
 
 from riskward.config.monitoring import MonitoringSettings
 from riskward.models.monitoring.alert_life import began_together
-from riskward.models.monitoring.cusum import Chart
-from riskward.models.monitoring.feature_alerts import Finding, suspect, watch_features
+from riskward.models.monitoring.feature_alerts import suspected_offset, watch_features
 from riskward.models.monitoring.result_alerts import run_charts, watch_results
 from riskward.models.monitoring.signals import Signal
 from riskward.types.alert import Alert
-from riskward.types.monitoring import Evidence, Incumbent, SuspectedOffset
+from riskward.types.monitoring import (
+    Checkups,
+    Incumbent,
+    Results,
+    ResultSupply,
+    SuspectedOffset,
+    to_date,
+)
 
 FOUR_WEEKS = 28
 MIN_AUDITED = 30
+CHART_ROWS = {"chart": pl.String, "day": pl.Date, "value": pl.Float64, "alarm_limit": pl.Float64}
 
 
-@dataclass(frozen=True)
-class Watch:
+class Observations(NamedTuple):
+    """All that a night knows about one outcome."""
+
+    checkups: Checkups
+    signals: list[Signal]
+    judged: Results
+    """The latest year's, from days whose results are all in or overdue."""
+    rates: pl.DataFrame
+    """For each such day, and its period, the sums `weight`, `squares` (of weights) and `cases`."""
+    supply: ResultSupply
+
+
+class Detections(NamedTuple):
+    """What the detectors found. The frames are the rows that the views show."""
+
     alerts: list[Alert]
-    findings: list[Finding]
-    charts: dict[str, Chart]
+    charts: pl.DataFrame
+    shifts: pl.DataFrame
     suspicion: SuspectedOffset | None
 
 
 def watch(
     outcome: str,
-    evidence: Evidence,
-    signals: list[Signal],
+    observed: Observations,
     model: Incumbent,
     standing: Collection[Alert],
     settings: MonitoringSettings,
-) -> Watch:
-    """`standing` are the alerts that have not cleared."""
+) -> Detections:
+    """Run every detector for one outcome. `standing` are the alerts that have not cleared."""
     subjects = {alert.subject for alert in standing if alert.subject}
     kinds = {alert.kind for alert in standing if alert.outcome == outcome}
-    findings = watch_features(evidence.checkups, signals, model, subjects)
-    causes = [finding.cause for finding in findings]
-    charts = run_charts(evidence.judged)
+    on_features, groups = watch_features(observed.checkups, observed.signals, model, subjects)
+    charts = run_charts(observed.judged)
     alerts = [
-        *(finding.alert for finding in findings),
-        *watch_results(evidence.judged, charts, evidence.rates, causes, model, kinds),
-        *_too_few(evidence, settings.min_results),
+        *on_features,
+        *watch_results(observed.judged, charts, observed.rates, groups, model, kinds),
+        *_too_few(observed.judged, observed.supply, settings.min_results),
     ]
-    named = [replace(alert, outcome=outcome) for alert in alerts]
-    return Watch(named, findings, charts, suspect(findings, model))
+    points = [
+        (name, to_date(day), value, chart.limit)
+        for name, chart in charts.items()
+        for day, value in zip(chart.days, chart.values, strict=True)
+    ]
+    shifts = [(each.feature, to_date(each.step.onset)) for group in groups for each in group.shifts]
+    return Detections(
+        [replace(alert, outcome=outcome) for alert in alerts],
+        pl.DataFrame(points, CHART_ROWS, orient="row"),
+        pl.DataFrame(shifts, {"feature": pl.String, "onset": pl.Date}, orient="row"),
+        suspected_offset(groups, model),
+    )
 
 
 def one_for_all_outcomes(alerts: Sequence[Alert]) -> list[Alert]:
@@ -66,9 +97,8 @@ def one_for_all_outcomes(alerts: Sequence[Alert]) -> list[Alert]:
     return told
 
 
-def _too_few(evidence: Evidence, needed: int) -> list[Alert]:
+def _too_few(judged: Results, supply: ResultSupply, needed: int) -> list[Alert]:
     """Silence means that all is well only if there was enough to tell otherwise."""
-    judged, supply = evidence.judged, evidence.supply
     if not supply.awaited:
         return []
     settled = len(judged.since(int(judged.days[-1]) - FOUR_WEEKS + 1)) if len(judged) else 0

@@ -1,18 +1,16 @@
 """Can today's list be trusted? The status, and the findings that it rests on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from riskward.reports.i18n.translator import Translator
 from riskward.types.alert import Alert
+from riskward.types.alert_kinds import KINDS, NO_USABLE_LIST, kinds_raised_by
 from riskward.types.report import NightReport, OutcomeReport, ReportedAlert, Status
 
 CHANCE = 0.5
 LONGEST_SUBJECT = 200
-
-# Causes that leave no list worth using. They have headlines of their own, and lead.
-TOPICS = {"no_signal": "no_skill", "too_few_to_train": "no_model", "near_perfect": "too_good"}
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,10 @@ def verdict_on(
         return Verdict("ok", say(f"verdict.{topic}.headline"), action, lede=lede)
 
     worst = alerts[0].alert
-    topic = f"verdict.{worst.kind}" if f"verdict.{worst.kind}.action" in say else "verdict.other"
-    merely_watched = worst.severity == "watch" and worst.kind not in ("no_model", "too_few_results")
+    topic = f"verdict.{_topic(worst)}"
+    if f"{topic}.action" not in say:
+        topic = "verdict.other"
+    merely_watched = worst.severity == "watch" and not KINDS[worst.kind].limits_evidence
     has_own = not merely_watched and f"{topic}.headline" in say
     headline = say(f"{topic}.headline" if has_own else "verdict.watch.headline")
     if worst.outcome and len(outcomes) > 1:
@@ -73,7 +73,7 @@ def verdict_on(
         for each in alerts
     ]
     action = say(f"{topic}.action", subject=worst.subject)
-    has_list = not any(each.alert.kind in TOPICS.values() for each in alerts)
+    has_list = not any(each.alert.cause in NO_USABLE_LIST for each in alerts)
     return Verdict(worst.severity, headline, action, findings, has_list=has_list)
 
 
@@ -83,44 +83,45 @@ def is_news(report: NightReport) -> bool:
     return is_new or any(e.alert.severity == "action" for e in _concerns(report, report.outcomes))
 
 
+def _topic(alert: Alert) -> str:
+    """Return the alert's key under `verdict` in the catalogue."""
+    return NO_USABLE_LIST.get(alert.cause, alert.kind)
+
+
 def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterator[ReportedAlert]:
-    alerts = [
-        replace(each, alert=replace(each.alert, kind=TOPICS.get(each.alert.cause, each.alert.kind)))
-        for each in report.alerts
-    ]
-    for each in alerts:
+    for each in report.alerts:
         if each.alert.outcome is None or any(
             _shares_feature(each.alert, o, outcomes) for o in outcomes
         ):
             yield each
     for outcome in outcomes:
-        own = [each for each in alerts if each.alert.outcome == outcome.name]
+        own = [each for each in report.alerts if each.alert.outcome == outcome.name]
         yield from own
-        doubt = _doubt(outcome, report.night)
-        if doubt and doubt.kind not in {each.alert.kind for each in own}:
-            yield ReportedAlert(doubt, outcome.model.trained_on if outcome.model else report.night)
+        caveat = _caveat(outcome, report.night)
+        if caveat and _topic(caveat) not in {_topic(each.alert) for each in own}:
+            yield ReportedAlert(caveat, outcome.model.trained_on if outcome.model else report.night)
 
 
 def _shares_feature(alert: Alert, outcome: OutcomeReport, judged: Sequence[OutcomeReport]) -> bool:
     """A changed feature has one alert, under one outcome, but clouds every model that uses it."""
     return (
-        alert.kind in ("feature_shift", "missingness")
+        alert.kind in kinds_raised_by("features")
         and all(alert.outcome != other.name for other in judged)
         and outcome.model is not None
         and alert.subject in outcome.model.importances
     )
 
 
-def _doubt(outcome: OutcomeReport, night: date) -> Alert | None:
+def _caveat(outcome: OutcomeReport, night: date) -> Alert | None:
     """What the figures themselves say against a list. No acknowledgement makes this OK."""
     if outcome.model is None:
-        return Alert("no_model", "watch", "no_model_yet", outcome.name)
+        return Alert("too_few_results", "watch", "no_model_yet", outcome.name)
     quality = outcome.quality
     judged = quality.overall.auc if quality and quality.basis == "results" else None
     auc = outcome.model.auc
     if auc.lower <= CHANCE and not (judged and judged.lower > CHANCE):
         facts = {"auc": auc.value, "lower": auc.lower}
-        return Alert("no_skill", "action", "no_signal", outcome.name, facts=facts)
+        return Alert("discrimination", "action", "no_signal", outcome.name, facts=facts)
     if quality is None or not (judged or _is_first(outcome, night)):
         return Alert("too_few_results", "watch", "not_yet_checked", outcome.name)
     return None
@@ -134,7 +135,7 @@ def _is_first(outcome: OutcomeReport, night: date) -> bool:
 def _urgency(each: ReportedAlert) -> tuple[bool, bool, bool, int]:
     return (
         each.alert.severity != "action",
-        each.alert.kind not in TOPICS.values(),
-        each.alert.kind == "sample_size",  # It stands for months, and should hide no other.
+        each.alert.cause not in NO_USABLE_LIST,
+        KINDS[each.alert.kind].is_background,
         -each.raised_on.toordinal(),
     )

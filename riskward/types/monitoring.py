@@ -115,15 +115,3 @@ class ResultSupply(NamedTuple):
     """In the four weeks up to the latest result; 0 if that is long ago."""
     audited: int | None = None
     """The audit sample's results in the latest year; None if testing is not partial."""
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """All that a night knows about one outcome."""
-
-    checkups: Checkups
-    judged: Results
-    """The latest year's, from days whose results are all in or overdue."""
-    rates: pl.DataFrame
-    """For each such day, and its period, the sums `weight`, `squares` (of weights) and `cases`."""
-    supply: ResultSupply

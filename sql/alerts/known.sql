@@ -1,4 +1,4 @@
--- Without an outcome, those of every outcome.
+-- Returns the standing and lately cleared alerts that a check may continue. A null outcome means all.
 select
     alert_id, kind, severity, cause, outcome, subject, facts,
     severity_now, raised_on, first_seen_on, cleared_on, acknowledged_on, acknowledgement

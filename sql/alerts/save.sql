@@ -1,3 +1,4 @@
+-- Writes one episode to `alerts`. One without an id is new.
 {% if alert_id %}
 update alerts set
     outcome = $outcome, raised_on = $raised_on, kind = $kind, severity = $severity, subject = $subject,

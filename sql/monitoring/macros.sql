@@ -1,4 +1,4 @@
-{# What the monitoring views share. #}
+{# What the monitoring views share: their totals, their reasons for a null, and their intervals. #}
 
 {# Each view over tallies comes twice: by month, and with the latest year pooled. #}
 {% set spans = [
@@ -20,8 +20,8 @@
     bool_and(fair) as fair
 {%- endmacro %}
 
-{# Why totals give no rates at all. #}
-{% macro scarcity(settings) -%}
+{# Why the totals give no rates at all, or null if they do. #}
+{% macro too_few_reason(settings) -%}
     case
         when results >= {{ settings.monitoring.min_results }} then null
         when pending > 0 then 'results pending'
@@ -30,8 +30,8 @@
 {%- endmacro %}
 
 {# Why they do not say what share of the cases was found. #}
-{% macro blindness(settings) -%}
-    coalesce({{ scarcity(settings) }}, case
+{% macro no_sensitivity_reason(settings) -%}
+    coalesce({{ too_few_reason(settings) }}, case
         when not fair or partial and audit_results < 30 then 'too few audit results'
         when positives = 0 then 'no positive results'
     end)
@@ -41,18 +41,18 @@
    times. Unequal weights make results worth fewer trials, by Kish's design effect. #}
 {% macro share(name, part, whole, design="squares / weight") -%}
     case when {{ whole }} > 0 then least({{ part }} / {{ whole }}, 1) end as {{ name }}_p,
-    3.841459 * {{ design }} / {{ whole }} as {{ name }}_reach
+    3.841459 * {{ design }} / {{ whole }} as {{ name }}_z2_over_n
 {%- endmacro %}
 
 {# The share and Wilson's 95% interval, over `per`, and null unless `given`. #}
 {% macro interval(name, given="true", per=none) -%}
-    {% set p, reach = name ~ "_p", name ~ "_reach" %}
-    {% set margin = "sqrt(%s * (%s * (1 - %s) + %s / 4))" % (reach, p, p, reach) %}
+    {% set p, z2_n = name ~ "_p", name ~ "_z2_over_n" %}
+    {% set margin = "sqrt(%s * (%s * (1 - %s) + %s / 4))" % (z2_n, p, p, z2_n) %}
     {% set known = "case when %s is not null and %s then" % (p, given) %}
     {% set scale = " / nullif(%s, 0)" % per if per else "" %}
     {{ known }} {{ p }}{{ scale }} end as {{ name }},
-    {{ known }} greatest({{ p }} + {{ reach }} / 2 - {{ margin }}, 0) / (1 + {{ reach }}){{ scale }} end as {{ name }}_lower,
-    {{ known }} least(({{ p }} + {{ reach }} / 2 + {{ margin }}) / (1 + {{ reach }}), 1){{ scale }} end as {{ name }}_upper
+    {{ known }} greatest({{ p }} + {{ z2_n }} / 2 - {{ margin }}, 0) / (1 + {{ z2_n }}){{ scale }} end as {{ name }}_lower,
+    {{ known }} least(({{ p }} + {{ z2_n }} / 2 + {{ margin }}) / (1 + {{ z2_n }}), 1){{ scale }} end as {{ name }}_upper
 {%- endmacro %}
 
 {# The totals of each narrow band of risk, for everyone or for the tested alone. #}

@@ -1,7 +1,7 @@
--- Acknowledging that there are too few results does not make them enough.
+-- Returns the alerts for the report: the open ones, and those that acknowledging does not settle.
 select kind, severity, cause, outcome, subject, facts, raised_on from open_alerts
 union all
 select kind, 'watch', cause, outcome, subject, facts, raised_on
 from alerts
-where kind = 'too_few_results' and state = 'acknowledged' and cleared_on is null
+where list_contains($still_reported::varchar[], kind) and state = 'acknowledged' and cleared_on is null
 order by all

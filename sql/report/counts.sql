@@ -1,4 +1,5 @@
--- Several small tables of one outcome, each as a name, a key and a count.
+-- Reads the worklist, the scores and the results. Returns the report's counts as rows of table, key and
+-- count.
 with balance as (select * from class_balance where outcome = $outcome)
 select 'to_test', tier, count(*) from worklist where outcome = $outcome group by all
 union all

@@ -1,4 +1,5 @@
--- Each feature's months, worst feature first: those with an alert, then by effect on the risks.
+-- Returns each feature's months of `feature_drift`, worst first: those with an alert, then by effect on the
+-- risks.
 select
     * replace (sampled as records),
     arg_max(drifted, period) over whole as is_drifting,

@@ -1,4 +1,4 @@
--- The commonest kinds. Rare ones are all shown as "<10", so their order must not tell them apart.
+-- Returns the commonest data issues. Rare ones all show as "<10", so their order must not tell them apart.
 select column_name, problem, count(*) as cells
 from data_issues
 group by column_name, problem

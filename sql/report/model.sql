@@ -1,3 +1,4 @@
+-- Returns the model in service, with its training dates and its features' importances, for the model card.
 with serving as (select * from models where outcome = $outcome and in_service),
 learned as (
     select min(checkup_date) as first_checkup, max(checkup_date) as last_checkup

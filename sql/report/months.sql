@@ -1,4 +1,4 @@
--- The months to chart. One that has only just begun says too little to end a trend on.
+-- Returns the months to chart. One that has only just begun says too little to end a trend on.
 with sized as (
     select period, records >= median(records) over () / 4 as is_sizable
     from class_balance

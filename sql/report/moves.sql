@@ -1,4 +1,5 @@
-select from_tier, to_tier, sum(records)
+-- Returns how many records moved between each two tiers in the last 30 days.
+select from_tier, to_tier, sum(records) as records
 from tier_changes
 where outcome = $outcome and from_tier <> to_tier and night > $night - 30
 group by from_tier, to_tier

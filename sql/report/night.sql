@@ -1,4 +1,4 @@
--- The latest run, with the files of all runs of its night, and the last night done before it.
+-- Returns the latest run, with the files of all runs of its night, and the last night done before it.
 select
     night,
     status,

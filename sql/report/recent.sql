@@ -1,2 +1,2 @@
--- In the view's own order.
+-- Returns a view's rows over the latest 12 months, in the view's own order.
 select * from {{ ("recent_" ~ view) | identifier }} where outcome = $outcome

@@ -1,4 +1,4 @@
--- How many were tested, and how the newest fitted model found the rest to differ. Without dates,
+-- Returns how many were tested, and how the newest fitted model found the rest to differ. Without dates,
 -- nothing tells the untested from the pending but that they differ.
 with newest as (
     select untested_differ, tested_share

@@ -1,3 +1,4 @@
+-- Reads `alerts`, and shows those that still need someone's attention.
 create or replace view open_alerts as
 select * replace (severity_now as severity) from alerts where state = 'open';
 comment on view open_alerts is 'One row per alert that has neither cleared nor been acknowledged, at its severity of today.';

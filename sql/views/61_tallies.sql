@@ -1,3 +1,5 @@
+-- Reads monitoring's summary tables, and makes the internal views that choose their months and records.
+
 -- Without dates, a record's day is the night that first saw it. Where a night was repeated, the
 -- earlier runs count as the days before it, so that each run's records can be told from the last's.
 create or replace view store.load_days as

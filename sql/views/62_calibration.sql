@@ -1,5 +1,6 @@
--- Are the risks right? Judged on the score that the clinic saw before the result came.
-{% from "monitoring/macros.sql" import spans, bands, totals, scarcity, share, interval %}
+-- Reads the tallies, and shows whether the risks are right, by the score that the clinic saw before the
+-- result.
+{% from "monitoring/macros.sql" import spans, bands, totals, too_few_reason, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}calibration as
 with summed as (
@@ -10,7 +11,7 @@ with summed as (
     having sum(results) + sum(pending) > 0
 ),
 judged as (
-    select *, {{ scarcity(settings) }} as scarcity, {{ share("observed_expected", "cases", "weight") }}
+    select *, {{ too_few_reason(settings) }} as too_few_reason, {{ share("observed_expected", "cases", "weight") }}
     from summed
 )
 select
@@ -19,17 +20,17 @@ select
     judged.basis as basis,
     results,
     positives,
-    case when scarcity is null then cases / weight end as observed_rate,
-    case when scarcity is null then expected / weight end as mean_risk,
-    {{ interval("observed_expected", "scarcity is null", per="expected / weight") }},
+    case when too_few_reason is null then cases / weight end as observed_rate,
+    case when too_few_reason is null then expected / weight end as mean_risk,
+    {{ interval("observed_expected", "too_few_reason is null", per="expected / weight") }},
     {% for measure in ("intercept", "slope", "brier", "auc") %}
     {% for name in (measure, measure ~ "_lower", measure ~ "_upper") %}
-    case when scarcity is null then {{ name }} end as {{ name }},
+    case when too_few_reason is null then {{ name }} end as {{ name }},
     {% endfor %}
     {% endfor %}
-    case when scarcity is null then log_loss end as log_loss,
+    case when too_few_reason is null then log_loss end as log_loss,
     case
-        when scarcity is not null then scarcity
+        when too_few_reason is not null then too_few_reason
         when positives = 0 then 'no positive results'
         when positives = results then 'no negative results'
     end as reason

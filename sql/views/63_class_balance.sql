@@ -1,5 +1,6 @@
--- Positives come back sooner, so the prevalence rests on the month's complete days alone.
-{% from "monitoring/macros.sql" import scarcity, share, interval %}
+-- Reads the monthly and daily sums, and shows each month's results and prevalence. Positives come back
+-- sooner, so the prevalence rests on the month's complete days alone.
+{% from "monitoring/macros.sql" import too_few_reason, share, interval %}
 create or replace view class_balance as
 with settled as (
     select outcome, period, sum(results) as results, sum(weight) as weight, sum(squares) as squares, sum(cases) as cases
@@ -10,7 +11,7 @@ trained as (select outcome, prevalence as training_prevalence from models where 
 judged as (
     select
         *,
-        case when fair then {{ scarcity(settings) }} else 'too few audit results' end as reason,
+        case when fair then {{ too_few_reason(settings) }} else 'too few audit results' end as reason,
         {{ share("prevalence", "cases", "weight") }}
     from store.balances
     left join settled using (outcome, period)

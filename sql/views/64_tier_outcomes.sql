@@ -1,5 +1,6 @@
--- How each tier's people turned out. Judged on the tier that the clinic saw before the result came.
-{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share, interval %}
+-- Reads the tallies, and shows how each tier's people turned out, by the tier that the clinic saw at the
+-- time.
+{% from "monitoring/macros.sql" import spans, totals, too_few_reason, no_sensitivity_reason, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}tier_outcomes as
 with tiers as (
@@ -17,8 +18,8 @@ wholes as (
         weight as all_weight,
         cases as all_cases,
         squares / weight as design,
-        {{ scarcity(settings) }} as scarcity,
-        {{ blindness(settings) }} as reason
+        {{ too_few_reason(settings) }} as too_few_reason,
+        {{ no_sensitivity_reason(settings) }} as reason
     from months
 ),
 judged as (
@@ -39,8 +40,8 @@ select
     outcome, period, basis, tier, records,
     records / all_records as share,
     results, positives, audit_results,
-    case when scarcity is null then expected / nullif(weight, 0) end as mean_risk,
-    {{ interval("ppv", "scarcity is null") }},
+    case when too_few_reason is null then expected / nullif(weight, 0) end as mean_risk,
+    {{ interval("ppv", "too_few_reason is null") }},
     {{ interval("sensitivity", "reason is null") }},
     case when reason is null then cases / all_cases end as case_share,
     case when reason is null then true_share / nullif(true_share + false_share, 0) end as ppv_at_training_prevalence,

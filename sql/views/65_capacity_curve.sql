@@ -1,5 +1,5 @@
--- What testing everyone from a risk upward would have found.
-{% from "monitoring/macros.sql" import spans, bands, totals, blindness, share, interval %}
+-- Reads the tallies, and shows what testing everyone from a risk upward would have found.
+{% from "monitoring/macros.sql" import spans, bands, totals, no_sensitivity_reason, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}capacity_curve as
 with bands as ({{ bands(span) }}),
@@ -12,7 +12,7 @@ months as (
 wholes as (
     select
         outcome, period, weight as all_weight, cases as all_cases, squares / weight as design,
-        {{ blindness(settings) }} as reason
+        {{ no_sensitivity_reason(settings) }} as reason
     from months
 ),
 from_the_top as (

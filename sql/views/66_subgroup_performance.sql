@@ -1,5 +1,5 @@
--- Do the tiers serve every group alike? `subgroups` under [monitoring] names the columns.
-{% from "monitoring/macros.sql" import spans, totals, scarcity, blindness, share, interval %}
+-- Reads the tallies, and shows whether the tiers serve alike the groups that [monitoring] names.
+{% from "monitoring/macros.sql" import spans, totals, too_few_reason, no_sensitivity_reason, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}subgroup_performance as
 with levels as (
@@ -17,8 +17,8 @@ with levels as (
 judged as (
     select
         *,
-        {{ scarcity(settings) }} as scarcity,
-        {{ blindness(settings) }} as reason,
+        {{ too_few_reason(settings) }} as too_few_reason,
+        {{ no_sensitivity_reason(settings) }} as reason,
         {{ share("observed_expected", "cases", "weight") }},
         {{ share("sensitivity", "found", "cases") }}
     from levels
@@ -26,9 +26,9 @@ judged as (
 select
     outcome, period, basis, subgroup, level, records, results, positives,
     share_high, share_medium, share_low,
-    case when scarcity is null then expected / weight end as mean_risk,
-    case when scarcity is null then cases / weight end as observed_rate,
-    {{ interval("observed_expected", "scarcity is null", per="expected / weight") }},
+    case when too_few_reason is null then expected / weight end as mean_risk,
+    case when too_few_reason is null then cases / weight end as observed_rate,
+    {{ interval("observed_expected", "too_few_reason is null", per="expected / weight") }},
     {{ interval("sensitivity", "reason is null") }},
     reason
 from judged

@@ -1,5 +1,5 @@
--- Each feature against the same month of earlier years, or failing that, the months before.
--- A shift here is no alarm: `drifted` says whether it passed the test that allows for seasons.
+-- Reads store.feature_months, and shows each feature against the same month of earlier years, or else the
+-- months before. A shift here is no alarm: `drifted` says whether it passed the test that allows for seasons.
 create or replace view feature_drift as
 with pairs as (
     select

@@ -8,7 +8,7 @@ from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 
 from riskward.models.monitoring.cusum import run_chart, simulate_limit
 from riskward.models.monitoring.judging import judge
-from riskward.models.monitoring.prevalence import find_rise
+from riskward.models.monitoring.prevalence import find_prevalence_shift
 from riskward.models.monitoring.shifts import find_shifts
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
@@ -126,8 +126,8 @@ def test_the_cusum_dates_doubled_odds_and_falls_when_they_end():
 def test_a_rise_in_prevalence_shows_on_one_date_every_two_years():
     rates = pl.DataFrame({"day": [0, 730, 1461, 2191], "cases": [413.0, 429, 396, 630]})
     rates = rates.with_columns(period="day", weight=6500.0, squares=6500.0)
-    assert find_rise(rates[:3]) is None
-    assert find_rise(rates).onset == 2191
+    assert find_prevalence_shift(rates[:3]) is None
+    assert find_prevalence_shift(rates).onset == 2191
 
 
 @pytest.mark.parametrize(("days", "told"), [(3, False), (14, True)])
@@ -136,7 +136,9 @@ def test_a_rise_in_prevalence_must_last(days, told):
     rates = pl.DataFrame(
         {"day": np.arange(len(cases)), "weight": 200.0, "squares": 200.0, "cases": 1.0 * cases}
     )
-    assert (find_rise(rates.with_columns(period=pl.col("day") // 30)) is not None) == told
+    assert (
+        find_prevalence_shift(rates.with_columns(period=pl.col("day") // 30)) is not None
+    ) == told
 
 
 def test_the_figures_are_scikit_learns():

@@ -15,7 +15,7 @@ from riskward.warehouse.working import Warehouse
 def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
     """The sample, and for each period the records that it was drawn from."""
     frame = warehouse.database.frame(
-        "monitoring/checkups",
+        "arrivals/checkups",
         fields=warehouse.layout.features,
         has_dates=bool(warehouse.settings.records.date),
         periods=WATCHED_MONTHS,
@@ -28,7 +28,7 @@ def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
 
 
 def save_feature_months(warehouse: Warehouse, months: pl.DataFrame | None) -> None:
-    warehouse.database.run("monitoring/save_features", months=months)
+    warehouse.database.run("arrivals/save_features", months=months)
 
 
 def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
@@ -38,7 +38,7 @@ def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
     terms = model.scorecard.terms
     levels = {term.feature: term.levels for term in terms if isinstance(term, CategoryTerm)}
     [(records, headers, *counts)] = warehouse.database.rows(
-        "monitoring/newest_records", fields=fields, levels=levels
+        "arrivals/newest_records", fields=fields, levels=levels
     )
     given = {by_name[fold(name)].name for name in headers or () if name and fold(name) in by_name}
     found = list(zip(fields, counts, strict=True))
@@ -55,4 +55,4 @@ def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
 
 def load_nights(warehouse: Warehouse) -> list[date]:
     """The latest nights that brought anything new, newest first."""
-    return [night for (night,) in warehouse.database.rows("monitoring/load_nights")]
+    return [night for (night,) in warehouse.database.rows("arrivals/load_nights")]

@@ -14,7 +14,7 @@ MAX_VALUES = 8
 """A number with no more values than this is a code, and each value is a subgroup."""
 
 
-class Subgroup(NamedTuple):
+class Grouping(NamedTuple):
     field: Field
     bands: list[tuple[float, str]]
     """For a number, where each band ends, and its name."""
@@ -39,9 +39,9 @@ def subgroup_fields(layout: Layout) -> list[Field]:
     return list({usable[fold(name)].name: usable[fold(name)] for name in names}.values())
 
 
-def read_subgroups(warehouse: Warehouse) -> list[Subgroup]:
+def read_groupings(warehouse: Warehouse) -> list[Grouping]:
     return [
-        Subgroup(field, _bands(warehouse, field)) for field in subgroup_fields(warehouse.layout)
+        Grouping(field, _bands(warehouse, field)) for field in subgroup_fields(warehouse.layout)
     ]
 
 
@@ -50,7 +50,7 @@ def _bands(warehouse: Warehouse, field: Field) -> list[tuple[float, str]]:
     chosen = warehouse.settings.monitoring.bands.items()
     edges = [edge for name, own in chosen if by_name[fold(name)] == field for edge in own]
     if not edges and field.type == "number":
-        [(values, quartiles)] = warehouse.database.rows("monitoring/quartiles", field=field)
+        [(values, quartiles)] = warehouse.database.rows("arrivals/quartiles", field=field)
         # Rounded, so that they read well and seldom move.
         edges = [float(f"{edge:.2g}") for edge in quartiles] if values > MAX_VALUES else []
     if not edges:

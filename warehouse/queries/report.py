@@ -2,12 +2,28 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from datetime import date
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
 
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.types.alert import Alert
+from riskward.types.alert_kinds import KINDS
+from riskward.types.figures import (
+    Balance,
+    Band,
+    Calibration,
+    CapacityStep,
+    Estimate,
+    FeatureDrift,
+    FeatureMonth,
+    Quality,
+    Subgroup,
+    TierMonth,
+    TierMove,
+)
 from riskward.types.report import (
     DataIssue,
     ModelCard,
@@ -16,8 +32,11 @@ from riskward.types.report import (
     ReportedAlert,
     Testing,
 )
+from riskward.types.scorecard import Tier
 from riskward.warehouse.db.database import Database
-from riskward.warehouse.queries.report_figures import Views, build
+
+Row = dict[str, Any]
+Shape = TypeVar("Shape")
 
 
 class LastRun(NamedTuple):
@@ -32,72 +51,105 @@ def run_to_report(database: Database) -> LastRun | None:
 
 
 def read_report(database: Database, run: LastRun, site: str, settings: Settings) -> NightReport:
+    still_reported = [name for name, kind in KINDS.items() if kind.limits_evidence]
+    rows = database.rows("report/alerts", still_reported=still_reported)
     alerts = tuple(
         ReportedAlert(Alert(kind, severity, cause, outcome, subject, json.loads(facts)), raised_on)
-        for kind, severity, cause, outcome, subject, facts, raised_on in database.rows(
-            "report/alerts"
-        )
+        for kind, severity, cause, outcome, subject, facts, raised_on in rows
     )
     issues = tuple(DataIssue(*row) for row in database.rows("report/issues"))
     outcomes = tuple(
-        _outcome(database, run, name, settings) for (name,) in database.rows("report/outcomes")
+        _outcome(database, run.night, name, settings)
+        for (name,) in database.rows("report/outcomes")
     )
     return NightReport(site, run.night, run.previous_night, run.new_files, alerts, issues, outcomes)
 
 
-def _outcome(database: Database, run: LastRun, name: str, settings: Settings) -> OutcomeReport:
+def _outcome(database: Database, night: date, name: str, settings: Settings) -> OutcomeReport:
     rule = {fold(column): rule for column, rule in settings.outcomes.items()}[fold(name)]
-    views = Views.of(database, name)
-    parts = database.side_by_side(
-        quality=views.quality,
-        counts=lambda own: _counts(own, name, run.night),
-        model=lambda own: _model(own, name, settings),
-        testing=lambda own: _testing(own, name, settings),
-        features=views.features,
-        subgroups=views.subgroups,
-        calibration=views.calibration,
-        balance=views.balance,
-        tier_months=views.tier_months,
-        moves=lambda own: views.moves(own, run.night),
-    )
-    counts = parts.pop("counts")
+    [(first, last, last_sizable)] = database.rows("report/months", outcome=name)
+    given = {"first": first, "last": last, "last_sizable": last_sizable, "night": night}
+
+    def read(query: str, **values: Any) -> list[Row]:
+        return database.dicts(f"report/{query}", outcome=name, **given, **values)
+
+    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+    for table, key, count in database.rows("report/counts", outcome=name, night=night):
+        counts[table][key] = count
     # Asking why is slow, and on most nights there is no one to ask about.
     all_scored = counts["scored"].total() == counts["site"]["records"]
+    testing = read("testing", has_dates=bool(settings.records.date))
+    features = (list(rows) for _, rows in groupby(read("features"), lambda row: row["feature"]))
     return OutcomeReport(
         name=name,
         positive=rule.positive,
         negative=rule.negative,
         eligible=rule.eligible,
         actions=settings.actions.model_dump(exclude_none=True),
+        model=next((_model_card(row, settings) for row in read("model")), None),
         to_test=counts["to_test"],
         scored=counts["scored"],
         unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
         new_results=counts["site"]["new results"],
         totals=counts["totals"],
-        **parts,
+        quality=_quality(lambda view: read("recent", view=view)),
+        calibration=_build_all(Calibration, read("monthly", view="calibration")),
+        balance=_build_all(Balance, read("monthly", view="class_balance")),
+        tier_months=_build_all(TierMonth, read("tier_months")),
+        moves=_build_all(TierMove, read("moves")),
+        features=tuple(
+            _build(FeatureDrift, rows[-1], months=_build_all(FeatureMonth, rows))
+            for rows in features
+        ),
+        subgroups=_build_all(Subgroup, read("subgroups")),
+        testing=next((Testing(**row) for row in testing if row["untested"]), None),
     )
 
 
-def _counts(database: Database, outcome: str, night: date) -> dict[str, Counter[Any]]:
-    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
-    for table, key, count in database.rows("report/counts", outcome=outcome, night=night):
-        counts[table][key] = count
-    return counts
+def _quality(recent: Callable[[str], list[Row]]) -> Quality | None:
+    overall = [row for row in recent("calibration") if row["mean_risk"] is not None]
+    if not overall:
+        return None
+    tiers = [row for row in recent("tier_outcomes") if row["results"]]
+    steps = [row for row in recent("capacity_curve") if row["reason"] is None]
+    return _build(
+        Quality,
+        overall[0],
+        overall=_build(Calibration, overall[0]),
+        curve=tuple(_band(row, "observed_rate") for row in recent("calibration_curve")),
+        tiers=tuple(_band(row, "ppv", row["tier"]) for row in reversed(tiers)),
+        capacity=_build_all(CapacityStep, steps),
+    )
 
 
-def _testing(database: Database, outcome: str, settings: Settings) -> Testing | None:
-    rows = database.dicts("report/testing", outcome=outcome, has_dates=bool(settings.records.date))
-    return next((Testing(**row) for row in rows if row["untested"]), None)
+def _model_card(row: Row, settings: Settings) -> ModelCard:
+    return _build(
+        ModelCard,
+        row,
+        months=(row["first_checkup"], row["last_checkup"]) if row["first_checkup"] else None,
+        importances=row["importances"] or {},
+        clipped_to=(settings.model.clip_lower, settings.model.clip_upper),
+        tier_policy=settings.tiers.policy,
+    )
 
 
-def _model(database: Database, outcome: str, settings: Settings) -> ModelCard | None:
-    for row in database.dicts("report/model", outcome=outcome):
-        return build(
-            ModelCard,
-            row,
-            months=(row["first_checkup"], row["last_checkup"]) if row["first_checkup"] else None,
-            importances=row["importances"] or {},
-            clipped_to=(settings.model.clip_lower, settings.model.clip_upper),
-            tier_policy=settings.tiers.policy,
-        )
-    return None
+def _band(row: Row, rate: str, *tiers: Tier) -> Band:
+    return _build(Band, row, rate=_field(row, rate), tiers=tiers)
+
+
+def _build(shape: type[Shape], row: Row, **given: Any) -> Shape:
+    """Fill each field that is not given from the column of its name."""
+    names = shape.__annotations__.keys() - given.keys()
+    return shape(**{name: _field(row, name) for name in names}, **given)
+
+
+def _build_all(shape: type[Shape], rows: list[Row]) -> tuple[Shape, ...]:
+    return tuple(_build(shape, row) for row in rows)
+
+
+def _field(row: Row, name: str) -> Any:
+    """Return a column's value, or an estimate if it comes with `_lower` and `_upper`."""
+    if f"{name}_lower" not in row:
+        return row[name]
+    parts = row[name], row[f"{name}_lower"], row[f"{name}_upper"]
+    return None if None in parts else Estimate(*parts)

@@ -1,10 +1,10 @@
--- The cross-validation of the model in service and, if they differ from the tested, the scores of
--- the untested. Gives their bands of risk.
-{% from "monitoring/sums.sql" import untested_bands %}
+-- Reads the held-out risks of the model in service and, if the untested differ, their scores. Makes
+-- `held_out`, and returns its bands of risk for the same estimate as in stage 4.
+{% from "monitoring/stage_macros.sql" import untested_bands %}
 create or replace temp table held_out as
 select
     null::date as period, version_id, trained.label as label, weight, false as is_untested,
-    ln(greatest(held_out_risk, 1e-12) / greatest(1 - held_out_risk, 1e-12)) as blind_logit,
+    ln(greatest(held_out_risk, 1e-12) / greatest(1 - held_out_risk, 1e-12)) as unseen_logit,
     case when held_out_risk >= high_cut then 'high' when held_out_risk >= medium_cut then 'medium' else 'low' end as tier
 from training_records as trained
 join models using (outcome, model_id)
@@ -13,7 +13,7 @@ where outcome = $outcome and in_service and held_out_risk is not null;
 
 {% if has_untested %}
 insert into held_out by name
-select version_id, true as is_untested, logit as blind_logit, tier
+select version_id, true as is_untested, logit as unseen_logit, tier
 from store.latest_scores
 semi join store.untested using (outcome, version_id)
 where outcome = $outcome and not in_sample;

@@ -1,3 +1,4 @@
+-- Reads the CUSUM charts and the features' shifts that the detectors found, and stores them for the views.
 delete from cusum where outcome = $outcome;
 insert into cusum by name select $outcome as outcome, * from charts;
 

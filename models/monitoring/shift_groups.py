@@ -18,7 +18,7 @@ MOVED_FOR_ACTION = 0.03
 
 
 @dataclass(frozen=True)
-class Cause:
+class ShiftGroup:
     """Shifts that began together, the weightiest first, and the tiers with and without them."""
 
     shifts: tuple[Shift, ...]
@@ -39,7 +39,7 @@ class Cause:
         return self.moved >= MOVED_FOR_ACTION * (4 if small else 1)
 
 
-def find_causes(shifts: Iterable[Shift], checkups: Checkups, model: Incumbent) -> list[Cause]:
+def group_shifts(shifts: Iterable[Shift], checkups: Checkups, model: Incumbent) -> list[ShiftGroup]:
     importance = {term.feature: term.importance for term in model.scorecard.terms}
     groups: list[list[Shift]] = []
     for shift in sorted(
@@ -51,7 +51,7 @@ def find_causes(shifts: Iterable[Shift], checkups: Checkups, model: Incumbent) -
             groups.append([shift])
         else:
             group.append(shift)
-    return [_weigh(tuple(group), checkups, model) for group in groups]
+    return [_measure_effect(tuple(group), checkups, model) for group in groups]
 
 
 def _together(one: Shift, other: Shift) -> bool:
@@ -59,7 +59,7 @@ def _together(one: Shift, other: Shift) -> bool:
     return alike and abs(one.step.onset - other.step.onset) <= SAME_CAUSE_DAYS
 
 
-def _weigh(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumbent) -> Cause:
+def _measure_effect(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumbent) -> ShiftGroup:
     """Scores the records since the onset twice: as they are, and with the shifts undone."""
     onset = shifts[0].step.onset
     first, last = np.searchsorted(checkups.days, [onset, onset + RECENT_DAYS])
@@ -69,7 +69,7 @@ def _weigh(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumbent) -> C
     )
     scores = predict(model, pl.concat([since, undone]))
     real, ideal = scores[: len(since)], scores[len(since) :]
-    return Cause(
+    return ShiftGroup(
         shifts,
         moved=float(real["tier"].ne_missing(ideal["tier"]).to_numpy().mean()),
         high_without=float(ideal["tier"].eq_missing("high").to_numpy().mean()),
@@ -86,8 +86,8 @@ def _undo(shift: Shift, values: pl.Series, before: pl.Series) -> pl.Series:
         return middle + (values - middle) * sqrt(shift.expected / max(shift.found, 0.01))
     # Gives the records that are over or under the expected share a value from before.
     risen = shift.step.size > 0
-    held = shift.found if risen else 1 - shift.found
-    surplus = abs(shift.found - shift.expected) / max(held, 0.01)
+    share = shift.found if risen else 1 - shift.found
+    surplus = abs(shift.found - shift.expected) / max(share, 0.01)
     donors = before.filter(before.eq_missing(shift.level) != risen)
     if donors.is_empty():
         return values

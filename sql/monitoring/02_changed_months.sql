@@ -1,6 +1,8 @@
--- The months whose summaries are out of date: a result, a record, a score or a setting changed.
-{% from "monitoring/basis.sql" import digest, unless_older with context %}
-create or replace temp table stated as
+-- Reads the results from that month on. Makes `candidates` (their records), `fingerprints` and `changed`: the
+-- months in which a result, a record, a score or a setting changed. Returns those, and whether the model is
+-- new. If neither is so, no later stage runs.
+{% from "monitoring/stage_macros.sql" import digest %}
+create or replace temp table candidates as
 select
     record_id, version_id, label, state, complete,
     date_trunc('month', results.day)::date as period,
@@ -10,11 +12,13 @@ from results
 join (select version_id, first_load_id as load_id from store.versions) using (version_id)
 join store.load_days using (load_id)
 {% endif %}
-where outcome = $outcome and results.day >= $since and {{ unless_older() }};
+where outcome = $outcome and results.day >= $since
+    -- The same again, in terms that let the scan skip the older rows.
+    and {{ "(checkup_date >= $since or checkup_date is null)" if has_dates else "version_id >= $first_version" }};
 
 create or replace temp table fingerprints as
-select period, {{ digest("record_id, version_id, state, complete, day, $salt") }} as fingerprint
-from stated
+select period, {{ digest("record_id, version_id, state, complete, day, $settings_digest") }} as fingerprint
+from candidates
 group by period;
 
 create or replace temp table changed as
@@ -22,7 +26,7 @@ with stored as (select period, fingerprint from store.balances where outcome = $
 select period from fingerprints full join stored using (period)
 where fingerprints.fingerprint is distinct from stored.fingerprint
 union
-select period from stated semi join fresh_scores using (record_id);
+select period from candidates semi join fresh_scores using (record_id);
 
 select
     (select list(period order by period) from changed),

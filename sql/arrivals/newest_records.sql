@@ -1,11 +1,11 @@
--- The records that the latest night with any was the first to see, unless the model learned from
--- them: how many there are, the headers of that night's files, and for each term how many of
--- them lack a value, or have a level that the model does not know.
-with bringers as (
+-- Reads the newest night's records, unless the model learned from them, so that a broken export shows at
+-- once. Returns their number, that night's headers, and for each term how many have a value, and how many
+-- have a level that the model does not know.
+with source_loads as (
     select * from store.loads where load_id in (select distinct first_load_id from store.versions)
 ),
 latest as (
-    select max(run_id) as run_id from bringers where run_id > (select min(run_id) from models)
+    select max(run_id) as run_id from source_loads where run_id > (select min(run_id) from models)
 )
 select
     count(*),
@@ -22,4 +22,4 @@ select
     ],
     {% endfor %}
 from store.records
-where first_load_id in (select load_id from bringers where run_id = (from latest))
+where first_load_id in (select load_id from source_loads where run_id = (from latest))

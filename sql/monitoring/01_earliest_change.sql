@@ -1,14 +1,15 @@
--- How far back anything can have changed since the last look: the first such month, and the first
--- version in it or after it. If more happened than that rows were added, anything can have.
-{% from "monitoring/basis.sql" import basis %}
+-- Reads the watermark of the last look and what has been added since. Makes `fresh_scores`, and returns the
+-- first month that can have changed and its first version, so that a night need not read the whole history.
+-- If anything older was altered, every month can have changed.
+{% from "monitoring/stage_macros.sql" import basis %}
 create or replace temp table fresh_scores as
 select * from scores
 where outcome = $outcome
     and score_id > (select coalesce(max(last_score), 0) from store.monitored where outcome = $outcome);
 
-with seen as (select * from store.monitored where outcome = $outcome),
+with watermark_before as (select * from store.monitored where outcome = $outcome),
 is_intact as (
-    select coalesce((select basis from seen) = {{ basis("(select last_version from seen)", "(select last_load from seen)") }}, false)
+    select coalesce((select basis from watermark_before) = {{ basis("(select last_version from watermark_before)", "(select last_load from watermark_before)") }}, false)
 ),
 days as (
     select version_id, record_id, least(checkup_date, night) as earliest, coalesce(checkup_date, night) as day
@@ -16,17 +17,17 @@ days as (
     join store.load_nights on load_nights.load_id = first_load_id
 ),
 touched as (
-    select min(earliest) as day from days where version_id > (select last_version from seen)
+    select min(earliest) as day from days where version_id > (select last_version from watermark_before)
     union all
     select min(day) from days semi join fresh_scores using (version_id)
     union all
     select min(day) from days
-    where record_id in (select record_id from store.results where load_id > (select last_load from seen))
+    where record_id in (select record_id from store.results where load_id > (select last_load from watermark_before))
     union all
     select min(period) from store.balances where outcome = $outcome and pending > 0
     union all
     -- A night before the last, as with `run --as-of`, makes results pending again.
-    select today - $result_days::integer from store.site where today < (select today from seen)
+    select today - $result_days::integer from store.site where today < (select today from watermark_before)
 ),
 since as (
     select case when (from is_intact) then date_trunc('month', min(day))::date else date '0001-01-01' end as period

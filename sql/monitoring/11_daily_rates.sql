@@ -1,4 +1,4 @@
--- The sums of each complete day of the latest months, for the test of the prevalence.
+-- Reads store.daily_results. Returns each complete day of the latest months, for the test of the prevalence.
 select day, period, weight, squares, cases
 from store.daily_results
 where outcome = $outcome

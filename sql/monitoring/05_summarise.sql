@@ -1,8 +1,6 @@
--- Sums up the changed months again, with the weight of each stratum's results or, where doctors
--- chose whom to test, with an estimate for each untested record.
-{% from "monitoring/basis.sql" import digest %}
-{% from "monitoring/tally.sql" import tally %}
-{% from "monitoring/sums.sql" import band, exact_sum %}
+-- Reads `month_records` with each stratum's weight or, where doctors chose whom to test, an estimate for each
+-- untested record. Rewrites the changed months in the summary tables, which the views and retraining read.
+{% from "monitoring/stage_macros.sql" import digest, tally, band, exact_sum %}
 {% for table in ("balances", "evidence", "daily_results", "tallies", "quality") %}
 delete from store.{{ table }} where outcome = $outcome and period in (from changed);
 {% endfor %}
@@ -11,26 +9,26 @@ create or replace temp table stratum_weights as
 select * from weights where period not in (select period from estimates);
 
 create or replace temp table estimated as
-select version_id, inverse_chance, 1 / (1 + exp(-intercept - slope * blind_logit)) as chance
-from selective
-join estimates on estimates.period = selective.period and band = {{ band("blind_logit") }}
-where blind_logit is not null;
+select version_id, inverse_chance, 1 / (1 + exp(-intercept - slope * unseen_logit)) as chance
+from partly_tested
+join estimates on estimates.period = partly_tested.period and band = {{ band("unseen_logit") }}
+where unseen_logit is not null;
 
-create or replace temp view weighed as
+create or replace temp view weighted as
 with months as (
     select period, bool_or(partial) as partial, bool_and(fair) as fair from stratum_weights group by period
 )
 select
-    seen.*,
+    month_records.*,
     case when complete and label is not null then nullif(coalesce(weight, 1), 0) end as weight,
     coalesce(inverse_chance, 1) as inverse_chance,
     case when is_untested then chance end as chance,
     coalesce(months.partial, false) as partial,
     coalesce(months.fair, true) as fair
-from seen
+from month_records
 left join estimated using (version_id)
 left join months using (period)
-left join stratum_weights as own on (own.period, own.tier, own.audit) = (seen.period, stratum, seen.audit);
+left join stratum_weights as own on (own.period, own.tier, own.audit) = (month_records.period, stratum, month_records.audit);
 
 insert into store.balances by name
 select
@@ -44,7 +42,7 @@ select
     count(*) filter (state = 'pending') as pending,
     count(*) filter (state = 'untested') as untested,
     bool_and(fair) as fair
-from weighed
+from weighted
 join fingerprints using (period)
 group by all;
 
@@ -53,7 +51,7 @@ select
     $outcome as outcome, period, day, version_id, label, weight, inverse_chance, fair,
     hash(record_id) % 1000000::ubigint as lot,
     case when is_judged then logit end as logit
-from weighed
+from weighted
 where weight is not null;
 
 insert into store.daily_results by name
@@ -63,7 +61,7 @@ select
     {{ exact_sum("counted") }} as weight,
     {{ exact_sum("counted * counted * inverse_chance") }} as squares,
     {{ exact_sum("counted * coalesce(label, chance)") }} as cases
-from (select *, coalesce(weight, 1) as counted from weighed where weight is not null or chance is not null)
+from (select *, coalesce(weight, 1) as counted from weighted where weight is not null or chance is not null)
 where fair and day is not null
 group by all;
 
@@ -71,15 +69,15 @@ group by all;
 create or replace temp view tiered as
 with judged as (
     select period, count(*) filter (is_judged) / count(*) as share
-    from seen
-    where complete and label is not null and period in (select period from selective)
+    from month_records
+    where complete and label is not null and period in (select period from partly_tested)
     group by period
 )
 select
-    weighed.* replace (case when is_judged then weight end as weight),
+    weighted.* replace (case when is_judged then weight end as weight),
     case when chance is not null then share else 0 end as untested,
     stratum is not null and (state = 'pending' or not complete) as is_pending
-from weighed
+from weighted
 left join judged using (period)
 where tier is not null;
 {{ tally("tiered", subgroups) }}

@@ -1,5 +1,6 @@
--- Notes who changed tier, and what the summaries now stand on.
-{% from "monitoring/basis.sql" import basis %}
+-- Reads `fresh_scores` and counts who changed tier. Then stores the watermark, from which the next stage 1
+-- starts, with the offset that retraining should suspect.
+{% from "monitoring/stage_macros.sql" import basis %}
 insert into store.tier_changes by name
 with history as (
     select

@@ -1,4 +1,5 @@
--- The judged results of the latest 13 months, and of any other month that changed.
+-- Reads store.evidence. Returns the results of the latest 13 months, and of any other month that changed,
+-- each with the score that the clinic saw. They give the measures of quality and the CUSUM charts.
 with judged as (select * from store.evidence where outcome = $outcome and logit is not null),
 real as (select period from store.real_periods where outcome = $outcome),
 latest as (select max(day) as day from judged semi join real using (period))

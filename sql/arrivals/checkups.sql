@@ -1,5 +1,5 @@
--- A seeded sample of the latest months' records, so that watching the features costs the same at
--- any size. Without dates, each night's records are sampled by themselves.
+-- Reads the latest months' records, and returns a seeded sample, so that watching the features costs the same
+-- at any size. Without dates, each night's records are sampled by themselves.
 {% from "models/features.sql" import features %}
 with dated as (
     select
@@ -28,7 +28,7 @@ units as (
     limit {{ "$periods" if has_dates else "3 * $periods" }}
 ),
 drawn as (
-    select version_id, day, records as unit_records, unit, hash(arrival) as lot
+    select version_id, day, records as unit_records, unit, hash(arrival) as random_key
     from dated
     join units using (unit)
     where hash(arrival) % records::ubigint < $sampled
@@ -40,4 +40,4 @@ select
     {{ features(fields) }}
 from drawn
 join store.versions using (version_id)
-order by day, lot, version_id
+order by day, random_key, version_id

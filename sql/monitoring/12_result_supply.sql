@@ -1,5 +1,6 @@
--- What has come in since the first model. Once records have gone on coming for 45 days after the
--- last result, the results vouch for nothing.
+-- Reads the loads since the first model. Returns how many results have come, to tell whether they are enough
+-- to judge by. Once records have gone on coming for 45 days after the last result, the results vouch for
+-- nothing.
 with later as (
     select load_id, night from store.load_nights
     where run_id > (select min(run_id) from models where outcome = $outcome)
