@@ -13,12 +13,12 @@ from centres import FEATURES, START
 
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
+from riskward.models.metrics.logistic import expit
 from riskward.models.monitoring.alert_life import follow
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
 from riskward.models.monitoring.watch import FOUR_WEEKS, MIN_AUDITED, watch
-from riskward.models.scorecard.predict import predict
-from riskward.models.training.calibration import expit
+from riskward.models.scorecard.scoring import predict
 from riskward.models.training.recalibration import to_logit
 from riskward.models.training.train import train
 from riskward.models.updating.challenger import History

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
-from riskward.models.training.calibration import expit, matching_shift
+from riskward.models.metrics.logistic import expit, matching_shift
 
 START = date(2025, 1, 1)
 """Monitoring starts here. The history lies before it."""
@@ -20,7 +20,7 @@ def month_start(month: int) -> date:
 
 
 @dataclass(frozen=True)
-class InputProblem:
+class Disturbance:
     """What changes, from the first day of `month` on."""
 
     month: int = 0
@@ -58,24 +58,28 @@ class Centre:
     influential = "lab_01"
 
     def months(
-        self, months: range, a_month: int, trouble: InputProblem | None = None
+        self, months: range, a_month: int, disturbance: Disturbance | None = None
     ) -> pl.DataFrame:
         """Columns: id, day, the features, label, result_day and true_risk."""
-        trouble = trouble or InputProblem()
+        disturbance = disturbance or Disturbance()
         return pl.concat(
-            self._month(month, a_month, trouble if month >= trouble.month else InputProblem())
+            self._month(
+                month, a_month, disturbance if month >= disturbance.month else Disturbance()
+            )
             for month in months
         )
 
-    def _month(self, month: int, count: int, trouble: InputProblem) -> pl.DataFrame:
+    def _month(self, month: int, count: int, disturbance: Disturbance) -> pl.DataFrame:
         random, first = self.random, month_start(month)
         offsets = np.sort(random.integers((month_start(month + 1) - first).days, size=count))
         levels = self._levels((first - START).days + offsets)
         male = random.random(count) < 0.5
-        effects = np.roll(self.effects, 7) if trouble.reshuffled else self.effects
-        risks = expit(self._logits(levels, effects) + 0.2 * (male - 0.5) + np.log(trouble.odds))
+        effects = np.roll(self.effects, 7) if disturbance.reshuffled else self.effects
+        risks = expit(self._logits(levels, effects) + 0.2 * (male - 0.5) + np.log(disturbance.odds))
         labels = random.random(count) < risks
-        levels[:, 0] += np.log(trouble.odds) / effects[0] if trouble.hidden else trouble.analyser
+        levels[:, 0] += (
+            np.log(disturbance.odds) / effects[0] if disturbance.hidden else disturbance.analyser
+        )
         readings = np.where(self.skews > 0, 20 * np.exp(self.skews * levels), 70 + 12 * levels)
         readings[random.random(readings.shape) < self.gaps] = np.nan
         waits = np.where(labels, random.integers(1, 8, count), random.integers(5, 22, count))

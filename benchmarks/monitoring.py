@@ -15,12 +15,12 @@ from datetime import date
 import numpy as np
 import polars as pl
 from array_site import ArraySite
-from centres import START, Centre, InputProblem, month_start, nights
+from centres import START, Centre, Disturbance, month_start, nights
 from tqdm import tqdm
 from warehouse_site import WarehouseSite
 
 Figures = dict[str, float]
-FOUNDED: dict[int, tuple[Centre, ArraySite]] = {}
+STARTED: dict[int, tuple[Centre, ArraySite]] = {}
 Play = Callable[..., ArraySite]
 
 
@@ -36,7 +36,7 @@ def quiet(play: Play, _: int) -> Figures:
 
 
 def analyser(play: Play, month: int) -> Figures:
-    site = play(month + 5, InputProblem(month, analyser=0.5))
+    site = play(month + 5, Disturbance(month, analyser=0.5))
     shifts = [
         (alert.subject, alert.severity, alert.facts["others"])
         for night, alert in site.alerts
@@ -51,7 +51,7 @@ def analyser(play: Play, month: int) -> Figures:
 
 
 def odds(play: Play, month: int, *, hidden: bool = False) -> Figures:
-    site = play(month + 5, InputProblem(month, odds=2, hidden=hidden))
+    site = play(month + 5, Disturbance(month, odds=2, hidden=hidden))
     caught = any(
         alert.kind in ("calibration", "prevalence") and alert.severity == "action"
         for night, alert in site.alerts
@@ -97,10 +97,10 @@ SCENARIOS = {each.__name__: each for each in (quiet, analyser, odds, hidden_odds
 
 def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
     def play(
-        months: int, trouble: InputProblem | None = None, *, partial: bool = False
+        months: int, disturbance: Disturbance | None = None, *, partial: bool = False
     ) -> ArraySite:
-        centre, site = _found(seed, options)
-        future = centre.months(range(months), options.a_month, trouble)
+        centre, site = _start(seed, options)
+        future = centre.months(range(months), options.a_month, disturbance)
         site.partial = partial
         before: date = START
         for night in nights(months, nightly=options.nightly):
@@ -113,17 +113,17 @@ def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
     return SCENARIOS[scenario](play, seed % 2)
 
 
-def _found(seed: int, options: argparse.Namespace) -> tuple[Centre, ArraySite | WarehouseSite]:
+def _start(seed: int, options: argparse.Namespace) -> tuple[Centre, ArraySite | WarehouseSite]:
     """A centre and its site after the first night. On arrays, a seed's scenarios share that."""
-    if seed in FOUNDED:
-        return deepcopy(FOUNDED[seed])
+    if seed in STARTED:
+        return deepcopy(STARTED[seed])
     centre = Centre(seed, options.seasons)
     history = centre.months(range(-options.history, 0), options.a_month)
     if options.warehouse:
         return centre, WarehouseSite(history, options.method)
-    FOUNDED.clear()
-    FOUNDED[seed] = centre, ArraySite(history, options.method, refits=not options.no_refits)
-    return deepcopy(FOUNDED[seed])
+    STARTED.clear()
+    STARTED[seed] = centre, ArraySite(history, options.method, refits=not options.no_refits)
+    return deepcopy(STARTED[seed])
 
 
 def parse_options() -> argparse.Namespace:

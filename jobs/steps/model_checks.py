@@ -1,11 +1,10 @@
-"""Doubts about the model in service that need no new results."""
+"""Checks of the model in service that need no new results."""
 
 from collections.abc import Iterator
 
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.models.training.doubts import question_auc, question_missingness, question_sample_size
 from riskward.types.alert import Alert
-from riskward.types.scorecard import CategoryTerm
 from riskward.warehouse.models.scorecards import read_training_size
 from riskward.warehouse.models.store import ServingModel
 
@@ -20,7 +19,5 @@ def question_model(site: OpenSite, model: ServingModel) -> Iterator[Alert]:
         yield from question_auc(model.auc, model.scorecard, outcome)
         yield from question_missingness(model.scorecard, outcome)
     size = read_training_size(site.warehouse.database, model.model_id)
-    parameters = size.rejected_features + sum(
-        max(len(term.levels) - 1, 1) if isinstance(term, CategoryTerm) else 1 for term in terms
-    )
+    parameters = size.rejected_features + sum(term.parameters for term in terms)
     yield from question_sample_size(parameters, size.people, size.positives, model.auc, outcome)

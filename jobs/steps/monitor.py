@@ -8,8 +8,8 @@ from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.model_checks import question_model
 from riskward.models.monitoring.deliveries import watch_batch, watch_silence
+from riskward.models.monitoring.evaluation import quality_table
 from riskward.models.monitoring.feature_months import feature_months
-from riskward.models.monitoring.judging import quality_table
 from riskward.models.monitoring.signals import Signal, signals
 from riskward.models.monitoring.untested import estimate_untested
 from riskward.models.monitoring.verification import verification_weights

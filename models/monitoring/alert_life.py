@@ -8,13 +8,13 @@ from riskward.types.alert import RECENT_DAYS, SAME_CAUSE_DAYS, Alert, Episode
 from riskward.types.alert_kinds import KINDS
 
 RELAPSE = timedelta(30)
-"""A statistical alert that is back this soon after it cleared is the same episode, and makes no new mail."""
-HARM = ("effect", "moved", "high_without", "high_with")
+"""A statistical alert that is back this soon is the same episode, and makes no new mail."""
+HARM_FACTS = ("effect", "moved", "high_without", "high_with")
 """The facts that say how many people a shift moved between tiers."""
 
 
 def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Iterator[Episode]:
-    """The episodes that tonight starts, continues or ends. A new one has no id."""
+    """Yield the episodes that tonight starts, continues or ends. A new one has no id."""
     earlier = {
         _identity(episode.alert): episode
         for episode in known
@@ -25,9 +25,9 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
     for identity, alert in standing.items():
         if identity not in earlier:
             # Features that changed together are one cause, whichever of them now leads.
-            orphans = (key for key in earlier if key not in standing)
-            kin = (key for key in orphans if began_together(earlier[key].alert, alert))
-            identity = next(kin, identity)
+            unmatched = (key for key in earlier if key not in standing)
+            related = (key for key in unmatched if began_together(earlier[key].alert, alert))
+            identity = next(related, identity)
         if identity not in earlier or _is_another(earlier[identity].alert, alert):
             yield Episode(None, alert, alert.severity, raised_on=night, first_seen_on=night)
         else:
@@ -38,7 +38,7 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
 
 
 def _identity(alert: Alert) -> tuple[str, str | None]:
-    """Wrong risks and a new prevalence are one cause, whichever of them shows first."""
+    """Return what makes two alerts the same, for one outcome."""
     return KINDS[alert.kind].merges_into or alert.kind, alert.subject
 
 
@@ -47,12 +47,13 @@ def _is_statistical(alert: Alert) -> bool:
 
 
 def began_together(before: Alert, now: Alert) -> bool:
+    """Tell whether two alerts of one kind began close enough together to share a cause."""
     gap = _later_by(before, now)
     return before.kind == now.kind and gap is not None and abs(gap) <= timedelta(SAME_CAUSE_DAYS)
 
 
 def _is_another(before: Alert, now: Alert) -> bool:
-    """Whether the same thing has gone wrong again: the other way, or from a much later day."""
+    """Tell whether the same thing has gone wrong anew: the other way, or from a much later day."""
     other_way = {before.cause, now.cause} == {"risks_too_low", "risks_too_high"}
     return other_way or (_later_by(before, now) or timedelta()) > timedelta(RECENT_DAYS)
 
@@ -74,7 +75,10 @@ def _continued(episode: Episode, alert: Alert, night: date) -> Episode:
     facts = alert.facts
     if facts.get("remedy") == "made" and before.cause == alert.cause:
         # The harm was done under the model that scored those people, not the corrected one.
-        facts = {**facts, **{name: before.facts[name] for name in HARM if name in before.facts}}
+        facts = {
+            **facts,
+            **{name: before.facts[name] for name in HARM_FACTS if name in before.facts},
+        }
     worst = replace(
         alert,
         facts=facts,

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from riskward.models.data.sample import Floats
+from riskward.models.metrics.logistic import expit, log_losses
 from riskward.models.monitoring.series import Days
-from riskward.models.training.calibration import expit, log_losses
 
 SIMULATED_RESULTS = 200_000
 SIMULATED_LIMIT = 3.0
@@ -21,7 +21,7 @@ HEADROOM = 1.5
 
 @dataclass(frozen=True)
 class Cusum:
-    """The sum at the end of each day."""
+    """A chart of the cumulative sum at the end of each day."""
 
     days: Days
     values: Floats
@@ -33,7 +33,7 @@ class Cusum:
 def run_chart(
     days: Days, logits: Floats, rivals: Floats, labels: Floats, false_alarms: float
 ) -> Cusum:
-    """Sums the evidence for the rival logits. `false_alarms` is for a year of right risks.
+    """Sum the evidence for the rival logits. `false_alarms` is for a year of right risks.
 
     It is read at the end of a day only, since the order within one means nothing.
     """
@@ -52,7 +52,7 @@ def run_chart(
 
 
 def simulate_limit(logits: Floats, rivals: Floats, run_length: float) -> float:
-    """The limit that right risks reach once in `run_length` results."""
+    """Return the limit that right risks reach once in `run_length` results."""
     random = np.random.default_rng(0)
     some = random.integers(len(logits), size=2000)
     ours, theirs = logits[some], rivals[some]

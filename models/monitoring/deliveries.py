@@ -15,14 +15,15 @@ SILENCE_WITHOUT_HABIT = 45
 """Days, for a site with too few loads to say how often they come."""
 
 
-def watch_batch(delivery: LatestBatch, model: Incumbent, outcome: str) -> list[Alert]:
-    importance = {term.feature: term.importance for term in model.scorecard.terms}
+def watch_batch(batch: LatestBatch, model: Incumbent, outcome: str) -> list[Alert]:
+    """Return alerts for the model's columns that are absent, and for levels that it lacks."""
+    importance = model.scorecard.importances
     alerts = [
         Alert("feature_shift", "watch", "unknown_level", outcome, feature, {"records": count})
-        for feature, count in delivery.unknown.items()
-        if count >= UNKNOWN_SHARE * delivery.records
+        for feature, count in batch.unknown.items()
+        if count >= UNKNOWN_SHARE * batch.records
     ]
-    if absent := sorted(delivery.absent, key=lambda feature: -importance[feature]):
+    if absent := sorted(batch.absent, key=lambda feature: -importance[feature]):
         lost = sum(importance[feature] for feature in absent)
         facts = {"columns": absent, "count": len(absent), "importance": lost}
         severity: Severity = "action" if lost >= IMPORTANCE_FOR_ACTION else "watch"
@@ -31,7 +32,7 @@ def watch_batch(delivery: LatestBatch, model: Incumbent, outcome: str) -> list[A
 
 
 def watch_silence(load_nights: Sequence[date], night: date) -> list[Alert]:
-    """An alert once nothing has come for twice the longest recent gap. Nights are newest first."""
+    """Return an alert once nothing has come for twice the longest gap. Nights are newest first."""
     gaps = [(later - earlier).days for later, earlier in pairwise(load_nights)]
     usual = 2 * max(gaps, default=0)
     limit = max(usual, SHORTEST_SILENCE if len(gaps) >= 2 else SILENCE_WITHOUT_HABIT)

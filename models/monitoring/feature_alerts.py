@@ -19,7 +19,7 @@ NOTABLE_OFFSET = 0.05
 def watch_features(
     checkups: Checkups, signals: list[Signal], model: Incumbent, subjects: Collection[str]
 ) -> tuple[list[Alert], list[ShiftGroup]]:
-    """`subjects` are those of the open alerts, which keep their identity as a cause grows.
+    """Return an alert for each group of shifts, and the groups. `subjects` have open alerts.
 
     A change is the new normal after three months, unless it moves people between tiers and no
     update has allowed for it.
@@ -42,7 +42,7 @@ def watch_features(
 
 
 def suspected_offset(groups: list[ShiftGroup], model: Incumbent) -> SuspectedOffset | None:
-    """What the model would need, were the largest shift that it does not allow for the lab's."""
+    """Return the correction needed if the largest uncorrected shift is the laboratory's."""
     uncorrected = [group for group in groups if not model.allows_for(group.onset)]
     group = max(uncorrected, key=lambda group: abs(group.logit_effect), default=None)
     if group is None or abs(group.logit_effect) < NOTABLE_OFFSET:
@@ -85,7 +85,7 @@ def _alert(group: ShiftGroup, model: Incumbent, subjects: Collection[str], famil
 
 
 def _change(shift: Shift) -> tuple[str, dict[str, Any]]:
-    """Its entry in the catalogue, and the figures for it."""
+    """Return the shift's key in the catalogue, and the figures that its message quotes."""
     facts: dict[str, Any] = {"expected": shift.expected, "found": shift.found}
     risen = shift.step.size > 0
     match shift.aspect:

@@ -12,7 +12,7 @@ from riskward.types.monitoring import Checkups
 
 
 def feature_months(checkups: Checkups) -> pl.DataFrame:
-    """A row for each number and month, and for each common level, whose mean is its share."""
+    """Return a row for each month and number, or common level, whose mean is its share."""
     months, member = np.unique(checkups.days.astype("M8[D]").astype("M8[M]"), return_inverse=True)
     features, levels, filled, means, variances = zip(
         *(row for values in checkups.features for row in _summaries(values, member, len(months))),

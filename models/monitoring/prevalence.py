@@ -17,7 +17,7 @@ MIN_CASES = 10
 
 
 class PrevalenceShift(NamedTuple):
-    """Or a fall, when `log_odds` is negative."""
+    """A lasting change in the prevalence. It is a fall if `log_odds` is negative."""
 
     onset: int
     expected: float
@@ -26,14 +26,14 @@ class PrevalenceShift(NamedTuple):
 
 
 def find_prevalence_shift(rates: pl.DataFrame, *, standing: bool = False) -> PrevalenceShift | None:
-    """From rows of day, period, and the sums `weight`, `squares` (of weights) and `cases`."""
+    """Return the latest step, if any, in the daily sums of `Observations.rates`."""
     if not 0 < rates["cases"].sum() < rates["weight"].sum():
         return None
     weights, cases = rates["weight"].to_numpy(), rates["cases"].to_numpy()
     overall = cases.sum() / weights.sum()
     # Divided by this, a share moves as its logit does, and the seasons have their usual sizes.
     variance = overall * (1 - overall)
-    # By month: a day's own figures would favour the days without a case or a heavy weight.
+    # By month, since a day's own figures would favour the days without a case or heavy weight.
     share = pl.col("cases").sum() / pl.col("weight").sum()
     noise = (share * (1 - share)).clip(variance) * pl.col("squares").sum() / pl.col("weight").sum()
     precisions = variance**2 * weights / rates.select(noise.over("period")).to_series().to_numpy()

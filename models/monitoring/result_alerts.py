@@ -9,11 +9,11 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import polars as pl
 
+from riskward.models.metrics.logistic import expit
 from riskward.models.monitoring.cusum import Cusum, run_chart
-from riskward.models.monitoring.judging import auc
+from riskward.models.monitoring.evaluation import auc
 from riskward.models.monitoring.prevalence import PrevalenceShift, find_prevalence_shift
 from riskward.models.monitoring.shift_groups import ShiftGroup
-from riskward.models.training.calibration import expit
 from riskward.models.training.recalibration import Prior, fit_line
 from riskward.types.alert import RECENT_DAYS, Alert
 from riskward.types.monitoring import Incumbent, Results, to_date
@@ -33,6 +33,7 @@ SLOPE_FOR_ACTION = 0.55
 
 
 def run_charts(judged: Results) -> dict[str, Cusum]:
+    """Run each of `CHARTS` over the results."""
     if not len(judged):
         return {}
     charts = {}
@@ -54,10 +55,9 @@ def watch_results(
     model: Incumbent,
     open_kinds: Collection[str],
 ) -> list[Alert]:
-    """At most one alert on the level of risk, and one on the ranking."""
-    shift = find_prevalence_shift(
-        rates, standing=bool({"prevalence", "calibration"} & {*open_kinds})
-    )
+    """Return at most one alert on the level of risk, and one on the ranking."""
+    is_standing = "prevalence" in open_kinds or "calibration" in open_kinds
+    shift = find_prevalence_shift(rates, standing=is_standing)
     harmful = [group for group in groups if group.is_harmful]
     ranking = _discrimination(judged, charts.get("flatter"), harmful, model)
     level = _calibration(judged, charts, shift, groups, model)
@@ -86,9 +86,7 @@ def _calibration(
     effect = sum(group.logit_effect for group in groups if group.onset <= since.days[-1])
     if not confirmed and effect * offset < 0 and abs(offset) < 1.5 * abs(effect) + 2.5 * error:
         return None
-    large = not name.startswith("somewhat") or (
-        shift is not None and confirmed and _is_large(shift)
-    )
+    large = not name.startswith("somewhat") or (shift and confirmed and _is_large(shift))
     return Alert(
         kind="calibration",
         severity="action" if large else "watch",
@@ -106,7 +104,7 @@ def _calibration(
 
 
 def _prevalence(shift: PrevalenceShift, logit_effect: float, model: Incumbent) -> Alert:
-    """Risks that follow the prevalence are doing their job, unless shifted readings carry them."""
+    """Return the alert for a new prevalence. It is an action only if shifted readings mask it."""
     masked = _is_large(shift) and logit_effect / shift.log_odds >= 1 / 4
     return Alert(
         kind="prevalence",

@@ -13,7 +13,7 @@ MAX_YEARS = 3
 
 
 def is_seasonal(series: DailySeries, step: Step) -> bool:
-    """Whether the series stands against earlier years much as it did before the step.
+    """Tell whether the series stands against earlier years much as it did before the step.
 
     That is so of a season that starts on one day, and of a low month followed by a high one.
     """
@@ -31,7 +31,7 @@ def is_seasonal(series: DailySeries, step: Step) -> bool:
 
 
 def _stretches(series: DailySeries, onsets: list[int]) -> tuple[Floats, Floats]:
-    """The mean and the precision of each stretch around these days, pooled."""
+    """Return the pooled mean and precision of each stretch around these days."""
     places = (series.days - np.array(onsets)[:, None]) // WIDTH + BEFORE
     _, days = near = np.nonzero((places >= 0) & (places < BEFORE + AFTER))
     precisions = sums(places[near], series.precisions[days], BEFORE + AFTER)

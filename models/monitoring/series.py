@@ -23,7 +23,7 @@ NOISES = ((0.025, 0.03, 0), (0.03, 0.15, 3), (0.1, 0.08, 3), (0.1, 0.35, 6), (0.
 
 
 class DailySeries(NamedTuple):
-    """One mean for each day, in order, with the inverse of its sampling variance."""
+    """A mean for each day, in order, with the inverse of its sampling variance."""
 
     days: Days
     means: Floats
@@ -31,7 +31,7 @@ class DailySeries(NamedTuple):
 
 
 class Blocks(NamedTuple):
-    """Days pooled: the older, the coarser."""
+    """A series pooled into blocks of days, which are wider the older they are."""
 
     member: Days
     starts: Days
@@ -43,11 +43,12 @@ class Blocks(NamedTuple):
 
 
 def sums(member: Days, values: Floats, groups: int = 0) -> Floats:
-    """The total of the values in each group."""
+    """Return the total of the values in each group."""
     return np.bincount(member, values, groups).astype(np.float64, copy=False)
 
 
 def pool(series: DailySeries, recent_width: int) -> Blocks:
+    """Pool the days into blocks, so that years of them make a small covariance matrix."""
     days, means, precisions = series
     age = days[-1] - days
     width = np.select([age < 7, age < RECENT_DAYS, age < 360], [1, recent_width, 15], MONTH)
@@ -61,6 +62,7 @@ def pool(series: DailySeries, recent_width: int) -> Blocks:
 
 
 def covariance_of(blocks: Blocks, season: int, noise: int) -> Floats:
+    """Return the blocks' covariance under one of `SEASONS` and one of `NOISES`."""
     (wave, calendar, _), (wobble, daily, _) = SEASONS[season], NOISES[noise]
     phase = np.cos(2 * np.pi * blocks.apart / YEAR)
     covariance: Floats = (
@@ -73,5 +75,6 @@ def covariance_of(blocks: Blocks, season: int, noise: int) -> Floats:
 
 
 def mean_since(series: DailySeries, onset: int) -> float:
+    """Return the precision-weighted mean from a day on."""
     since = series.days >= onset
     return float(np.average(series.means[since], weights=series.precisions[since]))

@@ -9,7 +9,7 @@ import polars as pl
 
 from riskward.models.monitoring.shifts import Shift
 from riskward.models.monitoring.steps import SMALLEST_STEP
-from riskward.models.scorecard.predict import predict
+from riskward.models.scorecard.scoring import predict
 from riskward.types.alert import RECENT_DAYS, SAME_CAUSE_DAYS
 from riskward.types.monitoring import Checkups, Incumbent
 
@@ -19,7 +19,7 @@ MOVED_FOR_ACTION = 0.03
 
 @dataclass(frozen=True)
 class ShiftGroup:
-    """Shifts that began together, the weightiest first, and the tiers with and without them."""
+    """A group of shifts that began together, weightiest first, and its effect on the tiers."""
 
     shifts: tuple[Shift, ...]
     moved: float
@@ -30,17 +30,19 @@ class ShiftGroup:
 
     @property
     def onset(self) -> int:
+        """Return the day on which the weightiest shift began."""
         return self.shifts[0].step.onset
 
     @property
     def is_harmful(self) -> bool:
-        """A change of reagent lot can make a small step, so a small one must do more harm."""
+        """Tell whether enough people moved. A small step may be a reagent lot, so needs more."""
         small = all(abs(shift.step.size) < 1.4 * SMALLEST_STEP for shift in self.shifts)
         return self.moved >= MOVED_FOR_ACTION * (4 if small else 1)
 
 
 def group_shifts(shifts: Iterable[Shift], checkups: Checkups, model: Incumbent) -> list[ShiftGroup]:
-    importance = {term.feature: term.importance for term in model.scorecard.terms}
+    """Group the shifts that began together, and measure what each group does to the tiers."""
+    importance = model.scorecard.importances
     groups: list[list[Shift]] = []
     for shift in sorted(
         shifts,
@@ -60,7 +62,7 @@ def _together(one: Shift, other: Shift) -> bool:
 
 
 def _measure_effect(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumbent) -> ShiftGroup:
-    """Scores the records since the onset twice: as they are, and with the shifts undone."""
+    """Score the records since the onset twice: as they are, and with the shifts undone."""
     onset = shifts[0].step.onset
     first, last = np.searchsorted(checkups.days, [onset, onset + RECENT_DAYS])
     before, since = checkups.features[:first], checkups.features[first:last]

@@ -20,6 +20,8 @@ MIN_RECORDS = 30
 
 @dataclass(frozen=True)
 class Shift:
+    """A step in one aspect of a feature."""
+
     feature: str
     aspect: Aspect
     step: Step
@@ -31,11 +33,12 @@ class Shift:
 
 
 def critical_z(tests: int, false_alarms: float) -> float:
+    """Return the Bonferroni threshold that gives so many false alarms a year over all tests."""
     return -NormalDist().inv_cdf(false_alarms / (2 * LOOKS * tests))
 
 
 def find_shifts(signals: list[Signal], since: int, alerted: Collection[str]) -> list[Shift]:
-    """At most one shift in each feature's values, and one in how often it is missing."""
+    """Return at most one shift in each feature's values, and one in how often it is missing."""
     critical = critical_z(max(len(signals), MIN_TESTS), FALSE_ALARMS)
     found: dict[tuple[str, bool], Shift] = {}
     for signal in signals:
@@ -58,14 +61,14 @@ def find_shifts(signals: list[Signal], since: int, alerted: Collection[str]) -> 
 
 
 def blur_small_share(share: float, records: float) -> float:
-    """A share that would stand for 1 to 9 people, on either side, is rounded to 0 or 10 of them."""
+    """Round a share that would stand for 1 to 9 people, on either side, to 0 or 10 of them."""
     smaller = min(share, 1 - share) * records
     rounded = round(smaller, -1) / records if smaller < 10 else min(share, 1 - share)
     return rounded if share <= 0.5 else 1 - rounded
 
 
 def _is_transient(signal: Signal, step: Step) -> bool:
-    """Where records come daily, a few days may be one firm's staff, or bloods still to come."""
+    """Tell whether a step is so brief that it may be one firm's staff, or bloods still to come."""
     days, since = signal.series.days, signal.series.days >= step.onset
     daily = (~since & (days >= step.onset - 14)).sum() >= 3
     brief = since.sum() < 5 and signal.series.precisions[since].sum() < 1000

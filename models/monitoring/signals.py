@@ -31,6 +31,8 @@ RAREST_LEVEL = 30
 
 @dataclass(frozen=True)
 class Signal:
+    """One aspect of one feature, day by day."""
+
     feature: str
     aspect: Aspect
     series: DailySeries
@@ -42,23 +44,26 @@ class Signal:
 
 
 def signals(checkups: Checkups) -> list[Signal]:
+    """Return every signal of every feature."""
     dates, counts = np.unique(checkups.days, return_counts=True)
     return [signal for values in checkups.features for signal in _signals(values, dates, counts)]
 
 
 def without_outliers(numbers: Floats, quantiles: Floats) -> Floats:
-    """Pulls in slips of the keyboard, and leaves room for any real shift."""
+    """Clip typing errors, and leave room for any real shift."""
     span = quantiles[-1] - quantiles[0]
     pulled_in: Floats = np.clip(numbers, quantiles[0] - span, quantiles[-1] + span)
     return pulled_in
 
 
 def knots(numbers: Floats) -> Floats:
+    """Return the numbers' quantiles at `KNOTS`, from a subsample if they are many."""
     some = np.sort(numbers[:: 1 + len(numbers) // 10_000])
     return some.take((KNOTS * len(some)).astype(np.intp))
 
 
 def common_levels(values: pl.Series) -> list[Any]:
+    """Return the commonest levels that are not too rare to name."""
     counts = values.alias("level").value_counts().sort("count", "level", descending=True)
     return counts.filter(pl.col("count") >= RAREST_LEVEL)["level"].head(MAX_LEVELS).to_list()
 
@@ -97,6 +102,6 @@ def _number_signals(feature: str, numbers: Floats, dates: Days, counts: Days) ->
 
 
 def _daily(dates: Days, counts: Days, values: Floats) -> DailySeries:
-    """The values are in order of day, and each date has `counts` of them."""
+    """Return the daily means of values that are in order of day, `counts` to each date."""
     totals = np.add.reduceat(values, np.cumsum(counts) - counts)
     return DailySeries(dates, totals / counts, counts.astype(float))

@@ -34,7 +34,7 @@ STEP_PENALTY = 3.0
 
 @dataclass(frozen=True)
 class Step:
-    """What the latest episode of change adds up to."""
+    """The net change of the latest episode, which may be made of several steps."""
 
     onset: int
     latest: int
@@ -44,8 +44,8 @@ class Step:
     """The daily weights that give `size` from the means, and so the step in other units too."""
 
 
-class _Fit(NamedTuple):
-    evidence: float
+class _StepFit(NamedTuple):
+    log_evidence: float
     positions: list[int]
     inverse: Floats
 
@@ -53,7 +53,7 @@ class _Fit(NamedTuple):
 def find_step(
     series: DailySeries, *, critical: float, since: int, least: float, standing: bool
 ) -> Step | None:
-    """The latest episode, if it moved after `since` and is both large and certain.
+    """Return the latest episode, if it moved after `since` and is both large and certain.
 
     `critical` is the z that counts as certain, and `least` the precision that a step needs on
     each side of it. With an alert `standing`, less will do, so that it does not flicker.
@@ -67,7 +67,7 @@ def find_step(
             _fit(blocks, season, noise, critical, least, standing)
             for season, noise in product(range(len(SEASONS)), range(len(NOISES)))
         ),
-        key=lambda fit: fit.evidence,
+        key=lambda fit: fit.log_evidence,
     )
     positions = sorted(fit.positions)
     design = (np.arange(len(blocks.means))[:, None] >= np.array([0, *positions])).astype(float)
@@ -94,7 +94,7 @@ def find_step(
 
 
 def _passes_screen(series: DailySeries, critical: float, since: int, least: float) -> bool:
-    """A lenient look at weekly means, which spares most series the full search."""
+    """Take a lenient look at weekly means, which spares most series the full search."""
     blocks = pool(series, recent_width=7)
     residual = _without(np.linalg.inv(covariance_of(blocks, 0, 0)), 0)
     sizes, scores = _candidates(residual, blocks, least)
@@ -104,8 +104,8 @@ def _passes_screen(series: DailySeries, critical: float, since: int, least: floa
 
 def _fit(
     blocks: Blocks, season: int, noise: int, critical: float, least: float, standing: bool
-) -> _Fit:
-    """Adds the clearest step while one stands out, and charges the likelihood for each."""
+) -> _StepFit:
+    """Add the clearest step while one stands out, and penalise the likelihood for each."""
     covariance = covariance_of(blocks, season, noise)
     inverse = np.linalg.inv(covariance).astype(np.float64)
     residual = _without(inverse, 0)
@@ -117,21 +117,21 @@ def _fit(
         positions.append(int(scores.argmax()))
         residual = _without(residual, positions[-1])
     misfit = blocks.means @ residual @ blocks.means + np.linalg.slogdet(covariance)[1]
-    charge = len(positions) * (STEP_PENALTY + np.log(len(blocks.means)))
-    charge -= STEP_PENALTY * bool(standing and positions)
-    charge += SEASONS[season][2] + NOISES[noise][2]
-    return _Fit(-(misfit + np.log(inverse.sum())) / 2 - charge, positions, inverse)
+    penalty = len(positions) * (STEP_PENALTY + np.log(len(blocks.means)))
+    penalty -= STEP_PENALTY * bool(standing and positions)
+    penalty += SEASONS[season][2] + NOISES[noise][2]
+    return _StepFit(-(misfit + np.log(inverse.sum())) / 2 - penalty, positions, inverse)
 
 
 def _without(residual: Floats, position: int) -> Floats:
-    """Projects a step at this block out of the precision matrix."""
+    """Project a step at this block out of the precision matrix."""
     column = residual[:, position:].sum(axis=1)
     projected: Floats = residual - np.outer(column, column) / column[position:].sum()
     return projected
 
 
 def _candidates(residual: Floats, blocks: Blocks, least: float) -> tuple[Floats, Floats]:
-    """The size and the absolute z of one more step, at each block."""
+    """Return the size and the absolute z of one more step, at each block."""
     pull = np.cumsum((residual @ blocks.means)[::-1])[::-1]
     information = residual[::-1, ::-1].cumsum(axis=0).cumsum(axis=1).diagonal()[::-1]
     after = np.cumsum(blocks.precisions[::-1])[::-1]

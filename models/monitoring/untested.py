@@ -10,6 +10,7 @@ from datetime import date
 import numpy as np
 import polars as pl
 
+from riskward.models.metrics.logistic import expit
 from riskward.models.training.recalibration import Prior, fit_line
 from riskward.models.training.testing_chance import inverse_chances
 
@@ -57,17 +58,17 @@ def _results(bands: pl.DataFrame) -> float:
 
 
 def _fit(bands: pl.DataFrame, prior: Prior) -> tuple[tuple[float, float], float]:
-    """The line through the results, and the standard error of its level."""
+    """Return the line through the results, and the standard error of its level."""
     bands = bands.filter(pl.col("positives") + pl.col("negatives") > 0)
     logits = (bands["band"].to_numpy() + 0.5) / 10
     results = (bands["positives"] + bands["negatives"]).to_numpy()
     line, _ = fit_line(logits, bands["positives"].to_numpy() / results, prior, results)
-    risks = 1 / (1 + np.exp(-line(logits)))
+    risks = expit(line(logits))
     return line, float(results @ (risks * (1 - risks)) + prior.offset_doubt**-2) ** -0.5
 
 
 def _is_unfair(month: pl.DataFrame) -> bool:
-    """Whether the results below the high tier are next to none, or were picked on hunches."""
+    """Tell whether the results below the high tier are next to none, or picked on hunches."""
     high, rest = month.filter("is_high"), month.filter(~pl.col("is_high"))
     if _results(rest) < MIN_BELOW_HIGH:
         return True

@@ -16,7 +16,7 @@ AUDIT_EVIDENCE = 6.0
 
 
 def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
-    """Adds `weight`, `partial` and `fair` to rows of period, tier, audit, records and results.
+    """Add `weight`, `partial` and `fair` to rows of period, tier, audit, records and results.
 
     The weight is the inverse chance of being tested, scaled so that those who were asked count
     once. A period is not `fair` if some tier has no audit sample to stand for it.
@@ -31,23 +31,19 @@ def verification_weights(strata: pl.DataFrame) -> pl.DataFrame:
     others = total(records, ~asked, "tier")
     uptake_of_others = total(results, ~asked, "tier") / others
     midway = (uptake + uptake_of_others) / 2
-    standard_error = (midway * (1 - midway) * (1 / total(records, asked) + 1 / others)).sqrt()
-    partial = (
-        (others > 0) & (uptake > 0) & (FULL_UPTAKE * uptake - uptake_of_others > 2 * standard_error)
-    )
+    error = (midway * (1 - midway) * (1 / total(records, asked) + 1 / others)).sqrt()
+    partial = (others > 0) & (uptake > 0) & (FULL_UPTAKE * uptake - uptake_of_others > 2 * error)
+    audited = total(results, audit, "tier")
     size = total(records, None, "tier")
     weight = (
         pl.when(~pl.col("partial"))
         .then((uptake * size / total(results, None, "tier")).fill_nan(1).clip(1, 2))
         .when(audit & (results > 0))
-        .then(uptake * size / total(results, audit, "tier"))
+        .then(uptake * size / audited)
         .otherwise(0.0)
     )
     # An audit sample that is mostly ignored is tested on hunches too.
-    audited, due = (
-        total(results, audit, "tier"),
-        AUDIT_UPTAKE * uptake * total(records, audit, "tier"),
-    )
+    due = AUDIT_UPTAKE * uptake * total(records, audit, "tier")
     unfair = pl.col("partial") & ((audited == 0) | (audited < due - 2 * due.sqrt()))
     # So is one that is tested no more often than the rest.
     unasked = pl.col("partial") & ~audit

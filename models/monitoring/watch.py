@@ -79,7 +79,7 @@ def watch(
 
 
 def one_for_all_outcomes(alerts: Sequence[Alert]) -> list[Alert]:
-    """A change in a feature is one cause, told for the outcome that it matters most to.
+    """Keep one alert for each change in a feature, under the outcome that it matters most to.
 
     A column that is absent says all that its being missing more often would.
     """
@@ -98,7 +98,7 @@ def one_for_all_outcomes(alerts: Sequence[Alert]) -> list[Alert]:
 
 
 def _too_few(judged: Results, supply: ResultSupply, needed: int) -> list[Alert]:
-    """Silence means that all is well only if there was enough to tell otherwise."""
+    """Return an alert if the results are too few for silence to mean that all is well."""
     if not supply.awaited:
         return []
     settled = len(judged.since(int(judged.days[-1]) - FOUR_WEEKS + 1)) if len(judged) else 0

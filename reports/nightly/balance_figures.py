@@ -19,6 +19,7 @@ STATES = {
 
 
 def totals(counts: Mapping[str, int], say: Translator) -> Figure | None:
+    """Chart all records by the state of their result."""
     if not any(counts.values()):
         return None
     positives, negatives = counts["positive"], counts["negative"]
@@ -37,6 +38,7 @@ def totals(counts: Mapping[str, int], say: Translator) -> Figure | None:
 
 
 def by_month(months: Sequence[Balance], say: Translator) -> Figure | None:
+    """Chart each month's records by the state of their result."""
     if len(months) < 2:
         return None
     counts = [(m.positives, m.negatives, m.pending, m.untested) for m in months]
@@ -51,6 +53,7 @@ def by_month(months: Sequence[Balance], say: Translator) -> Figure | None:
 def prevalence(
     months: Sequence[Balance], model: ModelCard | None, say: Translator
 ) -> Figure | None:
+    """Chart the monthly prevalence against that of the training data."""
     known = [(month.period, month.prevalence) for month in months if month.prevalence]
     if len(months) < 2 or not known:
         return None

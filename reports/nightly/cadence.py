@@ -9,6 +9,7 @@ from riskward.types.report import NightReport
 
 
 def is_due(report: NightReport, settings: EmailSettings | None) -> bool:
+    """Tell whether this night's report is to be mailed."""
     if settings is None or settings.send == "nightly" or is_news(report):
         return True
     if settings.send == "when-needed":

@@ -16,7 +16,7 @@ VISIBLE_MISS = 0.03
 
 
 def departure(ratio: Estimate | None) -> str:
-    """Whether a ratio that should be 1 is `above`, `below`, `near`, or `unsure`."""
+    """Return whether a ratio that should be 1 is `above`, `below`, `near`, or `unsure`."""
     if ratio is None:
         return "unsure"
     if ratio.lower > 1 and ratio.value > NEGLIGIBLE:
@@ -27,11 +27,13 @@ def departure(ratio: Estimate | None) -> str:
 
 
 def basis(quality: Quality, say: Translator) -> str:
+    """Say which results the figures rest on."""
     overall = quality.overall
     return say(f"basis.{quality.basis}", results=overall.results, since=overall.period)
 
 
 def curve(quality: Quality | None, say: Translator) -> Figure | None:
+    """Chart the calibration curve."""
     if not quality or not quality.curve:
         return None
     takeaway = _curve_takeaway(quality, say)
@@ -46,7 +48,7 @@ def curve(quality: Quality | None, say: Translator) -> Figure | None:
 
 
 def _curve_takeaway(quality: Quality, say: Translator) -> str:
-    """Right on average is not yet right, so each further way of being wrong is tried in turn."""
+    """Say how the risks are wrong, if they are: on average, in spread, or in one group."""
     overall = quality.overall
     worst = max(quality.curve, key=_miss)
     if (finding := departure(overall.observed_expected)) == "near":
@@ -64,11 +66,12 @@ def _curve_takeaway(quality: Quality, say: Translator) -> str:
 
 
 def _miss(band: Band) -> float:
-    """How far the risk lies outside the interval of the results."""
+    """Return how far the risk lies outside the interval of the results."""
     return max(band.rate.lower - band.mean_risk, band.mean_risk - band.rate.upper)
 
 
 def drift(months: Sequence[Calibration], say: Translator) -> Figure | None:
+    """Chart observed over expected cases by month."""
     known = [(month.period, ratio) for month in months if (ratio := month.observed_expected)]
     if not known:
         return None
@@ -85,6 +88,7 @@ def drift(months: Sequence[Calibration], say: Translator) -> Figure | None:
 def ranking_power(
     months: Sequence[Calibration], model: ModelCard | None, say: Translator
 ) -> Figure | None:
+    """Chart the monthly AUC against the cross-validated one."""
     known = [(month.period, month.auc) for month in months if month.auc]
     if not known or not model:
         return None

@@ -16,6 +16,7 @@ VISIBLE_SHIFT = 0.2
 
 
 def latest_shifts(features: Sequence[FeatureDrift], say: Translator) -> Figure | None:
+    """Chart the numeric features' shifts in the latest month, worst first."""
     shifts = [(f, f.months[-1].shift) for f in features if f.kind == "number"]
     known = [(feature, shift) for feature, shift in shifts if shift][:MAX_ROWS]
     if not known:
@@ -45,6 +46,7 @@ def latest_shifts(features: Sequence[FeatureDrift], say: Translator) -> Figure |
 
 
 def histories(features: Sequence[FeatureDrift], say: Translator) -> Figure | None:
+    """Chart the worst features' shifts by month."""
     shown = [f for f in features if sum(bool(month.shift) for month in f.months) > 1][:MAX_CHARTS]
     numbers = [
         (abs(month.shift.value), feature.feature, month.period)
@@ -73,6 +75,7 @@ def histories(features: Sequence[FeatureDrift], say: Translator) -> Figure | Non
 
 
 def gaps(features: Sequence[FeatureDrift], say: Translator) -> Figure | None:
+    """Chart how often the model's features were missing in the latest month."""
     shares = [
         (share, f) for f in features if f.importance and (share := f.months[-1].missing_share)
     ]
@@ -90,6 +93,7 @@ def gaps(features: Sequence[FeatureDrift], say: Translator) -> Figure | None:
 
 
 def importances(model: ModelCard | None, say: Translator) -> Figure | None:
+    """Chart the model's most important features."""
     if not model or not model.importances:
         return None
     ranked = sorted(model.importances.items(), key=lambda pair: -pair[1])[:MAX_ROWS]
@@ -100,6 +104,6 @@ def importances(model: ModelCard | None, say: Translator) -> Figure | None:
 
 
 def _around_zero(shifts: Sequence[float], title: str) -> Axis:
-    """At least half a standard deviation each way, so that noise looks like noise."""
-    reach = max(0.5, *map(abs, shifts))
-    return number_axis([-reach, reach], title)
+    """Return an axis of at least half a standard deviation each way, so that noise looks small."""
+    half_width = max(0.5, *map(abs, shifts))
+    return number_axis([-half_width, half_width], title)

@@ -6,6 +6,7 @@ from riskward.types.report import ModelCard, OutcomeReport
 
 
 def describe(outcome: OutcomeReport, model: ModelCard, say: Translator) -> dict[str, str]:
+    """Return the model card's paragraphs by heading."""
     lower, upper = model.clipped_to
     paragraphs = {
         "use": [say("card.use.text")],

@@ -23,6 +23,8 @@ from riskward.types.scorecard import Tier
 
 @dataclass(frozen=True)
 class TierRow:
+    """A row of the table of tiers."""
+
     tier: str
     action: str
     to_test: int
@@ -34,6 +36,8 @@ class TierRow:
 
 @dataclass(frozen=True)
 class OutcomeSection:
+    """The words and charts of one outcome, ready for a template."""
+
     outcome: OutcomeReport
     verdict: Verdict
     changes: str
@@ -48,6 +52,7 @@ class OutcomeSection:
 
 
 def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> OutcomeSection:
+    """Turn an outcome's figures into its section."""
     quality, model = outcome.quality, outcome.model
     figures = {
         "curve": calibration_figures.curve(quality, say),

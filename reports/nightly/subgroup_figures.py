@@ -13,6 +13,7 @@ MAX_LEVELS = 20
 
 
 def subgroups(groups: Sequence[Subgroup], say: Translator) -> list[Figure]:
+    """Chart observed over expected cases for each column that makes subgroups."""
     by_column = groupby(groups, lambda group: group.subgroup)
     return [_column(name, list(levels), say) for name, levels in by_column]
 

@@ -29,6 +29,7 @@ def _names(band: Band, say: Translator) -> str:
 
 
 def hit_rates(quality: Quality | None, say: Translator) -> Figure | None:
+    """Chart the share of positive results in each tier."""
     if not quality or len(quality.tiers) < 2:
         return None
     bottom, top = quality.tiers[0], quality.tiers[-1]
@@ -55,6 +56,7 @@ def hit_rates(quality: Quality | None, say: Translator) -> Figure | None:
 
 
 def shares(months: Sequence[TierMonth], say: Translator) -> Figure | None:
+    """Chart each tier's share of the records by month."""
     columns = [_in_whole_percents(month) for month in months]
     known = [
         (m.period, column[0]) for m, column in zip(months, columns, strict=True) if any(column)
@@ -70,7 +72,7 @@ def shares(months: Sequence[TierMonth], say: Translator) -> Figure | None:
 
 
 def _in_whole_percents(month: TierMonth) -> tuple[float, float, float]:
-    """So that a month's exact size cannot be worked out from the drawing."""
+    """Round the shares, so that a month's exact size cannot be worked out from the drawing."""
     if not (records := month.high + month.medium + month.low):
         return 0, 0, 0
     high, low = round(month.high / records, 2), round(month.low / records, 2)
@@ -78,6 +80,7 @@ def _in_whole_percents(month: TierMonth) -> tuple[float, float, float]:
 
 
 def capacity(quality: Quality | None, say: Translator) -> Figure | None:
+    """Chart the share of cases found against the share of people tested."""
     steps = [step for step in quality.capacity if 0 < step.share_tested < 1] if quality else []
     if not quality or not steps:
         return None
@@ -96,6 +99,7 @@ def capacity(quality: Quality | None, say: Translator) -> Figure | None:
 
 
 def net_benefit(quality: Quality | None, say: Translator) -> Figure | None:
+    """Chart the decision curve: testing by risk against testing everyone or nobody."""
     if not quality or len(quality.capacity) < 2:
         return None
     steps = quality.capacity[::-1]

@@ -15,6 +15,8 @@ LONGEST_SUBJECT = 200
 
 @dataclass(frozen=True)
 class Finding:
+    """An alert in words, as the first screen shows it."""
+
     status: Status
     what: str
     do: str
@@ -22,12 +24,15 @@ class Finding:
     since: date | None = None
 
     def label(self, say: Translator, name_outcome: bool) -> str:
+        """Return the line above it: its status, its outcome and when it was raised."""
         parts = [say(f"status.{self.status}"), self.outcome if name_outcome else None]
         return " · ".join(filter(None, [*parts, say("verdict.raised", day=self.since)]))
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The answer for one outcome, or for the whole night."""
+
     status: Status
     headline: str
     action: str
@@ -38,6 +43,7 @@ class Verdict:
     """False when there is none worth using."""
 
     def subject(self, say: Translator, site: str, night: date) -> str:
+        """Return the mail's subject, as one safe line."""
         status = say(f"status.{self.status}")
         facts = {"headline": self.headline, "action": self.action, "site": site, "night": night}
         # Users' names may hold line breaks, which end a header, or `=?`, which starts an encoding.
@@ -49,7 +55,7 @@ class Verdict:
 def verdict_on(
     report: NightReport, say: Translator, outcome: OutcomeReport | None = None
 ) -> Verdict:
-    """Of one outcome, or of the whole night, which is as bad as its worst outcome."""
+    """Return the verdict on one outcome, or on the night, which is as bad as its worst one."""
     outcomes = (outcome,) if outcome else report.outcomes
     alerts = sorted(_concerns(report, outcomes), key=_urgency)
     if not alerts:
@@ -78,7 +84,7 @@ def verdict_on(
 
 
 def is_news(report: NightReport) -> bool:
-    """Whether something needs doing, or is to be watched from tonight on."""
+    """Tell whether something needs doing, or is to be watched from tonight on."""
     is_new = any(each.raised_on == report.night for each in report.alerts)
     return is_new or any(e.alert.severity == "action" for e in _concerns(report, report.outcomes))
 
@@ -103,7 +109,7 @@ def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterato
 
 
 def _shares_feature(alert: Alert, outcome: OutcomeReport, judged: Sequence[OutcomeReport]) -> bool:
-    """A changed feature has one alert, under one outcome, but clouds every model that uses it."""
+    """Tell whether a feature's alert, raised under another outcome, concerns this model too."""
     return (
         alert.kind in kinds_raised_by("features")
         and all(alert.outcome != other.name for other in judged)
@@ -113,7 +119,7 @@ def _shares_feature(alert: Alert, outcome: OutcomeReport, judged: Sequence[Outco
 
 
 def _caveat(outcome: OutcomeReport, night: date) -> Alert | None:
-    """What the figures themselves say against a list. No acknowledgement makes this OK."""
+    """Return what the figures themselves say against a list. No acknowledgement removes it."""
     if outcome.model is None:
         return Alert("too_few_results", "watch", "no_model_yet", outcome.name)
     quality = outcome.quality

@@ -1,4 +1,4 @@
-"""`alerts`."""
+"""The `alerts` commands."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def alerts() -> None:
 @click.option("--all", "everything", is_flag=True, help="With those acknowledged or cleared.")
 @with_site
 def list_alerts(site: Site, everything: bool) -> None:
-    """What needs attention, actions first."""
+    """List what needs attention, actions first."""
     rows = [
         (each.alert_id, each.severity, each.state, each.raised_on, each.outcome, each.message)
         for each in site.alerts(past=everything)
@@ -47,5 +47,6 @@ def ack(site: Site, alert_id: int, reason: str) -> None:
 
 
 def show_alerts(alerts: Sequence[OpenAlert]) -> None:
+    """Print each alert on a line, after its severity."""
     for alert in alerts:
         click.echo(f"{alert.severity.upper()}: {alert.message}")

@@ -18,7 +18,7 @@ RECENT_DAYS = 91
 
 @dataclass(frozen=True)
 class Alert:
-    """One cause makes one alert: the kind, the outcome and the subject are its identity."""
+    """One thing to tell. Its kind, outcome and subject identify it. See `alert_kinds`."""
 
     kind: str
     severity: Severity
@@ -46,4 +46,5 @@ class Episode:
 
     @property
     def state(self) -> str:
+        """Return `open`, `acknowledged` or `cleared`."""
         return "cleared" if self.cleared_on else "acknowledged" if self.acknowledged_on else "open"

@@ -54,6 +54,8 @@ class CapacityStep:
 
 @dataclass(frozen=True)
 class Subgroup:
+    """The results of the people with one level of one column."""
+
     subgroup: str
     level: str
     records: int
@@ -93,6 +95,8 @@ class Balance:
 
 @dataclass(frozen=True)
 class TierMonth:
+    """The size of each tier in one month."""
+
     period: date
     high: int
     medium: int
@@ -101,6 +105,8 @@ class TierMonth:
 
 @dataclass(frozen=True)
 class TierMove:
+    """The records that moved from one tier to another."""
+
     from_tier: Tier
     to_tier: Tier
     records: int
@@ -108,6 +114,8 @@ class TierMove:
 
 @dataclass(frozen=True)
 class FeatureMonth:
+    """One feature in one month, against its usual values."""
+
     period: date
     records: int
     missing_share: float | None
@@ -117,6 +125,8 @@ class FeatureMonth:
 
 @dataclass(frozen=True)
 class FeatureDrift:
+    """One feature over the months to chart."""
+
     feature: str
     kind: Literal["number", "category"]
     importance: float

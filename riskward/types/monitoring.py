@@ -21,10 +21,12 @@ WATCHED_MONTHS = 37
 
 
 def to_day(day: date) -> int:
+    """Return a date as a count of days."""
     return (day - EPOCH).days
 
 
 def to_date(day: int) -> date:
+    """Return the date of a count of days."""
     return EPOCH + timedelta(int(day))
 
 
@@ -46,7 +48,7 @@ class Results:
 
     @classmethod
     def of(cls, frame: pl.DataFrame) -> Self:
-        """From the columns day, logit, label and weight."""
+        """Read the columns day, logit, label and weight."""
         numbers = (frame[name].cast(pl.Float64).to_numpy() for name in ("logit", "label", "weight"))
         return cls(frame["day"].cast(pl.Int64).to_numpy(), *numbers)
 
@@ -57,6 +59,7 @@ class Results:
         return type(self)(self.days[part], self.logits[part], self.labels[part], self.weights[part])
 
     def since(self, day: int) -> Self:
+        """Return the results from a day on."""
         return self[int(np.searchsorted(self.days, day)) :]
 
 
@@ -79,18 +82,19 @@ class Incumbent:
 
     @staticmethod
     def of(fit: TrainedModel, learned_through: int, shift_onset: int | None = None) -> "Incumbent":
+        """Return a fitted model as it would serve."""
         scorecard, auc, records = fit.scorecard, fit.validation.auc, len(fit.held_out_risks)
         return Incumbent(
             scorecard, fit.bounds, fit.cuts, auc, records, learned_through, shift_onset
         )
 
     def allows_for(self, onset: int) -> bool:
-        """Whether it was corrected on results from after a change that began on this day."""
+        """Tell whether it was corrected on results from after a change that began on this day."""
         return self.shift_onset is not None and self.learned_through >= onset
 
 
 class SuspectedOffset(NamedTuple):
-    """If the features' shift is the lab's and not the people's, logits need this much added."""
+    """What the logits need added, if a shift is in the laboratory and not in the people."""
 
     onset: int
     offset: float

@@ -62,6 +62,8 @@ class Testing:
 
 @dataclass(frozen=True)
 class OutcomeReport:
+    """The figures of one outcome."""
+
     name: str
     positive: tuple[str, ...]
     negative: tuple[str, ...]
@@ -89,12 +91,16 @@ class OutcomeReport:
 
 @dataclass(frozen=True)
 class ReportedAlert:
+    """An alert with the night on which it was raised."""
+
     alert: Alert
     raised_on: date
 
 
 @dataclass(frozen=True)
 class DataIssue:
+    """The number of cells in one column that have one problem."""
+
     column_name: str | None
     problem: str
     cells: int
@@ -102,6 +108,8 @@ class DataIssue:
 
 @dataclass(frozen=True)
 class NightReport:
+    """The figures of a whole night."""
+
     site: str
     night: date
     previous_night: date | None

@@ -1,11 +1,12 @@
 -- Reads the held-out risks of the model in service and, if the untested differ, their scores. Makes
 -- `held_out`, and returns its bands of risk for the same estimate as in stage 4.
+{% from "scoring/macros.sql" import tier %}
 {% from "monitoring/stage_macros.sql" import untested_bands %}
 create or replace temp table held_out as
 select
     null::date as period, version_id, trained.label as label, weight, false as is_untested,
     ln(greatest(held_out_risk, 1e-12) / greatest(1 - held_out_risk, 1e-12)) as unseen_logit,
-    case when held_out_risk >= high_cut then 'high' when held_out_risk >= medium_cut then 'medium' else 'low' end as tier
+    {{ tier("held_out_risk", "medium_cut", "high_cut") }} as tier
 from training_records as trained
 join models using (outcome, model_id)
 join store.records using (record_id)

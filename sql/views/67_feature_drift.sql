@@ -1,5 +1,6 @@
 -- Reads store.feature_months, and shows each feature against the same month of earlier years, or else the
 -- months before. A shift here is no alarm: `drifted` says whether it passed the test that allows for seasons.
+{% from "terms/macros.sql" import feature_read %}
 create or replace view feature_drift as
 with pairs as (
     select
@@ -39,10 +40,10 @@ largest as (
     ) = 1
 ),
 importances as (
-    select outcome, feature, max(importance) as importance
+    select outcome, {{ feature_read() }} as feature, max(importance) as importance
     from model_terms
     where model_id in (select model_id from models where in_service)
-    group by outcome, feature
+    group by all
 )
 select
     outcome, period, feature,

@@ -6,13 +6,13 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 
+from riskward.models.metrics.logistic import expit, log_losses
 from riskward.models.monitoring.cusum import run_chart, simulate_limit
-from riskward.models.monitoring.judging import judge
+from riskward.models.monitoring.evaluation import evaluate
 from riskward.models.monitoring.prevalence import find_prevalence_shift
 from riskward.models.monitoring.shifts import find_shifts
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
-from riskward.models.training.calibration import expit, log_losses
 from riskward.types.monitoring import Checkups, Results
 
 
@@ -144,7 +144,7 @@ def test_a_rise_in_prevalence_must_last(days, told):
 def test_the_figures_are_scikit_learns():
     stream = results(8, calendar(1, 3000), 0.4)
     weights = np.random.default_rng(8).choice([1.0, 20.0], 3000)
-    figures = judge(Results(stream.days, stream.logits, stream.labels, weights))
+    figures = evaluate(Results(stream.days, stream.logits, stream.labels, weights))
     y, risks = stream.labels, expit(stream.logits)
     line = LogisticRegression(C=np.inf, tol=1e-9).fit(stream.logits[:, None], y, weights)
     assert figures["slope"] == pytest.approx(line.coef_[0, 0], abs=1e-4)
@@ -164,7 +164,7 @@ def test_intervals_cover_the_truth_under_weights():
         chance = np.where(stream.logits > -1.5, 1, 0.2)
         tested = np.random.default_rng(seed + 1000).random(6000) < chance
         parts = (stream.days, stream.logits, stream.labels, 1 / chance)
-        figures = judge(Results(*(part[tested] for part in parts)))
+        figures = evaluate(Results(*(part[tested] for part in parts)))
         covered.append(
             [
                 figures[f"{name}_lower"] <= truth <= figures[f"{name}_upper"]

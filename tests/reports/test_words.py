@@ -1,17 +1,17 @@
-import re
 from string import Formatter
 
 import pytest
 
 from riskward.reports.i18n.translator import Translator, alert_message, catalogue, number, percent
 from riskward.types.alert import Alert
+from riskward.types.alert_kinds import KINDS, NO_USABLE_LIST
 
 
 @pytest.fixture
 def hit_rate(monkeypatch):
     what = "{subject}: {found:people} of {tested:people} {tested:test|tests} ({share:rate})."
-    monkeypatch.setitem(catalogue("alert"), "alert.hits.what", {"en": what})
-    monkeypatch.setitem(catalogue("alert"), "alert.hits.do", {"en": "Read {detail:private}."})
+    monkeypatch.setitem(catalogue(), "alert.hits.what", {"en": what})
+    monkeypatch.setitem(catalogue(), "alert.hits.do", {"en": "Read {detail:private}."})
 
     def alert(found, tested):
         facts = {"found": found, "tested": tested, "share": found / tested, "detail": "row 7"}
@@ -50,9 +50,18 @@ def test_every_entry_quotes_the_same_facts_in_every_language():
         assert facts(entry["en"]) == facts(entry["zh"]), key
 
 
-def test_every_alert_says_what_happened_and_what_to_do():
-    causes = {re.sub(r"\.\w+$", "", key) for key in catalogue() if key.startswith("alert.")}
-    assert [c for c in causes if not {f"{c}.what", f"{c}.do"} <= set(catalogue())] == []
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_alert_says_what_happened_and_what_to_do(language):
+    causes = [cause for kind in KINDS.values() for cause in kind.causes.split()]
+    needed = [f"alert.{cause}.{part}" for cause in causes for part in ("what", "do")]
+    worded = [key for key, entry in catalogue().items() if entry.get(language)]
+    assert sorted(needed) == sorted(key for key in worded if key.startswith("alert."))
+
+
+def test_every_subject_line_belongs_to_a_kind():
+    keys = [key.split(".") for key in catalogue()]
+    topics = {key[1] for key in keys if key[0] == "verdict" and key[-1] == "action"}
+    assert topics - set(KINDS) == {"ok", "other", *NO_USABLE_LIST.values()}
 
 
 def test_figures_are_rounded_for_reading():

@@ -11,7 +11,7 @@ from riskward.warehouse.db.database import Database
 def read_episodes(
     database: Database, outcome: str | None, kinds: Collection[str], since: date
 ) -> list[Episode]:
-    """Those that stand, and before them those that cleared on or after a day."""
+    """Return the episodes that cleared on or after a day, and then those that stand."""
     rows = database.rows("alerts/known", outcome=outcome, kinds=list(kinds), since=since)
     return [
         Episode(alert_id, Alert(kind, severity, cause, whose, subject, json.loads(facts)), *life)
@@ -20,11 +20,12 @@ def read_episodes(
 
 
 def save_episode(database: Database, episode: Episode, message: str) -> None:
+    """Store a new or changed episode with its message."""
     alert = episode.alert
     values = {**vars(episode), **vars(alert), "facts": json.dumps(dict(alert.facts))}
     database.run("alerts/save", **values, state=episode.state, message=message)
 
 
 def mark_acknowledged(database: Database, alert_id: int, reason: str, today: date) -> bool:
-    """False if there is no such alert, or it has cleared."""
+    """Acknowledge an alert. Return False if there is no such alert, or it has cleared."""
     return bool(database.rows("alerts/acknowledge", alert_id=alert_id, reason=reason, today=today))

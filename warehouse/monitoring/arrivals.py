@@ -7,13 +7,12 @@ import polars as pl
 
 from riskward.config.vocabulary import fold
 from riskward.types.monitoring import SAMPLED_A_MONTH, WATCHED_MONTHS, Checkups, LatestBatch
-from riskward.types.scorecard import CategoryTerm
 from riskward.warehouse.models.store import ServingModel
 from riskward.warehouse.working import Warehouse
 
 
 def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
-    """The sample, and for each period the records that it was drawn from."""
+    """Return a sample of the latest records, and each month's number of records in all."""
     frame = warehouse.database.frame(
         "arrivals/checkups",
         fields=warehouse.layout.features,
@@ -28,17 +27,16 @@ def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
 
 
 def save_feature_months(warehouse: Warehouse, months: pl.DataFrame | None) -> None:
+    """Replace the features' monthly summaries."""
     warehouse.database.run("arrivals/save_features", months=months)
 
 
 def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
-    """What the latest night with new records brought of the features that the model uses."""
+    """Return what the latest night with new records brought of the model's features."""
     by_name = warehouse.layout.by_name
-    fields = [by_name[fold(term.feature)] for term in model.scorecard.terms]
-    terms = model.scorecard.terms
-    levels = {term.feature: term.levels for term in terms if isinstance(term, CategoryTerm)}
+    fields = [by_name[fold(name)] for name in model.scorecard.features]
     [(records, headers, *counts)] = warehouse.database.rows(
-        "arrivals/newest_records", fields=fields, levels=levels
+        "arrivals/newest_records", fields=fields, levels=model.scorecard.known_levels
     )
     given = {by_name[fold(name)].name for name in headers or () if name and fold(name) in by_name}
     found = list(zip(fields, counts, strict=True))
@@ -54,5 +52,5 @@ def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
 
 
 def load_nights(warehouse: Warehouse) -> list[date]:
-    """The latest nights that brought anything new, newest first."""
+    """Return the latest nights that brought anything new, newest first."""
     return [night for (night,) in warehouse.database.rows("arrivals/load_nights")]

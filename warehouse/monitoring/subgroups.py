@@ -15,13 +15,15 @@ MAX_VALUES = 8
 
 
 class Grouping(NamedTuple):
+    """A column that divides the records into subgroups."""
+
     field: Field
     bands: list[tuple[float, str]]
     """For a number, where each band ends, and its name."""
 
 
 def subgroup_fields(layout: Layout) -> list[Field]:
-    """Refuses a name that is no number or category of the site."""
+    """Return the columns that make subgroups, refusing any that is no number or category."""
     usable = {
         fold(name): field
         for field in layout.stored
@@ -40,6 +42,7 @@ def subgroup_fields(layout: Layout) -> list[Field]:
 
 
 def read_groupings(warehouse: Warehouse) -> list[Grouping]:
+    """Return each such column, with bands from the settings or else from its quartiles."""
     return [
         Grouping(field, _bands(warehouse, field)) for field in subgroup_fields(warehouse.layout)
     ]

@@ -40,6 +40,8 @@ Shape = TypeVar("Shape")
 
 
 class LastRun(NamedTuple):
+    """The latest run, which the report is about."""
+
     night: date
     status: str
     new_files: int
@@ -47,10 +49,12 @@ class LastRun(NamedTuple):
 
 
 def run_to_report(database: Database) -> LastRun | None:
+    """Return the latest run, or None if there has been none."""
     return next((LastRun(*row) for row in database.rows("report/night")), None)
 
 
 def read_report(database: Database, run: LastRun, site: str, settings: Settings) -> NightReport:
+    """Read all that the night's report shows."""
     still_reported = [name for name, kind in KINDS.items() if kind.limits_evidence]
     rows = database.rows("report/alerts", still_reported=still_reported)
     alerts = tuple(
