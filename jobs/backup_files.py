@@ -24,7 +24,7 @@ MANIFEST = "riskward-backup.json"
 
 
 class Member(NamedTuple):
-    """Describes one file of a backup, as the manifest does."""
+    """One file of a backup, as the manifest lists it."""
 
     sha256: str
     modified: float
@@ -96,7 +96,7 @@ def verified(backup: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Member]]
 
 
 def _contents(folder: SiteFolder) -> Iterator[Path]:
-    """Snapshots and worklists are made again from these."""
+    """Yield the files to back up. Snapshots and worklists are made again from these."""
     wanted = (folder.settings, folder.working, folder.working.with_suffix(".duckdb.wal"))
     lists = (folder.private / name for name in (LIST, UNFINISHED, FILE_NAMES))
     yield from filter(Path.exists, (*wanted, *lists))

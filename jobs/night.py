@@ -6,7 +6,12 @@ from datetime import UTC, date, datetime
 
 from riskward.config.schedule import read_schedule
 from riskward.errors import SiteError
-from riskward.jobs.failures.handling import attempting, guarded, is_last_resort, raise_failures
+from riskward.jobs.failures.handling import (
+    attempting,
+    guarded,
+    is_last_try_after_kill,
+    raise_failures,
+)
 from riskward.jobs.failures.mail import failure_reported
 from riskward.jobs.runtime.clock import correct_future_dates
 from riskward.jobs.runtime.open_site import OpenSite
@@ -41,7 +46,7 @@ def run_night(
     today = max(night, read_schedule(folder.settings).today())
     had_inbox = os.path.lexists(folder.inbox)
     attempt = Attempt(night, datetime.now(UTC), scheduled=tries_left is not None)
-    may_train = not is_last_resort(folder, night, tries_left)
+    may_train = not is_last_try_after_kill(folder, night, tries_left)
     with (
         nullcontext() if tries_left else failure_reported(folder, night),
         attempting(folder, attempt) as site,

@@ -21,13 +21,14 @@ from riskward.warehouse.working import Warehouse
 
 @contextmanager
 def open_site(folder: SiteFolder, holder: str = "another command") -> Iterator[OpenSite]:
+    """Lock the site and open it for changes. `holder` is shown to a command that is refused."""
     with locked(folder, holder) as version, changing_site(folder, version) as site:
         yield site
 
 
 @contextmanager
 def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
-    """Under the lock. If the block fails or is killed before it publishes, all of it is undone."""
+    """Open a locked site. If the block fails or is killed before it publishes, it is all undone."""
     settings = read_settings(folder.settings)
     if not folder.working.exists():
         raise SiteError(f"{folder.working} is missing. Bring it back with `riskward restore`.")
@@ -42,7 +43,7 @@ def changing_site(folder: SiteFolder, version: int) -> Iterator[OpenSite]:
 
 
 def _finish_any_erasure(folder: SiteFolder, settings: Settings) -> None:
-    """One that was cut short, or that a load has shown to reach further."""
+    """Finish an erasure that was cut short, or that a load has shown to reach further."""
     if Forgotten(folder.private).being_erased():
         with _undoable(folder, settings) as site:
             finish_erasure(site)

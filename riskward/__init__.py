@@ -13,7 +13,7 @@ __all__ = ["Site", "__version__", "study"]
 
 
 def __getattr__(name: str) -> Any:
-    """Imported on first use, so that `--help` starts at once."""
+    """Import `Site` and `study` on first use, so that `--help` starts at once."""
     if name == "Site":
         return import_module("riskward.site").Site
     if name == "study":

@@ -10,7 +10,8 @@ COLLECT_EVERY = 200_000
 
 
 def program() -> None:
-    """Most objects come from imports and never die, so garbage is seldom worth looking for."""
+    """Run the command line."""
+    # Most objects come from imports and never die, so garbage is seldom worth looking for.
     gc.set_threshold(COLLECT_EVERY)
     # Pydantic would search every installed package for them.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")

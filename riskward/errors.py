@@ -62,5 +62,5 @@ class DiskFullError(RiskwardError, OSError):
 
 
 def is_disk_full(error: BaseException) -> bool:
-    """By its text: the errors of DuckDB and polars carry no number."""
+    """Tell a full disk by the error's text, since DuckDB and polars give no error number."""
     return any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT))

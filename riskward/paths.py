@@ -8,7 +8,6 @@ import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from riskward.errors import SiteError
@@ -23,86 +22,31 @@ UNUSABLE_IN_PATH = re.compile(r"[?\\\ud800-\udfff]")
 WORKING, CELLS, SPILL = "working.duckdb", "cells", "working.duckdb.tmp"
 
 
-@dataclass(frozen=True)
 class SiteFolder:
-    root: Path
+    """The paths of everything in a site's folder."""
 
-    @property
-    def settings(self) -> Path:
-        return self.root / "riskward.toml"
-
-    @property
-    def inbox(self) -> Path:
-        return self.root / "inbox"
-
-    @property
-    def warehouse(self) -> Path:
-        return self.root / "warehouse.duckdb"
-
-    @property
-    def worklists(self) -> Path:
-        return self.root / "worklists"
-
-    @property
-    def reports(self) -> Path:
-        return self.root / "reports"
-
-    @property
-    def outbox(self) -> Path:
-        return self.reports / "outbox"
-
-    @property
-    def snapshots(self) -> Path:
-        return self.root / "snapshots"
-
-    @property
-    def private(self) -> Path:
-        return self.root / ".riskward"
-
-    @property
-    def archive(self) -> Path:
-        return self.private / "archive"
-
-    @property
-    def set_aside(self) -> Path:
-        return self.private / "set-aside"
-
-    @property
-    def attempt(self) -> Path:
-        return self.root / ".last-attempt.json"
-
-    @property
-    def tries(self) -> Path:
-        """Return the file in which the scheduler counts its tries at a night."""
-        return self.private / "tries.json"
-
-    @property
-    def working(self) -> Path:
-        return self.private / WORKING
-
-    @property
-    def cells(self) -> Path:
-        return self.private / CELLS
-
-    @property
-    def spill(self) -> Path:
-        return self.private / SPILL
-
-    @property
-    def backups(self) -> Path:
-        return self.private / "backups"
-
-    @property
-    def logs(self) -> Path:
-        return self.private / "logs"
-
-    @property
-    def restoring(self) -> Path:
-        return self.private / "restoring"
-
-    @property
-    def replay(self) -> Path:
-        return self.private / "replay"
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.settings = root / "riskward.toml"
+        self.inbox = root / "inbox"
+        self.warehouse = root / "warehouse.duckdb"  # A link to the newest snapshot.
+        self.snapshots = root / "snapshots"
+        self.worklists = root / "worklists"
+        self.reports = root / "reports"
+        self.outbox = self.reports / "outbox"
+        self.attempt = root / ".last-attempt.json"
+        # Only the site's owner can read the rest.
+        self.private = private = root / ".riskward"
+        self.working = private / WORKING
+        self.cells = private / CELLS  # The text of each loaded file.
+        self.spill = private / SPILL
+        self.archive = private / "archive"
+        self.set_aside = private / "set-aside"
+        self.backups = private / "backups"
+        self.logs = private / "logs"
+        self.tries = private / "tries.json"  # The scheduler's count of its tries at a night.
+        self.restoring = private / "restoring"
+        self.replay = private / "replay"
 
     def require(self, path: Path) -> None:
         """Refuse a folder that lacks this part of a site."""
@@ -136,7 +80,7 @@ class SiteFolder:
             make_folder(folder, PRIVATE_FOLDER)
 
     def _make_inbox(self) -> None:
-        """A file's name may be a patient's, so only those who deliver files may list them."""
+        """Create the inbox. A file's name may be a patient's, so only writers may list it."""
         if os.path.lexists(self.inbox) and not self.inbox.is_dir():
             raise SiteError(
                 f"{self.inbox} is not a folder, or is a link that leads nowhere. "
@@ -151,7 +95,7 @@ class SiteFolder:
 
 
 def make_folder(folder: Path, mode: int) -> None:
-    """With this mode, whatever the umask. One that exists stays as its owner set it."""
+    """Create a folder with this mode, whatever the umask. One that exists stays as it is."""
     if not folder.is_dir():
         folder.mkdir(PRIVATE_FOLDER)
         share(folder, folder.stat().st_mode & ~0o777 | mode)
@@ -159,7 +103,7 @@ def make_folder(folder: Path, mode: int) -> None:
 
 @contextmanager
 def replacing(path: Path, mode: int = SHARED_FILE) -> Iterator[Path]:
-    """A draft to write, which takes the path's place whole or not at all."""
+    """Yield a draft to write, which then takes the path's place whole or not at all."""
     draft = path.with_name(f".{path.name}.draft")
     draft.unlink(missing_ok=True)
     draft.touch(PRIVATE_FILE)
@@ -174,7 +118,7 @@ def replacing(path: Path, mode: int = SHARED_FILE) -> Iterator[Path]:
 
 
 def move(source: Path, destination: Path) -> None:
-    """It ends private, and is never left half, even when the inbox is on another disk."""
+    """Move a file and make it private. It is never left half copied, even across disks."""
     try:
         source.rename(destination)
     except OSError as error:
@@ -202,7 +146,7 @@ def flush(path: Path) -> None:
 
 
 def share(path: Path, mode: int) -> None:
-    """It takes its folder's group, so that one `chgrp` of the site holds for later files."""
+    """Set a mode, and the folder's group, so that one `chgrp` of the site covers later files."""
     with suppress(PermissionError):
         os.chown(path, -1, path.parent.stat().st_gid)
     path.chmod(mode)

@@ -121,16 +121,18 @@ class Site:
         run_nightly(self.folder)
 
     def status(self) -> Status:
+        """Return the last night, the next, and whatever is wrong."""
         from riskward.jobs.commands.status import read_status
 
         return read_status(self.folder, datetime.now(UTC))
 
     def last_night(self) -> Night | None:
+        """Return how the latest run went, or None before the first."""
         with published.open_published(self.folder) as database:
             return published.last_night(database, self.folder)
 
     def alerts(self, *, past: bool = False) -> list[OpenAlert]:
-        """The open ones, or with `past`, all that were ever raised."""
+        """Return the open alerts, or with `past`, all that were ever raised."""
         with published.open_published(self.folder) as database:
             return published.open_alerts(database, past=past)
 
@@ -141,11 +143,12 @@ class Site:
         self._change("alerts", acknowledge, alert_id, reason)
 
     def models(self) -> list[StoredModel]:
+        """Return every model that the site has trained."""
         with self._open_upgraded() as database:
             return model_history.read_models(database)
 
     def model(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
-        """By its id, or else the one in service."""
+        """Return the model with this id, or else the one in service."""
         with self._open_upgraded() as database:
             return model_history.find_model(database, model_id, outcome)
 
@@ -156,7 +159,7 @@ class Site:
         return self._change("models", promote, model_id)
 
     def rollback(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
-        """Go back to a model, by default the one that served before, and hold it there."""
+        """Go back to a model, by default the one that served before, and pin it there."""
         from riskward.jobs.commands.overrides import roll_back
 
         return self._change("models", roll_back, model_id, outcome)
@@ -177,22 +180,22 @@ class Site:
         """Query the published warehouse."""
         import polars as pl
 
-        with published.asking(self.folder, query) as relation:
+        with published.user_query(self.folder, query) as relation:
             return pl.DataFrame(relation)
 
-    def rows(self, query: str) -> published.Answer:
-        """The same, as plain column names and tuples."""
-        return published.answer(self.folder, query)
+    def rows(self, query: str) -> published.QueryResult:
+        """Query the published warehouse, and return plain column names and tuples."""
+        return published.fetch_rows(self.folder, query)
 
     def explain(self, record_id: str) -> list[Explanation]:
-        """Why the record has its risk, for each outcome."""
+        """Return why the record has its risk, for each outcome."""
         with self._open_upgraded() as database:
             return published.explain(database, record_id)
 
     def export(
         self, dialect: str = "duckdb", table: str = "clean_records", outcome: str | None = None
     ) -> str:
-        """The model in service as one SELECT over a table shaped like `clean_records`."""
+        """Return the model in service as one SELECT over a table shaped like `clean_records`."""
         from riskward.jobs.commands.batch_scoring import export
 
         self._upgrade()
@@ -213,7 +216,7 @@ class Site:
         return score_files(self.folder, sources, str(out), outcome, engine, master)
 
     def look_up(self, *ids: str) -> list[tuple[Any, ...]]:
-        """Whom `forget` would take each id for: the id, the person, their records, the latest."""
+        """Return whom `forget` would take each id for, with their records and latest checkup."""
         with published.open_published(self.folder) as database:
             return published.look_up(database, ids)
 
@@ -224,19 +227,19 @@ class Site:
         return self._change("forget", forget, ids)
 
     def backup(self, destination: str | PathLike[str] | None = None) -> Path:
-        """To a file or into a folder, or else into the site's own folder for backups."""
-        from riskward.jobs.commands.backup import back_up_whole
+        """Write a backup to a file, into a folder, or else into the site's own, and return it."""
+        from riskward.jobs.commands.backup import check_and_back_up
 
-        return back_up_whole(self.folder, Path(destination) if destination else None)
+        return check_and_back_up(self.folder, Path(destination) if destination else None)
 
     def restore(self, backup: str | PathLike[str], *, replace: bool = False) -> Path | None:
-        """Returns the backup that was made of the site that it replaced."""
+        """Restore a backup. If it replaces a site, return the backup that was made of that."""
         from riskward.jobs.commands.backup import restore
 
         return restore(self.folder, Path(backup), replace=replace)
 
     def _change(self, command: str, job: Callable[..., T], *arguments: Any, **options: Any) -> T:
-        """Runs a job on the open site, with today after its arguments."""
+        """Run a job on the open site, with today's date after its arguments."""
         from riskward.config.schedule import read_schedule
         from riskward.jobs.session import open_site
 

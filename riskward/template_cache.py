@@ -8,13 +8,13 @@ from jinja2.bccache import Bucket
 
 class _Cache(FileSystemBytecodeCache):
     def dump_bytecode(self, bucket: Bucket) -> None:
-        # The mail that tells of a full disk must still render.
+        """Store a template if there is room: the mail about a full disk must still render."""
         with suppress(OSError):
             super().dump_bytecode(bucket)
 
 
 def template_cache() -> FileSystemBytecodeCache | None:
-    """In a temporary folder of this user's alone, if there can be one."""
+    """Return a cache in a temporary folder of this user's alone, if there can be one."""
     with suppress(OSError, RuntimeError):
         return _Cache()
     return None

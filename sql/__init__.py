@@ -15,10 +15,12 @@ FOLDER = Path(__file__).parent
 
 
 def identifier(name: str) -> str:
+    """Quote the name of a table or a column."""
     return '"' + name.replace('"', '""') + '"'
 
 
 def literal(value: str | float | None) -> str:
+    """Write a value as SQL, for a view, which cannot take parameters."""
     if value is None:
         return "null"
     if isinstance(value, float):
@@ -28,16 +30,17 @@ def literal(value: str | float | None) -> str:
 
 
 def without_wildcards(path: Path) -> str:
-    """DuckDB reads a path as a pattern, and a site's folder may be named `site [old]`."""
+    """Escape a path, which DuckDB reads as a pattern. A folder may be named `site [old]`."""
     return "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))
 
 
 def templates_in(folder: str) -> list[str]:
-    """The templates of a folder, in the order of their names."""
+    """Return the templates of a folder, in the order of their names."""
     return [f"{folder}/{path.stem}" for path in sorted((FOLDER / folder).glob("*.sql"))]
 
 
 def render(template: str, /, **context: Any) -> str:
+    """Return the SQL of a template, which is named by its path without `.sql`."""
     text = (FOLDER / f"{template}.sql").read_text(encoding="utf-8")
     if "{{" not in text and "{%" not in text:
         return text  # Spares `status` the import of Jinja.

@@ -9,8 +9,8 @@ from riskward.errors import InputError, SiteError
 from riskward.jobs.backup_files import back_up, back_up_first, back_up_in_site, verified
 from riskward.jobs.erasure.originals import COPY, NAMELESS
 from riskward.jobs.runtime.lock import holding_lock
-from riskward.jobs.runtime.open_site import locked, telling_of_a_full_disk
-from riskward.jobs.runtime.recovery import filed, recover
+from riskward.jobs.runtime.open_site import explaining_a_full_disk, locked
+from riskward.jobs.runtime.recovery import originals_in, recover
 from riskward.jobs.session import changing_site
 from riskward.jobs.steps.publish import publish
 from riskward.paths import (
@@ -28,16 +28,16 @@ from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.file_names import FILE_NAMES
 from riskward.warehouse.db.migrations import inspect
 from riskward.warehouse.erasure.forgotten import Forgotten, People
-from riskward.warehouse.upkeep.integrity import check_whole, latest_night
+from riskward.warehouse.upkeep.integrity import check_integrity, latest_night
 
 SHARED = ("reports", "outbox")
 
 
-def back_up_whole(folder: SiteFolder, destination: Path | None) -> Path:
+def check_and_back_up(folder: SiteFolder, destination: Path | None) -> Path:
     """Back up a site that could be restored. A damaged one would push the good backups out."""
     with locked(folder, "`riskward backup`", wait=True):
         kept = read_settings(folder.settings).retention.backups
-        check_whole(folder)
+        check_integrity(folder)
         return back_up(folder, destination) if destination else back_up_in_site(folder, kept)
 
 
@@ -50,7 +50,7 @@ def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
             "pass --replace."
         )
     unpacked = SiteFolder(folder.restoring)
-    with verified(backup) as (archive, files), telling_of_a_full_disk():
+    with verified(backup) as (archive, files), explaining_a_full_disk():
         folder.make_folders()
         with holding_lock(folder, "`riskward restore`"):
             shutil.rmtree(unpacked.root, ignore_errors=True)
@@ -92,8 +92,8 @@ def _move_in(unpacked: SiteFolder, folder: SiteFolder) -> None:
     forgotten.merge(then)
     make_folder(folder.outbox, SHARED_FOLDER)
     # The backup's copy of a load's file stands for one that an erasure has since renamed.
-    restored = {load for load, *_ in filed(unpacked.archive, unpacked.set_aside)}
-    for load, name, path in filed(folder.archive, folder.set_aside):
+    restored = {load for load, *_ in originals_in(unpacked.archive, unpacked.set_aside)}
+    for load, name, path in originals_in(folder.archive, folder.set_aside):
         if load in restored and Path(name).stem in (NAMELESS, COPY):
             path.unlink()
     for place in ("cells", "archive", "set_aside", "inbox", "reports", "outbox"):

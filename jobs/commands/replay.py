@@ -32,8 +32,8 @@ from riskward.warehouse.queries.replay import (
 from riskward.warehouse.working import Warehouse
 
 MAX_HISTORY = timedelta(365)
-"""For the first model. A shorter history gives it a third."""
-NIGHTS, LONGEST_STEP = 12, 30
+"""The first model trains on this much history, or on a third of a shorter one."""
+NIGHTS, MAX_STEP_DAYS = 12, 30
 """Nights are spaced to make about this many, and never further apart than this many days."""
 
 Progress = Callable[[Sequence[date]], Iterable[date]]
@@ -48,6 +48,7 @@ def replay(
     keep: Path | None = None,
     progress: Progress = iter,
 ) -> Replay:
+    """Play the site's history through a scratch site, and return its alerts and figures."""
     with open_site(folder, "`riskward replay`") as site:
         history, settings = read_history(site.warehouse)
     if history["checkup_date"].n_unique() < 2:
@@ -68,7 +69,7 @@ def replay(
         for night in progress(nights):
             files = _arrivals(history, dates, before[night], night)
             if night == nights[0]:
-                _found(scratch, settings, files, night)
+                _create_site(scratch, settings, files, night)
             else:
                 _deliver(scratch, files)
             run_night(scratch, night, reported=keep is not None and night == nights[-1])
@@ -87,7 +88,7 @@ def _result_date(labels: pl.Series, given: pl.Series, checkups: pl.Series, lag: 
 def _nights(
     history: pl.DataFrame, dates: Iterable[str], start: date | None, every: int | None, lag: int
 ) -> list[date]:
-    """Evenly spaced, less those that would bring nothing."""
+    """Return evenly spaced nights, leaving out those that would bring nothing."""
     checkups = history["checkup_date"]
     days = pl.concat([checkups, *(history[column] for column in dates)]).drop_nulls().unique()
     # A few mistyped years must not stretch the history.
@@ -97,7 +98,7 @@ def _nights(
         raise SettingsError(
             f"The checkups run from {checkups[0]} to {checkups[-1]}. Start within that."
         )
-    step = every or min(max((last - start).days // NIGHTS, 1), LONGEST_STEP)
+    step = every or min(max((last - start).days // NIGHTS, 1), MAX_STEP_DAYS)
     steps = {-(-(day - start).days // step) for day in days if day > start}
     return [start + timedelta(step * count) for count in sorted({0, *steps})]
 
@@ -116,7 +117,9 @@ def _arrivals(
     return [arriving("checkup_date").drop(*dates, *dates.values()), *results]
 
 
-def _found(scratch: SiteFolder, settings: Settings, files: list[pl.DataFrame], night: date) -> None:
+def _create_site(
+    scratch: SiteFolder, settings: Settings, files: list[pl.DataFrame], night: date
+) -> None:
     scratch.settings.write_text(settings_text(settings, {}), encoding="utf-8")
     with Warehouse.open(scratch.private, settings) as warehouse:
         with changing_records(warehouse):
@@ -147,7 +150,7 @@ def _first_scores(scratch: SiteFolder, history: pl.DataFrame) -> dict[str, pl.Da
 
 @contextmanager
 def _scratch_site(folder: SiteFolder, keep: Path | None) -> Iterator[SiteFolder]:
-    """Inside the site's private folder, since it holds patients, unless it is to be kept."""
+    """Yield a new site. It holds patients, so it lies in the private folder unless it is kept."""
     own = folder.replay
     scratch = SiteFolder(keep.absolute() if keep else own)
     if keep and keep.exists():

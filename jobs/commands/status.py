@@ -1,4 +1,4 @@
-"""Is the site well? Asked often, so it reads little and imports less."""
+"""Whether the site is well. Monitoring systems ask often, so this loads no heavy library."""
 
 import os
 from collections.abc import Sequence
@@ -21,18 +21,18 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
     alerts: Sequence[OpenAlert] = []
     try:
         with published.reading(folder) as database:
-            night, ledger = published.last_night(database, folder), published.ledger(database)
+            night, history = published.last_night(database, folder), published.run_history(database)
             alerts = night.alerts if night else published.open_alerts(database)
         unreadable = None
     except published.UnreadableWarehouseError as error:
-        night, ledger, unreadable = None, RunHistory.empty(), " ".join(str(error).splitlines())
+        night, history, unreadable = None, RunHistory.empty(), " ".join(str(error).splitlines())
     problems = {
         "failed": _failure(night, attempt),
         "warehouse": unreadable,
         "settings": _mistake(folder, attempt, now),
-        "overdue": _lateness(schedule, ledger, attempt, now),
+        "overdue": _lateness(schedule, history, attempt, now),
     }
-    if future := future_night(schedule, ledger, now):
+    if future := future_night(schedule, history, now):
         problems["clock"] = (
             f"The night of {future} lies in the future. Check the clock, then start "
             "`riskward run`, which corrects the dates."
@@ -44,7 +44,7 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
         {name: problem for name, problem in problems.items() if problem},
         night,
         attempt.night if attempt and attempt.state == "running" else None,
-        next_night(schedule, ledger, now),
+        next_night(schedule, history, now),
         alerts,
         len(outbox.waiting()),
         outbox.trouble(),
@@ -52,14 +52,14 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
 
 
 def _lateness(
-    schedule: ScheduleSettings, ledger: RunHistory, attempt: Attempt | None, now: datetime
+    schedule: ScheduleSettings, history: RunHistory, attempt: Attempt | None, now: datetime
 ) -> str | None:
     if attempt and attempt.state == "running" and now - attempt.started_at > schedule.time_limit:
         return (
             f"The night of {attempt.night} is still running after its time limit. "
             "`riskward run` names its process: end that, then run again."
         )
-    if overdue := overdue_night(schedule, ledger, now):
+    if overdue := overdue_night(schedule, history, now):
         return f"The night of {overdue} has not run. Start `riskward schedule`, or `riskward run`."
     return None
 

@@ -22,7 +22,7 @@ RESULT_COLUMNS = ("h_pylori", "result_date")
 
 
 def play_demo(folder: SiteFolder, today: date) -> Iterator[date]:
-    """Gives each night when it has run."""
+    """Create the demo's site and run its nights, yielding the date of each when it is done."""
     nights = [today - BETWEEN_NIGHTS * back for back in reversed(range(NIGHTS))]
     centre = simulate(nights[0] - HISTORY, today, today - NEW_ANALYSER_AGO)
     with TemporaryDirectory() as scratch:
@@ -38,7 +38,7 @@ def play_demo(folder: SiteFolder, today: date) -> Iterator[date]:
 
 
 def _export(centre: pl.DataFrame, after: date, until: date, folder: Path) -> list[Path]:
-    """What the centre and its laboratory would have sent between two nights."""
+    """Write the files that the centre and its laboratory would have sent between two nights."""
     files = {
         "checkups": centre.filter(pl.col("checkup_date").is_between(after, until, "right")).drop(
             RESULT_COLUMNS

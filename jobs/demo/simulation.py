@@ -13,7 +13,7 @@ NEW_ANALYSER_BIAS = 1.25
 
 
 def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int = 0) -> pl.DataFrame:
-    """One row per checkup, with the breath test's result and the day that it comes."""
+    """Return one row per checkup, with the breath test's result and the day that it comes."""
     random = np.random.default_rng(seed)
     days = np.repeat(np.arange((last_day - first_day).days + 1), CHECKUPS_A_DAY)
     n, year = len(days), 365 * CHECKUPS_A_DAY
@@ -22,7 +22,7 @@ def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int =
         person[row] = person[row - year] if row >= year else row
 
     def lasting() -> np.ndarray:
-        """A trait that a person keeps from visit to visit."""
+        """Draw a trait that a person keeps from visit to visit."""
         return random.normal(size=n)[person]
 
     def varying() -> np.ndarray:
@@ -62,7 +62,7 @@ def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int =
 
 
 def _as_typed(checkups: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
-    """With the marks that a laboratory and a front desk leave."""
+    """Add the typos, blanks and remarks that a laboratory and a front desk leave."""
 
     def sometimes(name: str, share: float, typed: pl.Expr) -> pl.Expr:
         chosen = pl.Series(random.random(len(checkups)) < share)

@@ -7,24 +7,19 @@ from datetime import date
 from pathlib import Path
 
 from riskward.errors import QueryError
-from riskward.jobs.erasure.originals import (
-    clear_archive,
-    clear_names,
-    clear_set_aside,
-    search_set_aside,
-)
+from riskward.jobs.erasure.originals import clear_archive, clear_names, clear_set_aside, may_hold
 from riskward.jobs.runtime.lock import holding_lock
 from riskward.jobs.runtime.open_site import OpenSite
-from riskward.jobs.runtime.recovery import filed
+from riskward.jobs.runtime.recovery import originals_in
 from riskward.jobs.steps.load import load_inbox, watch_input
 from riskward.jobs.steps.monitor import monitor
 from riskward.jobs.steps.publish import publish
 from riskward.paths import SiteFolder
 from riskward.types.erasure import Erasure, Remainder
-from riskward.warehouse.erasure.erase import blank_rows, erase, find_all, identify, traces_of
-from riskward.warehouse.erasure.forgotten import Forgotten, People, as_key
+from riskward.warehouse.erasure.erase import blank_rows, erase, find_all, identify, matcher_for
+from riskward.warehouse.erasure.forgotten import Forgotten, People
+from riskward.warehouse.erasure.matching import Matcher, is_distinctive, normalise_id
 from riskward.warehouse.erasure.redaction import search
-from riskward.warehouse.erasure.traces import Traces, is_distinctive
 from riskward.warehouse.upkeep.integrity import latest_night
 
 
@@ -32,7 +27,7 @@ def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
     """Erase the people who have these ids, or whose records do."""
     # Their rows can be taken out of a waiting file only once it is loaded.
     load_inbox(site, today)
-    people = _identify(site, {as_key(each) for each in ids})
+    people = _identify(site, {normalise_id(each) for each in ids})
     with holding_lock(site.folder, "`riskward forget`", name="replay-lock"):
         # Left by a replay that was killed.
         shutil.rmtree(site.folder.replay, ignore_errors=True)
@@ -48,11 +43,13 @@ def finish_erasure(site: OpenSite) -> Erasure:
     folder, warehouse = site.folder, site.warehouse
     forgotten, night = Forgotten(folder.private), latest_night(warehouse)
     forgotten.add(forgotten.being_erased() or People())
-    found = find_all(warehouse, forgotten, [path for *_, path in filed(folder.set_aside)])
-    forgotten.begin_erasure(found.traces.people)
-    forgotten.add(found.traces.people)
+    set_aside = {load: path for load, _, path in originals_in(folder.set_aside)}
+    found = find_all(warehouse, forgotten, list(set_aside.values()))
+    matcher = found.matcher
+    forgotten.begin_erasure(matcher.people)
+    forgotten.add(matcher.people)
 
-    searches = search_set_aside(folder, warehouse, found.traces)
+    searches = {load: search(path, warehouse.layout, matcher) for load, path in set_aside.items()}
     unloaded = [load for load, each in searches.items() if each.is_all_theirs]
     with warehouse.transaction():
         erased = erase(warehouse, found, unloaded)
@@ -61,15 +58,15 @@ def finish_erasure(site: OpenSite) -> Erasure:
         # The monthly figures leave them out too. If that fails, the next night says so.
         with suppress(Exception):
             monitor(site, night)
-    # One of an outcome that is gone would not be written again.
+    # Publishing would not overwrite the worklist of an outcome that has left the settings.
     for worklist in folder.worklists.glob("*.csv"):
         worklist.unlink()
     publish(site, night)
 
     holding = erased.loads | {load for load, each in searches.items() if each.theirs}
-    clear_names(folder, warehouse, found.traces, holding)
-    redacted, remainders = clear_set_aside(folder, warehouse, found.traces, searches)
-    clear_archive(folder, warehouse, found.traces, found.rows)
+    clear_names(folder, warehouse, matcher, holding)
+    redacted, remainders = clear_set_aside(folder, warehouse, matcher, searches)
+    clear_archive(folder, warehouse, matcher, found.rows)
     blank_rows(warehouse, found.rows)
     forgotten.end_erasure()
 
@@ -77,18 +74,18 @@ def finish_erasure(site: OpenSite) -> Erasure:
         Remainder(folder.cells / f"{digest}.parquet", "stored_rows", rows)
         for digest, rows in found.doubtful.items()
     ]
-    unreached = [path for path in _users_files(folder) if _may_hold(site, path, found.traces)]
+    unreached = [f for f in _users_files(folder) if may_hold(warehouse, matcher, f, f.name)]
     return Erasure(erased.records, unloaded, unreached, redacted, remainders)
 
 
 def _identify(site: OpenSite, ids: set[str]) -> People:
-    """An id that no loaded row has may be in a file that was set aside."""
+    """Return whom the ids mean. One that no loaded row has may be in a set-aside file."""
     people = identify(site.warehouse, ids)
-    files = [path for *_, path in filed(site.folder.set_aside)]
+    files = [path for *_, path in originals_in(site.folder.set_aside)]
     for unknown in sorted(ids - people.ids):
         asked = People({unknown}, {unknown} if is_distinctive(unknown) else set())
-        traces = traces_of(site.warehouse, asked)
-        if not unknown or not any(_holds(site, path, traces) for path in files):
+        matcher = matcher_for(site.warehouse, asked)
+        if not unknown or not any(_holds(site, path, matcher) for path in files):
             raise QueryError(
                 f'No person or record has the id "{unknown}". Check it against clean_records. '
                 "Nobody was forgotten."
@@ -97,16 +94,10 @@ def _identify(site: OpenSite, ids: set[str]) -> People:
     return people
 
 
-def _holds(site: OpenSite, path: Path, traces: Traces) -> bool:
-    found = search(path, site.warehouse.layout, traces)
-    is_mentioned = bool(found.doubtful and traces.distinctive_ids)
-    return bool(found.theirs) or is_mentioned or traces.are_named_by(path.name.partition("-")[2])
-
-
-def _may_hold(site: OpenSite, path: Path, traces: Traces) -> bool:
-    return (
-        traces.are_named_by(path.name) or not search(path, site.warehouse.layout, traces).is_clear
-    )
+def _holds(site: OpenSite, path: Path, matcher: Matcher) -> bool:
+    found = search(path, site.warehouse.layout, matcher)
+    is_mentioned = bool(found.doubtful and matcher.distinctive_ids)
+    return bool(found.theirs) or is_mentioned or matcher.matches_name(path.name.partition("-")[2])
 
 
 def _users_files(folder: SiteFolder) -> Iterator[Path]:

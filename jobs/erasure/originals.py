@@ -2,44 +2,39 @@
 
 import os
 import re
+import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from riskward.jobs.runtime.recovery import filed
+from riskward.jobs.runtime.recovery import originals_in
 from riskward.paths import PRIVATE_FILE, SiteFolder, replacing
 from riskward.types.erasure import Remainder
 from riskward.warehouse.db.file_names import FileNames
-from riskward.warehouse.erasure.erase import TheirRows
+from riskward.warehouse.erasure.erase import RowsByFile
 from riskward.warehouse.erasure.forgotten import Forgotten, People
-from riskward.warehouse.erasure.redaction import Search, redact, search
+from riskward.warehouse.erasure.matching import Matcher, is_distinctive
+from riskward.warehouse.erasure.redaction import SearchResult, redact, search
 from riskward.warehouse.erasure.stored_files import StoredFile, stored_files, write_copy
-from riskward.warehouse.erasure.traces import Traces, is_distinctive
 from riskward.warehouse.working import Warehouse
 
 # What a file is called in place of its own name, and the copy that replaces an archived file.
 NAMELESS, COPY = "name-forgotten", "without-forgotten"
 
 
-def search_set_aside(folder: SiteFolder, warehouse: Warehouse, traces: Traces) -> dict[int, Search]:
-    """Return what each set-aside file holds of them, under its load's id."""
-    files = filed(folder.set_aside)
-    return {load: search(path, warehouse.layout, traces) for load, _, path in files}
-
-
 def clear_set_aside(
-    folder: SiteFolder, warehouse: Warehouse, traces: Traces, searches: Mapping[int, Search]
+    folder: SiteFolder, warehouse: Warehouse, matcher: Matcher, searches: Mapping[int, SearchResult]
 ) -> tuple[list[Path], list[Remainder]]:
     """Take their rows out of each set-aside file, which is the only copy of everybody else's.
 
     Returns the files that were edited, and those that may still hold them.
     """
     redacted, remainders = [], []
-    for load, name, path in list(filed(folder.set_aside)):
+    for load, name, path in list(originals_in(folder.set_aside)):
         found = searches[load]
         if found.is_all_theirs:
             path.unlink()
             continue
-        is_named = _is_named(warehouse, traces, name, holds_them=bool(found.theirs))
+        is_named = _is_named(warehouse, matcher, name, holds_them=bool(found.theirs))
         if is_named:
             suffix = "".join(re.findall(r"\.[A-Za-z]{2,7}$", name))
             path = path.replace(path.with_name(f"{load}-{NAMELESS}{suffix}"))
@@ -47,7 +42,7 @@ def clear_set_aside(
             redact(path, warehouse.layout, found)
             redacted.append(path)
             # The rows that stay have new numbers.
-            found = search(path, warehouse.layout, traces)
+            found = search(path, warehouse.layout, matcher)
         if not found.is_complete:
             remainders.append(Remainder(path, "not_searched"))
         elif found.doubtful:
@@ -58,25 +53,20 @@ def clear_set_aside(
 
 
 def clear_archive(
-    folder: SiteFolder, warehouse: Warehouse, traces: Traces, rows: TheirRows
+    folder: SiteFolder, warehouse: Warehouse, matcher: Matcher, rows: RowsByFile
 ) -> None:
     """Replace each archived file that may hold them, be it in a title or on another sheet."""
     files = stored_files(warehouse)
-    for load, name, path in list(filed(folder.archive)):
+    for load, name, path in list(originals_in(folder.archive)):
         if (file := files.get(load)) is None or file.digest is None:
             continue
-        if file.digest in rows or (
-            Path(name).stem != COPY
-            and (
-                _is_named(warehouse, traces, name)
-                or not search(path, warehouse.layout, traces).is_clear
-            )
-        ):
+        is_original = Path(name).stem != COPY
+        if file.digest in rows or (is_original and may_hold(warehouse, matcher, path, name)):
             _replace_with_copy(warehouse, load, file, path, rows.get(file.digest, ()))
 
 
 def clear_names(
-    folder: SiteFolder, warehouse: Warehouse, traces: Traces, holding: Collection[int]
+    folder: SiteFolder, warehouse: Warehouse, matcher: Matcher, holding: Collection[int]
 ) -> None:
     """Drop their names from the list of loaded files. `holding` has the loads with their rows."""
     names, files = FileNames(folder.private), stored_files(warehouse)
@@ -85,7 +75,7 @@ def clear_names(
         [
             label
             for label, name in names.by_label.items()
-            if _is_named(warehouse, traces, name, holds_them=label in labels)
+            if _is_named(warehouse, matcher, name, holds_them=label in labels)
         ]
     )
 
@@ -101,7 +91,7 @@ def clear_later_files(folder: SiteFolder, warehouse: Warehouse) -> None:
         ids = set(filter(is_distinctive, words))
         return bool(forgotten.among(People(ids, ids)).ids)
 
-    for load, name, path in list(filed(folder.archive)):
+    for load, name, path in list(originals_in(folder.archive)):
         file = files.get(load)
         if file and Path(name).stem != COPY and (file.forgotten_rows or has_their_id(name)):
             _replace_with_copy(warehouse, load, file, path, ())
@@ -113,22 +103,30 @@ def clear_later_files(folder: SiteFolder, warehouse: Warehouse) -> None:
     names.forget({label for label, name in names.by_label.items() if has_their_id(name)} | alone)
 
 
+def may_hold(warehouse: Warehouse, matcher: Matcher, path: Path, name: str) -> bool:
+    """Tell whether a file is named after them, or is not known to be clear of them."""
+    is_named = _is_named(warehouse, matcher, name)
+    return is_named or not search(path, warehouse.layout, matcher).is_clear
+
+
 def _replace_with_copy(
     warehouse: Warehouse, load: int, file: StoredFile, path: Path, omit: Collection[int]
 ) -> None:
-    """A restore loads the archived files again, so everybody else's rows must stay in one."""
-    copy, status = path.with_name(f"{load}-{COPY}{file.suffix}"), path.stat()
+    """Keep everybody else's rows in a copy, since a restore loads the archived files again."""
+    copy = path.with_name(f"{load}-{COPY}{file.suffix}")
     with replacing(copy, PRIVATE_FILE) as draft:
         rows = write_copy(warehouse, file, draft, omit)
-        os.utime(draft, (status.st_atime, status.st_mtime))
+        shutil.copystat(path, draft)
     if copy != path:
         path.unlink()
     if not rows:
         copy.unlink()
 
 
-def _is_named(warehouse: Warehouse, traces: Traces, name: str, *, holds_them: bool = False) -> bool:
-    """A name on disk is bytes, which may be in any of the site's encodings."""
+def _is_named(
+    warehouse: Warehouse, matcher: Matcher, name: str, *, holds_them: bool = False
+) -> bool:
+    """Match a name on disk, whose bytes may be in any of the site's encodings."""
     encodings = ("utf_8", "gb18030", *warehouse.settings.input.encodings)
     spellings = {os.fsencode(name).decode(encoding, "replace") for encoding in encodings}
-    return any(traces.are_named_by(each, holds_them=holds_them) for each in spellings)
+    return any(matcher.matches_name(each, holds_them=holds_them) for each in spellings)

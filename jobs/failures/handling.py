@@ -19,18 +19,18 @@ from riskward.paths import SiteFolder
 from riskward.types.alert_kinds import alert_for
 from riskward.types.run import Attempt, Failure, Run
 from riskward.warehouse.db.database import STORAGE_ERRORS
-from riskward.warehouse.upkeep.integrity import check_whole
+from riskward.warehouse.upkeep.integrity import check_integrity
 from riskward.warehouse.upkeep.runs import add_failed_run
 
 
 @contextmanager
 def attempting(folder: SiteFolder, attempt: Attempt) -> Iterator[OpenSite]:
     """Open the site for a night. One that fails is undone, and then put on record."""
-    with ExitStack() as held:
+    with ExitStack() as stack:
         try:
             folder.check_path()
-            version = held.enter_context(locked(folder, f"the night of {attempt.night}"))
-            held.enter_context(logging_to(folder, "nights"))
+            version = stack.enter_context(locked(folder, f"the night of {attempt.night}"))
+            stack.enter_context(logging_to(folder, "nights"))
         except BusyError:
             raise
         except Exception as error:
@@ -60,7 +60,7 @@ def _damage_behind(folder: SiteFolder, error: Exception) -> SiteError | None:
     """Return the damage that explains an error of DuckDB's, with the way to recover from it."""
     if isinstance(error, STORAGE_ERRORS) and not is_disk_full(error):
         try:
-            check_whole(folder)
+            check_integrity(folder)
         except SiteError as damage:
             return damage
     return None
@@ -98,7 +98,7 @@ def guarded(site: OpenSite, run: Run, step: str, outcome: str | None = None) -> 
         keep_alerts(site, run.night, outcome, step, alerts[:1])
 
 
-def is_last_resort(folder: SiteFolder, night: date, tries_left: int | None) -> bool:
+def is_last_try_after_kill(folder: SiteFolder, night: date, tries_left: int | None) -> bool:
     """Tell whether this is the last try after one that was killed, most likely in training."""
     before = last_attempt(folder) if tries_left == 0 else None
     return (
@@ -107,7 +107,7 @@ def is_last_resort(folder: SiteFolder, night: date, tries_left: int | None) -> b
 
 
 def raise_failures(run: Run) -> None:
-    """Whoever started the night gets the whole errors, which no log or report may hold."""
+    """Raise the failed steps' full errors for whoever started the night. No log may hold them."""
     errors = [
         f"{failure.title}: {error if isinstance(error, RiskwardError) else _traceback(error)}"
         for failure in run.failures

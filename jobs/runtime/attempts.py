@@ -13,7 +13,7 @@ from riskward.types.run import Attempt
 
 # One block, always overwritten in place, so that a full disk can still be noted.
 NOTE_BYTES = 4096
-LONGEST_ERROR = 600
+MAX_ERROR_LENGTH = 600
 
 
 def note_attempt(folder: SiteFolder, attempt: Attempt) -> None:
@@ -61,7 +61,7 @@ def _open_note(folder: SiteFolder) -> FileIO:
 
 
 def _write(note: FileIO, attempt: Attempt) -> None:
-    facts = attempt._replace(error=attempt.error and attempt.error[:LONGEST_ERROR])._asdict()
+    facts = attempt._replace(error=attempt.error and attempt.error[:MAX_ERROR_LENGTH])._asdict()
     note.seek(0)
     note.write(json.dumps(facts, default=str).ljust(NOTE_BYTES).encode())
     note.truncate()

@@ -15,7 +15,7 @@ from riskward.warehouse.upkeep import runs
 from riskward.warehouse.working import Warehouse
 
 # A longer pause between two runs may be a jump of the clock.
-LONGEST_PAUSE = timedelta(days=7)
+MAX_PAUSE = timedelta(days=7)
 # A clock that has kept its new date for this long is taken to be right.
 PROBATION = timedelta(days=30)
 
@@ -51,6 +51,6 @@ def trusted_day(warehouse: Warehouse) -> date:
     today = datetime.now().date()
     days = sorted({day for day in runs.clock_days(warehouse) if day < today} | {today})
     for before, after in pairwise(days):
-        if after - before > LONGEST_PAUSE and today - after < PROBATION:
+        if after - before > MAX_PAUSE and today - after < PROBATION:
             return before
     return today

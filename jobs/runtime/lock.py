@@ -56,7 +56,7 @@ def _user() -> str:
 
 
 def _hand_back(folder: SiteFolder) -> None:
-    """After `sudo riskward ...`, files of root's would make the owner's next night fail."""
+    """Give root's files to the site's owner, whose next night would fail after a `sudo`."""
     owner = folder.private.stat().st_uid
     if os.geteuid() != 0 or owner == 0:
         return

@@ -14,7 +14,7 @@ from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.failure import failure_verdict
 from riskward.types.run import failed_step
 
-LARGEST_LOG, OLD_LOGS = 1 << 20, 5
+MAX_LOG_BYTES, OLD_LOGS = 1 << 20, 5
 
 log = logging.getLogger("riskward")
 log.setLevel(logging.INFO)
@@ -27,9 +27,10 @@ class _LogFile(RotatingFileHandler):
         return super()._open()
 
     def handleError(self, record: logging.LogRecord) -> None:
-        """A full disk is told by the work that it stops."""
+        """Ignore a full disk, which the work that it stops will report."""
 
     def close(self) -> None:
+        """Close the file, even on a full disk."""
         try:
             super().close()
         except OSError:
@@ -38,9 +39,9 @@ class _LogFile(RotatingFileHandler):
 
 @contextmanager
 def logging_to(folder: SiteFolder, name: str) -> Iterator[None]:
-    """Under a lock: two processes must not rotate one file."""
+    """Write the log to a file. Call it under a lock: two processes must not rotate one file."""
     make_folder(folder.logs, PRIVATE_FOLDER)
-    file = _LogFile(folder.logs / f"{name}.log", "a", LARGEST_LOG, OLD_LOGS, "utf-8", delay=True)
+    file = _LogFile(folder.logs / f"{name}.log", "a", MAX_LOG_BYTES, OLD_LOGS, "utf-8", delay=True)
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
     log.addHandler(file)
     try:
@@ -62,5 +63,6 @@ def describe(error: BaseException) -> str:
 
 
 def log_error(what: str, error: BaseException) -> None:
+    """Log an error's description and call stack, without its own text."""
     calls = "".join(format_tb(error.__traceback__))
     log.error("%s: %s\n%s%s", what, describe(error), calls, type(error).__name__)

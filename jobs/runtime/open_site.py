@@ -21,19 +21,23 @@ from riskward.warehouse.working import Warehouse
 
 @dataclass(frozen=True)
 class OpenSite:
+    """A site's folder with its working database, which every step of a night is given."""
+
     folder: SiteFolder
     warehouse: Warehouse
 
     @property
     def settings(self) -> Settings:
+        """Return the settings that the site was opened under."""
         return self.warehouse.settings
 
     @property
     def outcomes(self) -> list[str]:
+        """Return the names of the site's outcomes."""
         return self.warehouse.outcomes
 
     def commit(self) -> None:
-        """What has been done so far can no longer be undone. Publishing does this too."""
+        """Make what has been done so far permanent, as publishing also does."""
         if undo.is_possible(self.folder):
             self.warehouse.checkpoint()
             undo.commit(self.folder)
@@ -43,16 +47,17 @@ class OpenSite:
 def locked(
     folder: SiteFolder, holder: str = "another command", *, wait: bool = False
 ) -> Iterator[int]:
-    """The site as the last whole command left it, and nobody else's. Gives its format."""
+    """Take the site's lock, undo any command that was cut short, and yield the site's format."""
     if not folder.private.exists():
         folder.require(folder.settings)
         folder.require(folder.private)
-    with telling_of_a_full_disk(), holding_lock(folder, holder, wait=wait):
+    with explaining_a_full_disk(), holding_lock(folder, holder, wait=wait):
         yield recover(folder)
 
 
 @contextmanager
-def telling_of_a_full_disk() -> Iterator[None]:
+def explaining_a_full_disk() -> Iterator[None]:
+    """Turn any library's error for a full disk into a `DiskFullError`."""
     try:
         yield
     except Exception as error:
@@ -66,7 +71,7 @@ def telling_of_a_full_disk() -> Iterator[None]:
 
 @contextmanager
 def changing_records(warehouse: Warehouse) -> Iterator[None]:
-    """One transaction, which ends with the records and the views following the settings."""
+    """Run a block in one transaction, then bring records and views in line with the settings."""
     with warehouse.transaction():
         yield
         follow_settings(warehouse)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def showing(work: str) -> Iterator[None]:
-    """A line that lasts as long as the work."""
+    """Show a line that names the work for as long as it lasts."""
     if not sys.stderr.isatty():
         yield
         return

@@ -1,4 +1,4 @@
-"""Back to the last whole state, after a command that failed or was killed."""
+"""Restoring the last published state, after a command that failed or was killed."""
 
 import filecmp
 import re
@@ -12,9 +12,9 @@ from riskward.warehouse.db.migrations import inspect
 
 
 def recover(folder: SiteFolder) -> int:
-    """Needs no free space, and may itself be killed. Returns the site's format, 0 if it has none.
+    """Undo whatever was not published, and return the site's format, or 0 if it has none.
 
-    A site from a newer release is refused.
+    It needs no free space, and may itself be killed. A site from a newer release is refused.
     """
     if not undo.committed(folder).exists():
         return 0
@@ -26,14 +26,14 @@ def recover(folder: SiteFolder) -> int:
             draft.unlink()
     for leftover in (folder.restoring, folder.spill):
         shutil.rmtree(leftover, ignore_errors=True)
-    for load_id, name, path in filed(folder.archive, folder.set_aside):
+    for load_id, name, path in originals_in(folder.archive, folder.set_aside):
         if load_id > last_load:
             _put_back(path, folder.inbox / name)
     return version
 
 
-def filed(*places: Path) -> Iterator[tuple[int, str, Path]]:
-    """Each file that was taken from the inbox, with its load and its own name."""
+def originals_in(*places: Path) -> Iterator[tuple[int, str, Path]]:
+    """Yield each file that was taken from the inbox: its load's id, its own name and its path."""
     for place in places:
         for path in sorted(place.glob("*")):
             if parts := re.fullmatch(r"(\d+)-(.+)", path.name, re.DOTALL):
@@ -41,7 +41,7 @@ def filed(*places: Path) -> Iterator[tuple[int, str, Path]]:
 
 
 def _put_back(path: Path, destination: Path) -> None:
-    """The next day's export may have taken its name."""
+    """Return a file to the inbox, under another name if a later export has taken its own."""
     if destination.exists() and not filecmp.cmp(path, destination, shallow=False):
         _put_back(path, destination.with_name(f"earlier-{destination.name}"))
     else:

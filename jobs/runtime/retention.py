@@ -1,4 +1,4 @@
-"""Files that have had their time."""
+"""Deleting the files that `[retention]` no longer keeps."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from riskward.jobs.runtime.clock import trusted_day
-from riskward.jobs.runtime.recovery import filed
+from riskward.jobs.runtime.recovery import originals_in
 from riskward.paths import SiteFolder
 from riskward.reports.mail.outbox import Outbox
 from riskward.warehouse.upkeep.integrity import latest_night
@@ -26,7 +26,7 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
     today = min(latest_night(warehouse), trusted_day(warehouse))
     if keep.archive_days is not None:
         expired = loads_older_than(warehouse, keep.archive_days, today)
-        for load_id, _, path in filed(folder.archive):
+        for load_id, _, path in originals_in(folder.archive):
             if load_id in expired:
                 path.unlink()
     for night, path in _dated(folder.reports, "*.html"):

@@ -1,7 +1,7 @@
 """One night per local date, until stopped.
 
 A cron trigger would fire twice, or not at all, when the clocks change, and knows nothing of
-downtime. So APScheduler only asks, every few seconds, and the ledger of nights decides.
+downtime. So APScheduler only asks, every few seconds, and the history of runs decides.
 """
 
 import logging
@@ -42,41 +42,41 @@ LONG_AGO = datetime.min.replace(tzinfo=UTC)
 def run_nightly(folder: SiteFolder) -> None:
     """Run the nights until SIGTERM or Ctrl-C. One under way is undone, and runs at the restart."""
     try:
-        ledger = _ledger(folder)
+        history = _run_history(folder)
     except published.UnreadableWarehouseError:
-        ledger = RunHistory.empty()
+        history = RunHistory.empty()
     read_settings(folder.settings)
     folder.require(folder.private)
-    keeper = Scheduler(folder)
+    scheduler = Scheduler(folder)
     with (
         holding_lock(folder, "another scheduler", name="scheduler-lock"),
         logging_to(folder, "scheduler"),
     ):
         for stop in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(stop, lambda *_: keeper.stopping.set())
-        upcoming = next_night(read_schedule(folder.settings), ledger, keeper.clock())
+            signal.signal(stop, lambda *_: scheduler.stopping.set())
+        upcoming = next_night(read_schedule(folder.settings), history, scheduler.clock())
         log.info("Scheduler started. Next night: %s.", f"{upcoming:%Y-%m-%d %H:%M %Z}")
         # It would warn of every tick that is skipped while a night runs.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
-        scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-        job = scheduler.add_job(keeper.tick, "interval", seconds=TICK_SECONDS)
-        scheduler.start()
-        while not keeper.stopping.is_set():
+        timer = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        job = timer.add_job(scheduler.tick, "interval", seconds=TICK_SECONDS)
+        timer.start()
+        while not scheduler.stopping.is_set():
             # After the clock is set back, the next tick would lie that far ahead.
-            job.modify(next_run_time=keeper.clock())
-            keeper.stopping.wait(60)
-        scheduler.shutdown()
+            job.modify(next_run_time=scheduler.clock())
+            scheduler.stopping.wait(60)
+        timer.shutdown()
         log.info("Scheduler stopped.")
 
 
 @dataclass
 class Scheduler:
-    """Starts the night that is owed, and sees that a failure is told even if the night cannot."""
+    """A loop that starts each night when it is due, and reports one that cannot report itself."""
 
     folder: SiteFolder
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     stopping: Event = field(default_factory=Event)
-    attempts: Tries = field(default_factory=lambda: Tries(date.min))
+    tries: Tries = field(default_factory=lambda: Tries(date.min))
     tries_left: int = 0
     is_settled: bool = False
     """Whether nothing more is to be done for this night."""
@@ -87,12 +87,12 @@ class Scheduler:
     def tick(self) -> None:
         """Try the night if it is time to, and send the mail that waits."""
         schedule, now = read_schedule(self.folder.settings), self.clock()
-        if (night := schedule.latest_due(now)) != self.attempts.night:
-            self.attempts, self.is_settled = Tries.read(self.folder, night), False
+        if (night := schedule.latest_due(now)) != self.tries.night:
+            self.tries, self.is_settled = Tries.read(self.folder, night), False
             self.blocked_since, self.next_try, self.next_mail_try = None, LONG_AGO, LONG_AGO
         try:
             if not self.is_settled and now >= self.next_try:
-                self._keep_night(schedule, now)
+                self._run_if_due(schedule, now)
             if now >= self.next_mail_try:
                 self.next_mail_try = now + BETWEEN_MAIL_TRIES
                 self._deliver_mail()
@@ -102,14 +102,14 @@ class Scheduler:
             log_error("The scheduler could not use the site", error)
             self.next_try = now + timedelta(minutes=max(1, schedule.retry_minutes))
 
-    def _keep_night(self, schedule: ScheduleSettings, now: datetime) -> None:
+    def _run_if_due(self, schedule: ScheduleSettings, now: datetime) -> None:
         if not self._is_owed(schedule, now):
             self.is_settled = True
         elif self._is_locked():
             self.blocked_since = self.blocked_since or now
             if now - self.blocked_since > schedule.time_limit:
                 self._report(StuckLockError())
-        elif self.attempts.used > schedule.retries:
+        elif self.tries.used > schedule.retries:
             # The scheduler was killed with its last try, or has been restarted since.
             self.is_settled = True
             self._report(ChildProcessError())
@@ -119,7 +119,9 @@ class Scheduler:
 
     def _is_owed(self, schedule: ScheduleSettings, now: datetime) -> bool:
         try:
-            return bool(owed_night(schedule, _ledger(self.folder), last_attempt(self.folder), now))
+            return bool(
+                owed_night(schedule, _run_history(self.folder), last_attempt(self.folder), now)
+            )
         except (SiteError, OSError):
             # The night publishes the warehouse anew, or else says what is wrong.
             return True
@@ -133,9 +135,9 @@ class Scheduler:
         return False
 
     def _try(self, schedule: ScheduleSettings, now: datetime) -> None:
-        night, earlier = self.attempts.night, last_attempt(self.folder)
-        self.tries_left = schedule.retries - self.attempts.used
-        self.attempts = Tries(night, self.attempts.used + 1).save(self.folder)
+        night, earlier = self.tries.night, last_attempt(self.folder)
+        self.tries_left = schedule.retries - self.tries.used
+        self.tries = Tries(night, self.tries.used + 1).save(self.folder)
         log.info("Night of %s started.", night)
         try:
             status = self.run_child(night, schedule.time_limit.total_seconds())
@@ -146,17 +148,15 @@ class Scheduler:
         self.next_mail_try = self.clock() + BETWEEN_MAIL_TRIES
         self.is_settled = status == 0 or not self.tries_left
         if status == 0:
-            self.attempts = Tries(night).save(self.folder)
+            self.tries = Tries(night).save(self.folder)
             log.info("Night of %s done.", night)
             return
         ending = "was stopped" if status is None else f"ended with status {status}"
         log.error("Night of %s %s. `riskward status` says more.", night, ending)
         was_killed, noted = status is None or status < 0, last_attempt(self.folder)
         if not was_killed and noted and noted != earlier and noted.state != "interrupted":
-            # It has spoken for itself, and mailed its failure if that was the last.
-            self.attempts = self.attempts._replace(is_reported=not self.tries_left).save(
-                self.folder
-            )
+            # The night has recorded its own failure, and mailed it if this was the last try.
+            self.tries = self.tries._replace(is_reported=not self.tries_left).save(self.folder)
             return
         is_late = status is None and not self.stopping.is_set()
         cause = TimeoutError() if is_late else ChildProcessError()
@@ -178,10 +178,10 @@ class Scheduler:
                 note_attempt(self.folder, failed)
 
     def _report(self, error: Exception) -> None:
-        if not self.attempts.is_reported:
-            log.error("Night of %s is reported as FAILED.", self.attempts.night)
-            report_failure(self.folder, self.attempts.night, error)
-            self.attempts = self.attempts._replace(is_reported=True).save(self.folder)
+        if not self.tries.is_reported:
+            log.error("Night of %s is reported as FAILED.", self.tries.night)
+            report_failure(self.folder, self.tries.night, error)
+            self.tries = self.tries._replace(is_reported=True).save(self.folder)
 
     def run_child(self, night: date, seconds: float) -> int | None:
         """Run a night in a process of its own. Return its exit status, or None if it was stopped.
@@ -208,6 +208,6 @@ class Scheduler:
                 log.info("%s", outbox.deliver(email) or "The mail that waited was sent.")
 
 
-def _ledger(folder: SiteFolder) -> RunHistory:
+def _run_history(folder: SiteFolder) -> RunHistory:
     with published.reading(folder) as database:
-        return published.ledger(database)
+        return published.run_history(database)

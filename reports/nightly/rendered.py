@@ -28,6 +28,8 @@ DOMAIN = "riskward.invalid"
 
 @dataclass(frozen=True)
 class RenderedReport:
+    """A night's verdict and sections in one language, ready to be written as a page or a mail."""
+
     say: Translator
     site: str
     night: date
@@ -38,6 +40,7 @@ class RenderedReport:
 
     @classmethod
     def of(cls, report: NightReport, language: str) -> "RenderedReport":
+        """Lay out a night's report, after the privacy screen."""
         say, report = Translator(language, discreet=True), screen(report)
         sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
         return cls(say, report.site, report.night, verdict_on(report, say), sheets, report)
@@ -46,22 +49,27 @@ class RenderedReport:
     def of_failure(
         cls, error: BaseException | None, site: str, night: date, language: str, step: str = "night"
     ) -> "RenderedReport":
+        """Lay out the FAILED report, for an error that stopped this step of the night."""
         say = Translator(language, discreet=True)
         return cls(say, site, night, failure_verdict(error, step, say))
 
     @property
     def name(self) -> str:
+        """Return the name of the page and the mail, without an ending."""
         return f"{self.night}" if self.report else f"{self.night}-failed"
 
     @property
     def subject(self) -> str:
+        """Return the mail's subject."""
         return self.verdict.subject(self.say, self.site, self.night)
 
     @cached_property
     def page(self) -> str:
+        """Return the whole report as one HTML page."""
         return render("night.html.j2", self.say, edition=self)
 
     def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
+        """Return the mail, with the page attached. Without settings, it has no addresses."""
         mail = EmailMessage(POLICY)
         # Header folds a long subject without changing it, which assigning it does not always.
         mail.set_raw("Subject", Header(self.subject, header_name="Subject").encode())

@@ -1,7 +1,7 @@
 """The command line: thin calls of `riskward.Site`."""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -34,18 +34,21 @@ COMMANDS = {
 
 
 class Commands(click.Group):
+    """A group that imports a command only when it is used, and prints errors plainly."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Return the commands in the order of `--help`."""
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import and return a command, or None if there is no such."""
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(
-            import_module(f"riskward.cli.{COMMANDS[cmd_name]}"), cmd_name
-        )
-        return command
+        module = import_module(f"riskward.cli.{COMMANDS[cmd_name]}")
+        return cast(click.Command, getattr(module, cmd_name))
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run a command, and exit with the status of any error that a user can put right."""
         try:
             return super().invoke(ctx)
         except RiskwardError as error:

@@ -79,6 +79,7 @@ def report(site: Site, send: bool) -> None:
 
 
 def show_night(night: Night) -> None:
+    """Print a night's counts, worklists and alerts, and where its report is."""
     if night.status != "failed":
         click.echo(
             f"Night of {night.night}: {counted(night.files_loaded or 0, 'file')} loaded, "

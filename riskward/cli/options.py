@@ -74,19 +74,21 @@ COLUMN_OPTIONS = [
 
 
 def format_option(*forms: str) -> Callable[[Command], Command]:
+    """Return a `--format` option with these choices, of which the first is the default."""
     return click.option(
         "--format", "form", type=click.Choice(forms), default=forms[0], help=f"Default: {forms[0]}."
     )
 
 
 def column_options(command: Command) -> Command:
+    """Add the options that say which column is which."""
     for option in reversed(COLUMN_OPTIONS):
         command = option(command)
     return command
 
 
 def with_site(command: Command) -> Command:
-    """Adds `--site`, and passes the `Site` first."""
+    """Add `--site`, and pass the `Site` as the first argument."""
 
     @SITE
     @wraps(command)
@@ -99,7 +101,7 @@ def with_site(command: Command) -> Command:
 
 
 def within_threads(command: Command) -> Command:
-    """Polars and BLAS size their pools when they are imported, from the environment."""
+    """Apply `resources.threads` before polars and BLAS are imported and size their pools."""
 
     @wraps(command)
     def limited(site: "Site", **options: Any) -> None:

@@ -12,6 +12,7 @@ CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print rows under their column names, with figures aligned to the right."""
     rows = list(rows)
     cells = [[_text(cell) for cell in row] for row in (columns, *rows)]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
@@ -22,11 +23,12 @@ def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
+    """Return a count with its noun, in the singular or the plural."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def fixed(figure: float, places: int) -> Decimal:
-    """Keeps its last zeros, so that a column's points line up."""
+    """Round a figure and keep its last zeros, so that a column's points line up."""
     return Decimal(f"{figure:.{places}f}")
 
 
@@ -43,7 +45,7 @@ def _text(cell: object) -> str:
 
 
 def _width(text: str) -> int:
-    """A Chinese character takes two cells."""
+    """Return the width on a terminal, where a Chinese character takes two cells."""
     if text.isascii():
         return len(text)
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)

@@ -29,8 +29,10 @@ class ResourceSettings(Section):
 
     @property
     def database_limits(self) -> dict[str, object]:
+        """Return DuckDB's memory limit and number of threads."""
         limit = f"{self.memory_gb * DATABASE_SHARE * 1000:.0f}MB"
         return {"memory_limit": limit, "threads": self.threads}
 
     def training_records(self, features: int) -> int:
+        """Return how many records of this many features a fit has memory for."""
         return int(self.memory_gb * TRAINING_CELLS_PER_GB) // max(features, 1)

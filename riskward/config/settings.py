@@ -73,18 +73,19 @@ class Settings(Section):
 
     @property
     def column_names(self) -> set[str]:
-        """Every header that the settings speak of, folded."""
+        """Return every header that the settings mention, normalised."""
         aliases = [alias for column in self.columns.values() for alias in column.aliases]
         names = [*self.columns, *aliases, *self.outcomes, *self.records.columns.values()]
         return set(map(fold, names))
 
     def digest(self, *names: str) -> str:
-        """Changes when any of the named settings does, or with no name, when any setting does."""
+        """Return a hash of the named settings, or with no names, of all of them."""
         chosen = self.model_dump(mode="json", include=set(names) or None, exclude_defaults=True)
         return sha256(json.dumps(chosen, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def read_settings(path: Path) -> Settings:
+    """Read and check a site's settings file."""
     SiteFolder(path.parent).require(path)
     try:
         table = tomllib.loads(read_text(path))
@@ -97,6 +98,7 @@ def read_settings(path: Path) -> Settings:
 
 
 def check_settings(table: Mapping[str, Any], source: str) -> Settings:
+    """Return the table as settings, or raise its first mistake, in the name of `source`."""
     try:
         return Settings.model_validate(table)
     except ValidationError as error:
@@ -120,7 +122,7 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
 
 
 def section_in(annotation: Any) -> type[Section] | None:
-    """The table that a field holds, alone, optional or in a collection."""
+    """Return the class of the table that a field holds, alone, optional or in a collection."""
     for candidate in (annotation, *get_args(annotation)):
         if get_origin(candidate) is None and Section in getattr(candidate, "__mro__", ()):
             found: type[Section] = candidate

@@ -14,7 +14,7 @@ OFF_AT_FIRST = ("schedule", "email")
 
 
 def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
-    """`notes` says why a column is set as it is."""
+    """Return the text of a settings file. `notes` says why each column is set as it is."""
     lines = [*_comment(Settings.__doc__), "", *_values(Settings, settings)]
     for name, field in Settings.model_fields.items():
         if not (section := section_in(field.annotation)):
@@ -59,7 +59,7 @@ def _values(section: type[Section], table: Section | None) -> Iterator[str]:
 
 
 def _comment(text: str | None) -> list[str]:
-    """Prose has two marks, so that removing one from a whole table leaves valid settings."""
+    """Mark prose with ##, so that removing one # from a whole table leaves valid settings."""
     return [f"## {line.strip()}".rstrip() for line in (text or "").strip().splitlines()]
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 
 class Remainder(NamedTuple):
-    """Names a file of the site that may still hold a forgotten person, and says why."""
+    """A file of the site that may still hold a forgotten person, and why."""
 
     path: Path
     cause: Literal["rows", "not_searched", "named", "stored_rows"]
@@ -14,7 +14,7 @@ class Remainder(NamedTuple):
 
 
 class Erasure(NamedTuple):
-    """Says what was erased, and what is left for a person to do."""
+    """What was erased, and what is left for a person to do."""
 
     records: int
     unloaded: Sequence[int]

@@ -10,6 +10,8 @@ ASSUMED_LAG = 14
 
 
 class Event(NamedTuple):
+    """An alert or a change of model during a replay."""
+
     night: date
     outcome: str | None
     what: str
@@ -20,6 +22,8 @@ class Event(NamedTuple):
 
 
 class Month(NamedTuple):
+    """An outcome's figures for one month of a replay."""
+
     outcome: str
     period: date
     records: int
@@ -32,6 +36,8 @@ class Month(NamedTuple):
 
 
 class Overall(NamedTuple):
+    """An outcome's log loss over a whole replay, with retraining and without."""
+
     outcome: str
     results: int
     log_loss: float
@@ -40,6 +46,8 @@ class Overall(NamedTuple):
 
 @dataclass(frozen=True)
 class Replay:
+    """The result of `riskward replay`."""
+
     nights: Sequence[date]
     assumed_lag: int | None
     """Days from a checkup to its result, where some result had no date."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 
 class Failure(NamedTuple):
-    """Of one step, while the night went on."""
+    """An error that stopped one step, while the night went on."""
 
     step: str
     outcome: str | None
@@ -20,11 +20,14 @@ class Failure(NamedTuple):
 
     @property
     def title(self) -> str:
+        """Return the sentence that names the step and its outcome."""
         return f'The step "{self.step}" failed' + (f" for {self.outcome}" if self.outcome else "")
 
 
 @dataclass(frozen=True)
 class Run:
+    """A night that is under way, with the time that each step took and those that failed."""
+
     run_id: int
     night: date
     seconds: dict[str, float] = field(default_factory=dict)
@@ -32,6 +35,7 @@ class Run:
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
+        """Time a step, and mark any error with its name for `failed_step`."""
         start = time.perf_counter()
         try:
             yield
@@ -48,6 +52,8 @@ def failed_step(error: BaseException | None) -> str:
 
 
 class OpenAlert(NamedTuple):
+    """An alert as the commands show it."""
+
     alert_id: int
     severity: str
     outcome: str | None
@@ -73,7 +79,9 @@ class Night:
     report: Path
 
 
-class WholeNight(NamedTuple):
+class PublishedNight(NamedTuple):
+    """A run that published its night, wholly or in part."""
+
     night: date
     started_at: datetime
     scheduled: bool
@@ -83,12 +91,12 @@ class RunHistory(NamedTuple):
     """The latest nights that were published, newest first. They decide what is still to run."""
 
     first_day: date
-    """Of the site."""
-    nights: Sequence[WholeNight]
+    """The day of the site's first load."""
+    nights: Sequence[PublishedNight]
 
     @classmethod
     def empty(cls) -> "RunHistory":
-        """Return a ledger that finds no night late, for a warehouse that cannot be read."""
+        """Return a history that finds no night late, for a warehouse that cannot be read."""
         return cls(date.max, [])
 
 
@@ -105,6 +113,8 @@ class Attempt(NamedTuple):
 
 @dataclass(frozen=True)
 class Status:
+    """What `riskward status` shows."""
+
     problems: Mapping[str, str]
     """What is wrong, under failed, overdue, warehouse, settings, clock or erasure."""
     last_night: Night | None

@@ -1,7 +1,7 @@
 -- Whose each version is, and the row that it came from. The current ones come last.
 select
-    regexp_replace(person_id, '^(\d+)\.0+$', '\1') as person,
-    regexp_replace(record_id, '^(\d+)\.0+$', '\1') as record,
+    normalise_id(person_id) as person,
+    normalise_id(record_id) as record,
     digest,
     file_row
 from store.versions

@@ -6,7 +6,7 @@ with blanked as (
     where problem = 'forgotten'
     group by digest
 )
-select load_id, file, digest, headers, encoding, separator, rows_in_file, coalesce(forgotten_rows, 0)
+select load_id, file, digest, sheet, headers, encoding, separator, rows_in_file, coalesce(forgotten_rows, 0)
 from store.loads
 left join blanked using (digest)
 order by load_id

@@ -1,4 +1,5 @@
--- `frozen` has the first model's risk for each record. The total comes last, without a period.
+-- A replay's monthly figures, with its log loss beside that of the first model left in service.
+-- `frozen` has the first model's logit for each record. The total comes last, without a period.
 with losses as (
     select
         outcome,

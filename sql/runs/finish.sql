@@ -1,3 +1,4 @@
+-- Ends a row of `runs` with its status, its steps' times, and counts of what it wrote.
 update runs set
     status = $status,
     error = $error,

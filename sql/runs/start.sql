@@ -1,3 +1,4 @@
+-- Adds a row to `runs` and gives its id. The settings are stored too, unless they are known.
 insert into store.settings
 select $settings_id, $settings where $settings_id not in (select settings_id from store.settings);
 

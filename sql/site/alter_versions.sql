@@ -1,3 +1,4 @@
+-- Drops and adds the typed columns of store.versions, so that it follows the settings.
 {% set types = {"number": "double", "date": "date", "category": "varchar"} %}
 {% for name in dropped %}
 alter table store.versions drop column {{ name | identifier }};

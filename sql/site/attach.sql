@@ -1,3 +1,4 @@
+-- Opens a warehouse file read-only, and bars queries from every other file.
 attach $path as warehouse (read_only);
 use warehouse;
 set enable_progress_bar = false;

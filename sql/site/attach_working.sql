@@ -1,3 +1,4 @@
+-- Opens the working database for writing.
 -- The format is the oldest that is safe against a stale log, and one that 1.x clients can open.
 -- No log is written, since a command that is cut short is undone whole, from a copy. So nothing
 -- is stored until a checkpoint. Row groups are small, because a scan takes one thread for each,

@@ -1,1 +1,2 @@
+-- Writes what has been committed to the database's file.
 checkpoint

@@ -1,3 +1,4 @@
+-- Each stored table with its columns, for work that must reach all of them.
 select schema_name, table_name, list(column_name)
 from duckdb_columns()
 semi join (from duckdb_tables() where not temporary) using (database_name, schema_name, table_name)

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from riskward.jobs.runtime.recovery import filed, recover
+from riskward.jobs.runtime.recovery import originals_in, recover
 from riskward.jobs.steps import inbox
 from riskward.paths import SiteFolder
 
@@ -69,7 +69,7 @@ def test_a_name_in_gbk_is_ready_and_comes_back_from_an_undone_night(running):
     running.drop("id,hgb\nx,120\n", GBK_NAME)
     [path] = inbox.ready_files(folder.inbox)
     archived = path.rename(folder.archive / f"2-{GBK_NAME}")
-    assert list(filed(folder.archive)) == [(2, GBK_NAME, archived)]
+    assert list(originals_in(folder.archive)) == [(2, GBK_NAME, archived)]
     recover(folder)
     assert running.names("inbox") == [GBK_NAME]
     assert "1 file loaded" in running("run")

@@ -13,7 +13,7 @@ from riskward.jobs.runtime.open_site import locked
 from riskward.jobs.schedule import scheduler
 from riskward.jobs.schedule.due import overdue_night, owed_night
 from riskward.paths import SiteFolder
-from riskward.types.run import Attempt, RunHistory, WholeNight
+from riskward.types.run import Attempt, PublishedNight, RunHistory
 
 QUARTER = timedelta(minutes=15)
 
@@ -23,24 +23,26 @@ class Pretend(scheduler.Scheduler):
 
     def __init__(self, root, nights, endings=()):
         super().__init__(SiteFolder(root), clock=lambda: self.now)
-        self.nights, self.endings, self.tries = nights, list(endings), []
+        self.nights, self.endings, self.starts = nights, list(endings), []
 
     def tick_at(self, now):
         self.now = now
         self.tick()
 
     def run_child(self, night, seconds):
-        self.tries.append((self.now, self.tries_left))
+        self.starts.append((self.now, self.tries_left))
         if self.endings:
             return self.endings.pop(0)
-        self.nights.insert(0, WholeNight(night, self.now, scheduled=True))
+        self.nights.insert(0, PublishedNight(night, self.now, scheduled=True))
         return 0
 
 
 @pytest.fixture
 def nights(monkeypatch):
     nights = []
-    monkeypatch.setattr(scheduler, "_ledger", lambda _: RunHistory(date(2026, 1, 1), nights[:100]))
+    monkeypatch.setattr(
+        scheduler, "_run_history", lambda _: RunHistory(date(2026, 1, 1), nights[:100])
+    )
     return nights
 
 
@@ -96,8 +98,8 @@ def test_which_runs_by_hand_stand_for_the_night():
         return datetime.combine(today, time(hour), UTC)
 
     def owed(night, hour, attempt=None):
-        ledger = RunHistory(date(2026, 1, 1), [WholeNight(night, at(hour), scheduled=False)])
-        return owed_night(schedule, ledger, attempt, at(12))
+        history = RunHistory(date(2026, 1, 1), [PublishedNight(night, at(hour), scheduled=False)])
+        return owed_night(schedule, history, attempt, at(12))
 
     assert owed(today, 9) is None
     assert owed(today, 1) == today
@@ -105,7 +107,9 @@ def test_which_runs_by_hand_stand_for_the_night():
     assert owed(date(2062, 3, 4), 1) == today
     assert owed(today, 9, Attempt(today, at(9), True, "interrupted")) == today
     assert owed(today, 9, Attempt(date(2027, 3, 4), at(10), True, "failed")) == today
-    yesterday = RunHistory(date(2026, 1, 1), [WholeNight(date(2026, 3, 3), at(0), scheduled=True)])
+    yesterday = RunHistory(
+        date(2026, 1, 1), [PublishedNight(date(2026, 3, 3), at(0), scheduled=True)]
+    )
     assert [overdue_night(schedule, yesterday, at(hour)) for hour in (4, 5)] == [None, today]
 
 
@@ -114,7 +118,7 @@ def test_tries_are_bounded_and_only_the_last_failure_is_mailed(running, nights):
     start = noon()
     for minutes in range(0, 120, 5):
         keeper.tick_at(start + timedelta(minutes=minutes))
-    assert [((when - start).seconds // 60, left) for when, left in keeper.tries] == [
+    assert [((when - start).seconds // 60, left) for when, left in keeper.starts] == [
         *((0, 2), (10, 1), (20, 0))
     ]
     assert "time limit" in running("status", status=1)
@@ -136,9 +140,9 @@ def test_a_night_waits_for_a_backup_without_losing_a_try(running, nights):
     keeper, now = Pretend(running.root, nights), noon()
     with locked(SiteFolder(running.root)):
         keeper.tick_at(now)
-    assert keeper.tries == []
+    assert keeper.starts == []
     keeper.tick_at(now)
-    assert keeper.tries == [(now, 2)]
+    assert keeper.starts == [(now, 2)]
 
 
 def test_tries_are_remembered_when_the_scheduler_dies_with_each(running, nights, failed_mail):
@@ -189,7 +193,7 @@ def test_a_lock_held_past_the_time_limit_is_mailed_and_the_night_still_waits(
         keeper.tick_at(noon() + timedelta(minutes=121))
     assert "kept the site locked" in failed_mail(running)
     keeper.tick_at(noon() + timedelta(minutes=122))
-    assert [left for _, left in keeper.tries] == [2]
+    assert [left for _, left in keeper.starts] == [2]
 
 
 def test_nights_resume_after_one_under_a_clock_a_year_ahead(tmp_path, nights):

@@ -76,4 +76,4 @@ def test_logs_rotate(tmp_path):
             logs.log.info("x" * 100_000)
     sizes = [path.stat().st_size for path in folder.logs.iterdir()]
     assert len(sizes) == 1 + logs.OLD_LOGS
-    assert max(sizes) <= logs.LARGEST_LOG
+    assert max(sizes) <= logs.MAX_LOG_BYTES

@@ -1,4 +1,4 @@
-"""A DuckDB connection that speaks in the templates of `riskward.sql`."""
+"""The connection to DuckDB."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -24,10 +24,10 @@ STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.Serializatio
 
 
 class Database:
-    """Each keyword of a call serves the template as Jinja context and as a `$parameter`.
+    """A connection that runs the templates of `riskward.sql` by name.
 
-    One that is a polars frame is a table of that name. A template may hold several statements,
-    and the last gives the result.
+    Each keyword of a call is both Jinja context and a `$parameter`, and a polars frame is a table
+    of that name. A template may hold several statements, of which the last gives the result.
     """
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
@@ -35,7 +35,7 @@ class Database:
 
     @classmethod
     def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
-        """Without a path, the database is in memory."""
+        """Open a database file, or without a path, a database in memory."""
         return cls(duckdb.connect(path or ":memory:", read_only, CONFIG))
 
     def __enter__(self) -> Self:
@@ -69,6 +69,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """Commit the block's statements together, or roll all of them back."""
         self.connection.begin()
         try:
             yield
@@ -79,23 +80,27 @@ class Database:
         self.connection.commit()
 
     def run(self, template: str, /, **values: Any) -> None:
+        """Run a template for its effect."""
         self.rows(template, **values)
 
     def rows(self, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
+        """Return a template's rows as tuples."""
         with self._last_statement(template, values) as (statement, parameters):
             return self.connection.execute(statement, parameters).fetchall()
 
     def dicts(self, template: str, /, **values: Any) -> list[dict[str, Any]]:
+        """Return a template's rows, each by column name."""
         rows = self.rows(template, **values)
         names = [column[0] for column in self.connection.description]
         return [dict(zip(names, row, strict=True)) for row in rows]
 
     def value(self, template: str, /, **values: Any) -> Any:
-        """The first cell, or None if there is no row."""
+        """Return a template's first cell, or None if it has no row."""
         rows = self.rows(template, **values)
         return rows[0][0] if rows else None
 
     def frame(self, template: str, /, **values: Any) -> "pl.DataFrame":
+        """Return a template's rows as a polars frame."""
         import polars as pl
 
         with self._last_statement(template, values) as (statement, parameters):
@@ -120,7 +125,7 @@ class Database:
 
 
 class _Stream:
-    """Shows DuckDB a frame's Arrow stream alone. Given the frame, it would ask for pyarrow."""
+    """A frame's Arrow stream alone. Given the frame itself, DuckDB would ask for pyarrow."""
 
     def __init__(self, frame: "pl.DataFrame") -> None:
         self.__arrow_c_stream__ = frame.__arrow_c_stream__

@@ -11,7 +11,7 @@ GONE = "(forgotten)"
 
 
 class FileNames:
-    """Maps each label that the warehouse shows, such as `file 3`, to the real name."""
+    """A map from each label that the warehouse shows, such as `file 3`, to the real name."""
 
     def __init__(self, private: Path) -> None:
         self._path = private / FILE_NAMES

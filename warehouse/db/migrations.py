@@ -1,7 +1,6 @@
 """The format of the working database. `sql/schema/N` takes it from version N - 1 to N."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import duckdb
 
@@ -10,17 +9,13 @@ from riskward.sql import FOLDER, templates_in
 from riskward.warehouse.db.database import Database
 
 
-class Stored(NamedTuple):
-    version: int
-    last_load: int
-
-
 def latest_version() -> int:
+    """Return the format that this release writes."""
     return max(int(step.name) for step in (FOLDER / "schema").iterdir())
 
 
 def stored_version(database: Database) -> int:
-    """0 for a new database. One from a newer release is refused."""
+    """Return a database's format, or 0 if it is new. One from a newer release is refused."""
     version: int = database.value("site/format_version") if database.value("site/has_tables") else 0
     if version > latest_version():
         raise SiteError(
@@ -31,7 +26,7 @@ def stored_version(database: Database) -> int:
 
 
 def migrate(database: Database) -> None:
-    """All the steps, or none."""
+    """Bring a database to the latest format, in one transaction."""
     with database.transaction():
         for version in range(stored_version(database) + 1, latest_version() + 1):
             for template in templates_in(f"schema/{version}"):
@@ -39,12 +34,12 @@ def migrate(database: Database) -> None:
             database.run("site/set", name="format_version", value=version)
 
 
-def inspect(file: Path) -> Stored:
-    """Without changing a byte of it."""
+def inspect(file: Path) -> tuple[int, int]:
+    """Return a database file's format and the id of its last load, without changing it."""
     try:
         with Database.open(None) as database:
             database.run("site/attach", path=str(file))
-            return Stored(stored_version(database), database.value("runs/last_load"))
+            return stored_version(database), database.value("runs/last_load")
     except duckdb.Error as error:
         raise SiteError(
             f"{file} cannot be opened: {str(error).splitlines()[0]}\nClose any program that has it "

@@ -10,22 +10,24 @@ from riskward.paths import PRIVATE_FILE, SiteFolder, flush, replacing
 
 
 def begin(folder: SiteFolder) -> None:
+    """Copy the working database, so that what follows can be undone."""
     with replacing(_copy(folder), PRIVATE_FILE) as draft:
         shutil.copyfile(folder.working, draft)
 
 
 def commit(folder: SiteFolder) -> None:
-    """After a checkpoint."""
+    """Delete the copy. Call it after a checkpoint."""
     _copy(folder).unlink(missing_ok=True)
     flush(folder.private)
 
 
 def is_possible(folder: SiteFolder) -> bool:
+    """Tell whether there is a copy to go back to."""
     return _copy(folder).exists()
 
 
 def roll_back(folder: SiteFolder) -> None:
-    """Needs no free space."""
+    """Put the copy in place of the working database. This needs no free space."""
     if is_possible(folder):
         adopt(folder, _copy(folder))
 
@@ -40,7 +42,7 @@ def adopt(folder: SiteFolder, database: Path) -> None:
 
 
 def committed(folder: SiteFolder) -> Path:
-    """The file that holds the last whole state."""
+    """Return the file that holds the last committed state."""
     return _copy(folder) if is_possible(folder) else folder.working
 
 

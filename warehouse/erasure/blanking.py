@@ -7,17 +7,18 @@ from pathlib import Path
 
 import polars as pl
 
-from riskward.config.vocabulary import NO_KEY, fold
+from riskward.config.vocabulary import fold
+from riskward.warehouse.columns.ids import normalise_ids
 from riskward.warehouse.columns.layout import Layout
-from riskward.warehouse.erasure.forgotten import FLOATED, Forgotten, People
-from riskward.warehouse.erasure.traces import Row, rejoined
-from riskward.warehouse.readers.landing import save_cells
+from riskward.warehouse.erasure.forgotten import Forgotten, People
+from riskward.warehouse.erasure.matching import RawRow, rejoin_fragments
+from riskward.warehouse.readers.cells import save_cells
 from riskward.warehouse.working import Warehouse
 
 
 @dataclass
 class StoredText:
-    """Finds and blanks people's rows in the cells of one loaded file."""
+    """The stored cells of one loaded file, in which people's rows can be found and blanked."""
 
     path: Path
     headers: Sequence[str]
@@ -39,29 +40,32 @@ class StoredText:
         person, record = self._key("person"), self._key("id")
         person = pl.when(~person.is_in(list(self.placeholders))).then(person)
         if not self.layout.with_role("id") and not self._columns("person"):
-            record = self._likeness()
+            record = self._fingerprint()
         rows = self.cells.filter(pl.col("flaw").ne_missing("forgotten"))
         return rows.select("file_row", person=person, record=record).collect()
 
     @property
-    def is_loose(self) -> pl.Expr:
+    def is_unkeyed(self) -> pl.Expr:
         """Select the rows whose cells may not be in their columns, or that have no key."""
         is_flawed = pl.col("flaw").is_not_null() | pl.col("file_row").is_in(list(self.unplaced))
         return (is_flawed | self.is_void) & pl.col("flaw").ne_missing("forgotten")
 
-    def rows(self, condition: pl.Expr) -> Iterator[Row]:
+    def rows(self, condition: pl.Expr) -> Iterator[RawRow]:
         """Yield the rows that meet the condition, with their fragments put together."""
         columns = [self.layout.by_name.get(fold(header)) for header in self.headers]
         chosen = self.cells.filter(condition).select("file_row", "flaw", pl.col(r"^c\d+$"))
-        return rejoined(
-            Row((number,), typed_cells(cells, flaw), columns)
+        return rejoin_fragments(
+            RawRow((number,), typed_cells(cells, flaw), columns)
             for number, flaw, *cells in chosen.collect().iter_rows()
         )
 
     def rows_of(self, people: People) -> pl.DataFrame:
         """Return the keys of the rows that have an id of theirs in its column."""
-        is_person = pl.col("person").is_in(list(people.persons))
-        return self.keys.filter(is_person | pl.col("record").is_in(list(people.records)))
+        return self.keys.filter(has_id_of(people))
+
+    def is_row_of(self, people: People) -> pl.Expr:
+        """Select the rows that have an id of theirs in its column."""
+        return pl.col("file_row").is_in(self.rows_of(people)["file_row"].to_list())
 
     def blank(self, file_rows: Sequence[int]) -> None:
         """Write the file again with these rows empty."""
@@ -81,13 +85,12 @@ class StoredText:
         }
 
     def _key(self, role: str) -> pl.Expr:
-        cell = pl.coalesce(*self._columns(role).values(), pl.lit(None, pl.String))
-        return pl.when(~cell.is_in([*NO_KEY, ""])).then(cell.str.replace(FLOATED, "$1"))
+        return normalise_ids(pl.coalesce(*self._columns(role).values(), pl.lit(None, pl.String)))
 
-    def _likeness(self) -> pl.Expr:
-        """The same whatever the order of the columns, the letter case or a number's spelling."""
+    def _fingerprint(self) -> pl.Expr:
+        """Join a row's cells, ignoring their order, the letter case and a number's spelling."""
         cells = [
-            pl.when(~cell.is_in([*NO_KEY, ""])).then(
+            pl.when(normalise_ids(cell).is_not_null()).then(
                 pl.lit(f"{fold(name.rpartition(' ')[0])}=") + pl.coalesce(number, cell)
             )
             for name, cell in sorted(self._columns("feature", "other", "date").items())
@@ -110,13 +113,19 @@ def read_placeholders(warehouse: Warehouse) -> list[str]:
     return [each for (each,) in warehouse.database.rows("loads/placeholders")]
 
 
+def has_id_of(people: People) -> pl.Expr:
+    """Select the rows whose `person` or `record` is one of theirs."""
+    persons, records = list(people.persons), list(people.records)
+    return pl.col("person").is_in(persons) | pl.col("record").is_in(records)
+
+
 def people_in(keys: pl.DataFrame) -> People:
     """Return the ids in a frame's `person` and `record` columns."""
     return People(set(keys["person"].drop_nulls()), set(keys["record"].drop_nulls()))
 
 
-def own_records(warehouse: Warehouse, rows: pl.DataFrame, people: People) -> set[str]:
-    """Return the record ids in their rows, but for one that a slip took from somebody else."""
+def records_of(warehouse: Warehouse, rows: pl.DataFrame, people: People) -> set[str]:
+    """Return the record ids in their rows, except any that is somebody else's, by a typo."""
     records = people_in(rows).records
     ids = {"records": list(records), "persons": list(people.persons)}
     return records - {each for (each,) in warehouse.database.rows("forget/strangers", **ids)}
@@ -128,18 +137,13 @@ def leave_out_forgotten(warehouse: Warehouse, path: Path, headers: Sequence[str]
         return
     text = StoredText(path, headers, warehouse.layout, read_placeholders(warehouse))
     people = forgotten.among(people_in(text.keys))
-    loose = [
-        line
-        for row in text.rows(text.is_loose)
-        if forgotten.among(People({row.key("person") or ""}, {row.key("id") or ""})).ids
-        for line in row.lines
-    ]
-    if (rows := text.rows_of(people)).is_empty() and not loose:
+    unkeyed = [row for row in text.rows(text.is_unkeyed) if forgotten.among(row.people).ids]
+    if (rows := text.rows_of(people)).is_empty() and not unkeyed:
         return
     # A new checkup of theirs, whose result may come with nothing but its id.
-    if new := own_records(warehouse, rows, people) - people.records:
+    if new := records_of(warehouse, rows, people) - people.records:
         if warehouse.database.value("forget/holds_any", records=list(new)):
             forgotten.begin_erasure(People(records=new))
         forgotten.add(People(records=new))
         people.records |= new
-    text.blank([*text.rows_of(people)["file_row"], *loose])
+    text.blank([*text.rows_of(people)["file_row"], *(n for row in unkeyed for n in row.lines)])

@@ -1,6 +1,7 @@
 """Finding all that a site holds of some people, and taking it out of the database."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,38 +10,41 @@ import polars as pl
 from riskward.types.alert_kinds import KINDS
 from riskward.warehouse.erasure.blanking import (
     StoredText,
-    own_records,
+    has_id_of,
     people_in,
     read_placeholders,
+    records_of,
 )
-from riskward.warehouse.erasure.forgotten import Forgotten, People, as_key
-from riskward.warehouse.erasure.redaction import visit_rows
-from riskward.warehouse.erasure.traces import (
+from riskward.warehouse.erasure.forgotten import Forgotten, People
+from riskward.warehouse.erasure.matching import (
     NOT_A_LETTER_OR_DIGIT,
-    Row,
-    Traces,
+    Matcher,
+    RawRow,
     compact,
     is_distinctive,
     mention_pattern,
+    normalise_id,
     shape,
 )
+from riskward.warehouse.erasure.redaction import readable_rows
+from riskward.warehouse.erasure.stored_files import stored_files
 from riskward.warehouse.working import Warehouse
 
-TheirRows = dict[str, list[int]]
+RowsByFile = dict[str, list[int]]
 """The rows of each stored file, under its digest."""
 
 
-class InferredColumn(NamedTuple):
-    """Says how some people are recognised, and which stored rows are theirs."""
+class Matches(NamedTuple):
+    """How some people are recognised, and which stored rows are theirs."""
 
-    traces: Traces
-    rows: TheirRows
-    doubtful: TheirRows
+    matcher: Matcher
+    rows: RowsByFile
+    doubtful: RowsByFile
     """The broken or void rows that may be theirs as well as somebody else's."""
 
 
 class Erased(NamedTuple):
-    """Says what was taken out of the database."""
+    """What was taken out of the database."""
 
     records: int
     loads: set[int]
@@ -68,7 +72,7 @@ def identify(warehouse: Warehouse, ids: Collection[str]) -> People:
     return people
 
 
-def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) -> InferredColumn:
+def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) -> Matches:
     """Find the ids, details and stored rows of anybody who is forgotten.
 
     `files` are those that were set aside, which may give further ids and details.
@@ -76,78 +80,59 @@ def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) 
     stored = warehouse.database.frame("forget/keys")
     people = forgotten.being_erased() or People()
     people |= _ids_in_columns(warehouse, forgotten, stored)
-
-    def learn(row: Row) -> None:
-        # After a restore only their hashes are known.
-        words = set(filter(is_distinctive, map(as_key, row.cells)))
-        known = forgotten.among(
-            People({*words, row.key("person") or ""}, {*words, row.key("id") or ""})
-        )
-        people.persons |= known.persons
-        people.records |= known.records
-        if {row.key("person")} & people.persons or {row.key("id")} & people.records:
-            people.details |= set(row.private)
-
     for text in stored_texts(warehouse):
-        is_theirs = pl.col("file_row").is_in(text.rows_of(people)["file_row"].to_list())
-        for row in text.rows(is_theirs | text.is_loose):
-            learn(row)
-        for row in text.rows(is_theirs & ~text.is_loose):
+        is_theirs = text.is_row_of(people)
+        _learn(people, forgotten, text.rows(is_theirs | text.is_unkeyed))
+        for row in text.rows(is_theirs & ~text.is_unkeyed):
             people.details |= set(row.private)
     for path in files:
-        visit_rows(path, warehouse.layout, learn)
+        _learn(people, forgotten, readable_rows(path, warehouse.layout))
 
-    traces = traces_of(warehouse, people)
-    rows: TheirRows = {}
-    doubtful: TheirRows = {}
+    found = Matches(matcher_for(warehouse, people), {}, {})
     for text in stored_texts(warehouse):
         theirs = set(text.rows_of(people)["file_row"])
-        for row in text.rows(text.is_loose):
-            if theirs.issuperset(row.lines[:1]) or (is_theirs_too := traces.owns(row)):
+        for row in text.rows(text.is_unkeyed):
+            if row.lines[0] in theirs or (is_match := found.matcher.matches_row(row)):
                 theirs.update(row.lines)
-            elif is_theirs_too is None:
-                doubtful.setdefault(text.path.stem, []).extend(row.lines)
+            elif is_match is None:
+                found.doubtful.setdefault(text.path.stem, []).extend(row.lines)
         if theirs:
-            rows[text.path.stem] = sorted(theirs)
+            found.rows[text.path.stem] = sorted(theirs)
     # Without ids, records that are alike in every cell cannot be told apart.
-    alike = stored.join(_as_frame(rows), on=["digest", "file_row"])
-    people.records |= own_records(warehouse, alike, people)
-    return InferredColumn(traces_of(warehouse, people, traces.shared), rows, doubtful)
+    alike = stored.join(_as_frame(found.rows), on=["digest", "file_row"])
+    people.records |= records_of(warehouse, alike, people)
+    # A new matcher, since the first has cached the ids from before.
+    return found._replace(matcher=replace(found.matcher))
 
 
-def traces_of(
-    warehouse: Warehouse, people: People, shared: Collection[str] | None = None
-) -> Traces:
+def matcher_for(warehouse: Warehouse, people: People) -> Matcher:
     """Return how to recognise them, given what the site knows of everybody else."""
     has_persons = bool(warehouse.layout.with_role("person"))
     shapes = [each for (each,) in warehouse.database.rows("forget/shapes", persons=has_persons)]
     shapes += map(shape, people.persons)
-    return Traces(
-        people,
-        _shared_details(warehouse, people) if shared is None else shared,
-        {each for each in shapes if is_distinctive(each) and "9" in each},
-    )
+    numbered = {each for each in shapes if is_distinctive(each) and "9" in each}
+    return Matcher(people, _shared_details(warehouse, people), numbered)
 
 
-def erase(warehouse: Warehouse, found: InferredColumn, lost: Sequence[int]) -> Erased:
+def erase(warehouse: Warehouse, found: Matches, lost: Sequence[int]) -> Erased:
     """Take them out of the database. Call it in a transaction.
 
     `lost` has the loads whose set-aside files held nobody else, and are deleted.
     """
-    database, traces = warehouse.database, found.traces
+    database, matcher = warehouse.database, found.matcher
     tables = {(schema, name): columns for schema, name, columns in database.rows("site/tables")}
     [(records, loads)] = database.rows(
         "forget/erase",
         tables=tables,
         categories=[name for name in warehouse.stored_columns() if name.startswith("category:")],
-        persons=list(traces.people.persons),
-        records=list(traces.people.records),
+        persons=list(matcher.people.persons),
+        records=list(matcher.people.records),
         blanked=_as_frame(found.rows),
-        mention="(?i)" + mention_pattern(traces.distinctive_ids | traces.own_details),
+        mention="(?i)" + mention_pattern(matcher.distinctive_ids | matcher.own_details),
         sheets=[
-            sheet
-            for sheet, digest in database.rows("forget/sheets")
-            if traces.are_named_by(sheet, holds_them=digest in found.rows)
+            file.sheet
+            for file in stored_files(warehouse).values()
+            if file.sheet and matcher.matches_name(file.sheet, holds_them=file.digest in found.rows)
         ],
         lost=list(lost),
         alert_kinds=[name for name, kind in KINDS.items() if kind.quotes_files],
@@ -155,7 +140,7 @@ def erase(warehouse: Warehouse, found: InferredColumn, lost: Sequence[int]) -> E
     return Erased(records, set(loads or ()))
 
 
-def blank_rows(warehouse: Warehouse, rows: TheirRows) -> None:
+def blank_rows(warehouse: Warehouse, rows: RowsByFile) -> None:
     """Blank these rows in the stored cells."""
     for text in stored_texts(warehouse):
         if text.path.stem in rows:
@@ -173,9 +158,7 @@ def stored_texts(warehouse: Warehouse) -> Iterator[StoredText]:
 def _ids_in_columns(warehouse: Warehouse, forgotten: Forgotten, stored: pl.DataFrame) -> People:
     """Find the forgotten among the keys, and add their other records."""
     people = forgotten.among(people_in(stored))
-    theirs = stored.filter(
-        pl.col("person").is_in(list(people.persons)) | pl.col("record").is_in(list(people.records))
-    )
+    theirs = stored.filter(has_id_of(people))
     rows = [theirs.select("person", "record")]
     for text in stored_texts(warehouse):
         people |= forgotten.among(people_in(text.keys))
@@ -183,8 +166,20 @@ def _ids_in_columns(warehouse: Warehouse, forgotten: Forgotten, stored: pl.DataF
         sources = theirs.filter(digest=text.path.stem)["file_row"].to_list()
         from_sources = text.keys.filter(pl.col("file_row").is_in(sources))
         rows += [each.select("person", "record") for each in (text.rows_of(people), from_sources)]
-    people.records |= own_records(warehouse, pl.concat(rows), people)
+    people.records |= records_of(warehouse, pl.concat(rows), people)
     return people
+
+
+def _learn(people: People, forgotten: Forgotten, rows: Iterable[RawRow]) -> None:
+    """Add the forgotten ids in any cell of these rows, and the details of the rows that are theirs.
+
+    After a restore only the hashes of their ids are known, so the ids must be found again.
+    """
+    for row in rows:
+        keys, words = row.people, set(filter(is_distinctive, map(normalise_id, row.cells)))
+        people |= forgotten.among(People(words | keys.persons, words | keys.records))
+        if keys.persons & people.persons or keys.records & people.records:
+            people.details |= set(row.private)
 
 
 def _shared_details(warehouse: Warehouse, people: People) -> set[str]:
@@ -193,13 +188,12 @@ def _shared_details(warehouse: Warehouse, people: People) -> set[str]:
     cells = pl.col(r"^c\d+$").str.normalize("NFKC").str.to_lowercase()
     cells = cells.str.replace_all(NOT_A_LETTER_OR_DIGIT, "")
     for text in stored_texts(warehouse) if details else ():
-        is_theirs = pl.col("file_row").is_in(text.rows_of(people)["file_row"].to_list())
-        others = text.cells.filter(~is_theirs & ~text.is_loose).select(cells)
+        others = text.cells.filter(~text.is_row_of(people) & ~text.is_unkeyed).select(cells)
         for row in others.filter(pl.any_horizontal(pl.all().is_in(details))).collect().iter_rows():
             shared.update(set(row).intersection(details))
     return shared
 
 
-def _as_frame(rows: TheirRows) -> pl.DataFrame:
+def _as_frame(rows: RowsByFile) -> pl.DataFrame:
     pairs = [(digest, row) for digest, file_rows in rows.items() for row in file_rows]
     return pl.DataFrame(pairs, {"digest": pl.String, "file_row": pl.Int64}, orient="row")

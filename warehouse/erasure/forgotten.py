@@ -4,7 +4,6 @@ Ids are short enough to guess, so a hash without a secret key would give them aw
 """
 
 import json
-import re
 import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,13 +14,11 @@ from typing import Self
 from riskward.paths import PRIVATE_FILE, replacing
 
 LIST, UNFINISHED = "forgotten.json", "forgetting.json"
-# A spreadsheet or pandas writes the id 17 as 17.0.
-FLOATED = r"^(\d+)\.0+$"
 
 
 @dataclass
 class People:
-    """Holds some people's ids by kind, since person 17 and record 17 may be strangers."""
+    """The ids of some people, by kind, since person 17 and record 17 may be strangers."""
 
     persons: set[str] = field(default_factory=set)
     records: set[str] = field(default_factory=set)
@@ -41,7 +38,7 @@ class People:
 
 
 class Forgotten:
-    """Keeps the list in a site's private folder. It has several keys only after a restore."""
+    """The list of forgotten ids. It has several secret keys only after a restore."""
 
     def __init__(self, private: Path) -> None:
         self._file, self._unfinished = private / LIST, private / UNFINISHED
@@ -95,11 +92,6 @@ class Forgotten:
 
     def _save(self) -> None:
         _write(self._file, self._hashes)
-
-
-def as_key(typed: str) -> str:
-    """Return an id as the site keeps it."""
-    return re.sub(FLOATED, r"\1", typed.strip())
 
 
 def _hashed(key: str, kind: str, ids: Iterable[str]) -> Iterator[str]:

@@ -13,6 +13,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from html import unescape
 from itertools import islice
@@ -25,8 +26,13 @@ from riskward.config.settings import Settings
 from riskward.warehouse.readers.isolation import ReaderDiedError, ReaderTimeoutError, call_isolated
 
 # More than this is reported as not searched, which bounds the time and the memory used.
-LARGEST_TEXT, LARGEST_WORKBOOK, LONGEST_LINE, MAX_LINES = 1 << 30, 1 << 27, 1 << 20, 5_000_000
-WIDEST_SHEET, MAX_CELLS = 2_000, 5_000_000
+MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MAX_LINE_LENGTH, MAX_LINES = (
+    1 << 30,
+    1 << 27,
+    1 << 20,
+    5_000_000,
+)
+MAX_COLUMNS, MAX_CELLS = 2_000, 5_000_000
 UNREADABLE = (
     *(OSError, EOFError, RuntimeError, ValueError, LookupError),
     *(csv.Error, zlib.error, zipfile.BadZipFile, ReaderDiedError, ReaderTimeoutError),
@@ -35,7 +41,7 @@ UNREADABLE = (
 DOCUMENT = re.compile(r"\s*(<|\[|\{|(MSH|FHS|BHS)\|)")
 OPAQUE = re.compile(r"%PDF|\{\\rtf|HEADER RECORD|\$FL\d|<stata_dta|[^\0]*\0")
 
-Line = tuple[int, Sequence[str]]
+NumberedRow = tuple[int, Sequence[str]]
 """A row's number and its cells."""
 Removal = Collection[tuple[str, int]]
 """The rows to leave out, each as the name of its table and its number."""
@@ -46,14 +52,14 @@ def open_raw(path: Path, settings: Settings) -> "RawFile":
     with path.open("rb") as file:
         start = file.read(4)
     if start == b"PK\x03\x04":
-        return Workbook(path)
+        return XlsxFile(path)
     if start == b"PAR1":
         return ParquetFile(path, settings)
-    return TextFile(path, settings.input.encodings, start)
+    return RawTextFile(path, settings.input.encodings, start)
 
 
-class TextFile:
-    """Reads and edits delimited text or JSON Lines, gzipped or not, keeping each line's bytes."""
+class RawTextFile:
+    """A file of delimited text or JSON Lines, gzipped or not. Each line keeps its bytes."""
 
     titles: Sequence[str] = ()
     other_text: Sequence[str] = ()
@@ -75,7 +81,7 @@ class TextFile:
         self._is_json = 2 * sum(bool(_json_object(line)) for line in filled) > len(filled)
         self.is_editable = self._is_json or not DOCUMENT.match("".join(head))
 
-    def tables(self) -> Iterator[tuple[str, Iterator[Line]]]:
+    def tables(self) -> Iterator[tuple[str, Iterator[NumberedRow]]]:
         """Yield the file's one table, which has no name."""
         yield "", self._rows()
 
@@ -90,9 +96,9 @@ class TextFile:
     def _lines(self) -> Iterator[str]:
         with self._open(self._path, "rt", encoding=self._codec, newline="") as file:
             size = 0
-            for count, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), "")):
+            for count, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), "")):
                 size += len(line)
-                if len(line) == LONGEST_LINE or size > LARGEST_TEXT or count > MAX_LINES:
+                if len(line) == MAX_LINE_LENGTH or size > MAX_TEXT_BYTES or count > MAX_LINES:
                     raise ValueError("too large")
                 yield line
 
@@ -101,7 +107,7 @@ class TextFile:
             line = _decoded(line.encode("latin_1"), self._encodings)
         return line.removeprefix("\ufeff")
 
-    def _rows(self) -> Iterator[Line]:
+    def _rows(self) -> Iterator[NumberedRow]:
         if self._is_json:
             yield 0, self._keys
         is_quoted = False
@@ -118,15 +124,15 @@ class TextFile:
                 yield number, next(csv.reader([text.rstrip("\r\n")], delimiter=self._separator))
 
 
-class Workbook:
-    """Reads and edits an .xlsx file as XML, so that all but the removed rows stays as it was."""
+class XlsxFile:
+    """An .xlsx file, edited as XML so that all but the removed rows stays as it was."""
 
     STRINGS, BOOK = "xl/sharedStrings.xml", "xl/workbook.xml"
     is_editable = True
 
     def __init__(self, path: Path) -> None:
         with zipfile.ZipFile(path) as archive:
-            if sum(part.file_size for part in archive.infolist()) > LARGEST_WORKBOOK:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError("too large")
             self._parts = {
                 part.filename: archive.open(part)
@@ -141,7 +147,7 @@ class Workbook:
         known = (*self._sheets, self.STRINGS)
         self.other_text = [text for name, text in self._parts.items() if name not in known]
 
-    def tables(self) -> Iterator[tuple[str, Iterator[Line]]]:
+    def tables(self) -> Iterator[tuple[str, Iterator[NumberedRow]]]:
         """Yield each sheet under the name of its XML part."""
         for name in self._sheets:
             rows = _numbered_rows(self._parts[name])
@@ -176,14 +182,14 @@ class Workbook:
             position = 0
             for letter in "".join(re.findall(r' r="([A-Z]{1,3})', cell)[:1]):
                 position = position * 26 + ord(letter) - ord("A") + 1
-            cells += [""] * (min(position, WIDEST_SHEET) - 1 - len(cells))
+            cells += [""] * (min(position, MAX_COLUMNS) - 1 - len(cells))
             index = _string_index(cell)
             cells.append(_text(cell) if index is None else self._strings[index])
         return cells
 
 
 class ParquetFile:
-    """Reads and edits a Parquet file. Its first row has the number 1."""
+    """A Parquet file. Its first row has the number 1."""
 
     titles: Sequence[str] = ()
     other_text: Sequence[str] = ()
@@ -194,7 +200,7 @@ class ParquetFile:
         self._path = path.absolute()
         self._limits = limits.reader_bytes, limits.read_limit_minutes * 60
 
-    def tables(self) -> Iterator[tuple[str, Iterator[Line]]]:
+    def tables(self) -> Iterator[tuple[str, Iterator[NumberedRow]]]:
         """Yield the file's one table, which has no name."""
         yield "", enumerate(call_isolated(partial(_parquet_rows, self._path), *self._limits))
 
@@ -204,12 +210,12 @@ class ParquetFile:
         target.write(call_isolated(rewrite, *self._limits))
 
 
-RawFile = TextFile | Workbook | ParquetFile
+RawFile = RawTextFile | XlsxFile | ParquetFile
 
 
 def _parquet_rows(path: Path) -> list[Sequence[str]]:
     frame = pl.read_parquet(path.read_bytes())
-    if frame.height * frame.width > MAX_CELLS or frame.estimated_size() > LARGEST_WORKBOOK:
+    if frame.height * frame.width > MAX_CELLS or frame.estimated_size() > MAX_UNPACKED_BYTES:
         raise OSError("too large")
     rows = (["" if cell is None else str(cell) for cell in row] for row in frame.iter_rows())
     return [frame.columns, *rows]
@@ -224,19 +230,15 @@ def _parquet_without(path: Path, rows: Sequence[int]) -> bytes:
 def _decoded(data: bytes, encodings: Sequence[str]) -> str:
     """Return the bytes as text in the first of the encodings that they are valid in."""
     for encoding in encodings:
-        try:
+        with suppress(UnicodeError):
             return data.decode(encoding)
-        except UnicodeError:
-            continue
     return data.decode(errors="replace")
 
 
 def _json_object(line: str) -> dict[str, object]:
-    try:
-        row = json.loads(line, parse_int=str, parse_float=str) if line.startswith("{") else {}
-    except ValueError:
-        return {}
-    return dict(row)
+    with suppress(ValueError):
+        return json.loads(line, parse_int=str, parse_float=str) if line.startswith("{") else {}
+    return {}
 
 
 def _elements(xml: str, tag: str) -> Iterator[tuple[str, bool]]:

@@ -1,7 +1,9 @@
 """Searching a file for the people who are being erased, and taking their rows out of it."""
 
-import os
-from collections.abc import Callable, Iterator
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -9,16 +11,21 @@ from pathlib import Path
 from riskward.config.vocabulary import fold
 from riskward.paths import PRIVATE_FILE, replacing
 from riskward.warehouse.columns.layout import Layout
-from riskward.warehouse.erasure.raw_files import UNREADABLE, Line, RawFile, Workbook, open_raw
-from riskward.warehouse.erasure.traces import Row, Traces, rejoined
+from riskward.warehouse.erasure.matching import Matcher, RawRow, rejoin_fragments
+from riskward.warehouse.erasure.raw_files import (
+    UNREADABLE,
+    RawFile,
+    XlsxFile,
+    open_raw,
+)
 
 # How far down the header may be.
 HEAD_ROWS = 50
 
 
 @dataclass
-class Search:
-    """Says what a file holds of some people."""
+class SearchResult:
+    """What a file holds of some people."""
 
     theirs: set[tuple[str, int]] = field(default_factory=set)
     """The rows that can be taken out, each as the name of its table and its number."""
@@ -42,46 +49,47 @@ class Search:
         return self.is_complete and not (self.theirs or self.titles or self.doubtful)
 
 
-def visit_rows(path: Path, layout: Layout, visit: Callable[[Row], object]) -> None:
-    """Call `visit` with each row of a file, as far as it can be read."""
-    try:
-        for _, row in _rows(open_raw(path, layout.settings), layout):
-            visit(row)
-    except UNREADABLE:
-        return
+def readable_rows(path: Path, layout: Layout) -> Iterator[RawRow]:
+    """Yield the rows of a file, as far as it can be read."""
+    with suppress(*UNREADABLE):
+        yield from (row for _, row in _rows(open_raw(path, layout.settings), layout))
 
 
-def search(path: Path, layout: Layout, traces: Traces) -> Search:
+def search(path: Path, layout: Layout, matcher: Matcher) -> SearchResult:
     """Find their rows in a file, whatever state it is in."""
-    found = Search()
+    found = SearchResult()
     try:
         file = open_raw(path, layout.settings)
         for count, (table, row) in enumerate(_rows(file, layout)):
-            if (is_theirs := traces.owns(row)) and file.is_editable:
+            if (is_theirs := matcher.matches_row(row)) and file.is_editable:
                 found.theirs |= {(table, line) for line in row.lines}
                 continue
             if is_theirs is not False:
                 found.doubtful += row.lines
-            is_header = count == 0 and (any(row.columns) or not _has_digits(row))
+            is_header = count == 0 and (
+                any(row.columns) or not re.search(r"\d", "".join(row.cells))
+            )
             found.has_others |= any(row.cells) and not is_header
         holds_them = bool(found.theirs)
-        found.titles = [t for t in file.titles if traces.are_named_by(t, holds_them=holds_them)]
-        found.is_complete = bool(found.titles) or not any(map(traces.are_in, file.other_text))
+        found.titles = [t for t in file.titles if matcher.matches_name(t, holds_them=holds_them)]
+        found.is_complete = bool(found.titles) or not any(
+            map(matcher.matches_text, file.other_text)
+        )
     except UNREADABLE:
-        return Search(doubtful=sorted(line for _, line in found.theirs), is_complete=False)
+        return SearchResult(doubtful=sorted(line for _, line in found.theirs), is_complete=False)
     return found
 
 
-def redact(path: Path, layout: Layout, found: Search) -> None:
+def redact(path: Path, layout: Layout, found: SearchResult) -> None:
     """Write the file again without what was found. It keeps its time, which orders the inbox."""
-    file, status = open_raw(path, layout.settings), path.stat()
     with replacing(path, PRIVATE_FILE) as draft:
         with draft.open("wb") as target:
-            file.write(target, found.theirs, found.titles)
-        os.utime(draft, (status.st_atime, status.st_mtime))
+            open_raw(path, layout.settings).write(target, found.theirs, found.titles)
+        shutil.copystat(path, draft)
 
 
-def _rows(file: RawFile, layout: Layout) -> Iterator[tuple[str, Row]]:
+def _rows(file: RawFile, layout: Layout) -> Iterator[tuple[str, RawRow]]:
+    """Yield each row with its table. The header is the early row that names most columns."""
     for table, lines in file.tables():
         head = list(islice(lines, HEAD_ROWS))
         columns = max(
@@ -89,16 +97,11 @@ def _rows(file: RawFile, layout: Layout) -> Iterator[tuple[str, Row]]:
             key=lambda known: sum(map(bool, known)),
             default=[],
         )
-        everything: Iterator[Line] = chain(head, lines)
         # A sheet stores no empty cell at the end of a row, and its rows are never cut in two.
-        width = len(columns) if isinstance(file, Workbook) else 0
+        width = len(columns) if isinstance(file, XlsxFile) else 0
         rows = (
-            Row((number,), [*cells, *[""] * (width - len(cells))], columns)
-            for number, cells in everything
+            RawRow((number,), [*cells, *[""] * (width - len(cells))], columns)
+            for number, cells in chain(head, lines)
             if cells
         )
-        yield from ((table, row) for row in (rows if width else rejoined(rows)))
-
-
-def _has_digits(row: Row) -> bool:
-    return any(map(str.isdigit, "".join(row.cells)))
+        yield from ((table, row) for row in (rows if width else rejoin_fragments(rows)))

@@ -13,10 +13,11 @@ from riskward.warehouse.working import Warehouse
 
 
 class StoredFile(NamedTuple):
-    """Says how a load's file was read. One that was set aside has only a label."""
+    """How a load's file was read. One that was set aside has only a label."""
 
     label: str
     digest: str | None
+    sheet: str | None
     headers: Sequence[str]
     encoding: str | None
     separator: str | None

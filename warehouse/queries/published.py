@@ -12,7 +12,7 @@ from riskward.errors import QueryError, SiteError
 from riskward.paths import SiteFolder
 from riskward.types.explanation import Contribution, Explanation
 from riskward.types.load import LoadSummary
-from riskward.types.run import Night, OpenAlert, RunHistory, WholeNight
+from riskward.types.run import Night, OpenAlert, PublishedNight, RunHistory
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.migrations import stored_version
 
@@ -23,7 +23,9 @@ class UnreadableWarehouseError(SiteError):
     """The published warehouse is missing or damaged. The next night publishes it anew."""
 
 
-class Answer(NamedTuple):
+class QueryResult(NamedTuple):
+    """A query's column names and rows."""
+
     columns: Sequence[str]
     rows: Sequence[tuple[Any, ...]]
 
@@ -54,7 +56,8 @@ def _unreadable(folder: SiteFolder, error: duckdb.Error) -> UnreadableWarehouseE
 
 
 @contextmanager
-def asking(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
+def user_query(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
+    """Yield the result of a user's SELECT. Anything else, or an error, raises `QueryError`."""
     with open_published(folder) as database:
         try:
             statements = database.connection.extract_statements(query)
@@ -65,9 +68,10 @@ def asking(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
             raise QueryError(f"{error}\nSee the tables with: riskward sql 'show tables'") from None
 
 
-def answer(folder: SiteFolder, query: str) -> Answer:
-    with asking(folder, query) as relation:
-        return Answer(relation.columns, relation.fetchall())
+def fetch_rows(folder: SiteFolder, query: str) -> QueryResult:
+    """Return the result of a user's SELECT without loading polars."""
+    with user_query(folder, query) as relation:
+        return QueryResult(relation.columns, relation.fetchall())
 
 
 @contextmanager
@@ -87,6 +91,7 @@ def refuse_newer_format(folder: SiteFolder) -> None:
 
 
 def last_night(database: Database, folder: SiteFolder) -> Night | None:
+    """Return how the latest run went, or None before the first."""
     runs = database.dicts("runs/last")
     if not runs:
         return None
@@ -97,26 +102,29 @@ def last_night(database: Database, folder: SiteFolder) -> Night | None:
     return Night(**runs[0], worklists=dict(worklists), alerts=alerts, report=report)
 
 
-def ledger(database: Database) -> RunHistory:
-    nights = [WholeNight(*row) for row in database.rows("runs/whole_nights")]
+def run_history(database: Database) -> RunHistory:
+    """Return the latest nights that were published."""
+    nights = [PublishedNight(*row) for row in database.rows("runs/whole_nights")]
     return RunHistory(database.value("runs/first_day"), nights)
 
 
 def open_alerts(database: Database, *, past: bool = False) -> list[OpenAlert]:
-    """With `past`, those that were acknowledged or have cleared too."""
+    """Return the open alerts, or with `past`, the acknowledged and cleared ones too."""
     return [OpenAlert(*row) for row in database.rows("alerts/all" if past else "alerts/open")]
 
 
 def loads(database: Database, ids: Sequence[int] | None = None) -> list[LoadSummary]:
+    """Return the summaries of these loads, or of all."""
     return [LoadSummary(*row) for row in database.rows("loads/summary", ids=ids)]
 
 
 def look_up(database: Database, ids: Sequence[str]) -> list[tuple[Any, ...]]:
+    """Return each id with its person, their number of records and their latest checkup."""
     return database.rows("forget/preview", ids=list(ids))
 
 
 def explain(database: Database, record_id: str) -> list[Explanation]:
-    """One for each outcome that has scored the record."""
+    """Return a record's explanation for each outcome that has scored it."""
     explanations = []
     rows = database.rows("scoring/explain_record", record_id=record_id)
     for (outcome, risk, tier, model, day, coverage), group in groupby(rows, lambda row: row[:6]):

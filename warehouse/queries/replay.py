@@ -15,11 +15,12 @@ UNCHANGED = {"language", "result_days", "worklist_days", "recent_positive_days",
 
 
 def result_date_column(outcome: int) -> str:
+    """Return the name under which `read_history` gives the dates of an outcome's results."""
     return f"date of outcome{outcome}"
 
 
 def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
-    """The cleaned records, and the settings under which a site would read them as they are."""
+    """Return the cleaned records, and settings under which a site would read them unchanged."""
     layout, settings = warehouse.layout, warehouse.settings
     subgroups = subgroup_fields(layout)
     fields = [*layout.features, *(field for field in subgroups if field.role != "feature")]
@@ -45,11 +46,12 @@ def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
 
 
 def read_events(database: Database) -> list[Event]:
+    """Return a replay's alerts and changes of model, in order."""
     return [Event(*row[:-1]) for row in database.rows("replay/events")]
 
 
 def read_losses(database: Database, frozen: pl.DataFrame) -> tuple[list[Month], list[Overall]]:
-    """`frozen` has the first model's logit for each outcome and record_id."""
+    """Return the monthly and overall figures, beside those of the first model's logits."""
     rows = database.rows("replay/months", frozen=frozen)
     overall = [Overall(row[0], row[2], *row[-2:]) for row in rows if row[1] is None]
     return [Month(*row) for row in rows if row[1]], overall

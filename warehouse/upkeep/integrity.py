@@ -16,7 +16,7 @@ def latest_night(warehouse: Warehouse) -> date:
     return night
 
 
-def check_whole(folder: SiteFolder) -> None:
+def check_integrity(folder: SiteFolder) -> None:
     """Read every table, since DuckDB checks a block's sum only when it reads the block."""
     folder.require(folder.working)
     try:

@@ -1,4 +1,4 @@
-"""The ledger of nights."""
+"""The history of a site's runs."""
 
 from datetime import date
 from typing import Any
@@ -12,13 +12,13 @@ UNPUBLISHED: dict[str, Any] = {"email": True, "columns": {"__all__": {"levels", 
 
 
 def start_run(warehouse: Warehouse, attempt: Attempt) -> Run:
-    """Add a run to the ledger, and make its night the site's today."""
+    """Add a run to the history, and make its night the site's today."""
     warehouse.database.run("site/set", name="today", value=attempt.night)
     return _add(warehouse, attempt)
 
 
 def claim_loads(warehouse: Warehouse, run: Run) -> None:
-    """Whatever was loaded since the last night arrived, for scoring and monitoring, tonight."""
+    """Count whatever was loaded since the last night as having arrived tonight."""
     warehouse.database.run("runs/claim_loads", run_id=run.run_id)
 
 

@@ -12,9 +12,9 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from riskward.config.vocabulary import NO_KEY, fold
+from riskward.config.vocabulary import FLOATED_ID, NO_KEY, fold
 from riskward.warehouse.columns.layout import Field
-from riskward.warehouse.erasure.forgotten import People, as_key
+from riskward.warehouse.erasure.forgotten import People
 
 # A row is put together again from this many lines at most.
 MAX_FRAGMENTS = 6
@@ -25,8 +25,8 @@ DATE = re.compile(
 )
 
 
-class Row(NamedTuple):
-    """Holds a row's cells, the lines that they came from, and the columns of the header."""
+class RawRow(NamedTuple):
+    """A row's cells, the lines that they came from, and the columns of the header."""
 
     lines: tuple[int, ...]
     cells: Sequence[str]
@@ -35,8 +35,13 @@ class Row(NamedTuple):
     def key(self, role: str) -> str | None:
         """Return the id in the column that has this role, `person` or `id`."""
         pairs = zip(self.columns, self.cells, strict=False)
-        keys = (as_key(cell) for column, cell in pairs if column and column.role == role)
+        keys = (normalise_id(cell) for column, cell in pairs if column and column.role == role)
         return next((key for key in keys if key and key not in NO_KEY), None)
+
+    @property
+    def people(self) -> People:
+        """Return the ids that stand in the columns for them."""
+        return People({self.key("person") or ""} - {""}, {self.key("id") or ""} - {""})
 
     @property
     def private(self) -> list[str]:
@@ -44,13 +49,13 @@ class Row(NamedTuple):
         return [
             fold(cell)
             for column, cell in zip(self.columns, self.cells, strict=False)
-            if is_private(column) and _is_telling(fold(cell))
+            if is_private(column) and _is_identifying(fold(cell))
         ]
 
 
 @dataclass(frozen=True)
-class Traces:
-    """Tells whether a row or a file belongs to some people."""
+class Matcher:
+    """A test of whether a row, a text or a file's name belongs to some people."""
 
     people: People
     shared: Collection[str]
@@ -58,19 +63,20 @@ class Traces:
     person_shapes: Collection[str]
     """The shapes of the ids that the site gives to people."""
 
-    def owns(self, row: Row) -> bool | None:
+    def matches_row(self, row: RawRow) -> bool | None:
         """Return whether the row is theirs, or None if that cannot be told."""
         text = " ".join(row.cells)
         compacted = compact(text)
-        if not any(needle in compacted for needle in self._needles):
+        if not any(term in compacted for term in self._search_terms):
             return False
         person, record = row.key("person"), row.key("id")
         if person in self.people.persons or record in self.people.records:
             return True
-        ids = {as_key(cell) for cell in row.cells} & self.people.ids
+        # Else weigh their ids and details in any cell against signs of somebody else.
+        ids = {normalise_id(cell) for cell in row.cells} & self.people.ids
         details = self._details_in(row.cells)
         own, is_mentioned = details.difference(self.shared), bool(self._id_pattern.search(text))
-        if self._is_a_strangers(row, text):
+        if self._has_another_id(row, text):
             return None if is_mentioned or len(own) > 1 else False
         if any(map(is_distinctive, ids)) or (ids and own):
             return True
@@ -78,11 +84,11 @@ class Traces:
             return clues > self._contradictions(row, own) or None
         return None if ids and not (person or record) else False
 
-    def are_in(self, text: str) -> bool:
+    def matches_text(self, text: str) -> bool:
         """Return whether any text quotes an id of theirs, or a detail that only they have."""
         return bool(self._id_pattern.search(text) or self._details_in([text]) - {*self.shared})
 
-    def are_named_by(self, name: str, *, holds_them: bool = False) -> bool:
+    def matches_name(self, name: str, *, holds_them: bool = False) -> bool:
         """Return whether a file or a sheet is named after them.
 
         If it holds their rows, then a short id or a part of a name is enough.
@@ -98,7 +104,7 @@ class Traces:
         return bool(re.search(mention_pattern(ids), name, re.IGNORECASE)) or any(
             all(map(has, _words(detail)))
             or (len(compact(detail)) >= 8 and compact(detail) in compact(name))
-            or (holds_them and any(has(word) for word in _words(detail) if _is_telling(word)))
+            or (holds_them and any(has(word) for word in _words(detail) if _is_identifying(word)))
             for detail in details
         )
 
@@ -113,7 +119,7 @@ class Traces:
         return {each for each in self.people.details if compact(each) not in self.shared}
 
     @cached_property
-    def _needles(self) -> set[str]:
+    def _search_terms(self) -> set[str]:
         return set(map(compact, self.people.ids | self.own_details))
 
     @cached_property
@@ -137,7 +143,7 @@ class Traces:
             )
         }
 
-    def _is_a_strangers(self, row: Row, text: str) -> bool:
+    def _has_another_id(self, row: RawRow, text: str) -> bool:
         """Look for another person's id in its column, or anywhere by its shape."""
         ids = {word for word in re.findall(r"[\w-]+", text) if shape(word) in self.person_shapes}
         if len(row.cells) == len(row.columns) and self._could_be_an_id(row.key("person") or ""):
@@ -147,12 +153,12 @@ class Traces:
         )
 
     def _could_be_an_id(self, cell: str) -> bool:
-        """A date, a word or a measurement has only slipped into the column of ids."""
+        """Rule out a date, a word or a measurement that has slipped into the column of ids."""
         if DATE.match(cell) or DECIMAL.fullmatch(cell) or not re.search(r"\d", cell):
             return False
         return is_distinctive(cell) or not self.people.persons <= self.distinctive_ids
 
-    def _contradictions(self, row: Row, own: set[str]) -> int:
+    def _contradictions(self, row: RawRow, own: set[str]) -> int:
         """Count the cells that are not theirs, and are private or shaped like their numbers."""
         shapes = {shape(each) for each in self._details if re.search(r"\d{7}", each)}
         cells = {each for each in map(compact, row.cells) if shape(each) in shapes}
@@ -160,19 +166,21 @@ class Traces:
         # The header says nothing of a row that is cut or shifted.
         if len(row.cells) == len(row.columns) and own <= private:
             cells |= private | {compact(row.key("id") or "")} - {""}
-        return len(cells - self._details.keys() - self._needles)
+        return len(cells - self._details.keys() - self._search_terms)
 
 
-def rejoined(rows: Iterable[Row]) -> Iterator[Row]:
+def rejoin_fragments(rows: Iterable[RawRow]) -> Iterator[RawRow]:
     """Put each row together again that a line break inside a cell has cut into fragments."""
-    following, ahead = iter(rows), deque[Row]()
+    following, ahead = iter(rows), deque[RawRow]()
     while ahead := ahead + deque(islice(following, MAX_FRAGMENTS - len(ahead))):
         row, fragments, joined = ahead[0], 1, ahead[0]
         for count, fragment in enumerate(islice(ahead, 1, None), 2):
             if not _continues(joined, fragment):
                 break
             cells = [*joined.cells[:-1], f"{joined.cells[-1]} {fragment.cells[0]}"]
-            joined = Row(joined.lines + fragment.lines, [*cells, *fragment.cells[1:]], row.columns)
+            joined = RawRow(
+                joined.lines + fragment.lines, [*cells, *fragment.cells[1:]], row.columns
+            )
             if len(joined.cells) == len(row.columns):
                 row, fragments = joined, count
         for _ in range(fragments):
@@ -180,16 +188,22 @@ def rejoined(rows: Iterable[Row]) -> Iterator[Row]:
         yield row
 
 
-def _continues(row: Row, fragment: Row) -> bool:
-    """Judge by the number of cells. A whole row goes on only from a column of free text."""
+def _continues(row: RawRow, fragment: RawRow) -> bool:
+    """Tell by the number of cells whether a fragment goes on from a row."""
     width, last = len(row.columns), len(row.cells) - 1
     if width < 3 or last + len(fragment.cells) > width or fragment.lines[0] > row.lines[-1] + 2:
         return False
     if width in (len(row.cells), len(fragment.cells)):
+        # A row that has all its cells goes on only from a column of free text.
         return is_private(row.columns[last])
     # Two short rows that begin with ids of one shape are two rows.
     first, second = row.cells[0], fragment.cells[0]
     return not (re.search(r"\d", first) and shape(first) == shape(second))
+
+
+def normalise_id(typed: str) -> str:
+    """Return one id as `columns.ids.normalise_ids` would give it."""
+    return re.sub(FLOATED_ID, r"\1", typed.strip())
 
 
 def is_private(column: Field | None) -> bool:
@@ -222,8 +236,8 @@ def _words(text: str) -> list[str]:
     return re.sub(NOT_A_LETTER_OR_DIGIT, " ", text).split()
 
 
-def _is_telling(text: str) -> bool:
-    """A name, an address or a long number tells people apart. A date or a measurement does not."""
+def _is_identifying(text: str) -> bool:
+    """Tell a name, an address or a long number from a date or a measurement."""
     if DATE.match(text) or DECIMAL.fullmatch(text):
         return False
     letters = "".join(filter(str.isalpha, text))
