@@ -17,7 +17,7 @@ from riskward.jobs.night import run_night
 from riskward.jobs.runtime.lock import holding_lock
 from riskward.jobs.runtime.open_site import changing_records
 from riskward.jobs.session import open_site
-from riskward.models.scorecard.predict import predict
+from riskward.models.scorecard.scoring import predict
 from riskward.paths import SiteFolder
 from riskward.types.replay import ASSUMED_LAG, Replay
 from riskward.warehouse.ingest.loading import land_source, load_first_files

@@ -26,13 +26,8 @@ from riskward.config.settings import Settings
 from riskward.warehouse.readers.isolation import ReaderDiedError, ReaderTimeoutError, call_isolated
 
 # More than this is reported as not searched, which bounds the time and the memory used.
-MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MAX_LINE_LENGTH, MAX_LINES = (
-    1 << 30,
-    1 << 27,
-    1 << 20,
-    5_000_000,
-)
-MAX_COLUMNS, MAX_CELLS = 2_000, 5_000_000
+MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MAX_LINE_LENGTH = 1 << 30, 1 << 27, 1 << 20
+MAX_LINES, MAX_COLUMNS, MAX_CELLS = 5_000_000, 2_000, 5_000_000
 UNREADABLE = (
     *(OSError, EOFError, RuntimeError, ValueError, LookupError),
     *(csv.Error, zlib.error, zipfile.BadZipFile, ReaderDiedError, ReaderTimeoutError),
