@@ -12,7 +12,7 @@ from riskward.paths import SiteFolder, replacing
 from riskward.reports.spreadsheet import write_frame
 from riskward.types.export import PortableModel, Scored
 from riskward.types.load import LoadSummary
-from riskward.warehouse.export import files as offsite
+from riskward.warehouse.export.files import load_like_site, score_loaded, score_typed, typed_files
 from riskward.warehouse.export.select import portable_model, select_in
 from riskward.warehouse.export.spark import score_on_spark
 from riskward.warehouse.ingest.load_names import with_file_names
@@ -45,8 +45,8 @@ def score_files(
         raise SettingsError(f"--out {out} must name a file in a folder that exists, and no input.")
     with TemporaryDirectory(prefix="riskward-") as scratch:
         parquet, loads = Path(scratch) / "scores.parquet", list[LoadSummary]()
-        if files := offsite.typed_files(sources):
-            offsite.score_typed(model, files, parquet)
+        if files := typed_files(sources):
+            score_typed(model, files, parquet)
         else:
             loads = _clean_and_score(folder, model, sources, parquet)
         scores = pl.scan_parquet(parquet)
@@ -65,8 +65,8 @@ def _clean_and_score(
     folder: SiteFolder, model: PortableModel, sources: Sequence[Source], parquet: Path
 ) -> list[LoadSummary]:
     with Warehouse.open(parquet.parent, read_settings(folder.settings)) as scratch:
-        offsite.load_like_site(scratch, folder.warehouse, sources)
-        offsite.score_loaded(scratch, model).write_parquet(parquet)
+        load_like_site(scratch, folder.warehouse, sources)
+        score_loaded(scratch, model).write_parquet(parquet)
         return with_file_names(published.loads(scratch.database), scratch.folder)
 
 

@@ -1,37 +1,32 @@
-"""A person's word on a model or an alert. Each ends by publishing."""
+"""A person's decisions about a model or an alert. Each ends by publishing."""
 
 from datetime import date
 
 from riskward.errors import QueryError, SettingsError
 from riskward.jobs.runtime.open_site import OpenSite
-from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.monitor import monitor
 from riskward.jobs.steps.publish import publish
+from riskward.jobs.steps.retrain import keep_waiting
 from riskward.jobs.steps.score import score_records
 from riskward.types.history import StoredModel
 from riskward.warehouse.models.history import find_model, last_run, read_models
-from riskward.warehouse.models.store import (
-    VOID,
-    model_in_service,
-    outdated_share,
-    put_in_service,
-    set_waiting,
-)
+from riskward.warehouse.models.service import put_in_service
+from riskward.warehouse.models.store import model_in_service, usability
 from riskward.warehouse.monitoring.alerts import mark_acknowledged
 
 
 def promote(site: OpenSite, model_id: int, today: date) -> StoredModel:
-    """Later nights may replace it again, if promotion is automatic."""
-    return _serve(site, find_model(site.warehouse.database, model_id), today, held=False)
+    """Put a model in service. Later nights may replace it again, if promotion is automatic."""
+    return _serve(site, find_model(site.warehouse.database, model_id), today, pinned=False)
 
 
 def roll_back(
     site: OpenSite, model_id: int | None, outcome: str | None, today: date
 ) -> StoredModel:
-    """To this model, or else to the one that served before. It stays until it is released."""
+    """Go back to this model, or else to the one that served before, and pin it there."""
     database = site.warehouse.database
     if model_id is not None:
-        return _serve(site, find_model(database, model_id), today, held=True)
+        return _serve(site, find_model(database, model_id), today, pinned=True)
     serving = find_model(database, None, outcome)
     earlier = [
         model
@@ -43,17 +38,19 @@ def roll_back(
             f"No model served before model {serving.model_id}. To keep that one in service, "
             f"name it: riskward models rollback {serving.model_id}"
         )
-    return _serve(site, earlier[-1], today, held=True)
+    return _serve(site, earlier[-1], today, pinned=True)
 
 
 def release(site: OpenSite, outcome: str | None, today: date) -> StoredModel:
+    """Unpin the model in service, so that a better one may replace it."""
     serving = find_model(site.warehouse.database, None, outcome)
     if not serving.held:
         raise QueryError(f"Model {serving.model_id} is not held, so there is nothing to release.")
-    return _serve(site, serving, today, held=False)
+    return _serve(site, serving, today, pinned=False)
 
 
 def acknowledge(site: OpenSite, alert_id: int, reason: str, today: date) -> None:
+    """Mark an open alert as needing no more attention, and keep the reason with it."""
     if not reason.strip():
         raise SettingsError("Say why the alert needs no more attention: it is kept with the alert.")
     if not mark_acknowledged(site.warehouse.database, alert_id, reason, today):
@@ -61,26 +58,25 @@ def acknowledge(site: OpenSite, alert_id: int, reason: str, today: date) -> None
     publish(site, today)
 
 
-def _serve(site: OpenSite, model: StoredModel, today: date, *, held: bool) -> StoredModel:
+def _serve(site: OpenSite, model: StoredModel, today: date, *, pinned: bool) -> StoredModel:
     warehouse, outcome = site.warehouse, model.outcome
     # Its scores count as the last night's, since the clinic sees them before the next results.
     run = last_run(warehouse.database)
     with warehouse.transaction():
-        put_in_service(warehouse, outcome, model.model_id, held=held)
+        put_in_service(warehouse, model.model_id, pinned=pinned)
         if outcome not in site.outcomes or not (serving := model_in_service(warehouse, outcome)):
             raise SettingsError(
                 f"Model {model.model_id} needs a column that the settings no longer use that way. "
                 "Restore the settings, or choose another from: riskward models list"
             )
-        if outdated_share(warehouse, serving) > VOID:
+        if usability(warehouse, serving) == "void":
             raise QueryError(
                 f"Model {model.model_id} is an old challenger or was made under a wrong clock, or "
                 "most of what it learned from has since changed. "
                 "Choose another from: riskward models list"
             )
         if not model.in_service:
-            set_waiting(warehouse, outcome, None)
-            keep_alerts(site, run.night, outcome, "update", [])
+            keep_waiting(site, run.night, outcome, None)
     score_records(site, run, outcome)
     monitor(site, run.night)
     publish(site, today)

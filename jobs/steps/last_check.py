@@ -2,13 +2,9 @@
 
 from datetime import date, timedelta
 
-from riskward.models.updating.plausibility import (
-    MAX_ODDS_RATIO,
-    MAX_ODDS_RATIO_WHILE_WAITING,
-    is_leap,
-    odds_ratio,
-)
+from riskward.models.updating import plausibility
 from riskward.types.alert import RECENT_DAYS, Alert
+from riskward.types.alert_kinds import alert_for
 from riskward.types.figures import Estimate
 from riskward.warehouse.models.store import ServingModel, read_model
 from riskward.warehouse.monitoring.arrivals import sample_checkups
@@ -34,24 +30,21 @@ def check_update(
     new = read_model(warehouse.database, warehouse.layout, model_id)
     assert new is not None
     features = sample_checkups(warehouse)[0].features.tail(COMPARED_RECORDS)
-    auc = max(new.auc_interval, newest_auc or new.auc_interval, key=lambda each: each.lower)
-    limit = MAX_ODDS_RATIO_WHILE_WAITING if is_waiting else MAX_ODDS_RATIO
-
-    def waiting(cause: str, **facts: float | str) -> Alert:
-        return Alert(
-            "model_waiting", "watch", cause, new.outcome, facts={"model": model_id, **facts}
-        )
-
+    validated = Estimate(new.auc, new.auc_lower, new.auc_upper)
+    auc = max(validated, newest_auc or validated, key=lambda each: each.lower)
+    limit = plausibility.MAX_ODDS_RATIO_WHILE_WAITING if is_waiting else plausibility.MAX_ODDS_RATIO
     before: ServingModel | None = serving
     while before:
         is_recent = night - before.trained_on <= timedelta(RECENT_DAYS)
-        ratio = odds_ratio(before, new, features) if len(features) else 1
+        ratio = plausibility.odds_ratio(before, new, features) if len(features) else 1
         # Positives come back sooner, so a model of the first results is expected to run high.
         is_expected = before.is_provisional and is_recent and ratio < 1
         if (factor := max(ratio, 1 / ratio)) > limit and not is_expected:
-            return waiting("odds_leap", factor=factor, way="higher" if ratio > 1 else "lower")
-        if is_leap(before.auc_upper, auc.lower):
-            return waiting("auc_leap", before=before.auc, after=auc.value)
+            way = "higher" if ratio > 1 else "lower"
+            return alert_for("odds_leap", new.outcome, model=model_id, factor=factor, way=way)
+        if plausibility.is_leap(before.auc_upper, auc.lower):
+            aucs = {"before": before.auc, "after": auc.value}
+            return alert_for("auc_leap", new.outcome, model=model_id, **aucs)
         if before.replaced is None or not is_recent:
             break
         before = read_model(warehouse.database, warehouse.layout, before.replaced)

@@ -23,9 +23,9 @@ def find_leaking(warehouse: Warehouse, records: TrainingSet) -> dict[str, str]:
     sample, encoding = encode_sample(
         records.features, records.labels, records.persons, records.weights
     )
-    vouched = _vouched(warehouse)
+    approved = _approved_features(warehouse)
     leaks = {encoding.names[leak.column]: leak.by for leak in find_leaks(sample)}
-    return {name: by for name, by in leaks.items() if name not in vouched}
+    return {name: by for name, by in leaks.items() if name not in approved}
 
 
 def raise_leaks(site: OpenSite, outcome: str, leaking: Mapping[str, str], night: date) -> None:
@@ -41,8 +41,8 @@ def leaks_among(site: OpenSite, outcome: str, records: TrainingSet, night: date)
 
     Unlike `init` and a study, a night can also tell which columns came only after the results.
     """
-    vouched = _vouched(site.warehouse)
-    late = [name for name in late_columns(site.warehouse, outcome) if name not in vouched]
+    approved = _approved_features(site.warehouse)
+    late = [name for name in late_columns(site.warehouse, outcome) if name not in approved]
     # A late column must not be what bears out another.
     timely = pl.DataFrame([column for column in records.features if column.name not in late])
     leaking = find_leaking(site.warehouse, replace(records, features=timely))
@@ -51,5 +51,5 @@ def leaks_among(site: OpenSite, outcome: str, records: TrainingSet, night: date)
     return list(leaking)
 
 
-def _vouched(warehouse: Warehouse) -> set[str]:
+def _approved_features(warehouse: Warehouse) -> set[str]:
     return {field.name for field in warehouse.layout.features if field.rules.feature}

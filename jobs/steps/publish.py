@@ -9,8 +9,8 @@ from riskward.paths import replacing
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.spreadsheet import write_frame
 from riskward.warehouse.ingest.private_cells import fetch_for_worklist
-from riskward.warehouse.models.store import retire_former_outcomes
-from riskward.warehouse.publishing.snapshots import publish_snapshot, store
+from riskward.warehouse.models.service import retire_former_outcomes
+from riskward.warehouse.publishing.snapshots import publish_snapshot, save_working_file
 from riskward.warehouse.publishing.worklist import Phrases, read_worklist, refresh_worklist
 
 SLOTS = {"feature": "{0}", "value": "{1}", "typical": "{2}", "effect": "{3}"}
@@ -24,7 +24,7 @@ def publish(site: OpenSite, today: date) -> None:
         former = retire_former_outcomes(site.warehouse)
         refresh_worklist(site.warehouse, phrases)
         fetch_for_worklist(site.warehouse)
-    store(site.warehouse, site.folder)
+    save_working_file(site.warehouse, site.folder)
     publish_snapshot(site.warehouse, site.folder, today)
     _write_worklists(site, former)
 

@@ -18,9 +18,9 @@ class Curve:
     """A number's term: a quadratic in `value - centre` from each start to the next."""
 
     starts: Floats
-    """Rising, from -inf."""
+    """They rise, from -inf."""
     coefficients: Floats
-    """For each piece, its constant, slope and curve."""
+    """Each piece has a row: its constant, slope and curve."""
     centre: float
     missing: float
 
@@ -28,12 +28,12 @@ class Curve:
     def quadratic(
         cls, coefficients: Floats | Sequence[float], centre: float, missing: float = 0.0
     ) -> Self:
-        """One piece for all values."""
+        """Return a curve with one piece for all values."""
         return cls(np.array([-np.inf]), np.array([coefficients], dtype=float), centre, missing)
 
     @classmethod
     def limited(cls, coefficients: Floats, centre: float, limit: float) -> Self:
-        """A quadratic that stays level wherever it would pass the limit, either way."""
+        """Return a quadratic that stays level wherever it would pass the limit, either way."""
         if limit == np.inf:
             return cls.quadratic(coefficients, centre)
         constant, slope, curve = coefficients
@@ -41,28 +41,28 @@ class Curve:
             [np.roots([curve, slope, constant + side]) for side in (-limit, limit)]
         )
         crossings = np.array(sorted(set(roots[np.isreal(roots)].real)))
-        reach = 2 * np.abs(crossings).max(initial=0) + 1
-        edges = np.concatenate([[-reach], crossings, [reach]])
-        heights = np.polyval(coefficients[::-1], (edges[:-1] + edges[1:]) / 2)[:, None]
-        pieces = np.where(abs(heights) > limit, np.sign(heights) * [limit, 0, 0], coefficients)
+        half_width = 2 * np.abs(crossings).max(initial=0) + 1
+        edges = np.concatenate([[-half_width], crossings, [half_width]])
+        middles = np.polyval(coefficients[::-1], (edges[:-1] + edges[1:]) / 2)[:, None]
+        pieces = np.where(abs(middles) > limit, np.sign(middles) * [limit, 0, 0], coefficients)
         return cls(np.append(-np.inf, crossings + centre), pieces, centre, 0.0)
 
     @classmethod
-    def through(cls, knots: Floats, heights: Floats, missing: float) -> Self:
-        """Straight lines between the points, and level beyond them."""
+    def through(cls, knots: Floats, contributions: Floats, missing: float) -> Self:
+        """Return the curve that joins the points with straight lines and is level beyond them."""
         centre = float(knots[len(knots) // 2])
         coefficients = np.zeros((len(knots) + 1, 3))
-        coefficients[1:-1, 1] = np.diff(heights) / np.diff(knots)
-        coefficients[1:, 0] = heights - coefficients[1:, 1] * (knots - centre)
-        coefficients[0, 0] = heights[0]
+        coefficients[1:-1, 1] = np.diff(contributions) / np.diff(knots)
+        coefficients[1:, 0] = contributions - coefficients[1:, 1] * (knots - centre)
+        coefficients[0, 0] = contributions[0]
         return cls(np.append(-np.inf, knots), coefficients, centre, missing)
 
     def __call__(self, values: Floats) -> Floats:
         constant, slope, curve = self._pieces_at(values).T
         distance = values - self.centre
-        heights: Floats = constant + distance * (slope + distance * curve)
-        heights[np.isnan(values)] = self.missing
-        return heights
+        contributions: Floats = constant + distance * (slope + distance * curve)
+        contributions[np.isnan(values)] = self.missing
+        return contributions
 
     def _pieces_at(self, values: Floats) -> Floats:
         if len(self.starts) == 1:
@@ -72,18 +72,18 @@ class Curve:
         return self.coefficients.take(pieces, axis=0)
 
     def scaled(self, factor: float, shift: float = 0.0) -> Self:
-        """This term times the factor, plus the shift."""
+        """Return this term times the factor, plus the shift."""
         coefficients = self.coefficients * factor + [shift, 0, 0]
         return replace(self, coefficients=coefficients, missing=self.missing * factor + shift)
 
     def about(self, centre: float) -> Self:
-        """The same function, written around another centre."""
+        """Return the same function, written around another centre."""
         step = centre - self.centre
         moved = self.coefficients @ [[1, 0, 0], [step, 1, 0], [step**2, 2 * step, 1]]
         return replace(self, coefficients=moved, centre=centre)
 
     def within(self, bounds: Bounds) -> Self:
-        """The same between the bounds, and level beyond them."""
+        """Return the curve that is the same between the bounds, and level beyond them."""
         inner = self.starts[(self.starts > bounds.lower) & (self.starts < bounds.upper)]
         starts = np.array(sorted({-np.inf, bounds.lower, *inner, bounds.upper}))
         coefficients = np.zeros((len(starts), 3))
@@ -94,19 +94,18 @@ class Curve:
 
 @dataclass(frozen=True)
 class Lookup:
-    """A category's term."""
+    """A category's term, with a contribution for each level."""
 
-    heights: Floats
-    """By level."""
+    contributions: Floats
     missing: float
 
     def __call__(self, values: Floats) -> Floats:
         levels = np.where(np.isnan(values), -1, values).astype(np.intp)
-        return np.append(self.heights, self.missing)[levels]
+        return np.append(self.contributions, self.missing)[levels]
 
     def scaled(self, factor: float, shift: float = 0.0) -> Self:
-        """This term times the factor, plus the shift."""
-        return type(self)(self.heights * factor + shift, self.missing * factor + shift)
+        """Return this term times the factor, plus the shift."""
+        return type(self)(self.contributions * factor + shift, self.missing * factor + shift)
 
 
 @dataclass(frozen=True)
@@ -117,31 +116,27 @@ class Additive:
     terms: Mapping[int, Curve | Lookup]
 
     def logits(self, values: Floats) -> Floats:
-        """One for each row."""
-        curves = [self.terms.get(column) for column in range(values.shape[1])]
-        plain = [term for term in curves if isinstance(term, Curve) and len(term.starts) == 1]
-        if plain and len(plain) == len(curves):
-            return _sum_of_quadratics(plain, values) + self.intercept
+        """Return the logit of each row."""
         logits = np.full(len(values), self.intercept)
         for column, term in self.terms.items():
             logits += term(values[:, column])
         return logits
 
     def scaled(self, factor: float) -> Self:
-        """With every logit multiplied by the factor."""
+        """Return the model with every logit multiplied by the factor."""
         terms = {column: term.scaled(factor) for column, term in self.terms.items()}
         return type(self)(self.intercept * factor, terms)
 
     def shifted(self, shift: float) -> Self:
-        """With the shift added to every logit."""
+        """Return the model with the shift added to every logit."""
         return replace(self, intercept=self.intercept + shift)
 
     def renumbered(self, columns: Sequence[int]) -> Self:
-        """For a wider matrix, given that this was fitted on these of its columns."""
+        """Return the model for a wider matrix, of which it was fitted on these columns."""
         return replace(self, terms={columns[index]: term for index, term in self.terms.items()})
 
     def within(self, ranges: Mapping[int, Bounds]) -> Self:
-        """With each number's term level beyond its range."""
+        """Return the model with each number's term level beyond its range."""
         terms = {
             column: term.within(ranges[column]) if isinstance(term, Curve) else term
             for column, term in self.terms.items()
@@ -152,20 +147,3 @@ class Additive:
 def as_block(row: Floats, records: int) -> Floats:
     """The row for each record of a block. NumPy takes twice as long to broadcast a short row."""
     return np.tile(row, (min(records, BLOCK), 1))
-
-
-def _sum_of_quadratics(curves: list[Curve], values: Floats) -> Floats:
-    """With one piece for every column, as naive Bayes has, the sum is two matrix products."""
-    constants, slopes, bends = np.vstack([curve.coefficients for curve in curves]).T.copy()
-    centres, gaps = np.array([(curve.centre, curve.missing) for curve in curves]).T.copy()
-    sums = np.full(len(values), constants.sum())
-    tiled = as_block(centres, len(values))
-    for start in range(0, len(values), BLOCK):
-        block = sums[start : start + BLOCK]
-        distances = values[start : start + BLOCK] - tiled[: len(block)]
-        if (missing := np.isnan(distances)).any():
-            distances[missing] = 0
-            block += missing @ (gaps - constants)
-        block += distances @ slopes
-        block += np.square(distances, out=distances) @ bends
-    return sums

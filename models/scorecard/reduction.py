@@ -29,16 +29,16 @@ def to_scorecard(
         if np.isnan(values).all():
             intercept += term.missing
             continue
-        heights = term(values)
-        mean = float(heights @ shares)
+        contributions = term(values)
+        mean = float(contributions @ shares)
         intercept += mean
-        importance = float(np.abs(heights - mean) @ shares)
+        importance = float(np.abs(contributions - mean) @ shares)
         if importance > NO_EFFECT:
             typical = _typical(values, weights, is_level=isinstance(term, Lookup))
             stored = _stored(term.scaled(1, shift=-mean), typical, importance, column, encoding)
-            # The gaps pull the term one way, and the values together pull it as far the other.
-            from_gaps = 2 * abs(stored.missing) * float(np.isnan(values) @ shares)
-            terms.append(replace(stored, missing_importance=from_gaps))
+            # Missing values pull the term one way, and the others pull it as far the other way.
+            from_missing = 2 * abs(stored.missing) * float(np.isnan(values) @ shares)
+            terms.append(replace(stored, missing_importance=from_missing))
     total = sum(term.importance for term in terms)
     terms = [
         replace(t, importance=t.importance / total, missing_importance=t.missing_importance / total)
@@ -48,7 +48,7 @@ def to_scorecard(
 
 
 def _typical(values: Floats, weights: Floats, is_level: bool) -> float:
-    """The commonest level, or the median: either way a value that some record has."""
+    """Return the commonest level or the median, either of which some record has."""
     filled = ~np.isnan(values)
     if is_level:
         return float(np.bincount(values[filled].astype(np.intp), weights[filled]).argmax())
@@ -65,8 +65,8 @@ def _stored(
     name, missing = encoding.names[column], float(term.missing)
     if isinstance(term, Lookup):
         levels = encoding.categories[column]
-        heights = dict(zip(levels, term.heights.tolist(), strict=True))
-        return CategoryTerm(name, heights, missing, levels[int(typical)], importance)
+        contributions = dict(zip(levels, term.contributions.tolist(), strict=True))
+        return CategoryTerm(name, contributions, missing, levels[int(typical)], importance)
     rows = np.column_stack([term.starts, term.about(typical).coefficients])
     pieces = tuple(Piece(*row) for row in rows.tolist())
     return NumberTerm(name, pieces, missing, typical, importance)

@@ -21,10 +21,10 @@ from riskward.types.monitoring import Results
 OLD_TO_RECENT = 1 / 3
 """When recent records lead, how many from before the shift are taken for each one since."""
 MIN_RECORDS = 500
-MIN_OF_A_CLASS = 5 * MIN_PER_CLASS
+MIN_RECENT_PER_CLASS = 5 * MIN_PER_CLASS
 
 Fit = Callable[[slice], TrainedModel]
-"""Trains on a slice of the history."""
+"""A function that trains on a slice of the history."""
 
 
 @dataclass(frozen=True)
@@ -39,33 +39,38 @@ class History:
     records_a_day: float | None = None
     untested: Untested | None = None
 
-    def can_teach(self, part: slice, people: int = MIN_PER_CLASS) -> bool:
+    def can_train(self, part: slice, people: int = MIN_PER_CLASS) -> bool:
+        """Tell whether this part has enough people of each class to train on."""
         return fewest_people(self.results.labels[part] == 1, self.persons[part]) >= people
 
     def recent_part(self, end: int, onset: int | None) -> slice:
-        """The records since a shift, with older ones only to make up the numbers."""
+        """Return the records since a shift, with older ones only to make up the numbers."""
         if onset is None:
             return slice(0, end)
         since = len(self.results[:end].since(onset))
         count = max(int(since * (1 + OLD_TO_RECENT)), MIN_RECORDS)
-        while count < end and not self.can_teach(slice(end - count, end), MIN_OF_A_CLASS):
+        while count < end and not self.can_train(slice(end - count, end), MIN_RECENT_PER_CLASS):
             count *= 2
         return slice(max(end - count, 0), end)
 
 
 class Challenger(NamedTuple):
+    """A refit on part of the history, with its logits for the newest results and their verdict."""
+
     trained: TrainedModel
     part: slice
     logits: Floats
-    """For the newest results."""
     comparison: Comparison
 
 
 def best_challenger(
     history: History, split: int, onset: int | None, rival: Floats, fit: Fit
 ) -> Challenger:
-    """After a shift, old records mislead if other things now carry the risk, and still teach if
-    only its level moved. Where they are most of the records, both are tried."""
+    """Train on the results before `split`, and compare with the rival's logits for the rest.
+
+    After a shift, old records mislead if other things now carry the risk, and still help if only
+    its level moved. Where they are most of the records, both are tried.
+    """
     parts = [history.recent_part(split, onset)]
     if parts[0].start > split / 2:
         parts.append(slice(0, split))
@@ -73,14 +78,14 @@ def best_challenger(
     def trial(part: slice) -> Challenger:
         trained = fit(part)
         logits = predict(trained, history.features[split:])["logit"].to_numpy()
-        logits = level_since(onset, trained, history.results[part])(logits)
+        logits = intercept_since(onset, trained, history.results[part])(logits)
         return Challenger(trained, part, logits, compare(history.results[split:], rival, logits))
 
     return max(map(trial, parts), key=lambda challenger: challenger.comparison.saving)
 
 
-def level_since(onset: int | None, trained: TrainedModel, results: Results) -> Recalibration:
-    """Sets the level by the records since the shift, which older ones would pull astray."""
+def intercept_since(onset: int | None, trained: TrainedModel, results: Results) -> Recalibration:
+    """Fit an intercept to the records since the shift alone, as older ones would bias it."""
     since = results if onset is None else results.since(onset)
     logits = logit(trained.held_out_risks)[len(results) - len(since) :]
     prior = Prior(offset_doubt=0.5)

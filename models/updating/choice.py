@@ -9,7 +9,7 @@ from riskward.models.metrics.logistic import expit, logit
 from riskward.models.scorecard.scoring import predict
 from riskward.models.training.recalibration import Recalibration
 from riskward.models.training.tiers import CEILINGS, choose_cuts
-from riskward.models.updating.challenger import Fit, History, best_challenger, level_since
+from riskward.models.updating.challenger import Fit, History, best_challenger, intercept_since
 from riskward.models.updating.gate import (
     Comparison,
     can_compare,
@@ -24,16 +24,18 @@ from riskward.types.monitoring import Change, Incumbent, Results, SuspectedOffse
 from riskward.types.scorecard import Cuts
 
 ALWAYS_FITTED = 20_000
-LEAST_GROWTH = 0.01
+MIN_GROWTH = 0.01
 STABLE_CUTS = 0.01
 """The share of people that new cuts must move, beyond their own noise, to be taken."""
 
 
 @dataclass(frozen=True)
 class Update:
+    """The change that was chosen, with the model that it gives and the evidence for it."""
+
     change: Change
     model: Incumbent
-    """To put in service; with `keep`, the challenger that did no better."""
+    """The model to put in service, or with `keep`, the challenger that did no better."""
     trained: TrainedModel
     """The refit that was chosen, or else the challenger that was not."""
     trained_on: slice
@@ -48,13 +50,13 @@ class Update:
 
 
 def is_worth_a_fit(
-    history: History, model: Incumbent, suspicion: SuspectedOffset | None, since_last_fit: int
+    history: History, model: Incumbent, suspected: SuspectedOffset | None, since_last_fit: int
 ) -> bool:
-    """On a large site, one more night of results gives the same challenger as the last did."""
+    """Tell whether to fit a challenger. On a large site one more night seldom changes it."""
     total = len(history.results)
-    if total <= ALWAYS_FITTED or since_last_fit >= LEAST_GROWTH * total:
+    if total <= ALWAYS_FITTED or since_last_fit >= MIN_GROWTH * total:
         return True
-    regime = find_regime(history.results, model, suspicion)
+    regime = find_regime(history.results, model, suspected)
     has_shifted = regime.onset is not None and regime.suspected_offset is None
     return has_shifted or choose_correction(regime, model).change != "keep"
 
@@ -62,23 +64,24 @@ def is_worth_a_fit(
 def choose_update(
     history: History,
     model: Incumbent,
-    suspicion: SuspectedOffset | None,
+    suspected: SuspectedOffset | None,
     fit: Fit,
     tiers: TierSettings,
 ) -> Update:
+    """Choose a refit if it wins on the newest results, or else a correction, or else no change."""
     results, total = history.results, len(history.results)
-    regime = find_regime(results, model, suspicion)
+    regime = find_regime(results, model, suspected)
     recent, correction = regime.results, choose_correction(regime, model)
     # A suspicion that the results do not bear out is no reason to forget the past.
     borne_out = regime.suspected_offset is None or correction.change != "keep"
     onset = regime.onset if regime.onset is not None and borne_out else model.shift_onset
 
-    held_back = min(max(history.new_results, 0), len(recent), total // 2) // 2
-    if not history.can_teach(slice(total - held_back)):
-        held_back = 0
-    split = total - held_back
+    test_size = min(max(history.new_results, 0), len(recent), total // 2) // 2
+    if not history.can_train(slice(total - test_size)):
+        test_size = 0
+    split = total - test_size
     newest = results[split:]
-    rival = fit_correction(recent[: len(recent) - held_back], correction.prior)(newest.logits)
+    rival = fit_correction(recent[: len(recent) - test_size], correction.prior)(newest.logits)
     trained, part, logits, comparison = best_challenger(history, split, onset, rival, fit)
 
     why: str | None = case_for_refit(comparison, results[part.start :], model)
@@ -86,13 +89,13 @@ def choose_update(
         change: Change = "refit"
         part = history.recent_part(total, onset if part.start else None)
         trained = fit(part)
-        base, line = Incumbent.of(trained, 0), level_since(onset, trained, results[part])
+        base, line = Incumbent.of(trained, 0), intercept_since(onset, trained, results[part])
         judged, carry = replace(newest, logits=logits), Recalibration()
         latest = results if onset is None else results.since(onset)
     elif correction.change != "keep":
         change, base, line, carry = correction.change, model, correction.line, correction.line
         why = "settled" if correction.settles else change
-        judged, latest = replace(recent, logits=correction.foretold), recent
+        judged, latest = replace(recent, logits=correction.prequential_logits), recent
         unweighted = replace(recent, weights=np.ones(len(recent)))
         comparison = compare(unweighted, recent.logits, judged.logits)
     else:
@@ -120,7 +123,7 @@ def _cuts(
     latest: Results,
     tiers: TierSettings,
 ) -> Cuts:
-    """The policy's cuts on the latest records, unless cuts that move nobody come to the same.
+    """Return the policy's cuts on the latest records, unless cuts that move nobody are as good.
 
     Those are the old cuts, when the update puts the risks back where they were, and the old cuts
     carried along the line, when the risks have really changed.

@@ -16,13 +16,13 @@ from riskward.types.monitoring import Incumbent, Results
 
 MARGIN = 5.0
 MARGIN_AFTER_SHIFT = 2.0
-"""Less, since the shift itself has already passed a test that allows for looking every night."""
+"""It is smaller, since the shift has already passed a test that allows for looking every night."""
 MARGIN_FOR_SLOPE = 3.0
-"""Over a new intercept alone."""
-SMALLEST_CHANGE = 0.1
-"""In logits: about a tenth of a risk. Less is not worth a new model."""
-SMALLEST_SLOPE = 0.1
-SLOPE_DOUBT = 0.3
+"""A new slope must save this much more than a new intercept alone."""
+MIN_CHANGE = 0.1
+"""A smaller change of the logit, about a tenth of a risk, is not worth a new model."""
+MIN_SLOPE = 0.1
+SLOPE_PRIOR_SD = 0.3
 ROUNDS = 5
 MORE_DATA = 1.5
 FAR_MORE_DATA = 4.0
@@ -30,15 +30,17 @@ Z_FOR_REFIT = 3.0
 Z_WITH_MORE_DATA = 1.0
 """With more records than the incumbent, a refit is likely better before any result is seen.
 With far more, it need only be no worse."""
-SMALLEST_SAVING = 0.003
+MIN_SAVING = 0.003
 """The share of the log loss that a refit must save to be worth moving people between tiers."""
-MIN_OF_A_CLASS = 10
+MIN_COMPARED_PER_CLASS = 10
 
 
 class Correction(NamedTuple):
+    """A new intercept or slope for the model in service, or none."""
+
     change: Literal["keep", "intercept", "slope"]
     prior: Prior
-    foretold: Floats
+    prequential_logits: Floats
     """The regime's logits, each corrected by the results before it alone."""
     line: Recalibration = Recalibration()
     rough: bool = True
@@ -48,24 +50,29 @@ class Correction(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """The log loss that a challenger saves, as a share of its rival's, and the z-score of that."""
+
     results: int
     saving: float
-    """As a share of the rival's log loss."""
     z: float
 
 
 def choose_correction(regime: Regime, model: Incumbent) -> Correction:
-    """The smallest of keeping, a new intercept and a new slope that the results call for."""
+    """Return the least of keeping, a new intercept and a new slope that the results call for."""
     results = regime.results
 
     def trial(change: Literal["intercept", "slope"], prior: Prior) -> Correction:
-        return Correction(change, prior, _foretell(results, prior), fit_correction(results, prior))
+        return Correction(
+            change, prior, _prequential(results, prior), fit_correction(results, prior)
+        )
 
     def loss(correction: Correction) -> float:
-        return float(log_losses(correction.foretold, results.labels).sum())
+        return float(log_losses(correction.prequential_logits, results.labels).sum())
 
     def loss_for_everyone(correction: Correction) -> float:
-        return float(log_losses(correction.foretold, results.labels) @ _worth(results))
+        return float(
+            log_losses(correction.prequential_logits, results.labels) @ _ess_weights(results)
+        )
 
     def size(correction: Correction) -> float:
         moves = np.abs(correction.line(results.logits) - results.logits)
@@ -73,17 +80,17 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
 
     keep = Correction("keep", Prior(offset_doubt=0), results.logits)
     best = level = trial("intercept", Prior(offset_doubt=0.5))
-    smallest = SMALLEST_CHANGE
+    smallest = MIN_CHANGE
     if (offset := regime.suspected_offset) is not None:
         # The features tell the lab's offset more exactly than months of results could.
         suspected = trial("intercept", Prior(offset, 0.02 + abs(offset) / 10))
         if loss(suspected) < loss(level) + MARGIN_AFTER_SHIFT:
             best = suspected._replace(rough=False)
         smallest /= 2
-    slope = trial("slope", Prior(offset_doubt=0.5, slope_doubt=SLOPE_DOUBT))
+    slope = trial("slope", Prior(offset_doubt=0.5, slope_doubt=SLOPE_PRIOR_SD))
     # A slope that only the high tier vouches for would swing the risks of all the others.
     gain = min(each(best) - each(slope) for each in (loss, loss_for_everyone))
-    if slope.line.slope >= SMALLEST_SLOPE and gain >= MARGIN_FOR_SLOPE:
+    if slope.line.slope >= MIN_SLOPE and gain >= MARGIN_FOR_SLOPE:
         best = slope
     margin = MARGIN if regime.onset is None else MARGIN_AFTER_SHIFT
     harmless = loss_for_everyone(best) <= loss_for_everyone(keep)
@@ -92,13 +99,13 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
     # A correction made as soon as the evidence allowed is rough, and errs on the large side.
     settling = regime.onset is None and 0 < model.shift_results <= len(results) / MORE_DATA
     error = fit_line(results.logits, results.labels, level.prior)[1][0]
-    if settling and size(level) >= max(SMALLEST_CHANGE / 2, error):
+    if settling and size(level) >= max(MIN_CHANGE / 2, error):
         return level._replace(settles=True)
     return keep
 
 
 def fit_correction(results: Results, prior: Prior) -> Recalibration:
-    """Fitted on results that count once each, then levelled for everyone that they stand for."""
+    """Fit a line to the unweighted results, then set its level for everyone that they stand for."""
     line = fit_line(results.logits, results.labels, prior)[0]
     if not (prior.offset_doubt and len(results) and np.ptp(results.weights)):
         return line
@@ -108,18 +115,18 @@ def fit_correction(results: Results, prior: Prior) -> Recalibration:
 
 
 def offset_for_everyone(logits: Floats, results: Results, prior: Prior) -> float:
-    """What gives `logits` the right mean risk when mostly the high tier is tested.
+    """Return the offset that gives `logits` the right mean risk when testing is selective.
 
     The weighted share of positives would rest on the audit sample's few cases, and a plain offset
     would hold for the high tier alone. But testing follows the results' own logits, so a line
     through those is fair to every tier.
     """
-    line = fit_line(results.logits, results.labels, prior._replace(slope_doubt=SLOPE_DOUBT))[0]
+    line = fit_line(results.logits, results.labels, prior._replace(slope_doubt=SLOPE_PRIOR_SD))[0]
     return fit_line(logits, expit(line(results.logits)), Prior(), results.weights)[0].intercept
 
 
 def compare(newest: Results, rival: Floats, challenger: Floats) -> Comparison:
-    """Paired, and weighted so that it speaks for everyone and not for the tested alone."""
+    """Compare two log losses in pairs, weighted to stand for everyone and not only the tested."""
     if not len(newest):
         return Comparison(0, 0.0, 0.0)
     shares = newest.weights / newest.weights.sum()
@@ -131,33 +138,34 @@ def compare(newest: Results, rival: Floats, challenger: Floats) -> Comparison:
 
 
 def can_compare(newest: Results) -> bool:
-    return bool(min(newest.labels.sum(), (1 - newest.labels).sum()) >= MIN_OF_A_CLASS)
+    """Tell whether there are enough results of each class to compare two models on."""
+    return bool(min(newest.labels.sum(), (1 - newest.labels).sum()) >= MIN_COMPARED_PER_CLASS)
 
 
 def case_for_refit(
-    comparison: Comparison, taught: Results, model: Incumbent
+    comparison: Comparison, training: Results, model: Incumbent
 ) -> Literal["refit", "outgrown"] | None:
-    """The more a refit is `taught` beyond the incumbent, the less it has to show.
+    """Return why a refit should serve, if it should. The more data it has, the less it must show.
 
-    Results count for what they are worth: a few heavy weights can leave thousands of new ones
-    teaching less than the old did alone.
+    The effective sample size counts: a few heavy weights can leave thousands of new results
+    worth less than the old were alone.
     """
-    growth = _worth(taught).sum() / _worth(taught[: model.records]).sum()
+    growth = _ess_weights(training).sum() / _ess_weights(training[: model.records]).sum()
     needed = Z_WITH_MORE_DATA if growth >= MORE_DATA else Z_FOR_REFIT
-    if comparison.z >= needed and comparison.saving >= SMALLEST_SAVING:
+    if comparison.z >= needed and comparison.saving >= MIN_SAVING:
         return "refit"
     return "outgrown" if growth >= FAR_MORE_DATA and comparison.z > -Z_WITH_MORE_DATA else None
 
 
-def _worth(results: Results) -> Floats:
-    """The weights, scaled to the number of equal results that they are worth."""
+def _ess_weights(results: Results) -> Floats:
+    """Return the weights, scaled to add up to the effective sample size."""
     if not 0 < results.labels.sum() < len(results):
         return results.weights / float(results.weights.max())
     return as_evidence(results.weights, results.labels == 1)
 
 
-def _foretell(results: Results, prior: Prior) -> Floats:
-    """In rounds that double in length, so that few results go by before the first fit."""
+def _prequential(results: Results, prior: Prior) -> Floats:
+    """Correct each logit by earlier results alone, in rounds that start short and then double."""
     ends = [len(results) >> halvings for halvings in reversed(range(ROUNDS))]
     return np.concatenate(
         [

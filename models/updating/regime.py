@@ -16,32 +16,34 @@ ENOUGH_RESULTS = 2000
 
 
 class Regime(NamedTuple):
+    """The results that describe the site as it is now."""
+
     results: Results
     onset: int | None
-    """Of a lasting shift that the model does not yet allow for."""
+    """The first day of a lasting shift that the model does not yet allow for."""
     suspected_offset: float | None = None
 
 
-def find_regime(results: Results, model: Incumbent, suspicion: SuspectedOffset | None) -> Regime:
-    """`results` carry the logits of the model in service, held out where it trained on them."""
+def find_regime(results: Results, model: Incumbent, suspected: SuspectedOffset | None) -> Regime:
+    """Find the current regime, given results with the model's out-of-sample logits."""
     start = min(results.days[-1] - 365, results.days[-min(ENOUGH_RESULTS, len(results))])
     if model.shift_onset is not None and model.shift_onset <= results.days[-1]:
         start = max(start, model.shift_onset)
     recent = results.since(int(start))
     evidence = _evidence_from(recent, model.shift_results or model.records)
     clearest = int(evidence.argmax())
-    if suspicion and len(since := recent.since(suspicion.onset)):
+    if suspected and len(since := recent.since(suspected.onset)):
         # The features date a shift far better than the results can.
         place = len(recent) - len(since)
         if evidence[clearest] < max(SHIFT_EVIDENCE, evidence[place] + SHIFT_EVIDENCE / 2):
-            return Regime(since, suspicion.onset, suspicion.offset)
+            return Regime(since, suspected.onset, suspected.offset)
     if evidence[clearest] >= SHIFT_EVIDENCE:
         return Regime(recent[clearest:], int(recent.days[clearest]))
     return Regime(recent, None)
 
 
 def _evidence_from(results: Results, learned_from: int) -> Floats:
-    """For each result, half the score statistic for another intercept and slope from there on.
+    """Return half the score statistic for another intercept and slope from each result on.
 
     The model's own line is only as sure as the results that it was `learned_from`. Enough new
     ones would otherwise show its sampling error as a shift, and have the earlier ones forgotten.

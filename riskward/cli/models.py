@@ -1,4 +1,4 @@
-"""`models`."""
+"""The `models` commands."""
 
 from __future__ import annotations
 

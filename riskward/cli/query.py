@@ -1,4 +1,4 @@
-"""`sql` and `explain`."""
+"""The `sql` and `explain` commands."""
 
 from __future__ import annotations
 

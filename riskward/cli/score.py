@@ -1,4 +1,4 @@
-"""`score` and `export`."""
+"""The `score` and `export` commands."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ def score(site: Site, files: tuple[str, ...], out: str, **options: Any) -> None:
     """Score files with the model in service, and store nothing."""
     scored = site.score(*files, out=out, **options)
     for load in scored.loads:
-        troubles = {
+        problems = {
             f"{counted(load.issues, 'cell')} not taken as typed": load.issues,
             f"{counted(load.rows_set_aside or 0, 'row')} set aside": load.rows_set_aside,
             f"{counted(load.held, 'record')} held, as a unit or a column looks wrong": load.held,
         }
-        if found := [words for words, count in troubles.items() if count]:
+        if found := [words for words, count in problems.items() if count]:
             click.echo(f"{load.file}: {', '.join(found)}.")
     click.echo(f"{counted(scored.records, 'record')} written to {out}.")
     if scored.without_risk:

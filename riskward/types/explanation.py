@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Contribution(NamedTuple):
+    """What one term adds to a record's logit, with the record's value and the typical one."""
+
     feature: str
     value: str | None
     typical: str
@@ -15,7 +17,7 @@ class Contribution(NamedTuple):
 
 @dataclass(frozen=True)
 class Explanation:
-    """The baseline and the contributions add up to the logit of the risk."""
+    """A record's risk for one outcome. The baseline and the contributions add up to its logit."""
 
     outcome: str
     risk: float
@@ -25,4 +27,4 @@ class Explanation:
     coverage: float
     baseline: float
     contributions: Sequence[Contribution]
-    """Strongest first."""
+    """The strongest comes first."""

@@ -9,7 +9,7 @@ from riskward.types.scorecard import Bounds, Cuts, Scorecard
 
 @dataclass(frozen=True)
 class PortableModel:
-    """Holds all that it takes to score a table shaped like `clean_records`."""
+    """A model with all that it takes to score a table shaped like `clean_records`."""
 
     outcome: str
     model_id: int
@@ -25,7 +25,7 @@ class PortableModel:
 
 @dataclass(frozen=True)
 class Scored:
-    """Says how many records `score` wrote, and how its files were read."""
+    """A summary of how many records `score` wrote, and how its files were read."""
 
     records: int
     without_risk: int

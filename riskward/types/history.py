@@ -36,10 +36,11 @@ class StoredModel:
     tested_share: float
     untested_differ: Mapping[str, str]
     importances: Mapping[str, float]
-    """Of the features that it uses, largest first."""
+    """The importance of each term, largest first."""
 
     @property
     def status(self) -> str:
+        """Return where the model stands, in the words of `riskward models list`."""
         if self.in_service:
             return "in service, held" if self.held else "in service"
         return "retired" if self.promoted else "rejected" if self.change == "keep" else "offered"

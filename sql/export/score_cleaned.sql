@@ -1,3 +1,4 @@
+-- The risks of the records in a scratch warehouse, in the files' order. A held record gets none.
 select
     record_id,
     case when not is_held then risk end as risk,

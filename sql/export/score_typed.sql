@@ -1,1 +1,2 @@
+-- Streams the exported SELECT into a Parquet file.
 copy ({{ select }}) to {{ path | literal }} (format parquet)

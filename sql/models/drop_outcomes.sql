@@ -1,4 +1,4 @@
--- An outcome that has left the settings leaves no alert behind. Gives those that have a model.
+-- Clears the alerts of the outcomes that have left the settings, and gives those that have a model.
 update alerts set state = 'cleared', cleared_on = (select today from store.site)
 where state <> 'cleared' and outcome is not null and not list_contains($kept, outcome);
 

@@ -1,6 +1,9 @@
-{# Under their own names. No header starts with a space, so the columns beside them do. #}
-{% macro features(fields) %}
+{# The features under their own names, each clipped if it is in `bounds`. No header starts with a
+   space, so the columns that are selected beside them do, and no name can clash. #}
+{% from "scoring/macros.sql" import clip %}
+{% macro features(fields, bounds={}) %}
 {% for field in fields %}
-    {{ field.stored | identifier }} as {{ field.name | identifier }},
+    {% set value, pair = field.stored | identifier, bounds.get(field.name) %}
+    {{ clip(value, "%.17e" % pair.lower, "%.17e" % pair.upper) if pair else value }} as {{ field.name | identifier }},
 {% endfor %}
 {% endmacro %}

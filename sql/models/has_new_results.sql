@@ -1,3 +1,4 @@
+-- Whether the digest of the results in store.balances differs from the one that retraining last saw.
 select not exists (
     from store.monitored
     where outcome = $outcome

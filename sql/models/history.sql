@@ -1,3 +1,4 @@
+-- Every row of models, with the importances of its terms, for `riskward models`.
 with features as (select distinct model_id, feature, importance from model_terms where feature is not null),
 importances as (
     select model_id, map_from_entries(list((feature, importance) order by importance desc, feature)) as importances

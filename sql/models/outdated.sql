@@ -19,8 +19,6 @@ known as (
     semi join (from store.cohort where outcome = $outcome and is_eligible) using (record_id)
 )
 select case
-    -- Under a wrong clock, it took results that were still to come for untested.
-    when (select is_misdated from store.lineage where model_id = $model_id) then 1.0
     -- A new intercept or slope keeps no list of its results, so any load that it saw may be behind it.
     when exists (
         from serving, store.loads

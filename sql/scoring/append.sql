@@ -1,3 +1,5 @@
+-- Stores the frame `scored` in scores, and retires the scores that it replaces. A record with no
+-- value that the model uses is noted as unscorable, so that it is not tried again.
 insert into store.unscorable
 select $outcome, version_id, $model_id from scored where coverage = 0 and $has_terms;
 

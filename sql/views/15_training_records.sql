@@ -1,4 +1,4 @@
--- A new intercept or slope shares the records of the model that it corrects.
+-- Each model's training records. A new intercept or slope shares those of the model that it corrects.
 create or replace view training_records as
 select
     outcome,

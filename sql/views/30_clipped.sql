@@ -1,3 +1,4 @@
+-- For each outcome, the current records with their numbers clipped to the model in service's bounds.
 {% from "scoring/macros.sql" import clip %}
 {% for outcome in layout.outcomes %}
 {% set view = ("clipped_" ~ outcome.name) | identifier %}

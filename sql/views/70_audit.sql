@@ -1,5 +1,5 @@
+-- Traces any score, however old, to the model, code, settings, file rows and terms that made it.
 {% from "scoring/explain.sql" import explain with context %}
--- From any score, however old, to all that made it.
 create or replace view score_audit as
 select
     scores.score_id as score_id, scores.outcome as outcome, record_id, scored_on, risk, logit, tier,

@@ -21,7 +21,7 @@ ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Typed(NamedTuple):
-    """Holds an expression and its type: number, text, date, boolean or null."""
+    """An expression and its type: number, text, date, boolean or null."""
 
     sql: exp.Expr
     type: str
@@ -103,7 +103,7 @@ def _apply(node: exp.Expr, operands: list[str]) -> Typed | None:
 
 
 def _apply_to_text(node: exp.Expr) -> Typed | None:
-    """Engines differ on a backslash in a pattern, and on the case of letters beyond ASCII."""
+    # Engines differ on a backslash in a pattern, and on the case of letters beyond ASCII.
     is_ascii = all(each.name.isascii() for each in node.root().find_all(exp.Literal))
     if isinstance(node, exp.Lower | exp.Upper) and is_ascii:
         return Typed(node, "text")

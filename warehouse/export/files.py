@@ -72,7 +72,7 @@ def score_loaded(scratch: Warehouse, model: PortableModel) -> pl.DataFrame:
 
 
 def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:
-    """A file to score needs no id of the site's: `record_id` will do, or else its cells."""
+    """Return the key columns that the files have. For an id, `record_id` will do, or none."""
     records, known = scratch.settings.records, scratch.layout.by_name
     headers = {fold(header) for file in files for header in file.headers}
     names = {fold(known[header].name) if header in known else header for header in headers}

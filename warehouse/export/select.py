@@ -15,7 +15,7 @@ from riskward.types.scorecard import MIN_COVERAGE_FOR_LOW
 from riskward.warehouse.columns.layout import read_layout
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.export.eligibility import portable_condition
-from riskward.warehouse.models.store import read_serving
+from riskward.warehouse.models.store import read_model
 
 DIALECTS = ("duckdb", "postgres", "spark")
 # PostgreSQL cuts a longer name short, without a word.
@@ -30,7 +30,7 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
     if len(chosen) != 1:
         raise QueryError(f"Name one outcome with --outcome. {did_you_mean(outcome or '', names)}")
     [name] = chosen
-    if (model := read_serving(database, layout, name)) is None:
+    if (model := read_model(database, layout, outcome=name)) is None:
         raise QueryError(
             f'"{name}" has no model in service, or its model uses a column that the settings have '
             "since changed. Run a night with `riskward run`."

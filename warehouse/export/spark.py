@@ -18,7 +18,7 @@ OPTIONS: dict[str, Any] = {
 def score_on_spark(
     model: PortableModel, paths: Sequence[str], out: str, master: str | None
 ) -> Scored:
-    """The paths are Spark's, so they may name a cluster's file system."""
+    """Score Parquet files on Spark. The paths may name a cluster's file system."""
     try:
         from pyspark.errors import AnalysisException
         from pyspark.sql import SparkSession

@@ -7,11 +7,12 @@ from riskward.warehouse.db.database import Database
 
 
 def read_models(database: Database) -> list[StoredModel]:
+    """Return every model, oldest first."""
     return [StoredModel(**row) for row in database.dicts("models/history")]
 
 
 def find_model(database: Database, model_id: int | None, outcome: str | None = None) -> StoredModel:
-    """By its id, or else the one in service."""
+    """Return the model with this id, or else the one in service, or raise `QueryError`."""
     models = read_models(database)
     if model_id is None:
         found = [m for m in models if m.in_service and outcome in (None, m.outcome)]
@@ -27,4 +28,6 @@ def find_model(database: Database, model_id: int | None, outcome: str | None = N
 
 
 def last_run(database: Database) -> Run:
-    return Run(*database.rows("models/last_run")[0])
+    """Return the site's latest run."""
+    [row] = database.dicts("runs/last")
+    return Run(row["run_id"], row["night"])

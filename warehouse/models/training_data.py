@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from riskward.types.model import TrainingSet, Untested
+from riskward.types.monitoring import SuspectedOffset, to_day
 from riskward.types.scorecard import Bounds
 from riskward.warehouse.working import Warehouse
 
@@ -19,7 +20,7 @@ MAX_UNTESTED = 20_000
 
 
 class ResultCounts(NamedTuple):
-    """What has become of an outcome's results since its latest model."""
+    """The numbers of an outcome's results, now and at its latest model."""
 
     results: int
     complete: int
@@ -29,6 +30,7 @@ class ResultCounts(NamedTuple):
     seen: int | None
     """How many there were for the latest model, if it has ever had one."""
     arrived: bool
+    """Whether any complete results have come since then."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class WeightedResults:
     """Records with a result, each with the number of records that it stands for."""
 
     keys: pl.DataFrame
-    """record, person, date, label and weight."""
+    """Its columns are record, person, date, label and weight."""
     features: pl.DataFrame
 
     def __getitem__(self, rows: slice | pl.Series) -> Self:
@@ -55,56 +57,63 @@ class WeightedResults:
 
     @cached_property
     def people(self) -> tuple[int, int]:
-        """How many have a positive result, and how many a negative one."""
+        """Return how many people have a positive result, and how many a negative one."""
         persons, is_positive = self.keys["person"], self.keys["label"] == 1
         return persons.filter(is_positive).n_unique(), persons.filter(~is_positive).n_unique()
 
     def in_order_of_ids(self) -> Self:
+        """Return the records sorted by id, so that no fit depends on the order of loading."""
         return self[self.keys["record"].arg_sort()]
 
     def without_bounds(self) -> TrainingSet:
+        """Return these records as a training set that has no clipping bounds yet."""
         persons = self.keys["person"].rank("dense").to_numpy().astype(np.int64)
         labels, weights = self.keys["label"].to_numpy(), self.keys["weight"].to_numpy()
         return TrainingSet(self.features, labels, persons, weights, {})
 
 
 def results_changed(warehouse: Warehouse, outcome: str) -> bool:
-    """Since `note_weighed`, by what monitoring has summed up. It is far quicker than counting."""
+    """Tell from monitoring's digests whether any result has changed since `note_results_seen`."""
     return bool(warehouse.database.value("models/has_new_results", outcome=outcome))
 
 
-def note_weighed(warehouse: Warehouse, outcome: str) -> None:
-    warehouse.database.run("models/note_weighed", outcome=outcome)
+def note_results_seen(warehouse: Warehouse, outcome: str) -> None:
+    """Note that retraining has considered the results as they now stand."""
+    warehouse.database.run("models/note_results_seen", outcome=outcome)
 
 
 def read_result_counts(warehouse: Warehouse, outcome: str) -> ResultCounts:
-    return ResultCounts(*warehouse.database.rows("models/news", outcome=outcome)[0])
+    """Count the outcome's results, and compare them with those of its latest model."""
+    return ResultCounts(*warehouse.database.rows("models/result_counts", outcome=outcome)[0])
 
 
 def read_all_results(
     warehouse: Warehouse, outcome: str, *, most: int = MAX_RECORDS
 ) -> WeightedResults:
-    """As a first model needs them, in no order."""
-    return _read(warehouse, "models/training_set", outcome, most)
+    """Return every record with a result, or a weighted sample of `most` of them, in no order."""
+    return _read(warehouse, "models/all_results", outcome, most)
 
 
 def read_weighted_results(warehouse: Warehouse, outcome: str) -> WeightedResults:
-    """The results that retraining may use, oldest first, weighted by the chance of being tested.
+    """Return the results for retraining, oldest first, weighted by the chance of being tested.
 
     Their keys also have the day, and the held_out_risk under the model in service.
     """
-    return _read(warehouse, "models/weighed", outcome, MAX_RECORDS)
+    return _read(warehouse, "models/weighted_results", outcome, MAX_RECORDS)
 
 
-def read_untested(warehouse: Warehouse, outcome: str, weighed: WeightedResults) -> Untested | None:
+def read_untested(
+    warehouse: Warehouse, outcome: str, results: WeightedResults, counts: ResultCounts
+) -> Untested | None:
     """Return a sample of those who went untested, from the month of these results' first day on."""
-    fields = warehouse.layout.features
-    since = weighed.keys["day"][0].replace(day=1) if "day" in weighed.keys else date.min
+    if not (counts.unlabelled and (fields := warehouse.layout.features)):
+        return None
+    since = results.keys["day"][0].replace(day=1) if "day" in results.keys else date.min
     most = min(MAX_UNTESTED, warehouse.settings.resources.training_records(len(fields)))
     frame = warehouse.database.frame(
         "models/untested", outcome=outcome, fields=fields, since=since, most=most
     )
-    if frame.is_empty() or not fields:
+    if frame.is_empty():
         return None
     days, totals, *features = frame.get_columns()
     return Untested(pl.DataFrame(features), days.cast(pl.Int64).to_numpy(), totals[0] / len(days))
@@ -113,26 +122,49 @@ def read_untested(warehouse: Warehouse, outcome: str, weighed: WeightedResults) 
 def read_training_data(
     warehouse: Warehouse, outcome: str, *, most: int = MAX_RECORDS
 ) -> TrainingData:
+    """Return the records that a first model would be trained on."""
     return to_training_data(warehouse, read_all_results(warehouse, outcome, most=most))
 
 
-def to_training_data(warehouse: Warehouse, weighed: WeightedResults) -> TrainingData:
-    weighed = weighed.in_order_of_ids()
+def to_training_data(warehouse: Warehouse, results: WeightedResults) -> TrainingData:
+    """Put the records in the order of their ids, and add their clipping bounds."""
+    results = results.in_order_of_ids()
     training_set = replace(
-        weighed.without_bounds(),
-        bounds=_bounds(warehouse, weighed.features),
+        results.without_bounds(),
+        bounds=_bounds(warehouse, results.features),
         records_a_day=records_a_day(warehouse),
     )
-    return TrainingData(weighed.keys["record"], weighed.keys["date"], training_set)
+    return TrainingData(results.keys["record"], results.keys["date"], training_set)
 
 
 def records_a_day(warehouse: Warehouse) -> float | None:
+    """Return how many checkups the site sees on a working day, or None if it has no dates."""
     rate: float | None = warehouse.database.value("models/records_a_day")
     return rate
 
 
+def late_columns(warehouse: Warehouse, outcome: str) -> list[str]:
+    """Return the features that reach their records only after the results, as a follow-up does."""
+    fields = warehouse.layout.features
+    rows = warehouse.database.rows("models/late_columns", outcome=outcome, fields=fields)
+    return [name for (name,) in rows]
+
+
+def read_result_dates(warehouse: Warehouse, outcome: str, record_ids: pl.Series) -> pl.Series:
+    """Return the day that each of these records' result came, or null if the files do not say."""
+    dates = warehouse.database.frame("models/result_dates", outcome=outcome)
+    records = record_ids.to_frame("record_id")
+    return records.join(dates, "record_id", "left", maintain_order="left")["result_date"]
+
+
+def read_suspected_offset(warehouse: Warehouse, outcome: str) -> SuspectedOffset | None:
+    """Return the offset in the logits that monitoring puts down to a shifted reading, if any."""
+    rows = warehouse.database.rows("models/suspected_offset", outcome=outcome)
+    return next((SuspectedOffset(to_day(onset), offset) for onset, offset in rows), None)
+
+
 def _read(warehouse: Warehouse, template: str, outcome: str, most: int) -> WeightedResults:
-    """Fewer records than `most`, where so many would not fit in memory."""
+    """Read at most `most` records, and fewer where so many would not fit in memory."""
     fields = warehouse.layout.features
     most = min(most, warehouse.settings.resources.training_records(len(fields)))
     frame = warehouse.database.frame(template, outcome=outcome, fields=fields, most=most)
@@ -144,7 +176,8 @@ def _read(warehouse: Warehouse, template: str, outcome: str, most: int) -> Weigh
 
 def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
     model = warehouse.settings.model
-    names = [column.name for column in features if _is_continuous(column, model.few_values)]
+    names = [column.name for column in features if column.dtype.is_float()]
+    names = [name for name in names if features[name].drop_nulls().n_unique() > model.few_values]
     if not names:
         return {}
     [quantiles] = warehouse.database.rows(
@@ -155,26 +188,3 @@ def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
         upper=model.clip_upper,
     )
     return {name: Bounds(*pair) for name, pair in zip(names, quantiles, strict=True)}
-
-
-def _is_continuous(column: pl.Series, few: int) -> bool:
-    """Its first values nearly always settle that."""
-    parts = (column.head(20 * few), column)
-    return column.dtype.is_float() and any(part.drop_nulls().n_unique() > few for part in parts)
-
-
-def late_columns(warehouse: Warehouse, outcome: str) -> list[str]:
-    """Return the features that reach their records only after the results, as a follow-up does."""
-    database = warehouse.database
-    names = {name for (name,) in database.rows("models/columns_with_late_values", outcome=outcome)}
-    if not (fields := [field for field in warehouse.layout.features if field.name in names]):
-        return []
-    rows = database.rows("models/late_columns", outcome=outcome, fields=fields)
-    return [name for (name,) in rows]
-
-
-def read_result_dates(warehouse: Warehouse, outcome: str, record_ids: pl.Series) -> pl.Series:
-    """Return the day that each of these records' result came, or null if the files do not say."""
-    dates = warehouse.database.frame("models/result_dates", outcome=outcome)
-    records = record_ids.to_frame("record_id")
-    return records.join(dates, "record_id", "left", maintain_order="left")["result_date"]

@@ -12,7 +12,7 @@ from riskward.warehouse.db import undo
 from riskward.warehouse.working import Warehouse
 
 
-def store(warehouse: Warehouse, folder: SiteFolder) -> None:
+def save_working_file(warehouse: Warehouse, folder: SiteFolder) -> None:
     """Bring the working file up to date, with nothing in it that must not be published."""
     [(has_erased, first, is_bloated)] = warehouse.database.rows("upkeep/rewrite_due")
     if has_erased or is_bloated:
@@ -22,7 +22,7 @@ def store(warehouse: Warehouse, folder: SiteFolder) -> None:
 
 
 def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> None:
-    """Of what is stored."""
+    """Copy the working database to a dated snapshot, and point `warehouse.duckdb` at it."""
     earlier, first = _snapshots(folder), warehouse.database.value("upkeep/first_snapshot")
     number = max(first, _next_number(folder, 0))
     snapshot = folder.snapshots / f"{today}-{number}.duckdb"
@@ -39,7 +39,7 @@ def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> N
 
 
 def _rewrite(warehouse: Warehouse, folder: SiteFolder, first_snapshot: int) -> None:
-    """Without its free space, where deleted values stay and would be published."""
+    """Rewrite the working file without its free space, where deleted values would be published."""
     database, fresh = warehouse.database, folder.private / ".rewritten.draft"
     database.run("upkeep/rewrite", path=str(fresh), first_snapshot=first_snapshot)
     undo.adopt(folder, fresh)
@@ -51,7 +51,7 @@ def _snapshots(folder: SiteFolder) -> list[Path]:
 
 
 def _next_number(folder: SiteFolder, first: int) -> int:
-    """Always a new one: a stale log beside a reused name could be applied to it."""
+    """Return an unused number, since a stale log beside a reused name could be applied to it."""
     return max([first, *map(_number, _snapshots(folder))]) + 1
 
 
@@ -65,7 +65,7 @@ def _link(folder: SiteFolder, snapshot: Path) -> None:
 
 
 def _log_of(database: Path) -> Path:
-    """Left by an administrator who opened it for writing."""
+    """Return the write-ahead log that an administrator leaves by opening the file for writing."""
     return database.with_suffix(".duckdb.wal")
 
 

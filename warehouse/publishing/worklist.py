@@ -5,6 +5,7 @@ from typing import NamedTuple
 import polars as pl
 
 from riskward.types.terms import KINDS
+from riskward.warehouse.models.store import has_models
 from riskward.warehouse.working import Warehouse
 
 MIN_CONTRIBUTION = 0.01
@@ -12,10 +13,7 @@ MIN_CONTRIBUTION = 0.01
 
 
 class Phrases(NamedTuple):
-    """The wording of a reason: `{0}` is the feature, `{1}` its value, `{2}` the typical value.
-
-    `{3}` is the effect.
-    """
+    """The wording of reasons, with the slots {0} feature, {1} value, {2} typical and {3} effect."""
 
     if_given: str
     if_typical: str
@@ -27,7 +25,7 @@ class Phrases(NamedTuple):
 
 def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
     """Rebuild the stored worklist, and put the reasons of new scores into words."""
-    if not warehouse.database.value("scoring/last_id"):
+    if not has_models(warehouse):
         return
     warehouse.database.run(
         "worklist/refresh",

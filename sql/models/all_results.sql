@@ -1,5 +1,5 @@
 -- The records that a first model learns from: all that have a result. Past `most`, each class is
--- thinned by a hash of the id, and the rest are weighted to stand for it.
+-- subsampled by a hash of the id, and the rest are weighted to stand for it.
 {% from "models/features.sql" import features %}
 create or replace temp table usable as
 select record_id, person_id, checkup_date, version_id, label

@@ -1,1 +1,0 @@
-select coalesce(max(model_id), 0) + 1 from models

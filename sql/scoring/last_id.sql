@@ -1,1 +1,0 @@
-select coalesce(max(score_id), 0) from scores
