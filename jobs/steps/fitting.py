@@ -13,7 +13,7 @@ from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.leaks import leaks_among
 from riskward.models.metrics.logistic import logit
-from riskward.models.monitoring.judging import judge
+from riskward.models.monitoring.evaluation import evaluate
 from riskward.models.preprocessing.pruning import check_preferred
 from riskward.models.scorecard.scoring import predict
 from riskward.models.training.train import train
@@ -104,7 +104,7 @@ def challenge(
 
     update = choose_update(history, serving, suspected, fit, site.settings.tiers)
     new = _new_model(site, update, serving, counts.complete, needs_approval)
-    figures = judge(update.judged) if update.change != "keep" else {}
+    figures = evaluate(update.judged) if update.change != "keep" else {}
     if update.change in ("intercept", "slope"):
         quality = {name: figures[name] for name in ("log_loss", "brier")}
         model_id = save_model(warehouse, run, new, serving.model_id, **quality)
