@@ -1,47 +1,54 @@
-"""A site without its warehouse, so that many simulated years cost little.
+"""A stand-in for a site without its warehouse, so that many simulated years cost little.
 
-Every decision is the product's own: the weights, the alerts, the updates and the training.
-Only the book-keeping that SQL does in a real site is done here on frames.
+The weights, the detectors, the updates and the training are the product's own. The bookkeeping
+that SQL does in a real site is done here on frames, and tests/monitoring/test_stand_in.py holds
+the two equal. It leaves out the checks of files, of leaks and of the model itself, the last check
+on a very large update, and the estimates for the untested in a month without a fair audit sample.
 """
 
 from dataclasses import replace
 from datetime import date, timedelta
 
+import duckdb
 import numpy as np
 import polars as pl
-from centres import FEATURES, START
+from centres import FEATURES
 
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
-from riskward.models.metrics.logistic import expit
+from riskward.models.metrics.logistic import expit, logit
 from riskward.models.monitoring.alert_life import follow
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
-from riskward.models.monitoring.watch import FOUR_WEEKS, MIN_AUDITED, watch
+from riskward.models.monitoring.watch import FOUR_WEEKS, MIN_AUDITED, Observations, watch
 from riskward.models.scorecard.scoring import predict
-from riskward.models.training.recalibration import to_logit
 from riskward.models.training.train import train
 from riskward.models.updating.challenger import History
-from riskward.models.updating.choice import choose_update
+from riskward.models.updating.choice import choose_update, is_worth_a_fit
 from riskward.types.alert import Alert, Episode
 from riskward.types.model import TrainedModel, TrainingSet
 from riskward.types.monitoring import (
     SAMPLED_A_MONTH,
     Checkups,
-    Evidence,
     Incumbent,
     Results,
     ResultSupply,
+    to_date,
     to_day,
 )
 from riskward.types.scorecard import Bounds
 
-RESULT_DAYS = 30
+RESULT_DAYS, WORKLIST_DAYS = 30, 90
 SETTINGS, TIERS = MonitoringSettings(), TierSettings()
 PERIOD = pl.col("day").dt.month_start().alias("period")
+# A real site's seeded draws: the order of a day's records, and the audit sample.
+DRAWS = """select hash(id) % 1000000::ubigint, md5_number_lower('audit' || id) / 2 ^ 64
+from (select unnest(string_split($ids, ' ')) as id)"""
 
 
 class ArraySite:
+    """Records with their first score (`tier`, `risk`) and the last before the result (`seen_*`)."""
+
     partial = False
     """Whether only the high tier and the audit sample are tested."""
 
@@ -52,76 +59,58 @@ class ArraySite:
         self.changes: list[tuple[date, str, float]] = []
         self._episodes: dict[int, Episode] = {}
         self._raised: dict[int, tuple[date, Alert]] = {}
-        self._results_seen = len(history)
-        self.records = self._prepare(history).with_columns(
-            result_day=pl.col("day"), weight=1.0, tier=pl.lit(None, pl.String), audit=False
-        )
-        first = self._first = self._fit(self.records)
-        self.model = Incumbent.of(first, to_day(START) - 1)
-        logits = to_logit(first.held_out_risks)
-        self.records = self.records.with_columns(logit=logits, honest=logits).drop("weight")
+        self._at_refit = self._at_challenge = len(history)
+        self._arrivals: dict[date, int] = {}
+        records = self._with_draws(history).with_columns(result_day=pl.col("day"), audit=False)
+        self._first = self._fit(records.with_columns(weight=1.0))
+        self.model = Incumbent.of(self._first, to_day(history["day"].max()))
+        self.records = records.with_columns(unseen_logit=logit(self._first.held_out_risks))
 
     def night(self, night: date, new: pl.DataFrame) -> None:
-        self._score(new)
-        usable = self._usable(night)
+        """Score, monitor and retrain. After an update, score and monitor again."""
+        self._score(night, new)
+        known = self.records.drop_nulls("tier").filter(pl.col("result_day") <= night)
+        if arrived := len(known) - sum(self._arrivals.values()):
+            self._arrivals[night] = arrived
+        usable = self.weighted(night)
         sample = self.records.filter("sampled")
         checkups = Checkups(sample["day"].cast(pl.Int64).to_numpy(), sample[FEATURES])
-        judged = usable.filter(pl.col("tier").is_not_null())
+        judged = usable.drop_nulls("tier").with_columns(logit="seen_logit")
         judged = judged.filter(pl.col("day") > pl.col("day").max() - timedelta(365))
-        usable = usable.filter(pl.col("fair").fill_null(True))
-        rates = (
-            usable.group_by("day", PERIOD)
-            .agg(
-                pl.col("weight").sum(),
-                squares=(pl.col("weight") ** 2).sum(),
-                cases=pl.col("weight").dot("label"),
-            )
-            .sort("day")
+        usable, weight = usable.filter("fair"), pl.col("weight")
+        rates = usable.group_by("day", PERIOD, maintain_order=True).agg(
+            weight.sum(), squares=weight.dot(weight), cases=weight.dot("label")
         )
-        arrivals = self.records.filter(pl.col("tier").is_not_null())["result_day"]
-        arrived = arrivals.is_between(night - timedelta(FOUR_WEEKS), night, closed="right").sum()
-        supply = ResultSupply(
-            True, int(arrived), int(judged["audit"].sum()) if self.partial else None
-        )
-        evidence = Evidence(checkups, Results.of(judged), rates, supply)
-        standing = [each.alert for each in self._episodes.values() if not each.cleared_on]
-        found = watch("label", evidence, signals(checkups), self.model, standing, SETTINGS)
-        self._follow(night, found.alerts)
-        if len(judged):
-            self._retrain(night, usable, found.suspicion)
+        since = max(self._arrivals, default=night) - timedelta(FOUR_WEEKS)
+        lately = sum(count for day, count in self._arrivals.items() if day > since)
+        audited = int(judged["audit"].sum()) if judged["partial"].any() else None
+        supply = ResultSupply(True, lately, audited)
+        observed = Observations(checkups, signals(checkups), Results.of(judged), rates, supply)
+        suspicion = self._monitor(night, observed)
+        if len(usable) > self._at_challenge and self._retrain(night, usable, suspicion):
+            self._monitor(night, observed)
+
+    @property
+    def alerts(self) -> list[tuple[date, Alert]]:
+        """Return each alert as it read on the night that it reached its severity."""
+        return list(self._raised.values())
 
     def scores(self) -> pl.DataFrame:
-        """Each new record with its first score."""
-        return self.records.drop_nulls("tier").with_columns(risk=1 / (1 + (-pl.col("logit")).exp()))
+        """Return each new record with its first score."""
+        return self.records.drop_nulls("tier")
 
     def sensitivity(self, night: date) -> tuple[float, float]:
-        """The high tier's share of the cases, by the weights: a mean month's, and the year's."""
+        """Return the high tier's weighted share of the cases: a mean month's, and the year's."""
         cases = pl.col("weight") * pl.col("label")
-        share = cases.filter(pl.col("tier") == "high").sum() / cases.sum()
-        usable = self._usable(night).filter("fair", pl.col("day") < night - timedelta(31))
+        share = cases.filter(pl.col("seen_tier") == "high").sum() / cases.sum()
+        usable = self.weighted(night).drop_nulls("tier").filter("fair")
         months = usable.group_by(PERIOD).agg(share=share, audited=pl.col("audit").sum())
         reported = months.filter(pl.col("audited") >= MIN_AUDITED)["share"].drop_nans()
-        return reported.mean() or np.nan, usable.select(share).item()
+        year = usable.filter(PERIOD.max().dt.offset_by("-12mo") < PERIOD)
+        return reported.mean() or np.nan, year.select(share).item()
 
-    def _prepare(self, records: pl.DataFrame) -> pl.DataFrame:
-        draws = pl.Series(self.random.random(len(records)))
-        return records.with_columns(sampled=draws < SAMPLED_A_MONTH / pl.len().over(PERIOD))
-
-    def _score(self, new: pl.DataFrame) -> None:
-        scores = predict(self.model, new[FEATURES])
-        high = scores["tier"] == "high"
-        audit = ~high & pl.Series(self.random.random(len(new)) < SETTINGS.audit_share)
-        new = self._prepare(new).with_columns(
-            scores["tier"],
-            scores["logit"],
-            audit=audit,
-            honest=scores["logit"],
-            result_day=pl.when(high | audit | (not self.partial)).then("result_day"),
-        )
-        self.records = pl.concat([self.records, new[self.records.columns]], rechunk=False)
-
-    def _usable(self, night: date) -> pl.DataFrame:
-        """Results from before the first pending checkup, with their weights."""
+    def weighted(self, night: date) -> pl.DataFrame:
+        """Return the results from before the first pending checkup, with their weights."""
         known = (pl.col("result_day") <= night).fill_null(False)
         pending = ~known & (pl.col("day") >= night - timedelta(RESULT_DAYS))
         frontier = self.records.filter(pending)["day"].min() or night
@@ -131,52 +120,80 @@ class ArraySite:
         weights = verification_weights(strata.agg(records=pl.len(), results=pl.col("known").sum()))
         return (
             settled.filter("known")
-            .join(weights[[*keys, "weight", "fair"]], keys, "left", maintain_order="left")
-            .with_columns(weight=pl.when(pl.col("tier").is_null()).then(1.0).otherwise("weight"))
+            .join(weights.drop("records", "results"), keys, "left")
+            .with_columns(pl.col("weight").fill_null(1.0), pl.col("fair").fill_null(True))
             .filter(pl.col("weight") > 0)
+            .sort("day", "random_key", "id")
         )
 
-    def _follow(self, night: date, alerts: list[Alert]) -> None:
-        for episode in list(follow(list(self._episodes.values()), alerts, night)):
+    def _with_draws(self, records: pl.DataFrame) -> pl.DataFrame:
+        draws = duckdb.execute(DRAWS, {"ids": " ".join(records["id"])}).fetchnumpy().values()
+        keys, audit_draws = (each[: len(records)] for each in draws)
+        sampled = pl.Series(self.random.random(len(records))) < SAMPLED_A_MONTH / pl.len().over(
+            PERIOD
+        )
+        return records.with_columns(random_key=keys, audit_draw=audit_draws, sampled=sampled)
+
+    def _score(self, night: date, new: pl.DataFrame) -> None:
+        tier, risk, logits = predict(self.model, new[FEATURES])["tier", "risk", "logit"]
+        high = pl.col("tier") == "high"
+        new = self._with_draws(new).with_columns(
+            tier, risk, seen_tier=tier, seen_logit=logits, unseen_logit=logits
+        )
+        new = new.with_columns(audit=~high & (pl.col("audit_draw") < SETTINGS.audit_share))
+        if self.partial:  # Nobody is tested before the list that asks for it.
+            result_day = pl.max_horizontal("result_day", night + timedelta(1))
+            new = new.with_columns(result_day=pl.when(high | pl.col("audit")).then(result_day))
+        self.records = pl.concat([self.records, new], how="diagonal", rechunk=False)
+
+    def _monitor(self, night: date, observed: Observations):
+        standing = [each.alert for each in self._episodes.values() if not each.cleared_on]
+        found = watch("label", observed, self.model, standing, SETTINGS)
+        for episode in list(follow(list(self._episodes.values()), found.alerts, night)):
             key = episode.alert_id or len(self._episodes) + 1
             self._episodes[key] = replace(episode, alert_id=key)
             if episode.raised_on == night:
                 self._raised[key] = night, episode.alert
+        return found.suspicion
 
-    @property
-    def alerts(self) -> list[tuple[date, Alert]]:
-        """Each as it read on the night that it reached its severity."""
-        return list(self._raised.values())
-
-    def _retrain(self, night: date, usable: pl.DataFrame, suspicion) -> None:
-        history = History(
-            Results.of(usable.with_columns(logit="honest")),
-            usable[FEATURES],
-            np.arange(len(usable)),
-            len(usable) - self._results_seen,
-        )
+    def _retrain(self, night: date, usable: pl.DataFrame, suspicion) -> bool:
+        results = Results.of(usable.with_columns(logit="unseen_logit"))
+        persons = usable["id"].rank("dense").to_numpy().astype(np.int64)
+        history = History(results, usable[FEATURES], persons, len(usable) - self._at_refit)
+        if not is_worth_a_fit(history, self.model, suspicion, len(usable) - self._at_challenge):
+            return False
+        self._at_challenge = len(usable)
         update = choose_update(
             history, self.model, suspicion, lambda part: self._challenger(usable[part]), TIERS
         )
         if update.change == "keep":
-            return
-        worklist = self.records.filter(pl.col("day") >= night - timedelta(90))[FEATURES]
-        old, new = (predict(model, worklist)["tier"] for model in (self.model, update.model))
-        self.changes.append((night, update.change, (old != new).mean()))
-        self.model = update.model
-        honest = pl.Series(update.line(self.records["honest"].to_numpy()))
+            return False
+        self.model, records = update.model, self.records
+        scores = predict(self.model, records[FEATURES])
+        unseen = pl.Series(update.line(records["unseen_logit"].to_numpy()))
         if update.change == "refit":
-            self._results_seen = len(usable)
-            held_out = update.line(to_logit(update.trained.held_out_risks))
-            ids = usable[update.trained_on]["id"]
-            rescored = predict(self.model, self.records[FEATURES])["logit"]
-            honest = self.records["id"].replace_strict(ids, held_out, default=rescored)
-        self.records = self.records.with_columns(honest=honest)
+            self._at_refit = len(usable)
+            held_out = update.line(logit(update.trained.held_out_risks))
+            ids = usable[update.trained_on]["id"].sort()
+            unseen = records["id"].replace_strict(ids, held_out, default=scores["logit"])
+        # The worklist is scored again, but not the checkups from before a reading shifted.
+        since = records["day"].max() - timedelta(WORKLIST_DAYS)
+        since = max(since, to_date(update.reading_shifted or 0))
+        waiting = (records["result_day"] > night).fill_null(True) & (records["day"] >= since)
+        moved = (scores["tier"] != records["seen_tier"]).filter(waiting).mean()
+        self.changes.append((night, update.change, moved or 0.0))
+        self.records = records.with_columns(
+            unseen_logit=unseen,
+            seen_tier=scores["tier"].zip_with(waiting, records["seen_tier"]),
+            seen_logit=scores["logit"].zip_with(waiting, records["seen_logit"]),
+        )
+        return True
 
     def _challenger(self, records: pl.DataFrame) -> TrainedModel:
         if self.refits:
-            return self._fit(records)
-        return replace(self._first, held_out_risks=expit(records["honest"].to_numpy()))
+            return self._fit(records.sort("id"))
+        held_out = records.sort("id")["unseen_logit"].to_numpy()
+        return replace(self._first, held_out_risks=expit(held_out))
 
     def _fit(self, records: pl.DataFrame) -> TrainedModel:
         features = records[FEATURES]

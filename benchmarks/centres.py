@@ -15,13 +15,14 @@ PREVALENCE = 0.12
 
 
 def month_start(month: int) -> date:
+    """Return the first day of a month, counted from `START`."""
     years, month = divmod(START.month - 1 + month, 12)
     return date(START.year + years, month + 1, 1)
 
 
 @dataclass(frozen=True)
 class Disturbance:
-    """What changes, from the first day of `month` on."""
+    """A change in the centre, from the first day of `month` on."""
 
     month: int = 0
     analyser: float = 0.0
@@ -34,7 +35,7 @@ class Disturbance:
 
 
 class Centre:
-    """28 correlated labs, a third of them skewed and half seasonal, with sex and branch."""
+    """A centre with sex, branch and 28 correlated labs, a third skewed and half seasonal."""
 
     def __init__(self, seed: int, seasons: float = 0.3) -> None:
         """`seasons` is the largest amplitude of a lab's yearly wave, in standard deviations."""
@@ -60,7 +61,7 @@ class Centre:
     def months(
         self, months: range, a_month: int, disturbance: Disturbance | None = None
     ) -> pl.DataFrame:
-        """Columns: id, day, the features, label, result_day and true_risk."""
+        """Return checkups with id, day, the features, label, result_day and true_risk."""
         disturbance = disturbance or Disturbance()
         return pl.concat(
             self._month(
@@ -86,7 +87,7 @@ class Centre:
         days = np.datetime64(first) + offsets
         return pl.DataFrame(
             {
-                "id": pl.select(pl.format(f"{first:%y%m}-{{}}", pl.int_range(count))).to_series(),
+                "id": [f"{first:%y%m}-{row:05}" for row in range(count)],
                 "day": days,
                 **{f"lab_{lab + 1:02}": readings[:, lab].round(2) for lab in range(LABS)},
                 "sex": pl.Series(["F", "M"]).gather(male.astype(int)),
@@ -114,7 +115,7 @@ FEATURES = [*(f"lab_{lab + 1:02}" for lab in range(LABS)), "sex", "branch"]
 
 
 def nights(months: int, *, nightly: bool) -> list[date]:
-    """Each night sees the checkups before it."""
+    """Return the nights to run. Each sees the checkups before it."""
     if nightly:
         return [START + timedelta(day + 1) for day in range((month_start(months) - START).days)]
     return [month_start(month + 1) for month in range(months)]

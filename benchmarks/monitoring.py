@@ -25,6 +25,7 @@ Play = Callable[..., ArraySite]
 
 
 def quiet(play: Play, _: int) -> Figures:
+    """Play a year in which nothing changes."""
     site = play(12)
     severities = [alert.severity for _, alert in site.alerts]
     return {
@@ -36,6 +37,7 @@ def quiet(play: Play, _: int) -> Figures:
 
 
 def analyser(play: Play, month: int) -> Figures:
+    """Let one lab read half a standard deviation higher."""
     site = play(month + 5, Disturbance(month, analyser=0.5))
     shifts = [
         (alert.subject, alert.severity, alert.facts["others"])
@@ -51,6 +53,7 @@ def analyser(play: Play, month: int) -> Figures:
 
 
 def odds(play: Play, month: int, *, hidden: bool = False) -> Figures:
+    """Double the odds."""
     site = play(month + 5, Disturbance(month, odds=2, hidden=hidden))
     caught = any(
         alert.kind in ("calibration", "prevalence") and alert.severity == "action"
@@ -61,10 +64,12 @@ def odds(play: Play, month: int, *, hidden: bool = False) -> Figures:
 
 
 def hidden_odds(play: Play, month: int) -> Figures:
+    """Double the odds, with an analyser that raises the risks just as much."""
     return odds(play, month, hidden=True)
 
 
 def partial_testing(play: Play, _: int) -> Figures:
+    """Test only the high tier and the audit sample."""
     site = play(13, partial=True)
     scores = site.scores().filter(pl.col("day") < month_start(12))
     truth = scores.filter(tier="high")["label"].sum() / scores["label"].sum()
@@ -114,7 +119,7 @@ def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
 
 
 def _start(seed: int, options: argparse.Namespace) -> tuple[Centre, ArraySite | WarehouseSite]:
-    """A centre and its site after the first night. On arrays, a seed's scenarios share that."""
+    """Return a centre and its site after the first night, which a seed's scenarios share."""
     if seed in STARTED:
         return deepcopy(STARTED[seed])
     centre = Centre(seed, options.seasons)

@@ -17,6 +17,8 @@ CHECKUP = ["id", "day", *FEATURES]
 
 
 class WarehouseSite:
+    """A site in a temporary folder. `ArraySite` describes the methods."""
+
     partial = False
 
     def __init__(self, history: pl.DataFrame, method: str) -> None:
@@ -25,7 +27,7 @@ class WarehouseSite:
         self.site.init(
             history[[*CHECKUP, "label"]], outcome="label", id="id", date="day", model=method
         )
-        self.site.run(START)
+        run_night(self.site.folder, START, reported=False)
         self._new, self._awaited = history.clear(), history.clear()
         self._raised: dict[int, tuple[date, Alert]] = {}
 
@@ -37,10 +39,11 @@ class WarehouseSite:
         is_back = pl.col("result_day") <= night
         self._drop(self._awaited.filter(is_back)["id", "label"], "results")
         self._awaited = self._awaited.filter(~is_back)
-        run_night(self.site.folder, night)  # `Site.run` would refuse a night after today.
+        run_night(self.site.folder, night, reported=False)  # `Site.run` refuses a future night.
         if self.partial:
             asked = self.site.sql(
-                "select record_id as id from worklist where tier = 'high' or audit"
+                "select record_id as id from scores group by record_id"
+                " having arg_min(tier = 'high' or audit, score_id)"
             )
             self._awaited = pl.concat([self._awaited, new.join(asked, "id", "semi")])
         query = "select alert_id, raised_on, kind, severity, cause, subject, facts from alerts"
@@ -76,6 +79,12 @@ class WarehouseSite:
             for view in ("tier_outcomes", "recent_tier_outcomes")
         )
         return monthly, yearly
+
+    def weighted(self, night: date) -> pl.DataFrame:
+        return self.site.sql(
+            "select record_id as id, weight"
+            " from store.evidence join store.records using (version_id)"
+        )
 
     def _drop(self, rows: pl.DataFrame, name: str) -> None:
         if len(rows):
