@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from datetime import date
 from itertools import count
-from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -27,15 +27,26 @@ FORK = multiprocessing.get_context("forkserver")
 FORK.set_forkserver_preload(["riskward.site", "riskward.jobs.night", "riskward.jobs.steps.fitting"])
 
 
+class Finding(NamedTuple):
+    """What became of a command that was cut short."""
+
+    published: str
+    """What analysts saw straight afterwards: "before", "done" or "half a night"."""
+    fate: str | None
+    """Once repeated, whether the site is as if its first try had been "undone" or "kept"."""
+    differences: list[str]
+    """If it is neither, the tables and files that differ."""
+
+
 class Trial:
     """A site after one night, and files for a second that scores, retrains and sets aside."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, model=None):
         self.start, self.root, self.file = folder / "start", folder / "site", folder / "more.csv"
         rows = simulate(date(2026, 1, 1), SECOND, SECOND)
         old, new, newer = rows[:600], rows[600:1800], rows[1800:1900]
         site = Site(self.start)
-        site.init(old, outcome="h_pylori")
+        site.init(old, outcome="h_pylori", model=model)
         site.run(FIRST)
         newer.write_csv(self.file)
         new.drop("h_pylori", "result_date").write_csv(site.folder.inbox / "checkups.csv")
@@ -59,7 +70,7 @@ class Trial:
         return whole(self.root)
 
     def interrupt(self, command, seconds=None, step=None):
-        """Whether it was killed, and how long it had run."""
+        """Start a command and kill it. Return whether it was still running, and for how long."""
         child = FORK.Process(target=perform, args=(command, self.fresh(), self.file, step))
         child.start()
         start = time.monotonic()
@@ -69,23 +80,48 @@ class Trial:
         assert child.exitcode in (0, -signal.SIGKILL), child.exitcode
         return child.exitcode != 0, time.monotonic() - start
 
-    def judge(self, command):
-        assert published(self.root) in (self.before, self.done[command]), "half a night"
+    def starve(self, command, room):
+        """Run a command with this many bytes free on the site's disk. Tell whether it ran out."""
+        ballast = self.fresh().with_name("ballast")
+        with ballast.open("wb") as file:
+            os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(self.root).free - room)
+        try:
+            perform(command, self.root, self.file)
+        except DiskFullError:
+            assert command == "ingest" or "failed" in Site(self.root).status().problems
+            return True
+        finally:
+            ballast.unlink()
+        return False
+
+    def examine(self, command):
+        """Repeat a command that was cut short, and compare the site with one left in peace."""
+        seen, states = published(self.root), {"before": self.before, "done": self.done[command]}
+        state = next((name for name in states if states[name] == seen), "half a night")
         after = self.again(command)
         for fate, expected in self.finished[command].items():
             if after == expected:
-                return f"{command} {fate}"
+                return Finding(state, fate, [])
         expected = self.finished[command]["undone"]
-        raise AssertionError(
-            [name for name in after | expected if after.get(name) != expected.get(name)]
+        return Finding(
+            state, None, [n for n in after | expected if after.get(n) != expected.get(n)]
         )
+
+    def judge(self, command):
+        finding = self.examine(command)
+        assert finding.published != "half a night" and finding.fate, finding
+        return f"{command} {finding.fate}"
 
 
 def perform(command, root, file, fatal_step=None):
+    """Run a command, and die before one change of a file's name: the nth, or one on this path."""
     steps = count()
 
     def die_at_step(event, arguments):
-        if event in CHANGES_A_NAME and next(steps) == fatal_step:
+        if event not in CHANGES_A_NAME:
+            return
+        is_fatal_path = isinstance(fatal_step, str) and fatal_step in str(arguments[0])
+        if is_fatal_path or next(steps) == fatal_step:
             os.kill(os.getpid(), signal.SIGKILL)
 
     if fatal_step is not None:
@@ -163,22 +199,8 @@ def disk(folder, options):
         enough = 4 * (trial.start / "warehouse.duckdb").stat().st_size
         while fates.total() < options.times:
             command = ("run", "ingest")[fates.total() % 2]
-            trial.fresh()
-            ballast = _fill(mounted, draw.randrange(enough) if fates else 0)
-            try:
-                perform(command, trial.root, trial.file)
-                continue
-            except DiskFullError:
-                assert command == "ingest" or "failed" in Site(trial.root).status().problems
-            finally:
-                ballast.unlink()
-            fates[trial.judge(command)] += 1
+            if trial.starve(command, draw.randrange(enough) if fates else 0):
+                fates[trial.judge(command)] += 1
     finally:
         subprocess.run(["umount", "--lazy", mounted], check=True)
     print(f"{fates.total()} full disks, each made good: {dict(sorted(fates.items()))}")
-
-
-def _fill(mounted: Path, room: int) -> Path:
-    with (mounted / "ballast").open("wb") as ballast:
-        os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(mounted).free - room)
-    return mounted / "ballast"

@@ -110,6 +110,14 @@ def make_checkups(n=400, *, seed=0, first_id=0, labelled=1.0):
     )
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_waiting_for_the_disk():
+    """No test cuts the power, so a command in this process need not wait for its writes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        yield
+
+
 @pytest.fixture
 def site(tmp_path):
     return Clinic(tmp_path / "site")

@@ -7,6 +7,7 @@ import os
 import tempfile
 import zipfile
 from email import message_from_bytes
+from functools import lru_cache
 from html import unescape
 from pathlib import Path
 
@@ -19,6 +20,8 @@ RELATIONS = """
 """
 
 
+# A site holds one database under several names, and most files outlast a test's steps.
+@lru_cache(64)
 def decoded(data, suffix="", views=False):
     """A database is read table by table, since it compresses its text, and then byte by byte."""
     if data.startswith(b"PK\x03\x04"):

@@ -12,6 +12,7 @@ import pytest
 from riskward import Site
 
 OWNER, ANALYST, STRANGER, ANALYSTS = 61001, 61002, 61003, 61000
+OLD_PYTHON = os.environ.get("RISKWARD_DUCKDB_14")
 READ_EVERY_VIEW = """
 import duckdb, sys
 assert duckdb.__version__.startswith("1.4.")
@@ -82,12 +83,11 @@ def test_csv_holds_no_formula(running):
     assert printed.split() == ["'@a,b", "'=1+1,-1.5"]
 
 
+@pytest.mark.skipif(not OLD_PYTHON, reason="set RISKWARD_DUCKDB_14 to a Python with DuckDB 1.4")
 def test_a_duckdb_14_client_reads_every_view(demo):
-    if not (python := os.environ.get("RISKWARD_DUCKDB_14")):
-        pytest.skip("set RISKWARD_DUCKDB_14 to a Python that has DuckDB 1.4")
     # This rewrites the file, which must keep its old format.
     demo("forget", demo.value("select min(person_id) from worklist"), "--yes")
-    command = [python, "-c", READ_EVERY_VIEW, demo.root / "warehouse.duckdb"]
+    command = [OLD_PYTHON, "-c", READ_EVERY_VIEW, demo.root / "warehouse.duckdb"]
     counts = subprocess.check_output(command, text=True).splitlines()
     assert counts == [
         f"{name} {demo.value(f'select count(*) from {name}')}"

@@ -1,18 +1,20 @@
 import os
 import zipfile
 
+import duckdb
 import pytest
 
 
 def every_view(site):
     """A sum's last digit depends on the order of its rows."""
-    return {
-        name: sorted(
-            repr([f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row])
-            for row in site.rows(f'from "{name}"')
-        )
-        for name in site.column("show tables")
-    }
+    with duckdb.connect(site.root / "warehouse.duckdb", read_only=True) as connection:
+        return {
+            name: sorted(
+                repr([f"{cell:.9g}" if isinstance(cell, float) else cell for cell in row])
+                for row in connection.execute(f'from "{name}"').fetchall()
+            )
+            for (name,) in connection.execute("show tables").fetchall()
+        }
 
 
 def test_a_restored_site_gives_the_same_answers_from_every_view(running, other_site, checkups):

@@ -3,15 +3,19 @@ import os
 import signal
 import subprocess
 from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
 
 import polars as pl
 import pytest
 
 from riskward.jobs import night
-from riskward.jobs import session as opening
+from riskward.jobs.runtime import recovery
+from riskward.jobs.runtime.open_site import locked
 from riskward.jobs.steps import fitting
 from riskward.jobs.steps.load import load_inbox
 from riskward.paths import SiteFolder
+from riskward.warehouse.db import undo
 
 DIE_BEFORE_PUBLISHING = """
 import os, sys
@@ -26,8 +30,31 @@ def fail(*_, name="Private Name", **__):
     raise ValueError(f"could not read {name}")
 
 
-def test_a_kill_at_a_random_moment_is_made_good(endurance):
-    assert "2 kills, each made good" in endurance("kills", "--times", 2)
+@pytest.fixture(scope="module")
+def trial(tmp_path_factory):
+    """The endurance benchmark's site, and what it becomes when nothing interrupts it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+        yield import_module("faults").Trial(tmp_path_factory.mktemp("faults"), model="logistic")
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "published", "fate"),
+    [
+        ("run", "snapshots", "before", "undone"),
+        ("ingest", ".warehouse.link", "before", "kept"),
+    ],
+)
+def test_a_kill_on_touching_a_file_is_made_good(trial, command, file, published, fate):
+    was_killed, _ = trial.interrupt(command, step=file)
+    assert was_killed
+    assert trial.examine(command) == (published, fate, [])
+
+
+def test_the_trial_notices_a_kill_that_is_not_rolled_back(trial, monkeypatch):
+    trial.interrupt("run", step="snapshots")
+    monkeypatch.setattr(undo, "roll_back", lambda _: None)
+    assert "store.loads" in trial.examine("run").differences
 
 
 @pytest.fixture
@@ -44,9 +71,25 @@ def small_disk():
         yield mount
 
 
-def test_a_full_disk_is_made_good(endurance, small_disk, tmp_path):
-    small_disk(tmp_path, "256m")
-    assert "2 full disks, each made good" in endurance("disk", "--times", 2, "--keep", tmp_path)
+@pytest.fixture
+def starve(trial, small_disk, tmp_path, monkeypatch):
+    """Runs the trial's night with room for so many copies of its warehouse."""
+    small_disk(tmp_path, "128m")
+    monkeypatch.setattr(trial, "root", tmp_path / "site")
+    size = (trial.start / "warehouse.duckdb").stat().st_size
+    return lambda copies: trial.starve("run", int(copies * size))
+
+
+@pytest.mark.parametrize("copies", [0, 1.5])
+def test_a_full_disk_is_made_good(trial, starve, copies):
+    assert starve(copies)
+    assert trial.examine("run") == ("before", "undone", [])
+
+
+def test_the_trial_notices_files_that_a_full_disk_loses(trial, starve, monkeypatch):
+    monkeypatch.setattr(recovery, "_put_back", lambda path, _: path.unlink())
+    assert starve(1.5)
+    assert "store.versions" in trial.examine("run").differences
 
 
 def test_a_file_that_does_not_fit_is_not_taken_for_a_broken_one(running, checkups, small_disk):
@@ -124,6 +167,6 @@ def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
 
 
 def test_a_command_that_meets_a_night_says_who_holds_the_lock(running, checkups):
-    with opening.locked(SiteFolder(running.root), "the night of 2026-03-04"):
+    with locked(SiteFolder(running.root), "the night of 2026-03-04"):
         refusal = running.load(checkups(1, first_id=1000), status=2)
     assert f"the night of 2026-03-04 (process {os.getpid()} of" in refusal
