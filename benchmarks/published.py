@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from tables import SOURCES, tables
 
+from riskward.config.methods import PRUNED, SELECTORS
 from riskward.config.study import StudyOptions
 from riskward.jobs.study.comparison import compare_methods
-from riskward.models.study.recipes import PRUNED, SELECTORS
 from riskward.types.study import Cohort
 
 CHALLENGERS = {

@@ -16,10 +16,9 @@ from riskward.models.learners.boosting import library
 from riskward.models.study.cautions import cautions, often_missing
 from riskward.models.study.enrolment import enrol
 from riskward.models.study.factors import describe
-from riskward.models.study.learners import check_can_run
 from riskward.models.study.recipes import Recipe, recipes_of
 from riskward.models.study.series import SERIES, run_series, summarise
-from riskward.models.study.testing import run_trial
+from riskward.models.study.testing import check_can_run, run_trial
 from riskward.models.study.trials import Trial, design_of, plan_trials
 from riskward.types.study import Cohort, Study
 

@@ -12,7 +12,8 @@ from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.estimators.base import Features, ScorecardClassifier
 from riskward.models.estimators.naive_bayes import NaiveBayes, plain_smoothing
 from riskward.models.estimators.prediction_risk import logits_of, measured_risks
-from riskward.models.learners.bags import Sampler, bagged_bayes, draw_bags
+from riskward.models.methods.bayes import bagged_bayes
+from riskward.models.preprocessing.bags import Sampler, draw_bags
 from riskward.models.selection.criteria import worth_keeping
 from riskward.types.scorecard import Scorecard
 

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal, Self, get_args
 
 from numpy.typing import ArrayLike
 
-from riskward.config.model import FillRule
+from riskward.config.methods import FillRule
 from riskward.models.data.sample import Floats
 from riskward.models.estimators.base import Features, ScorecardClassifier
 from riskward.models.learners.gaussian import linear_bayes, quadratic_bayes

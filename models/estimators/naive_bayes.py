@@ -27,7 +27,7 @@ class NaiveBayes(ScorecardClassifier):
         if not self.var_smoothing >= 0:
             raise ValueError(f"var_smoothing is {self.var_smoothing}; it cannot be negative.")
         sample = self._sample(X, y, sample_weight)
-        fits = BayesFits.of(sample, [np.arange(len(sample))], self.var_smoothing)
+        fits = BayesFits.on_all(sample, self.var_smoothing)
         shares = fits.totals[:, 0] / fits.totals.sum()
         priors = shares if self.priors is None else np.asarray(self.priors, dtype=float)
         if priors.shape != (2,) or not (priors > 0).all() or not np.isclose(priors.sum(), 1):

@@ -33,7 +33,7 @@ class PredictionRiskSelector(Selector):
         if (smoothing := plain_smoothing(self.estimator)) is None:
             self.risks_ = measured_risks(self.estimator, sample, self._decoded)
         else:
-            fits = BayesFits.of(sample, [np.arange(len(sample))], smoothing)
+            fits = BayesFits.on_all(sample, smoothing)
             self.risks_ = prediction_risks(fits.terms(0, sample.values), sample)
         self.support_ = worth_keeping(self.risks_)
         return self

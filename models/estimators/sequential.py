@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv, cross_val_score
 
-from riskward.config.model import CriterionName, Direction
+from riskward.config.methods import CriterionName, Direction
 from riskward.models.data.equal_rows import group_copies
 from riskward.models.data.folds import Split, assign_folds, splits
 from riskward.models.data.sample import Flags, Floats, Sample
@@ -64,9 +64,16 @@ class SequentialSelector(Selector):
             splitter = check_cv(self.cv, sample.labels, classifier=True)
             persons = sample.persons if grouped else None
             folds = list(splitter.split(sample.values, sample.labels, persons))
-        if (smoothing := plain_smoothing(self.estimator)) is None:
-            return Refitted(self.estimator, sample, folds, self._decoded)
-        return HeldOutAuc(sample, folds, smoothing)
+        return auc_criterion(self.estimator, self._decoded, sample, folds)
+
+
+def auc_criterion(
+    estimator: Any, decoded: Callable[[Floats, Flags], Features], sample: Sample, folds: list[Split]
+) -> Criterion:
+    """Return the estimator's cross-validated AUC as a criterion. Naive Bayes needs no refitting."""
+    if (smoothing := plain_smoothing(estimator)) is None:
+        return Refitted(estimator, sample, folds, decoded)
+    return HeldOutAuc(sample, folds, smoothing)
 
 
 @dataclass(frozen=True)
@@ -79,6 +86,7 @@ class Refitted:
     decoded: Callable[[Floats, Flags], Features]
 
     def neighbours(self, chosen: Flags, candidates: list[int]) -> Floats:
+        """Return the worth of the chosen set with each candidate added or removed."""
         subsets = chosen ^ np.eye(len(chosen), dtype=bool)[candidates]
         return np.array([self._auc(subset) for subset in subsets])
 

@@ -1,15 +1,14 @@
 """Tolerance search as an estimator."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from riskward.models.estimators.base import Features, Selector
-from riskward.models.estimators.naive_bayes import plain_smoothing
-from riskward.models.estimators.sequential import Refitted
-from riskward.models.selection.criteria import Criterion, HeldOutAuc
-from riskward.models.selection.tolerance import REPEATS, Search, candidates_of, repeated_splits
+from riskward.models.estimators.sequential import auc_criterion
+from riskward.models.selection.tolerance import REPEATS, Search, candidates_of, select_by_tolerance
 
 
 class ToleranceSelector(Selector):
@@ -41,14 +40,11 @@ class ToleranceSelector(Selector):
         if not (self.tolerance >= 0 and self.rounds >= 1 and self.repeats >= 1):
             raise ValueError("tolerance cannot be negative, and rounds and repeats start at 1.")
         sample = self._sample(X, y, groups=groups)
-        folds = repeated_splits(sample, self.repeats, self.random_state)
-        criterion: Criterion
-        if (smoothing := plain_smoothing(self.estimator)) is None:
-            criterion = Refitted(self.estimator, sample, folds, self._decoded)
-        else:
-            criterion = HeldOutAuc(sample, folds, smoothing)
         self.candidates_ = candidates_of(sample)
         search = Search(self.tolerance, self.rounds, self.removing)
-        chosen = search.run(criterion, self.candidates_, sample.width)
+        criterion = partial(auc_criterion, self.estimator, self._decoded)
+        chosen = select_by_tolerance(
+            sample, criterion, self.random_state, search, self.repeats, self.candidates_
+        )
         self.support_ = np.isin(np.arange(sample.width), chosen)
         return self

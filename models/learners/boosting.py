@@ -14,7 +14,7 @@ from riskward.models.metrics.auc import auc
 from riskward.models.preprocessing.ranks import Ranks
 
 
-class Shape(NamedTuple):
+class Hyperparameters(NamedTuple):
     """A point of the grid. The defaults are LightGBM's."""
 
     learning_rate: float = 0.1
@@ -30,7 +30,7 @@ class Grid(NamedTuple):
     num_leaves: tuple[int, ...] = (4, 12, 31)
 
 
-QUICK = Shape(learning_rate=0.2, n_estimators=20, num_leaves=4)
+QUICK = Hyperparameters(learning_rate=0.2, n_estimators=20, num_leaves=4)
 """What judges a set of features, since a search fits it thousands of times."""
 FOLDS = 5
 MAX_SEARCHED_ON = 10_000
@@ -59,7 +59,7 @@ class Boosted:
     booster: Any
 
     @classmethod
-    def of(cls, sample: Sample, shape: Shape) -> Self:
+    def of(cls, sample: Sample, shape: Hyperparameters) -> Self:
         """Fit one shape."""
         ranks = Ranks.of(sample)
         return cls(ranks, _train(_ranked(sample, ranks), shape))
@@ -83,17 +83,19 @@ def thinned(sample: Sample, seed: int) -> Sample:
     )
 
 
-def tune(sample: Sample, grid: Grid, seed: int = 0) -> Shape:
+def tune(sample: Sample, grid: Grid, seed: int = 0) -> Hyperparameters:
     """The shape with the best cross-validated AUC. One fit serves every number of trees."""
     sample = thinned(sample, seed)
     folds = splits(assign_folds(sample.labels, sample.persons, FOLDS, seed))
-    totals = dict.fromkeys((Shape(*point) for point in product(*grid)), 0.0)
+    totals = dict.fromkeys((Hyperparameters(*point) for point in product(*grid)), 0.0)
     for train, test in _ranked_folds(sample, folds):
         for rate, leaves in product(grid.learning_rate, grid.num_leaves):
-            booster = _train(train, Shape(rate, max(grid.n_estimators), leaves))
+            booster = _train(train, Hyperparameters(rate, max(grid.n_estimators), leaves))
             for trees in grid.n_estimators:
                 logits = _predict(booster, test.values, trees)
-                totals[Shape(rate, trees, leaves)] += auc(logits, test.labels, test.weights)
+                totals[Hyperparameters(rate, trees, leaves)] += auc(
+                    logits, test.labels, test.weights
+                )
     return max(totals, key=totals.__getitem__)
 
 
@@ -128,7 +130,7 @@ def _ranked_folds(sample: Sample, folds: list[Split]) -> list[tuple[Sample, Samp
     return [pair for pair in pairs if all(0 < side.labels.sum() < len(side) for side in pair)]
 
 
-def _train(sample: Sample, shape: Shape) -> Any:
+def _train(sample: Sample, shape: Hyperparameters) -> Any:
     lightgbm = library()
     parameters = {
         "objective": "binary",

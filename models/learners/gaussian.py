@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskward.config.model import FillRule
+from riskward.config.methods import FillRule
 from riskward.models.data.sample import Floats, Sample
 from riskward.models.preprocessing.preparation import Preparation
 from riskward.models.scorecard.additive import Additive

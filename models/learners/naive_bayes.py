@@ -52,6 +52,11 @@ class BayesFits:
         }
         return cls(totals, centres, offsets, variances, lookups, limit)
 
+    @classmethod
+    def on_all(cls, sample: Sample, var_smoothing: float, limit: float = np.inf) -> Self:
+        """Make a single fit, on every row."""
+        return cls.of(sample, [np.arange(len(sample))], var_smoothing, limit)
+
     @cached_property
     def quadratics(self) -> Floats:
         """By power, fit and feature, the Gaussians' log-likelihood ratio; 0 where unknown."""

@@ -11,10 +11,9 @@ from riskward.models.learners.linear.likelihood import blocks
 from riskward.models.learners.linear.ridge import Ridge
 from riskward.models.learners.linear.shapes import Shapes
 from riskward.models.learners.linear.stumps import boost
-from riskward.models.learners.linear.tempered_bayes import TemperedBayes
-from riskward.models.methods import Method
-from riskward.models.preprocessing.screening import strongest_first
+from riskward.models.methods.tempered_bayes import TemperedBayes
 from riskward.models.scorecard.additive import Additive
+from riskward.models.selection.screening import strongest_first
 
 MIN_RAMPS, MAX_RAMPS = 10, 16
 MIN_BENDS = 3
@@ -32,6 +31,7 @@ class Blend:
     coefficients: Floats
     names: tuple[str, ...]
     selected: tuple[int, ...]
+    kept: None = None
 
     def logits(self, values: Floats) -> Floats:
         """A row for each record and a column for each member."""
@@ -75,6 +75,3 @@ def _detail(sample: Sample) -> tuple[list[int], list[int]]:
         ramps[weak] = np.clip(SPARE_RAMPS // len(weak), MIN_WEAK_RAMPS, MIN_RAMPS)
         bends[weak] = 0
     return ramps.tolist(), bends.tolist()
-
-
-METHOD = Method(fit)

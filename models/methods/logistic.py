@@ -9,7 +9,7 @@ from riskward.models.data.sample import Sample
 from riskward.models.learners.linear.basis import Basis
 from riskward.models.learners.linear.ridge import Ridge
 from riskward.models.learners.linear.shapes import Shapes
-from riskward.models.methods import Method, Single
+from riskward.models.methods.base import Single
 from riskward.models.preprocessing.preparation import fill_values
 
 
@@ -26,6 +26,3 @@ def fit(sample: Sample, settings: ModelSettings) -> Single:
         for column, term in model.terms.items()
     }
     return Single(replace(model, terms=terms))
-
-
-METHOD = Method(fit, fills=True)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from riskward.config.model import FillRule, Scaling
+from riskward.config.methods import FillRule, Scaling
 from riskward.models.data.sample import Floats, Indices, Sample
 from riskward.models.scorecard.additive import Additive, Curve, Lookup
 

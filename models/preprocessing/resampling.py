@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from riskward.config.model import Imbalance
+from riskward.config.methods import Imbalance
 from riskward.models.data.sample import Sample
-from riskward.models.learners.bags import draw_bags
+from riskward.models.preprocessing.bags import draw_bags
 from riskward.models.preprocessing.preparation import Preparation
 
 NEIGHBOURS = 5

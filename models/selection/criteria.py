@@ -1,11 +1,13 @@
 """What a set of features is worth, kept cheap to ask again as one feature comes or goes."""
 
 from collections.abc import Callable
+from functools import partial
 from math import erf
 from typing import Protocol
 
 import numpy as np
 
+from riskward.config.model import ModelSettings
 from riskward.models.data.folds import Split
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.learners.naive_bayes import BayesFits
@@ -51,6 +53,11 @@ class HeldOutAuc:
         return aucs / max(len(self._folds), 1)
 
 
+def bayes_criterion(settings: ModelSettings) -> Callable[[Sample, list[Split]], Criterion]:
+    """Return `HeldOutAuc` with the settings' smoothing and limit."""
+    return partial(HeldOutAuc, var_smoothing=settings.var_smoothing, limit=settings.term_limit)
+
+
 class Mahalanobis:
     """The distance between the class means, under the pooled covariance.
 
@@ -91,7 +98,7 @@ class Mahalanobis:
 def _as_numbers(sample: Sample) -> Floats:
     """Standardised, with a level's log-likelihood ratio for a category and the mean for a gap."""
     values = sample.values.copy()
-    for column, ratios in BayesFits.of(sample, [np.arange(len(sample))], 0).lookups.items():
+    for column, ratios in BayesFits.on_all(sample, 0).lookups.items():
         filled = ~np.isnan(values[:, column])
         values[filled, column] = ratios[0, values[filled, column].astype(np.intp)]
     known = np.ma.masked_invalid(values)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from riskward.config.model import Direction, ModelSettings
+from riskward.config.methods import Direction
+from riskward.config.model import ModelSettings
 from riskward.models.data.folds import assign_folds, fewest_people, splits
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.selection.criteria import Criterion, HeldOutAuc, Mahalanobis
+from riskward.models.selection.criteria import Criterion, Mahalanobis, bayes_criterion
 
 FOLDS = 5
 SMALL_GAIN = 0.001
@@ -22,7 +23,7 @@ def select_by_settings(sample: Sample, direction: Direction, settings: ModelSett
     else:
         count = min(FOLDS, fewest_people(sample.labels, sample.persons))
         folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
-        criterion = HeldOutAuc(sample, splits(folds), settings.var_smoothing, settings.term_limit)
+        criterion = bayes_criterion(settings)(sample, splits(folds))
     return select(criterion, sample.width, direction, settings.n_features)
 
 

@@ -1,12 +1,13 @@
 """Tolerance search: selection that may step a little downhill, to get past a local best."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from riskward.models.data.folds import Split, assign_folds, splits
 from riskward.models.data.sample import Sample
-from riskward.models.learners.boosting import Boosted, Shape
+from riskward.models.learners.boosting import Boosted, Hyperparameters
 from riskward.models.selection.criteria import Criterion
 
 FOLDS = 5
@@ -55,14 +56,23 @@ def candidates_of(sample: Sample) -> list[int]:
     """The features that LightGBM splits on, the most useful first; all, if it splits on none."""
     if not sample.width:
         return []
-    boosted = Boosted.of(sample, Shape())
+    boosted = Boosted.of(sample, Hyperparameters())
     return boosted.split_on() or boosted.ranks.order
 
 
-def repeated_splits(sample: Sample, repeats: int, seed: int = 0) -> list[Split]:
-    """The splits that a search is judged on."""
-    return [
+def select_by_tolerance(
+    sample: Sample,
+    criterion_of: Callable[[Sample, list[Split]], Criterion],
+    seed: int,
+    search: Search = ABLATIONS["full"],
+    repeats: int | None = None,
+    candidates: list[int] | None = None,
+) -> list[int]:
+    """Return the columns that the search keeps, judged by repeated cross-validation."""
+    folds = [
         split
-        for repeat in range(repeats)
+        for repeat in range(repeats or REPEATS)
         for split in splits(assign_folds(sample.labels, sample.persons, FOLDS, seed + repeat))
     ]
+    candidates = candidates or candidates_of(sample)
+    return sorted(search.run(criterion_of(sample, folds), candidates, sample.width))

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from riskward.config.methods import METHODS
 from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Sample, count_distinct
-from riskward.models.preprocessing.screening import unusable
-from riskward.models.study.learners import fills
+from riskward.models.selection.screening import unusable
 from riskward.models.study.recipes import Recipe
 from riskward.models.training.doubts import NEAR_PERFECT_AUC, question_sample_size
 from riskward.models.training.leaks import find_leaks
@@ -45,7 +45,7 @@ def often_missing(
     """Say so, if the models that fill gaps go without some features."""
     limit = options.model.max_missing
     gappy = [names[column] for column in unusable(sample, limit)]
-    models = list(dict.fromkeys(recipe.model for recipe in recipes if fills(recipe)))
+    models = list(dict.fromkeys(recipe.model for recipe in recipes if METHODS[recipe.model].fills))
     if not (gappy and models):
         return []
     listed = ", ".join(gappy[:MAX_NAMED]) + (", …" if gappy[MAX_NAMED:] else "")

@@ -11,7 +11,7 @@ from riskward.models.data.encoding import Encoding, encode_sample
 from riskward.models.data.sample import Indices, Sample
 from riskward.models.preprocessing.pruning import check_preferred
 from riskward.models.preprocessing.ranks import Ranks
-from riskward.models.preprocessing.screening import unusable
+from riskward.models.selection.screening import unusable
 from riskward.models.study.trials import Days
 from riskward.types.study import Cohort
 

@@ -1,28 +1,28 @@
 """A study's methods by name: a model, after any steps, as in `forward+smote+logistic`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Self, get_args
+from typing import Self
 
-from riskward.config.model import Direction, Imbalance, MethodName, ModelSettings
-from riskward.config.study import DEFAULT_METHODS, BaselineName, StudyOptions
+from riskward.config.methods import (
+    DEFAULT_METHODS,
+    METHODS,
+    PRUNED,
+    REBALANCINGS,
+    SELECTORS,
+    SEQUENTIAL,
+)
+from riskward.config.model import ModelSettings
+from riskward.config.study import StudyOptions
 from riskward.errors import SettingsError
 
-SCORECARDS = get_args(MethodName)
-MODELS = (*SCORECARDS, "quadratic-bayes", "lightgbm", *get_args(BaselineName))
-SEQUENTIAL = {
-    direction + suffix: {"selection": direction, "criterion": criterion}
-    for suffix, criterion in (("", "auc"), ("-mahalanobis", "mahalanobis"))
-    for direction in get_args(Direction)
-}
-SELECTORS = (*SEQUENTIAL, "prediction-risk", "tolerance")
-PRUNED = "pruned"
+STEPS = (PRUNED, *SELECTORS, *REBALANCINGS)
 USUAL_CORRELATION = 0.8
-REBALANCINGS = tuple(name for name in get_args(Imbalance) if name != "threshold")
 
 EVERYTHING = (
     *DEFAULT_METHODS,
-    *MODELS,
+    *METHODS,
     *(f"{step}+naive-bayes" for step in (PRUNED, *SELECTORS)),
     *(f"union-mahalanobis+{model}-bayes" for model in ("linear", "quadratic")),
     "tolerance+lightgbm",
@@ -44,11 +44,11 @@ class Recipe:
     def named(cls, name: str) -> Self:
         """The steps may come in any order."""
         *steps, model = (part.strip() for part in name.lower().split("+"))
-        if model not in MODELS:
-            raise SettingsError(f'--methods: "{model}" is not a model. {_advice(model, MODELS)}')
+        if model not in METHODS:
+            raise SettingsError(f'--methods: "{model}" is not a model. {_advice(model, METHODS)}')
         for step in steps:
-            if step not in (known := (PRUNED, *SELECTORS, *REBALANCINGS)):
-                raise SettingsError(f'--methods: "{step}" is not a step. {_advice(step, known)}')
+            if step not in STEPS:
+                raise SettingsError(f'--methods: "{step}" is not a step. {_advice(step, STEPS)}')
         selectors, rebalancings = (
             [step for step in steps if step in kind] for kind in (SELECTORS, REBALANCINGS)
         )
@@ -69,7 +69,7 @@ class Recipe:
         """Those of a night that would do the same, as far as a night can."""
         return given.model_copy(
             update={
-                "method": self.model if self.model in SCORECARDS else given.method,
+                "method": self.model if METHODS[self.model].is_scorecard else given.method,
                 "max_correlation": correlation_limit(given) if self.pruned else 1,
                 "selection": "none",
                 "imbalance": self.rebalancing or "threshold",
@@ -109,8 +109,8 @@ def recipes_of(options: StudyOptions) -> dict[Recipe, bool]:
     return recipes
 
 
-def _advice(word: str, known: tuple[str, ...]) -> str:
-    if word in (PRUNED, *SELECTORS, *REBALANCINGS):
+def _advice(word: str, known: Collection[str]) -> str:
+    if word in STEPS:
         return f"It is a step, so put a model after it, as in {word}+naive-bayes."
     near = "".join(f'Did you mean "{match}"? ' for match in get_close_matches(word, known, n=1))
     return f"{near}Choose from: {', '.join(known)}."

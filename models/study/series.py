@@ -6,18 +6,20 @@ from functools import partial
 
 import numpy as np
 
+from riskward.config.methods import BAGGING
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.learners.bags import Sampler, bagged_bayes, draw_bags
 from riskward.models.learners.gaussian import linear_bayes
 from riskward.models.learners.naive_bayes import BayesFits
-from riskward.models.methods import Method
+from riskward.models.methods.base import Method, Scorer
+from riskward.models.methods.bayes import bagged_bayes
+from riskward.models.preprocessing.bags import Sampler, draw_bags
 from riskward.models.preprocessing.preparation import Preparation
 from riskward.models.scorecard.additive import Additive
 from riskward.models.selection import tolerance
-from riskward.models.selection.criteria import HeldOutAuc
+from riskward.models.selection.criteria import bayes_criterion
 from riskward.models.study.intervals import Replicates
-from riskward.models.study.learners import NOTHING, Scorer
+from riskward.models.study.testing import NOTHING
 from riskward.models.study.trials import Trial, auc_in
 from riskward.models.training.crossfit import fit_once
 from riskward.types.study import Variant
@@ -35,7 +37,7 @@ class Variants(Scorer):
     amounts: Sequence[float] = ()
 
 
-def by_bags(sampler: Sampler, select: bool, sample: Sample, settings: ModelSettings) -> Variants:
+def by_bags(sample: Sample, settings: ModelSettings, sampler: Sampler, select: bool) -> Variants:
     """Bagged naive Bayes, stopped after each bag."""
     bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
     fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
@@ -47,17 +49,15 @@ def by_bags(sampler: Sampler, select: bool, sample: Sample, settings: ModelSetti
 
 def ablation(sample: Sample, settings: ModelSettings) -> Variants:
     """Naive Bayes on every feature, and on what each form of the tolerance search keeps."""
-    folds = tolerance.repeated_splits(sample, tolerance.REPEATS, settings.seed)
-    judge = HeldOutAuc(sample, folds, settings.var_smoothing, settings.term_limit)
-    candidates = tolerance.candidates_of(sample)
+    criterion, candidates = bayes_criterion(settings), tolerance.candidates_of(sample)
     subsets = {"none": list(range(sample.width))} | {
-        name: search.run(judge, candidates, sample.width)
+        name: tolerance.select_by_tolerance(
+            sample, criterion, settings.seed, search, None, candidates
+        )
         for name, search in tolerance.ABLATIONS.items()
     }
     kept = np.array([np.isin(np.arange(sample.width), subset) for subset in subsets.values()])
-    fits = BayesFits.of(
-        sample, [np.arange(len(sample))], settings.var_smoothing, settings.term_limit
-    )
+    fits = BayesFits.on_all(sample, settings.var_smoothing, settings.term_limit)
     return Variants(
         lambda values: (kept @ fits.terms(0, values)).T,
         names=tuple(subsets),
@@ -91,9 +91,7 @@ def _side_by_side(models: Sequence[Additive]) -> Callable[[Floats], Floats]:
 
 
 SERIES: dict[str, Callable[[Sample, ModelSettings], Variants]] = {
-    "asymmetric-bagging": partial(by_bags, "random", False),
-    "fpusab": partial(by_bags, "farthest", False),
-    "prfs-fpusab": partial(by_bags, "farthest", True),
+    **{name: partial(by_bags, **how) for name, how in BAGGING.items()},
     "ablation": ablation,
     "components": components,
 }

@@ -1,23 +1,29 @@
 """One method through one trial. Its test records are touched only to be scored."""
 
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 
 import numpy as np
 
+from riskward.config.methods import METHODS, SEQUENTIAL
 from riskward.config.model import ModelSettings
 from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.learners import boosting
-from riskward.models.methods import Members, Method
+from riskward.models.methods.base import Members, Method, Scorer, method_named
 from riskward.models.metrics.logistic import expit
 from riskward.models.preprocessing.pruning import preferred_columns
-from riskward.models.selection import tolerance
-from riskward.models.study.learners import NOTHING, learner
-from riskward.models.study.recipes import SCORECARDS, SEQUENTIAL, Recipe
+from riskward.models.preprocessing.resampling import rebalanced
+from riskward.models.selection.criteria import bayes_criterion, replacement_risks, worth_keeping
+from riskward.models.selection.tolerance import select_by_tolerance
+from riskward.models.study.recipes import Recipe
 from riskward.models.study.trials import Trial
 from riskward.models.training.crossfit import CrossFit, cross_fit, fit_once
 from riskward.models.training.fitting import fit_calibrated
 from riskward.models.training.tiers import youden_threshold
+
+NOTHING = Scorer(lambda values: np.zeros(len(values)))
+"""The model of no features."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,17 @@ class Tested:
         return flagged
 
 
+def check_can_run(recipe: Recipe, records: int, rarer: int) -> None:
+    """Refuse a recipe before any fitting, given the most that a training fold holds."""
+    if recipe.selector == "tolerance":
+        boosting.library()
+    if recipe.rebalancing in ("undersample", "smote"):
+        rarer = rarer if recipe.rebalancing == "undersample" else records - rarer
+        records = 2 * rarer
+    if check := METHODS[recipe.model].check:
+        resolve_name(check)(recipe.model, records, rarer)
+
+
 def run_trial(
     sample: Sample, names: tuple[str, ...], trial: Trial, recipe: Recipe, options: StudyOptions
 ) -> Tested:
@@ -47,19 +64,24 @@ def run_trial(
     settings = recipe.settings(options.model)
     crossed: CrossFit[Members]
     columns, shares = list(range(sample.width)), None
-    if _is_a_nights(recipe):
+    spec = METHODS[recipe.model]
+    # The night's fit does not report what each bag selected, which a study shows.
+    if (
+        spec.is_scorecard
+        and not spec.arguments.get("select")
+        and recipe.selector in (None, *SEQUENTIAL)
+    ):
         fitted = fit_calibrated(train, names, settings)
         crossed, logits = fitted.crossed, fitted.model.logits(values)
     else:
-        # The learner rebalances, so that its own selector sees only real records.
+        # `_with_steps` rebalances, so that its own selector sees only real records.
         settings = settings.model_copy(update={"imbalance": "threshold"})
-        rest, shape = recipe, boosting.Shape()
+        rest, arguments = recipe, {name: getattr(options, name) for name in spec.study_options}
         if recipe.model == "lightgbm":
-            rest, columns, shape = _searched_once(train, names, recipe, settings)
+            rest, columns, arguments["tuned"] = _searched_once(train, names, recipe, settings)
         preferred = preferred_columns([names[column] for column in columns], settings.prefer)
-        own = cross_fit(
-            train.columns(columns), settings, learner(rest, options, shape), None, preferred
-        )
+        method = _with_steps(method_named(recipe.model, **arguments), rest, options)
+        own = cross_fit(train.columns(columns), settings, method, None, preferred)
         crossed, logits = own, own.calibration(own.final.logits(values[:, columns]))
         shares = own.final.members.kept
     kept = np.zeros(sample.width)
@@ -72,15 +94,37 @@ def run_trial(
     return Tested(logits, threshold, flagged_share, kept if selects else None)
 
 
-def _is_a_nights(recipe: Recipe) -> bool:
-    """PRFS is too, but the night does not keep what each of its bags selected."""
-    served = recipe.model in SCORECARDS and recipe.model != "prfs-fpusab"
-    return served and recipe.selector in (None, *SEQUENTIAL)
+def _with_steps(method: Method[Members], recipe: Recipe, options: StudyOptions) -> Method[Scorer]:
+    """Wrap a method in the recipe's rebalancing, and in a selector that the night lacks."""
+    settings = recipe.settings(options.model)
+
+    def fit_model(sample: Sample) -> Scorer:
+        even = rebalanced(sample, settings.imbalance, settings.prior, settings.seed)
+        members = method.fit(even, settings)
+        return Scorer(members.logits, members.kept, members.names)
+
+    def fit(sample: Sample, _: ModelSettings) -> Scorer:
+        if not sample.width:
+            return NOTHING
+        if recipe.selector == "tolerance":
+            columns = select_by_tolerance(sample, bayes_criterion(settings), settings.seed)
+        elif recipe.selector == "prediction-risk":
+            whole = fit_model(sample)
+            risks = replacement_risks(lambda values: whole.logits(values).mean(axis=1), sample)
+            columns = np.flatnonzero(worth_keeping(risks)).tolist()
+        else:
+            return fit_model(sample)
+        inner = fit_model(sample.columns(columns))
+        kept = np.zeros(sample.width)
+        kept[columns] = 1 if inner.kept is None else inner.kept
+        return replace(inner, score=lambda values: inner.score(values[:, columns]), kept=kept)
+
+    return Method(fit, fills=method.fills)
 
 
 def _searched_once(
     train: Sample, names: tuple[str, ...], recipe: Recipe, settings: ModelSettings
-) -> tuple[Recipe, list[int], boosting.Shape]:
+) -> tuple[Recipe, list[int], boosting.Hyperparameters]:
     """LightGBM's searches, which cost too much to repeat in each calibration fold as well.
 
     Gives what is left of the recipe, the columns that it is to have, and the tuned shape.
@@ -89,11 +133,10 @@ def _searched_once(
     usable = fit_once(train, settings, Method(lambda *_: NOTHING), None, preferred).columns
     columns = list(range(train.width))
     if not usable:
-        return recipe, columns, boosting.Shape()
+        return recipe, columns, boosting.Hyperparameters()
     if recipe.selector == "tolerance":
         part = boosting.thinned(train.columns(usable), settings.seed)
-        judge = boosting.BoostedAuc(part, tolerance.repeated_splits(part, 1, settings.seed))
-        chosen = tolerance.Search().run(judge, tolerance.candidates_of(part), part.width)
-        columns = usable = [usable[at] for at in sorted(chosen)]
+        chosen = select_by_tolerance(part, boosting.BoostedAuc, settings.seed, repeats=1)
+        columns = usable = [usable[at] for at in chosen]
         recipe = replace(recipe, selector=None)
     return recipe, columns, boosting.tune(train.columns(usable), boosting.Grid(), settings.seed)

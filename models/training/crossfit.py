@@ -12,13 +12,13 @@ from riskward.models.data.equal_rows import group_copies
 from riskward.models.data.folds import assign_folds, fewest_people, splits
 from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
 from riskward.models.data.threads import SIDE_BY_SIDE, one_blas_thread
-from riskward.models.methods import M_co, Method
+from riskward.models.methods.base import M_co, Method
 from riskward.models.metrics.logistic import expit
 from riskward.models.preprocessing.clipping import clip, learn_bounds
 from riskward.models.preprocessing.pruning import uncorrelated
 from riskward.models.preprocessing.resampling import rebalanced
-from riskward.models.preprocessing.screening import unusable
 from riskward.models.preprocessing.twins import without_twins
+from riskward.models.selection.screening import unusable
 from riskward.models.selection.sequential import select_by_settings
 from riskward.models.training.calibration import Calibration
 from riskward.types.scorecard import Bounds

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.methods import AdditiveMembers, method_named
+from riskward.models.methods.base import AdditiveMembers, method_named
 from riskward.models.metrics.logistic import matching_shift
 from riskward.models.preprocessing.pruning import preferred_columns
 from riskward.models.scorecard.additive import Additive

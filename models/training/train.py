@@ -1,7 +1,6 @@
 """Train the model that a night stores."""
 
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -48,17 +47,8 @@ class _Fit(NamedTuple):
 
 def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) -> TrainedModel:
     """Fit, calibrate, validate and cut into tiers. The same input gives the same model."""
-    _keep_freed_memory()
     with one_blas_thread() as cores:
         return _train(training_set, model, tiers, cores)
-
-
-def _keep_freed_memory() -> None:
-    """glibc returns freed memory to the system, and getting it back takes a fifth of a fit.
-
-    Once it has seen a block of up to 32 MB freed, it holds on to twice as much (mallopt(3)).
-    """
-    np.empty(31 << 20, dtype=np.uint8)
 
 
 def _train(
@@ -80,10 +70,8 @@ def _train(
     )
     if untested and differences:
         fit = _for_everyone(fit, sample, fitted.crossed.folds, untested, encoding, model)
-    with ThreadPoolExecutor(cores) as pool:
-        reduced = pool.submit(to_scorecard, fit.model, sample.values, sample.weights, encoding)
-        validation = validate(fit.held_out_logits, replace(sample, weights=fit.weights))
-    scorecard = reduced.result()
+    scorecard = to_scorecard(fit.model, sample.values, sample.weights, encoding)
+    validation = validate(fit.held_out_logits, replace(sample, weights=fit.weights))
     used = {term.feature for term in scorecard.terms}
     cuts = choose_cuts(
         fit.risks,

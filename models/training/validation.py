@@ -4,7 +4,7 @@ import numpy as np
 
 from riskward.models.data.folds import splits
 from riskward.models.data.sample import Floats, Sample, as_evidence
-from riskward.models.methods import Members
+from riskward.models.methods.base import Members
 from riskward.models.metrics.auc import delong
 from riskward.models.metrics.logistic import expit, log_losses
 from riskward.models.metrics.wilson import Z_95, wilson

@@ -1,29 +1,57 @@
 """`study`: compare methods on a file."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from textwrap import fill
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from riskward.cli.options import FILES, LANGUAGE, column_options, format_option
 from riskward.cli.terminal import CONTROL, show_table
+from riskward.config.methods import (
+    DEFAULT_METHODS,
+    METHODS,
+    REBALANCINGS,
+    SELECTORS,
+    FillRule,
+    Imbalance,
+    Scaling,
+)
 from riskward.errors import SettingsError
 
 WIDTH = 100
 
 
-def _one_of(*names: str) -> click.Choice[str]:
-    return click.Choice(names)
+def _listed(heading: str, names: Iterable[str]) -> str:
+    return fill(
+        f"{heading:9}{', '.join(names)}", 76, subsequent_indent=" " * 9, break_on_hyphens=False
+    )
 
 
-@click.command()
+HELP = f"""Compare methods and risk factors on a file. Needs no site.
+
+By default it compares {", ".join(DEFAULT_METHODS[:-1])} and {DEFAULT_METHODS[-1]}.
+A method is a model after any steps, as in pruned+forward+smote+logistic.
+
+\b
+{_listed("Models:", METHODS)}
+{_listed("Select:", [f"pruned, and one of {SELECTORS[0]}", *SELECTORS[1:]])}
+{_listed("Balance:", REBALANCINGS)}
+"""
+
+
+def _one_of(literal: object) -> click.Choice[str]:
+    return click.Choice(get_args(literal))
+
+
+@click.command(help=HELP)
 @click.argument("files", metavar="FILE...", type=FILES, nargs=-1, required=True)
 @column_options
 @click.option(
     "--methods", metavar="NAME,...|all", multiple=True, help="What to compare; see above."
 )
-@click.option("--split", type=_one_of("cv", "holdout", "temporal"), help="Default: cv.")
+@click.option("--split", type=click.Choice(["cv", "holdout", "temporal"]), help="Default: cv.")
 @click.option("--folds", type=int, metavar="N", help="Of the cross-validation. Default: 5.")
 @click.option("--repeats", type=int, metavar="N", help="Of the cross-validation. Default: 3.")
 @click.option("--test-share", type=float, metavar="SHARE", help="Of one split. Default: 0.3.")
@@ -31,15 +59,15 @@ def _one_of(*names: str) -> click.Choice[str]:
 @click.option("--threshold", type=float, metavar="RISK", help="Default: each fit's Youden point.")
 @click.option(
     "--imbalance",
-    type=_one_of("threshold", "priors", "undersample", "smote"),
+    type=_one_of(Imbalance),
     help="For every method. Default: threshold, which fits the records as they are.",
 )
 @click.option(
     "--prior", type=float, metavar="SHARE", help="Of positives, for priors. Default: 0.5."
 )
-@click.option("--fill", type=_one_of("auto", "mean", "median"), help="auto: the median if skewed.")
+@click.option("--fill", type=_one_of(FillRule), help="auto: the median if skewed.")
 @click.option("--max-missing", type=float, metavar="SHARE", help="To fill a feature. Default: 0.3.")
-@click.option("--scale", type=_one_of("standard", "min-max"), help="For SVMs. Default: standard.")
+@click.option("--scale", type=_one_of(Scaling), help="For SVMs. Default: standard.")
 @click.option("--max-correlation", type=float, metavar="R", help="For pruned. Default: 0.8.")
 @click.option("--prefer", metavar="COL", multiple=True, help="Kept when pruning. May repeat.")
 @click.option("--n-features", type=int, metavar="N", help="For forward, backward and union.")
@@ -50,20 +78,7 @@ def _one_of(*names: str) -> click.Choice[str]:
 @format_option("table", "json")
 @LANGUAGE
 def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **options: Any) -> None:
-    """Compare methods and risk factors on a file. Needs no site.
-
-    By default it compares naive-bayes, forward+naive-bayes, asymmetric-bagging, logistic and
-    blend. A method is a model after any steps, as in pruned+forward+smote+logistic.
-
-    \b
-    Models:  blend, naive-bayes, linear-bayes, quadratic-bayes, logistic,
-             asymmetric-bagging, fpusab, prfs-fpusab, asymmetric-bagging-svm,
-             fpusab-svm, prfs-fpusab-svm, lightgbm, svm, weighted-svm, tree,
-             bagging, weighted-bagging
-    Select:  pruned, and one of forward, backward, union, forward-mahalanobis,
-             backward-mahalanobis, union-mahalanobis, prediction-risk, tolerance
-    Balance: priors, undersample, smote
-    """
+    """Run a study and print it."""
     if len(outcomes) > 1:
         raise SettingsError(
             "A study takes one outcome. Run one for each, and --ignore the others' columns."

@@ -1,29 +1,19 @@
 """The `[model]` and `[tiers]` tables: what the night fits, and where it cuts the risks."""
 
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field, model_validator
 
+from riskward.config.methods import METHODS, CriterionName, Direction, FillRule, Imbalance
 from riskward.config.section import Section
 
 MIN_PER_CLASS = 10
 """People with each result that a model needs: two for each of five folds."""
 
-# Each name is a file in models/methods, with underscores for hyphens.
-MethodName = Literal[
-    "blend",
-    "naive-bayes",
-    "logistic",
-    "linear-bayes",
-    "asymmetric-bagging",
-    "fpusab",
-    "prfs-fpusab",
-]
-Direction = Literal["forward", "backward", "union"]
-CriterionName = Literal["auc", "mahalanobis"]
-FillRule = Literal["auto", "mean", "median"]
-Scaling = Literal["standard", "min-max"]
-Imbalance = Literal["threshold", "priors", "undersample", "smote"]
+if TYPE_CHECKING:
+    MethodName = str
+else:
+    MethodName = Literal[*(name for name, spec in METHODS.items() if spec.is_scorecard)]
 
 
 class ModelSettings(Section):

@@ -6,17 +6,15 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from riskward.config.model import ModelSettings, Scaling
+from riskward.config.methods import DEFAULT_METHODS, Scaling
+from riskward.config.model import ModelSettings
 from riskward.config.section import Section
 from riskward.errors import SettingsError
 
 SplitName = Literal["cv", "holdout", "temporal"]
-BaggedSvmName = Literal["asymmetric-bagging-svm", "fpusab-svm", "prfs-fpusab-svm"]
-BaselineName = Literal["svm", "weighted-svm", "tree", "bagging", "weighted-bagging", BaggedSvmName]
 
 SET_BY_NAME = ("method", "selection", "criterion")
 """The model settings that a method's name stands for."""
-DEFAULT_METHODS = ("naive-bayes", "forward+naive-bayes", "asymmetric-bagging", "logistic", "blend")
 
 
 class StudyOptions(Section):

@@ -10,8 +10,8 @@ from sklearn.metrics import log_loss, roc_auc_score
 from riskward.config.model import MIN_PER_CLASS, ModelSettings
 from riskward.errors import InputError
 from riskward.models.data.folds import assign_folds
-from riskward.models.preprocessing import screening
 from riskward.models.scorecard.scoring import score
+from riskward.models.selection import screening
 from riskward.types.scorecard import Bounds, NumberTerm, Scorecard
 
 

@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from riskward.models.data.encoding import Encoding
-from riskward.models.data.sample import Sample
+from riskward.models.data.encoding import encode_sample
 
 
 @pytest.fixture(scope="session")
@@ -37,9 +36,7 @@ def patients():
 @pytest.fixture(scope="session")
 def as_sample():
     def encode(features, labels):
-        encoding, records = Encoding.of(features), len(labels)
-        values, labels = encoding.encode(features), np.asarray(labels, dtype=bool)
-        return Sample(values, encoding.levels, labels, np.ones(records), np.arange(records))
+        return encode_sample(features, labels, np.arange(len(labels)))[0]
 
     return encode
 

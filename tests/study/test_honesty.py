@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 import pytest
 
+from riskward.config.methods import REBALANCINGS, SELECTORS
 from riskward.config.study import StudyOptions
 from riskward.models.learners import boosting
 from riskward.models.metrics.logistic import expit
 from riskward.models.selection import tolerance
-from riskward.models.study.recipes import REBALANCINGS, SELECTORS, Recipe
+from riskward.models.study.recipes import Recipe
 from riskward.models.study.series import SERIES, run_series
 from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import auc_in, plan_trials

@@ -5,9 +5,9 @@ import polars as pl
 import pytest
 
 import riskward
-from riskward.config.study import DEFAULT_METHODS
-from riskward.models.learners import baselines, boosting
-from riskward.models.study import recipes
+from riskward.config.methods import DEFAULT_METHODS, METHODS, REBALANCINGS, SELECTORS
+from riskward.models.estimators import baseline
+from riskward.models.learners import boosting
 
 
 def by_name(found):
@@ -79,14 +79,14 @@ def test_python_gives_what_the_command_gives(study, checkups):
 
 
 def test_all_runs_every_model_and_step_and_skips_what_is_too_large(study, checkups, monkeypatch):
-    monkeypatch.setattr(baselines, "MOST_FOR_SVM", 50)
+    monkeypatch.setattr(baseline, "MAX_FOR_SVM", 50)
     monkeypatch.setattr(boosting, "Grid", lambda grid=boosting.Grid: grid((0.2,), (10,), (4,)))
     options = ["--split", "holdout", "--n-bags", 3]
     found = study(checkups(200).drop("sex"), "--methods", "all", *options)
     assert [each["name"] for each in found["skipped"]] == ["svm", "weighted-svm"]
     assert "up to 50 records" in found["skipped"][0]["reason"]
     parts = {part for name in by_name(found) for part in name.split("+")}
-    everything = {*recipes.MODELS, *recipes.SELECTORS, *recipes.REBALANCINGS, "pruned"}
+    everything = {*METHODS, *SELECTORS, *REBALANCINGS, "pruned"}
     assert parts == everything - {"svm", "weighted-svm"}
     assert np.median([method["auc"] for method in found["methods"]]) > 0.65
     assert by_name(found)["prfs-fpusab-svm"]["selected"]["hgb"] > 0
@@ -95,7 +95,7 @@ def test_all_runs_every_model_and_step_and_skips_what_is_too_large(study, checku
 
 def test_the_help_lists_every_model_and_step(command):
     words = command("study", "--help").replace(",", " ").split()
-    assert {*recipes.MODELS, *recipes.SELECTORS, *recipes.REBALANCINGS} < {*words}
+    assert {*METHODS, *SELECTORS, *REBALANCINGS} < {*words}
 
 
 def test_an_option_of_a_step_adds_that_step(study, checkups):

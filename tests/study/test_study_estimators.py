@@ -1,5 +1,4 @@
 import builtins
-from typing import get_args
 
 import numpy as np
 import polars as pl
@@ -11,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
-from riskward.config.study import BaselineName
+from riskward.config.methods import BASELINES
 from riskward.errors import RefusedError
 from riskward.models import (
     Baseline,
@@ -27,7 +26,7 @@ CLASSIFIERS = [
     GaussianBayes(),
     GaussianBayes(covariance="separate"),
     SMALL_GRID,
-    *(Baseline(name, n_bags=3) for name in get_args(BaselineName)),
+    *(Baseline(name, n_bags=3) for name in BASELINES),
 ]
 SELECTORS = [ToleranceSelector(rounds=2, repeats=1), CorrelationPruner()]
 

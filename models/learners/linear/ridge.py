@@ -56,7 +56,7 @@ class Ridge:
 
     def _solved(self, curvature: Floats, pull: Floats, sparse: bool) -> tuple[Floats, Self]:
         """The shapes' coefficients, and the variances that those suggest."""
-        covariance = _inverse(curvature + np.diag(1 / self.variances))
+        covariance = np.linalg.inv(curvature + np.diag(1 / self.variances))
         sizes = covariance @ pull
         # From 0 for a coefficient that only the prior speaks of, to 1 for one the records settle.
         measured = (1 - covariance.diagonal() / self.variances).clip(0)
@@ -144,18 +144,3 @@ def _variances(
     seen, share = (total + 1e-12) / (count + 1e-12), count / (count + firmness)
     variances: Floats = seen**share * expected ** (1 - share)
     return variances
-
-
-def _inverse(matrix: Floats) -> Floats:
-    """Of a positive definite matrix, by halves. NumPy's general inverse takes twice as long."""
-    if len(matrix) <= 40:
-        return np.linalg.inv(matrix)
-    head, tail = slice(len(matrix) // 2), slice(len(matrix) // 2, None)
-    inverse = np.empty_like(matrix)
-    first = _inverse(matrix[head, head])
-    link = first @ matrix[head, tail]
-    inverse[tail, tail] = second = _inverse(matrix[tail, tail] - matrix[tail, head] @ link)
-    inverse[head, tail] = corner = -link @ second
-    inverse[tail, head] = corner.T
-    inverse[head, head] = first - corner @ link.T
-    return inverse

@@ -6,11 +6,11 @@ import numpy as np
 
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.learners.bags import draw_bags
 from riskward.models.learners.linear.basis import Basis, Ramps
 from riskward.models.learners.linear.shapes import TREND, Shapes
 from riskward.models.learners.naive_bayes import BayesFits
 from riskward.models.metrics.logistic import matching_shift
+from riskward.models.preprocessing.bags import draw_bags
 from riskward.models.scorecard.additive import Additive
 from riskward.models.selection.sequential import select_by_settings
 
@@ -45,7 +45,7 @@ class TemperedBayes:
         sample = self._sample
         smoothed = settings.model_copy(update={"var_smoothing": SMOOTHING, "term_limit": LIMIT})
         columns = select_by_settings(sample, "forward", smoothed)
-        fits = BayesFits.of(sample, [np.arange(len(sample))], SMOOTHING)
+        fits = BayesFits.on_all(sample, SMOOTHING)
         kept = np.zeros((1, sample.width), dtype=bool)
         kept[0, columns] = True
         return self._tempered(fits.mean(kept)), columns

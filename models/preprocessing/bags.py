@@ -7,11 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from riskward.config.model import ModelSettings
-from riskward.models.data.sample import Flags, Floats, Indices, Sample
-from riskward.models.learners.naive_bayes import BayesFits
-from riskward.models.methods import Method, Single
-from riskward.models.selection.criteria import prediction_risks, worth_keeping
+from riskward.models.data.sample import Floats, Indices, Sample
 
 Sampler = Literal["random", "farthest"]
 
@@ -49,30 +45,3 @@ def _distances(sample: Sample, rows: Indices) -> Floats:
         distances[filled] += squares / squares.mean()
     # Rounded, so that a change of units cannot reorder records that are equally far.
     return distances.round(9)
-
-
-def bagged_bayes(
-    sample: Sample, bags: list[Indices], select: bool, var_smoothing: float, limit: float = np.inf
-) -> tuple[BayesFits, Flags]:
-    """Naive Bayes on each bag, and the features that each bag kept.
-
-    Naive Bayes fits each feature apart from the rest, so dropping terms is the same as refitting.
-    """
-    fits = BayesFits.of(sample, bags, var_smoothing, limit)
-    kept = np.ones((len(bags), sample.width), dtype=bool)
-    if select:
-        for index, rows in enumerate(bags):
-            bag = sample.rows(rows)
-            kept[index] = worth_keeping(prediction_risks(fits.terms(index, bag.values), bag))
-    return fits, kept
-
-
-def bagged_method(sampler: Sampler, select: bool = False) -> Method[Single]:
-    """Bagged naive Bayes as the night fits it."""
-
-    def fit(sample: Sample, settings: ModelSettings) -> Single:
-        bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
-        fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
-        return Single(fits.mean(kept))
-
-    return Method(fit)

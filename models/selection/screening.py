@@ -31,7 +31,7 @@ def unusable(sample: Sample, max_missing: float) -> dict[int, str]:
 def strongest_first(sample: Sample) -> list[int]:
     """The columns by how far a cautious naive Bayes term of each moves a record's logit."""
     sample = sample.thinned(2000)
-    fits = BayesFits.of(sample, [np.arange(len(sample))], var_smoothing=0.25, limit=2)
+    fits = BayesFits.on_all(sample, var_smoothing=0.25, limit=2)
     order: list[int] = np.argsort(-fits.terms(0, sample.values).std(axis=1), kind="stable").tolist()
     return order
 

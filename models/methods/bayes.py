@@ -1,0 +1,49 @@
+"""The Bayes classifiers as methods: naive, bagged naive, linear and quadratic."""
+
+import numpy as np
+
+from riskward.config.model import ModelSettings
+from riskward.models.data.sample import Flags, Indices, Sample
+from riskward.models.learners.gaussian import linear_bayes, quadratic_bayes
+from riskward.models.learners.naive_bayes import BayesFits
+from riskward.models.methods.base import Scorer, Single
+from riskward.models.preprocessing.bags import Sampler, draw_bags
+from riskward.models.selection.criteria import prediction_risks, worth_keeping
+
+
+def fit_naive(sample: Sample, settings: ModelSettings) -> Single:
+    """Fit Gaussian terms for numbers and smoothed counts for categories."""
+    return Single(BayesFits.on_all(sample, settings.var_smoothing, settings.term_limit).mean())
+
+
+def fit_linear(sample: Sample, settings: ModelSettings) -> Single:
+    """Fit normal classes with one covariance, which allows for correlated features."""
+    return Single(linear_bayes(sample, settings.var_smoothing, settings.fill))
+
+
+def fit_quadratic(sample: Sample, settings: ModelSettings) -> Scorer:
+    """Fit normal classes with a covariance each."""
+    return Scorer(quadratic_bayes(sample, settings.var_smoothing, settings.fill).logits)
+
+
+def fit_bagged(sample: Sample, settings: ModelSettings, sampler: Sampler, select: bool) -> Single:
+    """Average naive Bayes over balanced bags. With `select`, each bag chooses its own features."""
+    bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
+    fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
+    return Single(fits.mean(kept), kept.mean(axis=0) if select else None)
+
+
+def bagged_bayes(
+    sample: Sample, bags: list[Indices], select: bool, var_smoothing: float, limit: float = np.inf
+) -> tuple[BayesFits, Flags]:
+    """Naive Bayes on each bag, and the features that each bag kept.
+
+    Naive Bayes fits each feature apart from the rest, so dropping terms is the same as refitting.
+    """
+    fits = BayesFits.of(sample, bags, var_smoothing, limit)
+    kept = np.ones((len(bags), sample.width), dtype=bool)
+    if select:
+        for index, rows in enumerate(bags):
+            bag = sample.rows(rows)
+            kept[index] = worth_keeping(prediction_risks(fits.terms(index, bag.values), bag))
+    return fits, kept

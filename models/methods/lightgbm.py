@@ -1,0 +1,16 @@
+"""LightGBM as a method, for studies."""
+
+from riskward.config.model import ModelSettings
+from riskward.models.data.sample import Sample
+from riskward.models.learners.boosting import Boosted, Hyperparameters, library
+from riskward.models.methods.base import Scorer
+
+
+def fit(sample: Sample, settings: ModelSettings, tuned: Hyperparameters) -> Scorer:
+    """Fit boosted trees with the hyperparameters that the trial's grid search chose."""
+    return Scorer(Boosted.of(sample, tuned).logits)
+
+
+def check(name: str, records: int, rarer: int) -> None:
+    """Refuse if LightGBM cannot be loaded."""
+    library()
