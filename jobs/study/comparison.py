@@ -73,7 +73,7 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, with_series: bool 
 
 
 def _in_parallel(jobs: int | None, *tasks: Any) -> Iterator[Any]:
-    """The results in order. Records reach the other processes through pipes, never the disk."""
+    """Run the tasks and yield their results in order. Records travel by pipe, never by disk."""
     with parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
         results = Parallel(jobs or cpu_count(), return_as="generator")(tasks)
     # No estimate of the time left: one method's fit can cost a hundred times another's.
@@ -82,7 +82,7 @@ def _in_parallel(jobs: int | None, *tasks: Any) -> Iterator[Any]:
 
 
 def _cannot_run(asked: dict[Recipe, bool], sample: Sample, trials: list[Trial]) -> dict[str, str]:
-    """Such a method is refused if it was named, and otherwise skipped with the reason."""
+    """Return the reason for each method that cannot run, or refuse if it was asked for by name."""
     records = max(len(trial.train) for trial in trials)
     rarer = max(int(np.bincount(sample.labels[trial.train]).min()) for trial in trials)
     skipped = {}

@@ -19,8 +19,7 @@ from riskward.reports.study.page import study_page
 from riskward.types.load import ColumnOptions
 from riskward.types.study import Cohort, Study
 from riskward.warehouse.ingest.overview import overview
-from riskward.warehouse.models.result_dates import read_result_dates
-from riskward.warehouse.models.training_data import read_training_data
+from riskward.warehouse.models.training_data import read_result_dates, read_training_data
 from riskward.warehouse.readers.landing import Source
 
 MAX_RECORDS = 1_000_000
@@ -50,7 +49,7 @@ def study(
 
 
 def read_cohort(sources: Sequence[Source], columns: ColumnOptions) -> Cohort:
-    """The records as a site's first night would have them: by the same SQL, and without leaks."""
+    """Read the records as a site's first night would: by the same SQL, and without leaks."""
     with scratch_warehouse(sources, columns) as warehouse:
         summary = overview(warehouse, {})
         [outcome] = summary.outcomes
@@ -84,7 +83,7 @@ def read_cohort(sources: Sequence[Source], columns: ColumnOptions) -> Cohort:
 
 
 def _writable(page: Path) -> Path:
-    """Found out now, and not after the fitting."""
+    """Return the page's path, or refuse it now and not after the fitting."""
     if page.exists() and (page.is_dir() or page.suffix.lower() not in (".html", ".htm")):
         raise SettingsError(f"--report would replace {page}. Give a name that ends in .html.")
     if not (page.parent.is_dir() and os.access(page if page.exists() else page.parent, os.W_OK)):

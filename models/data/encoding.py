@@ -11,13 +11,13 @@ from riskward.models.data.sample import Floats, Indices, Sample
 
 
 def is_category(column: pl.Series) -> bool:
-    """Whether the column holds levels and not numbers."""
+    """Say whether the column holds levels and not numbers."""
     return column.dtype in (pl.String, pl.Categorical, pl.Enum)
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """The features' names, and the levels of those that are categories."""
+    """A frame's feature names, and the levels of those features that are categories."""
 
     names: tuple[str, ...]
     categories: dict[int, list[str]]
@@ -34,12 +34,12 @@ class Encoding:
 
     @property
     def levels(self) -> Indices:
-        """For each column, how many levels it has; 0 for a number."""
+        """Return each column's number of levels, which is 0 for a number."""
         counts = [len(self.categories.get(index, ())) for index in range(len(self.names))]
         return np.array(counts, dtype=np.int64)
 
     def encode(self, frame: pl.DataFrame) -> Floats:
-        """The frame as a matrix. A level that was not seen is missing."""
+        """Return the frame as a matrix. A level that was not seen is missing."""
         values = np.empty((frame.height, len(self.names)), order="F")
         for index, column in enumerate(frame):
             if index in self.categories:
@@ -49,7 +49,7 @@ class Encoding:
         return values
 
     def decode(self, values: Floats) -> pl.DataFrame:
-        """The matrix as a frame."""
+        """Return the matrix as a frame."""
         columns = []
         for index, name in enumerate(self.names):
             column = pl.Series(name, values[:, index], nan_to_null=True)

@@ -36,7 +36,7 @@ def group_copies(sample: Sample) -> Sample:
 def _chances(values: Floats, rows: Indices) -> Floats:
     """Return the chance of drawing each of these rows, column by column.
 
-    A gap counts for nothing, since whole panels of tests are missing together.
+    A missing value counts for nothing, since whole panels of tests are missing together.
     """
     chances = np.ones(len(rows))
     for column in values.T:

@@ -9,7 +9,7 @@ Split = tuple[Indices, Indices]
 
 
 def assign_folds(labels: Flags, persons: Indices, count: int, seed: int = 0) -> Indices:
-    """For each record, its fold, from 0.
+    """Return each record's fold, counted from 0.
 
     People are lined up by their positive records, then by their negative ones, then by chance,
     and dealt out in turn, so every fold gets its share of each kind.
@@ -26,11 +26,11 @@ def assign_folds(labels: Flags, persons: Indices, count: int, seed: int = 0) -> 
 
 
 def splits(folds: Indices) -> list[Split]:
-    """Each fold in turn held out from the rest."""
-    held = (folds == fold for fold in np.flatnonzero(np.bincount(folds)))
-    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in held]
+    """Return one split for each fold, in which that fold is held out from the rest."""
+    tests = (folds == fold for fold in np.flatnonzero(np.bincount(folds)))
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests]
 
 
 def fewest_people(labels: Flags, persons: Indices) -> int:
-    """How many people have the rarer result: no more folds than this can each hold both."""
+    """Count the people with the rarer result. No more folds than this can each hold both."""
     return min(count_distinct(persons[labels]), count_distinct(persons[~labels]))

@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Sample:
-    """Records as rows and features as columns."""
+    """A set of labelled records, with a row for each record and a column for each feature."""
 
     values: Floats
     """A number as it is, a category as its level's index, and NaN for missing."""
@@ -28,16 +28,21 @@ class Sample:
 
     @property
     def width(self) -> int:
-        """The number of features."""
+        """Return the number of features."""
         return len(self.levels)
 
     @property
     def prevalence(self) -> float:
-        """The weighted share of positives."""
+        """Return the weighted share of positives."""
         return float(np.average(self.labels, weights=self.weights))
 
+    @property
+    def log_odds(self) -> float:
+        """Return the log odds of the prevalence."""
+        return float(np.log(self.prevalence / (1 - self.prevalence)))
+
     def rows(self, rows: Indices) -> Self:
-        """Only these records. Each column stays contiguous, as most work goes column by column."""
+        """Return only these records. Columns stay contiguous, as most work goes by column."""
         return replace(
             self,
             values=self.values.T.take(rows, axis=1).T,
@@ -46,8 +51,8 @@ class Sample:
             persons=self.persons[rows],
         )
 
-    def thinned(self, most: int) -> Self:
-        """At most this many evenly spaced records of each class, weighted to stand for all."""
+    def subsample(self, most: int) -> Self:
+        """Return at most `most` evenly spaced records of each class, weighted to stand for all."""
         classes = [np.flatnonzero(~self.labels), np.flatnonzero(self.labels)]
         if max(map(len, classes)) <= most:
             return self
@@ -59,14 +64,14 @@ class Sample:
         return replace(thin, weights=thin.weights * scales[thin.labels.astype(np.intp)])
 
     def columns(self, columns: list[int]) -> Self:
-        """Only these features."""
+        """Return only these features."""
         if columns == list(range(self.width)):
             return self
         return replace(self, values=self.values.T[columns].T, levels=self.levels[columns])
 
 
 def as_evidence(weights: Floats, labels: Flags) -> Floats:
-    """The weights, scaled to count the records that were seen and not those that they stand for.
+    """Scale the weights to count the records that were seen, and not those they stand for.
 
     Penalties and smoothing are measured in records. On this scale, the variance that a weighted
     likelihood implies for the prevalence is its true one.
@@ -76,12 +81,12 @@ def as_evidence(weights: Floats, labels: Flags) -> Floats:
 
 
 def in_order(values: Floats) -> Floats:
-    """Those that are not missing, from the least to the greatest."""
+    """Return the values that are not missing, sorted."""
     ordered = np.sort(values)
     return ordered[: ordered.searchsorted(np.nan)]
 
 
 def count_distinct(values: Floats | Indices) -> int:
-    """Many times faster than `np.unique`, which hashes, and imports NumPy's masked arrays."""
+    """Count the distinct values, many times faster than `np.unique` would."""
     ordered = np.sort(values)
     return int(np.count_nonzero(ordered[1:] != ordered[:-1])) + bool(len(ordered))

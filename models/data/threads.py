@@ -21,7 +21,7 @@ def _blas() -> ThreadpoolController:
 
 @contextmanager
 def one_blas_thread() -> Iterator[int]:
-    """Gives the number of threads that BLAS was allowed until now, as by `OMP_NUM_THREADS`."""
+    """Limit BLAS to one thread, and yield how many it was allowed, as by `OMP_NUM_THREADS`."""
     allowed = min((library["num_threads"] for library in _blas().info()), default=1)
     with _blas().limit(limits=1):
         yield allowed

@@ -60,7 +60,7 @@ class AsymmetricBagging(ScorecardClassifier):
             raise ValueError(f"n_bags is {self.n_bags!r}; give a whole number from 1.")
         sample = self._sample(X, y)
         self.bags_ = draw_bags(sample, self.sampler, self.n_bags, self.random_state)
-        self.log_odds_ = float(np.log(sample.prevalence / (1 - sample.prevalence)))
+        self.log_odds_ = sample.log_odds
         self.estimators_: list[Any] = []
         smoothing = plain_smoothing(self.estimator)
         if smoothing is not None and self.voting == "soft":
@@ -89,14 +89,14 @@ class AsymmetricBagging(ScorecardClassifier):
         return estimator.fit(self._decoded(bag.values, kept), bag.labels.astype(int)), kept
 
     def scorecard(self, X: Features) -> Scorecard:
-        """The model as the night would store it."""
+        """Return the model as the night would store it."""
         check_is_fitted(self)
         if self.estimators_:
             raise TypeError("Only soft voting over naive Bayes is a scorecard.")
         return super().scorecard(X)
 
     def bag_logits(self, X: Features) -> Floats:
-        """A row for each bag: its logit for each record, at the bag's own even odds."""
+        """Return a row for each bag: its logit for each record, at the bag's own even odds."""
         values = self._values(X)
         if self.estimators_:
             bags = zip(self.estimators_, self.bag_features_, strict=True)
@@ -105,7 +105,7 @@ class AsymmetricBagging(ScorecardClassifier):
         return np.array([kept @ self._fits.terms(bag, values) for bag, kept in features])
 
     def decision_function(self, X: Features) -> Floats:
-        """The positive class's logit."""
+        """Return the positive class's logit."""
         check_is_fitted(self)
         if not self.estimators_:
             return super().decision_function(X)

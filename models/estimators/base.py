@@ -58,7 +58,9 @@ class Encoded(BaseEstimator):
         weights = (
             np.ones(len(labels)) if sample_weight is None else np.asarray(sample_weight, float)
         )
-        persons = np.arange(len(labels)) if groups is None else _numbered(groups)
+        persons = np.arange(len(labels))
+        if groups is not None:
+            persons = np.unique(np.asarray(groups), return_inverse=True)[1]
         check_consistent_length(values, labels, weights, persons)
         if weights.ndim != 1 or not (weights >= 0).all() or not 0 < weights.sum() < np.inf:
             raise ValueError("sample_weight needs a weight a record, none negative, not all zero.")
@@ -85,7 +87,7 @@ class Encoded(BaseEstimator):
         return values
 
     def _decoded(self, values: Floats, columns: Flags) -> Features:
-        """These columns as input for another estimator: a frame if there are categories."""
+        """Return these columns as input for another estimator: a frame if there are categories."""
         if self.encoding_.categories:
             return self.encoding_.decode(values)[:, np.flatnonzero(columns)]
         numbers: Floats = values[:, columns]
@@ -93,31 +95,34 @@ class Encoded(BaseEstimator):
 
 
 def _finite(values: Floats) -> Floats:
-    """Refuses what scikit-learn's own check would, in less time."""
+    """Refuse infinite values, as scikit-learn's own check would but in less time."""
     if np.isinf(values).any():
         raise ValueError("X contains infinity. Give NaN or null for a missing value.")
     return values
 
 
-def _numbered(groups: ArrayLike) -> NDArray[np.intp]:
-    return np.unique(np.asarray(groups), return_inverse=True)[1]
-
-
 class Classifier(ClassifierMixin, Encoded):
-    """Subclasses give `fit` and `decision_function`, which is the positive class's logit."""
+    """A classifier whose `fit` leaves a `model_` that gives logits."""
+
+    model_: Any
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
 
+    def decision_function(self, X: Features) -> Floats:
+        """Return the positive class's logit."""
+        values = self._values(X)
+        return self.model_.logits(values)
+
     def predict_proba(self, X: Features) -> Floats:
-        """The chance of each class."""
+        """Return the chance of each class."""
         logits = self.decision_function(X)
         return np.column_stack([expit(-logits), expit(logits)])
 
     def predict(self, X: Features) -> NDArray[Any]:
-        """The likelier class."""
+        """Return the likelier class."""
         positive = self.decision_function(X) > 0
         classes: NDArray[Any] = self.classes_[positive.astype(np.intp)]
         return classes
@@ -128,19 +133,14 @@ class ScorecardClassifier(Classifier):
 
     model_: Additive
 
-    def decision_function(self, X: Features) -> Floats:
-        """The positive class's logit."""
-        values = self._values(X)
-        return self.model_.logits(values)
-
     def scorecard(self, X: Features) -> Scorecard:
-        """The model as the night would store it. `X` settles the typical values and importances."""
+        """Return the model as the night would store it, with typical values taken from `X`."""
         values = self._values(X)
         return to_scorecard(self.model_, values, np.ones(len(values)), self.encoding_)
 
 
 class Selector(SelectorMixin, Encoded):
-    """Subclasses give a `fit` that leaves `support_`, a flag for each column."""
+    """A selector whose `fit` leaves `support_`, a flag for each column."""
 
     support_: Flags
 
@@ -154,7 +154,7 @@ class Selector(SelectorMixin, Encoded):
         return self.support_
 
     def transform(self, X: Features) -> Features:
-        """The chosen columns. A polars frame stays one."""
+        """Return the chosen columns. A polars frame stays one."""
         if isinstance(X, pl.DataFrame):
             columns = self.get_support(indices=True)
             validate_data(self, X, reset=False, skip_check_array=True)

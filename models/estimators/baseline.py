@@ -87,7 +87,7 @@ def _trees(records: int, n_bags: int | None, seed: int) -> Any:
 
 
 class Baseline(Classifier):
-    """An SVM, a tree or a bagging of either, by its name in a study, taking gaps and categories.
+    """An SVM, a tree or a bagging of either, by its name in a study, on any features.
 
     Its scores rank records but are not calibrated, as they are in a study.
     """

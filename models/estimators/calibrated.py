@@ -11,7 +11,7 @@ from riskward.models.training.fitting import fit_calibrated
 
 
 class CalibratedScorecard(ScorecardClassifier):
-    """What a night with these settings fits: clipped, selected, and calibrated out of fold.
+    """A model as a night with these settings fits it: clipped, selected and calibrated.
 
     After `fit`, `members_` holds a blend's weights, `selected_` the features that selection
     chose, `left_out_` those that were not used, each with the reason, and `held_out_risks_` each
@@ -25,7 +25,7 @@ class CalibratedScorecard(ScorecardClassifier):
         return self.settings or ModelSettings()
 
     def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`groups` names each record's person, who is then never on both sides of a fold."""
+        """Fit and calibrate. `groups` names each record's person, whom no fold divides."""
         sample = self._sample(X, y, groups=groups)
         names, settings = self.encoding_.names, self._settings()
         check_preferred(names, settings.prefer)
@@ -39,7 +39,7 @@ class CalibratedScorecard(ScorecardClassifier):
 
 
 class RiskBlend(CalibratedScorecard):
-    """The default model: several additive members, weighed out of fold into one scorecard."""
+    """A blend of additive members, weighed out of fold into one scorecard: the default model."""
 
     def __init__(self, random_state: int = 0) -> None:
         self.random_state = random_state

@@ -1,23 +1,21 @@
 """Linear and quadratic Bayes as one estimator."""
 
-from typing import ClassVar, Literal, Self, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from numpy.typing import ArrayLike
 
 from riskward.config.methods import FillRule
-from riskward.models.data.sample import Floats
 from riskward.models.estimators.base import Features, ScorecardClassifier
 from riskward.models.learners.gaussian import linear_bayes, quadratic_bayes
-from riskward.models.scorecard.additive import Additive
 from riskward.types.scorecard import Scorecard
 
 
 class GaussianBayes(ScorecardClassifier):
-    """Multivariate normal classes, with a `pooled` covariance or a `separate` one for each.
+    """A model of multivariate normal classes, with a `pooled` or a `separate` covariance.
 
     `shrinkage` pulls the correlations toward zero, from 0 to 1; by default the data decide.
     `var_smoothing` is the share of each feature's variance that is added to each class's.
-    Gaps are filled by the rule `fill`. Only the pooled model has a scorecard.
+    Missing values are filled by the rule `fill`. Only the pooled model has a scorecard.
     """
 
     _choices: ClassVar = {"covariance": ("pooled", "separate"), "fill": get_args(FillRule)}
@@ -41,18 +39,12 @@ class GaussianBayes(ScorecardClassifier):
         if not self.var_smoothing >= 0:
             raise ValueError(f"var_smoothing is {self.var_smoothing}; it cannot be negative.")
         fit = linear_bayes if self.covariance == "pooled" else quadratic_bayes
-        self._fitted = fit(self._sample(X, y), self.var_smoothing, self.fill, self.shrinkage)
-        if isinstance(self._fitted, Additive):
-            self.model_ = self._fitted
+        fitted: Any = fit(self._sample(X, y), self.var_smoothing, self.fill, self.shrinkage)
+        self.model_ = fitted
         return self
 
-    def decision_function(self, X: Features) -> Floats:
-        """The positive class's logit."""
-        values = self._values(X)
-        return self._fitted.logits(values)
-
     def scorecard(self, X: Features) -> Scorecard:
-        """The pooled model as the night would store it."""
+        """Return the pooled model as the night would store it."""
         if self.covariance == "separate":
             raise ValueError('Separate covariances make no scorecard. Use covariance="pooled".')
         return super().scorecard(X)

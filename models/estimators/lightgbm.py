@@ -4,7 +4,6 @@ from typing import Self
 
 from numpy.typing import ArrayLike
 
-from riskward.models.data.sample import Floats
 from riskward.models.estimators.base import Classifier, Features
 from riskward.models.learners.boosting import Boosted, Grid, tune
 
@@ -12,7 +11,7 @@ _GRID = Grid()
 
 
 class TunedLightGBM(Classifier):
-    """LightGBM at the point of the grid with the best 5-fold AUC, which is `best_params_`."""
+    """A LightGBM at the point of the grid with the best 5-fold AUC, which is `best_params_`."""
 
     def __init__(
         self,
@@ -27,15 +26,10 @@ class TunedLightGBM(Classifier):
         self.random_state = random_state
 
     def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`groups` names each record's person, who is then never on both sides of a fold."""
+        """Tune and fit. `groups` names each record's person, whom no fold divides."""
         sample = self._sample(X, y, groups=groups)
         grid = Grid(self.learning_rate, self.n_estimators, self.num_leaves)
-        shape = tune(sample, grid, self.random_state)
-        self.best_params_ = shape._asdict()
-        self.model_ = Boosted.of(sample, shape)
+        tuned = tune(sample, grid, self.random_state)
+        self.best_params_ = tuned._asdict()
+        self.model_ = Boosted.of(sample, tuned)
         return self
-
-    def decision_function(self, X: Features) -> Floats:
-        """The positive class's logit."""
-        values = self._values(X)
-        return self.model_.logits(values)

@@ -11,7 +11,7 @@ from riskward.models.scorecard.additive import Additive
 
 
 class NaiveBayes(ScorecardClassifier):
-    """Gaussian terms for numbers, smoothed counts for categories, and no term for a gap.
+    """A naive Bayes model: Gaussian for numbers, smoothed counts for categories, blanks skipped.
 
     `var_smoothing` is the share of each feature's own variance that is added to each class's, so
     units do not matter. `priors` are the two classes' chances, by default their shares.
@@ -40,7 +40,7 @@ class NaiveBayes(ScorecardClassifier):
 
 
 def plain_smoothing(estimator: object) -> float | None:
-    """The smoothing of an estimator that is naive Bayes with its default priors; else None.
+    """Return the smoothing of a naive Bayes with default priors, and None for any other estimator.
 
     Bagging and selection have a fast path for that estimator.
     """

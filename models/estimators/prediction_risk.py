@@ -40,7 +40,7 @@ class PredictionRiskSelector(Selector):
 
 
 def logits_of(model: Any, X: Features) -> Floats:
-    """Any fitted classifier's logits, or its margins if that is all that it has."""
+    """Return any fitted classifier's logits, or its margins if that is all that it has."""
     if hasattr(model, "decision_function"):
         return np.asarray(model.decision_function(X))
     return np.asarray(logit(model.predict_proba(X)[:, 1].clip(SUREST, 1 - SUREST)))
@@ -49,7 +49,7 @@ def logits_of(model: Any, X: Features) -> Floats:
 def measured_risks(
     estimator: Any, sample: Sample, decoded: Callable[[Floats, Flags], Features]
 ) -> Floats:
-    """Each feature's prediction risk for any estimator."""
+    """Return each feature's prediction risk for any estimator."""
     every = np.ones(sample.width, dtype=bool)
     model = clone(estimator).fit(decoded(sample.values, every), sample.labels.astype(int))
     return replacement_risks(lambda values: logits_of(model, decoded(values, every)), sample)

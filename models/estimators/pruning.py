@@ -11,7 +11,7 @@ from riskward.models.preprocessing.pruning import uncorrelated
 
 
 class CorrelationPruner(Selector):
-    """Of two numbers whose correlation is beyond the `threshold` either way, keep one.
+    """A selector that keeps one of two numbers whose absolute correlation is above `threshold`.
 
     It is the one that `prefer` lists first, by name or position; else the one that tells the
     classes apart better.

@@ -43,7 +43,7 @@ class SequentialSelector(Selector):
         self.estimator = estimator
 
     def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`groups` names each record's person, who is then never on both sides of a fold."""
+        """Select features. `groups` names each record's person, whom no fold divides."""
         count = self.n_features
         if count is not None and not (isinstance(count, int | np.integer) and count >= 1):
             raise ValueError(f"n_features is {count!r}; give a whole number from 1, or None.")
@@ -78,7 +78,7 @@ def auc_criterion(
 
 @dataclass(frozen=True)
 class Refitted:
-    """The cross-validated AUC of any estimator, fitted anew for every subset."""
+    """A selection criterion: the cross-validated AUC of any estimator, refitted for each subset."""
 
     estimator: Any
     sample: Sample

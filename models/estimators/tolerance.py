@@ -8,7 +8,12 @@ from numpy.typing import ArrayLike
 
 from riskward.models.estimators.base import Features, Selector
 from riskward.models.estimators.sequential import auc_criterion
-from riskward.models.selection.tolerance import REPEATS, Search, candidates_of, select_by_tolerance
+from riskward.models.selection.tolerance import (
+    REPEATS,
+    ToleranceSearch,
+    candidates_of,
+    select_by_tolerance,
+)
 
 
 class ToleranceSelector(Selector):
@@ -36,12 +41,12 @@ class ToleranceSelector(Selector):
         self.random_state = random_state
 
     def fit(self, X: Features, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
-        """`groups` names each record's person, who is then never on both sides of a fold."""
+        """Select features. `groups` names each record's person, whom no fold divides."""
         if not (self.tolerance >= 0 and self.rounds >= 1 and self.repeats >= 1):
             raise ValueError("tolerance cannot be negative, and rounds and repeats start at 1.")
         sample = self._sample(X, y, groups=groups)
         self.candidates_ = candidates_of(sample)
-        search = Search(self.tolerance, self.rounds, self.removing)
+        search = ToleranceSearch(self.tolerance, self.rounds, self.removing)
         criterion = partial(auc_criterion, self.estimator, self._decoded)
         chosen = select_by_tolerance(
             sample, criterion, self.random_state, search, self.repeats, self.candidates_

@@ -23,7 +23,7 @@ class Hyperparameters(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """The values to try for each field of a shape."""
+    """A grid of values to try for each hyperparameter."""
 
     learning_rate: tuple[float, ...] = (0.03, 0.1)
     n_estimators: tuple[int, ...] = (25, 50, 100, 200)
@@ -40,7 +40,7 @@ MIN_SEARCHED_ON = 200
 
 
 def library() -> ModuleType:
-    """LightGBM, or how to get the system library that it needs."""
+    """Import LightGBM, or say how to get the system library that it needs."""
     try:
         import lightgbm
     except OSError as error:
@@ -53,29 +53,29 @@ def library() -> ModuleType:
 
 @dataclass(frozen=True)
 class Boosted:
-    """Boosted trees, which take gaps and categories as they are."""
+    """A fitted LightGBM, which takes missing values and categories as they are."""
 
     ranks: Ranks
     booster: Any
 
     @classmethod
-    def of(cls, sample: Sample, shape: Hyperparameters) -> Self:
-        """Fit one shape."""
+    def of(cls, sample: Sample, parameters: Hyperparameters) -> Self:
+        """Fit with these hyperparameters."""
         ranks = Ranks.of(sample)
-        return cls(ranks, _train(_ranked(sample, ranks), shape))
+        return cls(ranks, _train(_ranked(sample, ranks), parameters))
 
     def logits(self, values: Floats) -> Floats:
-        """One for each row."""
+        """Return a logit for each row."""
         return _predict(self.booster, self.ranks(values))
 
     def split_on(self) -> list[int]:
-        """The columns that some tree splits on, the one with the most gain first."""
+        """Return the columns that some tree splits on, the one with the most gain first."""
         gains = self.booster.feature_importance("gain")
         return [self.ranks.order[at] for at in np.argsort(-gains, kind="stable") if gains[at] > 0]
 
 
-def thinned(sample: Sample, seed: int) -> Sample:
-    """A part that is small enough to search on, if it keeps enough of the rarer class."""
+def search_subset(sample: Sample, seed: int) -> Sample:
+    """Return a part that is small enough to search on, if it keeps enough of the rarer class."""
     most = max(fewest_people(sample.labels, sample.persons) // MIN_SEARCHED_ON, 1)
     parts = min(-(-len(sample) // MAX_SEARCHED_ON), most)
     return sample.rows(
@@ -84,8 +84,8 @@ def thinned(sample: Sample, seed: int) -> Sample:
 
 
 def tune(sample: Sample, grid: Grid, seed: int = 0) -> Hyperparameters:
-    """The shape with the best cross-validated AUC. One fit serves every number of trees."""
-    sample = thinned(sample, seed)
+    """Return the grid point with the best cross-validated AUC. One fit serves every tree count."""
+    sample = search_subset(sample, seed)
     folds = splits(assign_folds(sample.labels, sample.persons, FOLDS, seed))
     totals = dict.fromkeys((Hyperparameters(*point) for point in product(*grid)), 0.0)
     for train, test in _ranked_folds(sample, folds):
@@ -107,7 +107,7 @@ class BoostedAuc:
         self._folds = _ranked_folds(sample, folds)
 
     def neighbours(self, chosen: Flags, candidates: list[int]) -> Floats:
-        """The worth of the chosen set with each candidate added to it, or each taken from it."""
+        """Return the score of the chosen set with each candidate added or removed."""
         subsets = (chosen ^ np.eye(len(chosen), dtype=bool)[candidates])[:, self._order]
         return np.array([self._auc(np.flatnonzero(subset).tolist()) for subset in subsets])
 
@@ -130,12 +130,12 @@ def _ranked_folds(sample: Sample, folds: list[Split]) -> list[tuple[Sample, Samp
     return [pair for pair in pairs if all(0 < side.labels.sum() < len(side) for side in pair)]
 
 
-def _train(sample: Sample, shape: Hyperparameters) -> Any:
+def _train(sample: Sample, parameters: Hyperparameters) -> Any:
     lightgbm = library()
-    parameters = {
+    options = {
         "objective": "binary",
-        "learning_rate": shape.learning_rate,
-        "num_leaves": shape.num_leaves,
+        "learning_rate": parameters.learning_rate,
+        "num_leaves": parameters.num_leaves,
         # The default of 20 leaves a table of 90 records next to no split.
         "min_data_in_leaf": int(np.clip(len(sample) // 10, 2, 20)),
         "force_col_wise": True,
@@ -150,7 +150,7 @@ def _train(sample: Sample, shape: Hyperparameters) -> Any:
         categorical_feature=np.flatnonzero(sample.levels).tolist(),
     )
     # Without the last argument, LightGBM writes each model out as text and reads it back.
-    return lightgbm.train(parameters, data, shape.n_estimators, keep_training_booster=True)
+    return lightgbm.train(options, data, parameters.n_estimators, keep_training_booster=True)
 
 
 def _predict(booster: Any, values: Floats, trees: int | None = None) -> Floats:

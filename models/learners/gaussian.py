@@ -19,7 +19,7 @@ LEAST = 1e-9
 
 @dataclass(frozen=True)
 class QuadraticBayes:
-    """Its logit holds products of features, so it is not a scorecard."""
+    """A fitted quadratic Bayes. Its logit holds products of features, so it is not a scorecard."""
 
     preparation: Preparation
     log_odds: float
@@ -28,7 +28,7 @@ class QuadraticBayes:
     """For each class, the Cholesky factor of its covariance."""
 
     def logits(self, values: Floats) -> Floats:
-        """One for each row."""
+        """Return a logit for each row."""
         matrix = self.preparation(values)
         negative, positive = (
             (np.linalg.solve(factor, (matrix - mean).T) ** 2).sum(axis=0) / 2
@@ -42,33 +42,29 @@ class QuadraticBayes:
 def linear_bayes(
     sample: Sample, var_smoothing: float, fill: FillRule = "auto", shrinkage: float | None = None
 ) -> Additive:
-    """One covariance for both classes, which leaves a straight line in each feature."""
+    """Fit one covariance for both classes, which leaves a straight line in each feature."""
     preparation, means, residuals = _classes(sample, fill)
     covariance = _covariance(residuals, sample.weights, var_smoothing, shrinkage)
     slopes = np.linalg.solve(covariance, means[1] - means[0])
-    intercept = _log_odds(sample) - float(slopes @ means.mean(axis=0))
+    intercept = sample.log_odds - float(slopes @ means.mean(axis=0))
     return preparation.linear(intercept, slopes, sample.levels)
 
 
 def quadratic_bayes(
     sample: Sample, var_smoothing: float, fill: FillRule = "auto", shrinkage: float | None = None
 ) -> QuadraticBayes:
-    """A covariance for each class."""
+    """Fit a covariance for each class."""
     preparation, means, residuals = _classes(sample, fill)
     covariances = (
         _covariance(residuals[members], sample.weights[members], var_smoothing, shrinkage)
         for members in (~sample.labels, sample.labels)
     )
     factors = [np.linalg.cholesky(covariance) for covariance in covariances]
-    return QuadraticBayes(preparation, _log_odds(sample), means, factors)
-
-
-def _log_odds(sample: Sample) -> float:
-    return float(np.log(sample.prevalence / (1 - sample.prevalence)))
+    return QuadraticBayes(preparation, sample.log_odds, means, factors)
 
 
 def _classes(sample: Sample, fill: FillRule) -> tuple[Preparation, Floats, Floats]:
-    """The standardising, each class's mean, and each record's distance from its class's."""
+    """Return the preparation, each class's mean, and each record's residual from that mean."""
     preparation = Preparation.of(sample, fill)
     matrix = preparation(sample.values)
     classes = np.stack([~sample.labels, sample.labels]) * sample.weights

@@ -16,7 +16,7 @@ MIN_SMOOTHING = 1e-12
 
 @dataclass(frozen=True)
 class BayesFits:
-    """Arrays run by class, then fit, then feature."""
+    """A set of naive Bayes fits. Arrays run by class, then fit, then feature."""
 
     totals: Floats
     centres: Floats
@@ -33,11 +33,11 @@ class BayesFits:
     def of(
         cls, sample: Sample, subsets: Sequence[Indices], var_smoothing: float, limit: float = np.inf
     ) -> Self:
-        """One fit for each subset of the rows."""
+        """Make one fit for each subset of the rows."""
         inside = np.zeros((len(subsets), len(sample)), dtype=bool)
         for fit, rows in enumerate(subsets):
             inside[fit, rows] = True
-        centres = _amid(sample.values)
+        centres = _rough_medians(sample.values)
         negative, positive = (_sums(sample, inside, label, centres) for label in (False, True))
         totals = np.stack([negative[0], positive[0]])
         sums = np.stack([negative[1], positive[1]], axis=1)
@@ -59,14 +59,14 @@ class BayesFits:
 
     @cached_property
     def quadratics(self) -> Floats:
-        """By power, fit and feature, the Gaussians' log-likelihood ratio; 0 where unknown."""
+        """Return the Gaussians' log-likelihood ratio by power, fit and feature; 0 if unknown."""
         precisions = 1 / self.variances
         constant = (np.log(precisions) - self.offsets**2 * precisions) / 2
         log_densities = np.stack([constant, self.offsets * precisions, -precisions / 2])
         return np.nan_to_num(log_densities[:, 1] - log_densities[:, 0])
 
     def terms(self, fit: int, values: Floats) -> Floats:
-        """One fit's log-likelihood ratios: a row for each feature, a column for each record."""
+        """Return one fit's log-likelihood ratios, by feature and then by record."""
         constant, slope, curve = self.quadratics[:, fit, :, None]
         distances = (values - self.centres).T
         terms: Floats = constant + distances * (slope + distances * curve)
@@ -76,7 +76,7 @@ class BayesFits:
         return terms.clip(-self.limit, self.limit, out=terms)
 
     def mean(self, kept: Flags | None = None) -> Additive:
-        """The mean of the fits' logits, each fit on the features that it kept."""
+        """Return the mean of the fits' logits, each fit on the features that it kept."""
         kept = np.ones(self.offsets.shape[1:], dtype=bool) if kept is None else kept
         quadratics, limit = (self.quadratics * kept).mean(axis=1), self.limit
         terms: dict[int, Curve | Lookup] = {
@@ -90,8 +90,8 @@ class BayesFits:
         return Additive(float(np.log(self.totals[1] / self.totals[0]).mean()), terms)
 
 
-def _amid(values: Floats) -> Floats:
-    """A rough median of each column, from a thin slice of the rows if that has a value."""
+def _rough_medians(values: Floats) -> Floats:
+    """Return each column's rough median, from a thin slice of the rows if that has a value."""
     thin = np.sort(values[:: len(values) // 100 + 1], axis=0)
     centres: Floats = thin[(~np.isnan(thin)).sum(axis=0) // 2, np.arange(values.shape[1])]
     unseen = np.isnan(centres)
@@ -100,7 +100,7 @@ def _amid(values: Floats) -> Floats:
 
 
 def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[Floats, Floats]:
-    """One class's weight in each fit, and its weighted sums by power (0 to 2), fit and feature."""
+    """Return a class's weight in each fit, and its weighted sums by power, fit and feature."""
     totals, sums = np.zeros(len(inside)), np.zeros((3, len(inside), sample.width))
     members = np.flatnonzero(sample.labels == label)
     inside = inside.take(members, axis=1)
@@ -128,9 +128,9 @@ def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[
 
 
 def _level_ratios(sample: Sample, column: int, rows: Indices) -> Floats:
-    """Each level gets one made-up record of the rarer class, and its match of the commoner.
+    """Return each level's log-likelihood ratio, smoothed in proportion to the classes' sizes.
 
-    Adding one to both would make every rare level look like evidence for the rarer class.
+    Adding one record to each class would make every rare level look like evidence for the rarer class.
     """
     rows = rows[~np.isnan(sample.values[rows, column])]
     levels = sample.levels[column]

@@ -13,29 +13,29 @@ from riskward.models.scorecard.additive import Additive
 
 
 class Members(Protocol):
-    """Models fitted on the same records. Calibration weighs them and adds them up."""
+    """A set of models fitted on the same records. Calibration weighs them and adds them up."""
 
     @property
     def names(self) -> tuple[str, ...]:
-        """One for each member, or none if there is only one."""
+        """Return a name for each member, or none if there is only one."""
 
     @property
     def selected(self) -> tuple[int, ...]:
-        """The columns that a member selected for itself, in the order that it chose them."""
+        """Return the columns that a member selected for itself, in the order that it chose them."""
 
     @property
     def kept(self) -> Floats | None:
         """Return each feature's share of the bags that kept it, or None if no bag selects."""
 
     def logits(self, values: Floats) -> Floats:
-        """A row for each record and a column for each member."""
+        """Return a row for each record and a column for each member."""
 
 
 class AdditiveMembers(Members, Protocol):
-    """Members whose sum is a scorecard, as the night needs."""
+    """A set of members whose sum is a scorecard, as the night needs."""
 
     def combined(self, weights: Floats) -> Additive:
-        """The weighted sum of the members."""
+        """Return the weighted sum of the members."""
 
 
 M_co = TypeVar("M_co", bound=Members, covariant=True)
@@ -43,7 +43,7 @@ M_co = TypeVar("M_co", bound=Members, covariant=True)
 
 @dataclass(frozen=True)
 class Single:
-    """The only member of a method that is not a blend."""
+    """A lone additive model, as any method but a blend fits."""
 
     model: Additive
     kept: Floats | None = None
@@ -51,17 +51,17 @@ class Single:
     selected: tuple[int, ...] = ()
 
     def logits(self, values: Floats) -> Floats:
-        """A row for each record, in one column."""
+        """Return a row for each record, in one column."""
         return self.model.logits(values)[:, None]
 
     def combined(self, weights: Floats) -> Additive:
-        """The model times its weight."""
+        """Return the model times its weight."""
         return self.model.scaled(float(weights[0]))
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """Members that need not add up to a scorecard."""
+    """A set of members that need not add up to a scorecard."""
 
     score: Callable[[Floats], Floats]
     kept: Floats | None = None

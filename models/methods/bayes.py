@@ -36,7 +36,7 @@ def fit_bagged(sample: Sample, settings: ModelSettings, sampler: Sampler, select
 def bagged_bayes(
     sample: Sample, bags: list[Indices], select: bool, var_smoothing: float, limit: float = np.inf
 ) -> tuple[BayesFits, Flags]:
-    """Naive Bayes on each bag, and the features that each bag kept.
+    """Fit naive Bayes on each bag, and return the fits and the features that each bag kept.
 
     Naive Bayes fits each feature apart from the rest, so dropping terms is the same as refitting.
     """

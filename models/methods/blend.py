@@ -7,25 +7,25 @@ import numpy as np
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Floats, Sample
 from riskward.models.learners.linear.basis import Basis
+from riskward.models.learners.linear.components import Components
 from riskward.models.learners.linear.likelihood import blocks
 from riskward.models.learners.linear.ridge import Ridge
-from riskward.models.learners.linear.shapes import Shapes
 from riskward.models.learners.linear.stumps import boost
 from riskward.models.methods.tempered_bayes import TemperedBayes
 from riskward.models.scorecard.additive import Additive
 from riskward.models.selection.screening import strongest_first
 
-MIN_RAMPS, MAX_RAMPS = 10, 16
-MIN_BENDS = 3
+MIN_SEGMENTS, MAX_SEGMENTS = 10, 16
+MIN_NONLINEAR = 3
 DETAILED = 40
 """Time grows with the square of the basis, so only the strongest numbers get every knot."""
-SPARE_RAMPS, MIN_WEAK_RAMPS = 200, 2
-"""What the other numbers share. They follow a trend, and only the stumps may bend them."""
+SPARE_SEGMENTS, MIN_WEAK_SEGMENTS = 200, 2
+"""What the other numbers share. They follow a trend, and only the stumps may curve them."""
 
 
 @dataclass(frozen=True)
 class Blend:
-    """The members' coefficients, a row each."""
+    """A fitted blend, with a row of coefficients for each member."""
 
     basis: Basis
     coefficients: Floats
@@ -34,27 +34,27 @@ class Blend:
     kept: None = None
 
     def logits(self, values: Floats) -> Floats:
-        """A row for each record and a column for each member."""
+        """Return a row for each record and a column for each member."""
         coefficients = self.coefficients.astype(np.float32)
         return np.hstack([coefficients @ design for _, design in blocks(self.basis, values)]).T
 
     def combined(self, weights: Floats) -> Additive:
-        """The weighted sum of the members."""
+        """Return the weighted sum of the members."""
         return self.basis.model(weights @ self.coefficients)
 
 
 def fit(sample: Sample, settings: ModelSettings) -> Blend:
     """Fit every member. One pass over the records serves all but the two naive Bayes."""
-    ramps, bends = _detail(sample)
-    basis = Basis.of(sample, ramps)
-    shapes = Shapes.of(basis, bends)
-    splines, likelihood, ridge = Ridge.over(shapes, sample.width).approach(basis, sample)
-    bayes = TemperedBayes(sample, basis, shapes)
+    segments, nonlinear = _detail(sample)
+    basis = Basis.of(sample, segments)
+    components = Components.of(basis, nonlinear)
+    splines, likelihood, ridge = Ridge.over(components, sample.width).fit_sample(basis, sample)
+    bayes = TemperedBayes(sample, basis, components)
     on_selected, selected = bayes.selected(settings)
     members = {
         "selected-bayes": on_selected,
         "bagged-bayes": bayes.bagged(settings),
-        "ridge": replace(ridge, shapes=shapes.unbent()).fit(likelihood),
+        "ridge": replace(ridge, components=components.without_nonlinear()).fit(likelihood),
         "splines": splines,
         "sparse-splines": ridge.fit(likelihood, sparse=True),
         "stumps": boost(likelihood, basis),
@@ -63,15 +63,15 @@ def fit(sample: Sample, settings: ModelSettings) -> Blend:
 
 
 def _detail(sample: Sample) -> tuple[list[int], list[int]]:
-    """By feature, the most ramps and the most bends that it may have."""
+    """Return the most segments and the most nonlinear components for each feature."""
     # As with a histogram's bins, the detail that records can resolve grows with their cube root.
     detail = int(np.bincount(sample.labels).min() ** (1 / 3))
-    ramps = np.full(sample.width, np.clip(detail, MIN_RAMPS, MAX_RAMPS))
-    bends = np.full(sample.width, max(detail // 2, MIN_BENDS))
+    segments = np.full(sample.width, np.clip(detail, MIN_SEGMENTS, MAX_SEGMENTS))
+    nonlinear = np.full(sample.width, max(detail // 2, MIN_NONLINEAR))
     if (sample.levels == 0).sum() > DETAILED:
         weak = [column for column in strongest_first(sample) if not sample.levels[column]][
             DETAILED:
         ]
-        ramps[weak] = np.clip(SPARE_RAMPS // len(weak), MIN_WEAK_RAMPS, MIN_RAMPS)
-        bends[weak] = 0
-    return ramps.tolist(), bends.tolist()
+        segments[weak] = np.clip(SPARE_SEGMENTS // len(weak), MIN_WEAK_SEGMENTS, MIN_SEGMENTS)
+        nonlinear[weak] = 0
+    return segments.tolist(), nonlinear.tolist()

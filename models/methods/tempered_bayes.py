@@ -6,8 +6,8 @@ import numpy as np
 
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.learners.linear.basis import Basis, Ramps
-from riskward.models.learners.linear.shapes import TREND, Shapes
+from riskward.models.learners.linear.basis import Basis, LinearSpline
+from riskward.models.learners.linear.components import TREND, Components
 from riskward.models.learners.naive_bayes import BayesFits
 from riskward.models.metrics.logistic import matching_shift
 from riskward.models.preprocessing.bags import draw_bags
@@ -23,16 +23,16 @@ LIMIT = 2.0
 
 
 class TemperedBayes:
-    """Each fit gives coefficients of the basis. Numbers enter as their trends' heights."""
+    """A naive Bayes whose fits are coefficients of the basis. Numbers enter as their trends."""
 
-    def __init__(self, sample: Sample, basis: Basis, shapes: Shapes) -> None:
-        sample = sample.thinned(RECORDS)
-        trends = shapes.matrix[shapes.kinds == TREND].sum(axis=0)
+    def __init__(self, sample: Sample, basis: Basis, components: Components) -> None:
+        sample = sample.subsample(RECORDS)
+        trends = components.matrix[components.kinds == TREND].sum(axis=0)
         values = sample.values.copy(order="F")
         self._nodes: list[Floats] = []
-        """By feature, the values at which the basis needs a term's height."""
+        """By feature, the values at which the basis needs a term's contribution."""
         for column, feature in enumerate(basis.features):
-            if isinstance(feature, Ramps):
+            if isinstance(feature, LinearSpline):
                 scores = np.append(0, trends[basis.spans[column]].cumsum())
                 values[:, column] = np.interp(values[:, column], feature.knots, scores)
                 self._nodes.append(scores)
@@ -41,7 +41,7 @@ class TemperedBayes:
         self._sample, self._basis = replace(sample, values=values), basis
 
     def selected(self, settings: ModelSettings) -> tuple[Floats, list[int]]:
-        """On the features that forward selection chooses, and those features."""
+        """Fit on the features that forward selection chooses, and return those features too."""
         sample = self._sample
         smoothed = settings.model_copy(update={"var_smoothing": SMOOTHING, "term_limit": LIMIT})
         columns = select_by_settings(sample, "forward", smoothed)
@@ -51,7 +51,7 @@ class TemperedBayes:
         return self._tempered(fits.mean(kept)), columns
 
     def bagged(self, settings: ModelSettings) -> Floats:
-        """On every feature, averaged over balanced bags."""
+        """Fit on every feature, averaged over balanced bags."""
         bags = draw_bags(self._sample, "random", settings.n_bags, settings.seed)
         return self._tempered(BayesFits.of(self._sample, bags, SMOOTHING).mean())
 
@@ -62,12 +62,12 @@ class TemperedBayes:
         coefficients, at_zero = np.zeros(basis.width), np.zeros(sample.width)
         for column, term in model.terms.items():
             terms[column] = term(sample.values[:, column]).clip(-LIMIT, LIMIT)
-            heights = term(self._nodes[column]).clip(-LIMIT, LIMIT)
-            if isinstance(feature := basis.features[column], Ramps):
-                at_zero[column] = np.interp(feature.median, feature.knots, heights)
-                heights = np.diff(heights)
-            coefficients[basis.spans[column]] = heights
-        coefficients[basis.spans[-1]] = -at_zero[basis.gappy]
+            contributions = term(self._nodes[column]).clip(-LIMIT, LIMIT)
+            if isinstance(feature := basis.features[column], LinearSpline):
+                at_zero[column] = np.interp(feature.median, feature.knots, contributions)
+                contributions = np.diff(contributions)
+            coefficients[basis.spans[column]] = contributions
+        coefficients[basis.spans[-1]] = -at_zero[basis.with_missing]
 
         shares = sample.weights / sample.weights.sum()
         deviations = terms - (terms @ shares)[:, None]

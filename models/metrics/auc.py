@@ -6,12 +6,12 @@ from riskward.models.data.sample import Flags, Floats, Indices
 
 
 def auc(scores: Floats, labels: Flags, weights: Floats) -> float:
-    """The chance that a positive scores above a negative, a tie counting half."""
+    """Return the chance that a positive scores above a negative, a tie counting half."""
     return float(np.average(placements(scores, labels, weights)[labels], weights=weights[labels]))
 
 
 def placements(scores: Floats, labels: Flags, weights: Floats) -> Floats:
-    """For each record, the share of the other class that it is ranked rightly against."""
+    """Return each record's share of the other class that it is ranked rightly against."""
     _, rank = np.unique(scores, return_inverse=True)
     beaten = []
     for members in (~labels, labels):
@@ -40,7 +40,7 @@ def delong(
 
 
 def quick_aucs(scores: Floats, labels: Flags, weights: Floats) -> Floats:
-    """The AUC of each row of scores, taken at single precision.
+    """Return the AUC of each row of scores, taken at single precision.
 
     The label rides in each score's last bit, so a plain sort yields the positives' ranks. The
     second pass flips that bit, which breaks every tie the other way.

@@ -24,11 +24,11 @@ def records_needed(parameters: int, prevalence: float, r_squared: float) -> int:
 
 def r_squared_at(auc: float, prevalence: float) -> float:
     """Return Cox and Snell's R² of a score with this AUC that is normal in each class."""
-    gap = math.sqrt(2) * NormalDist().inv_cdf(min(max(auc, MIN_AUC), 0.999))
+    separation = math.sqrt(2) * NormalDist().inv_cdf(min(max(auc, MIN_AUC), 0.999))
     odds = math.log(prevalence / (1 - prevalence))
     points, weights = np.polynomial.hermite_e.hermegauss(64)
-    positive = -np.logaddexp(0, -odds - gap**2 / 2 - gap * points)
-    negative = -np.logaddexp(0, odds - gap**2 / 2 + gap * points)
+    positive = -np.logaddexp(0, -odds - separation**2 / 2 - separation * points)
+    negative = -np.logaddexp(0, odds - separation**2 / 2 + separation * points)
     likelihood = np.average(prevalence * positive + (1 - prevalence) * negative, weights=weights)
     return 1 - math.exp(2 * (_null_likelihood(prevalence) - likelihood))
 

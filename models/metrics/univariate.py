@@ -7,7 +7,7 @@ from riskward.models.metrics.auc import auc
 
 
 def univariate_aucs(sample: Sample) -> Floats:
-    """Each column's AUC on the records that have it, in the direction that is above 0.5.
+    """Return each column's AUC on the records that have it, in the direction that is above 0.5.
 
     A category ranks its levels by their share of positives, which flatters one with many.
     """

@@ -8,11 +8,16 @@ Z_95 = 1.959964
 
 
 def wilson(share: float, trials: float, margin: float = 0) -> Estimate:
-    """Of so many independent trials, or of fewer if only fewer explain a measured margin."""
+    """Return the 95% Wilson interval of a proportion.
+
+    If a measured `margin` is wider than so many independent trials explain, it counts as fewer.
+    """
     share = min(share, 1.0)
-    doubt = Z_95**2 / trials
+    z2_over_n = Z_95**2 / trials
     if 1e-9 < share < 1 - 1e-9:
-        doubt = max(doubt, margin**2 / (share * (1 - share)))
-    middle = (share + doubt / 2) / (1 + doubt)
-    reach = sqrt(doubt * share * (1 - share) + doubt**2 / 4) / (1 + doubt)
-    return Estimate(share, max(min(middle - reach, share), 0), min(max(middle + reach, share), 1))
+        z2_over_n = max(z2_over_n, margin**2 / (share * (1 - share)))
+    middle = (share + z2_over_n / 2) / (1 + z2_over_n)
+    half_width = sqrt(z2_over_n * share * (1 - share) + z2_over_n**2 / 4) / (1 + z2_over_n)
+    return Estimate(
+        share, max(min(middle - half_width, share), 0), min(max(middle + half_width, share), 1)
+    )

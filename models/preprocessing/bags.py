@@ -13,7 +13,7 @@ Sampler = Literal["random", "farthest"]
 
 
 def draw_bags(sample: Sample, sampler: Sampler, count: int, seed: int | None) -> list[Indices]:
-    """The rows of each bag. Farthest-patient bags are disjoint, so there may be fewer."""
+    """Return the rows of each bag. Farthest-patient bags are disjoint, so there may be fewer."""
     random = np.random.default_rng(seed)
     minority, majority = sorted(
         [np.flatnonzero(sample.labels), np.flatnonzero(~sample.labels)], key=len
@@ -30,7 +30,7 @@ def draw_bags(sample: Sample, sampler: Sampler, count: int, seed: int | None) ->
 
 
 def _distances(sample: Sample, rows: Indices) -> Floats:
-    """The squared distance of each of these rows from their centroid, on scaled features."""
+    """Return the squared distance of each of these rows from their centroid, on scaled features."""
     distances = np.zeros(len(rows))
     for values, levels in zip(sample.values.T, sample.levels, strict=True):
         filled = ~np.isnan(values[rows])

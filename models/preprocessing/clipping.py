@@ -10,7 +10,7 @@ from riskward.types.scorecard import Bounds
 
 
 def learn_bounds(sample: Sample, settings: ModelSettings) -> dict[int, Bounds]:
-    """By column, the quantiles of each number that has more than a few distinct values."""
+    """Return the clipping quantiles of each number with more than a few distinct values."""
     bounds = {}
     quantiles = np.array([settings.clip_lower, settings.clip_upper])
     for column in np.flatnonzero(sample.levels == 0).tolist():
@@ -23,7 +23,7 @@ def learn_bounds(sample: Sample, settings: ModelSettings) -> dict[int, Bounds]:
 
 
 def clip(values: Floats, bounds: Mapping[int, Bounds]) -> Floats:
-    """A copy within the bounds. A missing value stays missing."""
+    """Return a copy within the bounds. A missing value stays missing."""
     unbounded = Bounds(-np.inf, np.inf)
     limits = np.array([bounds.get(column, unbounded) for column in range(values.shape[1])])
     lower, upper = limits.reshape(-1, 2).T

@@ -16,7 +16,7 @@ MAX_LEVELS = 50
 
 
 def fill_values(sample: Sample, rule: FillRule = "auto") -> Floats:
-    """For each column, what stands in for a gap.
+    """Return the value that stands in for a missing one in each column.
 
     A category gets its mode. Under `auto`, a number gets its mean unless it is skewed or has
     only two values, and then its median.
@@ -47,7 +47,7 @@ def _near_normal(values: Floats) -> bool:
 
 @dataclass(frozen=True)
 class Preparation:
-    """Fill the gaps, give each level a column of its own, and scale. Arrays run by new column."""
+    """A transform that fills missing values, one-hot encodes and scales. Arrays run by output."""
 
     owners: Indices
     """The feature that it comes from."""
@@ -88,7 +88,7 @@ class Preparation:
         return (matrix - self.centres) / self.scales
 
     def linear(self, intercept: float, slopes: Floats, level_counts: Indices) -> Additive:
-        """A linear model of the prepared columns, as one term for each feature."""
+        """Return a linear model of the prepared columns, as one term for each feature."""
         slopes = slopes / self.scales
         terms: dict[int, Curve | Lookup] = {}
         for feature in np.unique(self.owners).tolist():
@@ -96,9 +96,9 @@ class Preparation:
             slope, centre, fill = slopes[own], self.centres[own], self.fills[own][0]
             if level_counts[feature]:
                 missing = float(slope @ ((self.levels[own] == fill) - centre))
-                heights = np.full(level_counts[feature], missing)
-                heights[self.levels[own].astype(np.intp)] = slope - slope @ centre
-                terms[feature] = Lookup(heights, missing)
+                by_level = np.full(level_counts[feature], missing)
+                by_level[self.levels[own].astype(np.intp)] = slope - slope @ centre
+                terms[feature] = Lookup(by_level, missing)
             else:
                 missing = float(slope @ (fill - centre))
                 terms[feature] = Curve.quadratic([0, slope[0], 0], float(centre[0]), missing)

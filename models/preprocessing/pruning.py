@@ -24,13 +24,13 @@ def check_preferred(features: Sequence[str], prefer: Sequence[str]) -> None:
 
 
 def preferred_columns(names: Sequence[str], prefer: Sequence[str]) -> list[int]:
-    """Where those of the preferred features are that take part. Letter case does not count."""
+    """Return the positions of the preferred features that are present, in any letter case."""
     folded = [fold(name) for name in names]
     return [folded.index(fold(name)) for name in prefer if fold(name) in folded]
 
 
 def uncorrelated(sample: Sample, limit: float = 0.8, preferred: Sequence[int] = ()) -> list[int]:
-    """The columns that remain when one of each two numbers with |r| above the limit goes.
+    """Return the columns that remain when one of each two numbers with |r| over `limit` goes.
 
     The preferred ones are kept first, in the order given. After them, the one that tells more
     records apart wins, wherever its column stands. Categories all stay.
@@ -46,7 +46,7 @@ def uncorrelated(sample: Sample, limit: float = 0.8, preferred: Sequence[int] = 
 
 
 def correlations(values: Floats) -> Floats:
-    """Pearson's r of each two columns over the records that have both; 0 where it is unknown."""
+    """Return Pearson's r of each two columns over the records that have both; 0 if unknown."""
     filled = 1.0 * ~np.isnan(values)
     known = np.ma.masked_invalid(values)
     standard = ((known - known.mean(axis=0)) / known.std(axis=0)).filled(0)

@@ -10,10 +10,10 @@ from riskward.models.data.sample import Floats, Sample
 
 @dataclass(frozen=True)
 class Ranks:
-    """Numbers as their rank among the training values, and categories as their level.
+    """A transform of numbers to their rank among the training values. Categories stay levels.
 
     A tree breaks a tie between two splits by column order, so the columns are put in an order
-    that depends on their content alone. Gaps stay gaps.
+    that depends on their content alone. Missing stays missing.
     """
 
     order: list[int]

@@ -14,7 +14,7 @@ NEIGHBOURS = 5
 
 
 def rebalanced(sample: Sample, imbalance: Imbalance, prior: float = 0.5, seed: int = 0) -> Sample:
-    """The training records as the model should see them. Never give it test records."""
+    """Return the training records as the model should see them. Never give it test records."""
     match imbalance:
         case "threshold":
             return sample
@@ -27,17 +27,17 @@ def rebalanced(sample: Sample, imbalance: Imbalance, prior: float = 0.5, seed: i
 
 
 def reweighted(sample: Sample, prior: float = 0.5) -> Sample:
-    """With the positives holding this share of the same total weight."""
+    """Return the sample with the positives holding this share of the same total weight."""
     prevalence = sample.prevalence
     factors = np.where(sample.labels, prior / prevalence, (1 - prior) / (1 - prevalence))
     return replace(sample, weights=sample.weights * factors)
 
 
 def _smoted(sample: Sample, seed: int) -> Sample:
-    """With records made up between neighbours of the rarer class, until the classes are even.
+    """Add synthetic records between neighbours of the rarer class, until the classes are even.
 
-    A made-up record takes its categories, gaps, weight and person from the nearest real one.
-    Without gaps of its own, a model would learn that a full record means the rarer class.
+    A made-up record takes its categories, blanks, weight and person from the nearest real one.
+    Without blanks of its own, a model would learn that a full record means the rarer class.
     """
     from imblearn.over_sampling import SMOTE
     from sklearn.metrics import pairwise_distances_argmin

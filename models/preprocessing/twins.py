@@ -25,7 +25,7 @@ def without_twins(sample: Sample, preferred: Sequence[int] = ()) -> list[int]:
     A preferred column stays first, then the one with more values, then the less rounded one.
     A category of two levels counts as a number.
     """
-    some = sample.thinned(RECORDS_PER_CLASS).values
+    some = sample.subsample(RECORDS_PER_CLASS).values
     alike = np.abs(correlations(np.where(sample.levels > 2, np.nan, some))) > ROUNDED_CORRELATION
     np.fill_diagonal(alike, False)
     columns = sample.values.T

@@ -19,14 +19,14 @@ RIDGE = 1e-6
 
 
 class Criterion(Protocol):
-    """The worth of sets of features, on the scale of an AUC."""
+    """A score for sets of features, on the scale of an AUC."""
 
     def neighbours(self, chosen: Flags, candidates: list[int]) -> Floats:
-        """The worth of the chosen set with each candidate added to it, or each taken from it."""
+        """Return the score of the chosen set with each candidate added or removed."""
 
 
 class HeldOutAuc:
-    """Naive Bayes's mean AUC over the folds. Each term is computed once; a subset is a sum."""
+    """A criterion: naive Bayes's mean AUC over the folds, from terms that are computed once."""
 
     def __init__(
         self, sample: Sample, splits: list[Split], var_smoothing: float, limit: float = np.inf
@@ -40,7 +40,7 @@ class HeldOutAuc:
                 self._folds.append((terms, labels, sample.weights[test]))
 
     def neighbours(self, chosen: Flags, candidates: list[int]) -> Floats:
-        """The worth of the chosen set with each candidate added to it, or each taken from it."""
+        """Return the score of the chosen set with each candidate added or removed."""
         aucs = np.zeros(len(candidates))
         for terms, labels, weights in self._folds:
             total = terms[chosen].sum(axis=0, dtype=np.float64)
@@ -59,7 +59,7 @@ def bayes_criterion(settings: ModelSettings) -> Callable[[Sample, list[Split]], 
 
 
 class Mahalanobis:
-    """The distance between the class means, under the pooled covariance.
+    """A criterion: the distance between the class means, under the pooled covariance.
 
     Sweeping a feature in or out updates the inverse. The distance grows with any feature, so
     each is charged twice what noise would add, as in Akaike's criterion.
@@ -71,18 +71,20 @@ class Mahalanobis:
         means = classes @ values / classes.sum(axis=1, keepdims=True)
         residuals = values - means[sample.labels.astype(np.intp)]
         pooled = residuals.T * sample.weights @ residuals / sample.weights.sum()
-        gap = means[1] - means[0]
-        self._matrix = np.block([[pooled + RIDGE * np.eye(len(gap)), gap[:, None]], [gap, 0]])
-        self._swept = np.zeros(len(gap), dtype=bool)
-        self._charge = 2 * float((1 / classes.sum(axis=1)).sum())
+        separation = means[1] - means[0]
+        self._matrix = np.block(
+            [[pooled + RIDGE * np.eye(len(separation)), separation[:, None]], [separation, 0]]
+        )
+        self._swept = np.zeros(len(separation), dtype=bool)
+        self._penalty = 2 * float((1 / classes.sum(axis=1)).sum())
 
     def neighbours(self, chosen: Flags, candidates: list[int]) -> Floats:
-        """The worth of the chosen set with each candidate added to it, or each taken from it."""
+        """Return the score of the chosen set with each candidate added or removed."""
         for column in np.flatnonzero(chosen != self._swept).tolist():
             self._sweep(column)
         matrix = self._matrix
         squared = matrix[-1, candidates] ** 2 / matrix[candidates, candidates] - matrix[-1, -1]
-        squared -= self._charge * (chosen.sum() + np.where(chosen[candidates], -1, 1))
+        squared -= self._penalty * (chosen.sum() + np.where(chosen[candidates], -1, 1))
         # The AUC of two normal classes this far apart, with a slope left where it reaches 1.
         distances = np.sign(squared) * np.sqrt(np.abs(squared))
         return np.array([(1 + erf(distance / 2)) / 2 + 1e-6 * distance for distance in distances])
@@ -96,7 +98,7 @@ class Mahalanobis:
 
 
 def _as_numbers(sample: Sample) -> Floats:
-    """Standardised, with a level's log-likelihood ratio for a category and the mean for a gap."""
+    """Standardise features, with a level as its log-likelihood ratio and a blank as the mean."""
     values = sample.values.copy()
     for column, ratios in BayesFits.on_all(sample, 0).lookups.items():
         filled = ~np.isnan(values[:, column])
@@ -107,7 +109,7 @@ def _as_numbers(sample: Sample) -> Floats:
 
 
 def prediction_risks(terms: Floats, sample: Sample) -> Floats:
-    """The AUC that an additive model loses when each feature in turn is replaced by its mean.
+    """Return the AUC that an additive model loses when each feature is replaced by its mean.
 
     That makes the feature's term a constant, which ranks records as if the term were gone.
     """
@@ -118,7 +120,7 @@ def prediction_risks(terms: Floats, sample: Sample) -> Floats:
 
 
 def replacement_risks(score: Callable[[Floats], Floats], sample: Sample) -> Floats:
-    """The same for any model, by scoring the records again. A category's mean is its mode."""
+    """Return any model's prediction risks, by scoring again. A category's mean is its mode."""
 
     def area(values: Floats) -> float:
         return auc(score(values), sample.labels, sample.weights)
@@ -129,6 +131,6 @@ def replacement_risks(score: Callable[[Floats], Floats], sample: Sample) -> Floa
 
 
 def worth_keeping(risks: Floats) -> Flags:
-    """The features with a positive prediction risk; without any, those that tie for the best."""
+    """Flag the features with a positive prediction risk, or else those that tie for the best."""
     kept: Flags = risks > 0 if (risks > 0).any() else risks == risks.max(initial=-1)
     return kept

@@ -16,7 +16,7 @@ MAX_FEATURES = 500
 
 
 def unusable(sample: Sample, max_missing: float) -> dict[int, str]:
-    """By column, why it is left out."""
+    """Return the reason for each column that is left out."""
     reasons = (
         _reason(values, sample.labels, bool(levels), max_missing)
         for values, levels in zip(sample.values.T, sample.levels, strict=True)
@@ -29,8 +29,8 @@ def unusable(sample: Sample, max_missing: float) -> dict[int, str]:
 
 
 def strongest_first(sample: Sample) -> list[int]:
-    """The columns by how far a cautious naive Bayes term of each moves a record's logit."""
-    sample = sample.thinned(2000)
+    """Return the columns by how far a cautious naive Bayes term of each moves a record's logit."""
+    sample = sample.subsample(2000)
     fits = BayesFits.on_all(sample, var_smoothing=0.25, limit=2)
     order: list[int] = np.argsort(-fits.terms(0, sample.values).std(axis=1), kind="stable").tolist()
     return order

@@ -16,7 +16,7 @@ PATIENCE = 3
 
 
 def select_by_settings(sample: Sample, direction: Direction, settings: ModelSettings) -> list[int]:
-    """The columns that the night's selection keeps."""
+    """Return the columns that the night's selection keeps."""
     criterion: Criterion
     if settings.criterion == "mahalanobis":
         criterion = Mahalanobis(sample)
@@ -28,7 +28,7 @@ def select_by_settings(sample: Sample, direction: Direction, settings: ModelSett
 
 
 def select(criterion: Criterion, width: int, direction: Direction, count: int | None) -> list[int]:
-    """The chosen columns, the most needed first. Without a count, as many as help."""
+    """Return the chosen columns, the most needed first. Without a count, as many as help."""
     if not width:
         return []
     alone = criterion.neighbours(np.zeros(width, dtype=bool), list(range(width)))
@@ -43,36 +43,36 @@ def select(criterion: Criterion, width: int, direction: Direction, count: int | 
 def _forward(criterion: Criterion, alone: Floats, count: int | None) -> list[int]:
     # Of candidates that tie, the one that is best alone wins, wherever its column stands.
     rest = np.argsort(-alone, kind="stable").tolist()
-    order, worths = [rest.pop(0)], [alone.max()]
+    order, scores = [rest.pop(0)], [alone.max()]
     chosen = np.zeros(len(alone), dtype=bool)
-    while rest and (len(order) < count if count else len(order) - _enough(worths) < PATIENCE):
+    while rest and (len(order) < count if count else len(order) - _enough(scores) < PATIENCE):
         chosen[order] = True
         tried = criterion.neighbours(chosen, rest)
         order.append(rest.pop(_best(tried)))
-        worths.append(tried.max())
-    return order[: count or _enough(worths)]
+        scores.append(tried.max())
+    return order[: count or _enough(scores)]
 
 
 def _backward(criterion: Criterion, alone: Floats, count: int | None) -> list[int]:
     rest = np.argsort(alone, kind="stable").tolist()
     chosen = np.ones(len(alone), dtype=bool)
     chosen[rest[0]] = False
-    dropped, worths = [], [criterion.neighbours(chosen, rest[:1])[0]]
+    dropped, scores = [], [criterion.neighbours(chosen, rest[:1])[0]]
     chosen[rest[0]] = True
     while len(rest) > (count or 1):
         tried = criterion.neighbours(chosen, rest)
         dropped.append(rest.pop(_best(tried)))
         chosen[dropped[-1]] = False
-        worths.append(tried.max())
+        scores.append(tried.max())
     order: list[int] = (dropped + rest)[::-1]
-    return order[: count or _enough(worths[::-1])]
+    return order[: count or _enough(scores[::-1])]
 
 
-def _best(worths: Floats) -> int:
-    """The first that is best but for rounding."""
-    return int(np.argmax(worths >= worths.max() - 1e-12))
+def _best(scores: Floats) -> int:
+    """Return the position of the first score that is the best but for rounding."""
+    return int(np.argmax(scores >= scores.max() - 1e-12))
 
 
-def _enough(worths: list[float]) -> int:
-    """The fewest features that come near the best, given the worth of 1, 2, ... of them."""
-    return int(np.argmax(np.array(worths) >= max(worths) - SMALL_GAIN)) + 1
+def _enough(scores: list[float]) -> int:
+    """Return the fewest features that come near the best, given the scores of 1, 2, ... of them."""
+    return int(np.argmax(np.array(scores) >= max(scores) - SMALL_GAIN)) + 1

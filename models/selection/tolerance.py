@@ -16,18 +16,18 @@ CHANCE = 0.5
 
 
 @dataclass(frozen=True)
-class Search:
-    """The tolerance, in AUC, falls in equal steps over the rounds: 0.02, 0.018, ... 0.002."""
+class ToleranceSearch:
+    """A search whose tolerance, in AUC, falls in equal steps: 0.02, 0.018, ... 0.002."""
 
     tolerance: float = 0.02
     rounds: int = 10
     removing: bool = True
 
     def run(self, criterion: Criterion, candidates: list[int], width: int) -> list[int]:
-        """The best set seen, and of equals the smallest, in the order of the candidates."""
+        """Return the best set seen, and of equals the smallest, in the order of the candidates."""
         chosen = np.zeros(width, dtype=bool)
         current = CHANCE
-        worths: dict[tuple[int, ...], float] = {}
+        scores: dict[tuple[int, ...], float] = {}
         for done in range(self.rounds):
             tolerance = self.tolerance * (1 - done / self.rounds)
             for members in (False, True) if self.removing else (False,):
@@ -37,23 +37,23 @@ class Search:
                     )
                     if not subset:
                         continue
-                    if subset not in worths:
-                        worths[subset] = round(float(criterion.neighbours(chosen, [column])[0]), 12)
-                    if worths[subset] >= current - tolerance:
-                        chosen[column], current = not members, worths[subset]
-        return list(max(worths, key=lambda subset: (worths[subset], -len(subset)), default=()))
+                    if subset not in scores:
+                        scores[subset] = round(float(criterion.neighbours(chosen, [column])[0]), 12)
+                    if scores[subset] >= current - tolerance:
+                        chosen[column], current = not members, scores[subset]
+        return list(max(scores, key=lambda subset: (scores[subset], -len(subset)), default=()))
 
 
 ABLATIONS = {
-    "adding-only": Search(removing=False),
-    "no-tolerance": Search(tolerance=0),
-    "full": Search(),
+    "adding-only": ToleranceSearch(removing=False),
+    "no-tolerance": ToleranceSearch(tolerance=0),
+    "full": ToleranceSearch(),
 }
 """The search with each of its two ideas taken away, and whole."""
 
 
 def candidates_of(sample: Sample) -> list[int]:
-    """The features that LightGBM splits on, the most useful first; all, if it splits on none."""
+    """Return the features that LightGBM splits on, the most useful first, or else all."""
     if not sample.width:
         return []
     boosted = Boosted.of(sample, Hyperparameters())
@@ -64,7 +64,7 @@ def select_by_tolerance(
     sample: Sample,
     criterion_of: Callable[[Sample, list[Split]], Criterion],
     seed: int,
-    search: Search = ABLATIONS["full"],
+    search: ToleranceSearch = ABLATIONS["full"],
     repeats: int | None = None,
     candidates: list[int] | None = None,
 ) -> list[int]:

@@ -42,19 +42,19 @@ def cautions(
 def often_missing(
     sample: Sample, names: Sequence[str], recipes: Sequence[Recipe], options: StudyOptions
 ) -> list[Alert]:
-    """Say so, if the models that fill gaps go without some features."""
+    """Say so, if the models that fill missing values go without some features."""
     limit = options.model.max_missing
-    gappy = [names[column] for column in unusable(sample, limit)]
+    missing = [names[column] for column in unusable(sample, limit)]
     models = list(dict.fromkeys(recipe.model for recipe in recipes if METHODS[recipe.model].fills))
-    if not (gappy and models):
+    if not (missing and models):
         return []
-    listed = ", ".join(gappy[:MAX_NAMED]) + (", …" if gappy[MAX_NAMED:] else "")
-    facts = {"count": len(gappy), "limit": limit, "models": models}
+    listed = ", ".join(missing[:MAX_NAMED]) + (", …" if missing[MAX_NAMED:] else "")
+    facts = {"count": len(missing), "limit": limit, "models": models}
     return [Alert("missingness", "watch", "study_often_missing", None, listed, facts)]
 
 
 def _sample_size(sample: Sample, auc: float) -> list[Alert]:
-    """A person's visits are not independent, so people are counted and not records."""
+    """Warn of too small a sample. People are counted, since their visits are not independent."""
     parameters = int(np.maximum(sample.levels - 1, 1).sum())
     people, positives = map(count_distinct, (sample.persons, sample.persons[sample.labels]))
     return question_sample_size(parameters, people, positives, auc)

@@ -11,20 +11,20 @@ from riskward.types.figures import Estimate
 
 ROC_POINTS = 101
 THRESHOLDS = 48
-IN_A_GROUP = 30
+MIN_PER_GROUP = 30
 """The least records in each of the calibration curve's three to ten groups."""
 
 
 def mean_roc(folds: Sequence[tuple[Flags, Floats]]) -> list[tuple[float, float]]:
-    """The folds' curves, averaged vertically, so that its area is their mean AUC."""
+    """Return the folds' curves, averaged vertically, so that its area is their mean AUC."""
     grid = np.linspace(0, 1, ROC_POINTS)
-    heights = [np.interp(grid, *roc_curve(labels, logits)[:2]) for labels, logits in folds]
-    return [(0, 0), *zip(grid.tolist(), np.mean(heights, axis=0).tolist(), strict=True)]
+    sensitivities = [np.interp(grid, *roc_curve(labels, logits)[:2]) for labels, logits in folds]
+    return [(0, 0), *zip(grid.tolist(), np.mean(sensitivities, axis=0).tolist(), strict=True)]
 
 
 def calibration(labels: Flags, risks: Floats, repeats: int) -> list[tuple[float, Estimate]]:
-    """Groups of about equal size. A record counts once, however often it was scored."""
-    count = int(np.clip(len(risks) // repeats // IN_A_GROUP, 3, 10))
+    """Return risk and observed rate in groups of equal size, counting a repeated record once."""
+    count = int(np.clip(len(risks) // repeats // MIN_PER_GROUP, 3, 10))
     groups = np.quantile(risks, np.arange(1, count) / count).searchsorted(risks)
     return [
         (
@@ -38,7 +38,7 @@ def calibration(labels: Flags, risks: Floats, repeats: int) -> list[tuple[float,
 def net_benefits(
     labels: Flags, risks: Floats, cuts: Sequence[float]
 ) -> list[tuple[float, float, float]]:
-    """For each threshold, the net benefit of testing from it on, and that of testing everyone."""
+    """Return each threshold, the net benefit of testing from it on, and that of testing all."""
 
     def benefit(tested: Flags, threshold: float) -> float:
         found = np.count_nonzero(tested)
@@ -49,7 +49,7 @@ def net_benefits(
 
 
 def thresholds(prevalence: float) -> list[float]:
-    """Up to where a clinic could want to work: a few times the prevalence."""
+    """Return thresholds as far as a clinic could want them: a few times the prevalence."""
     top = next(
         (top for top in (0.1, 0.2, 0.5) if top >= 3 * prevalence), 0.8 if prevalence < 0.6 else 0.96
     )

@@ -20,7 +20,7 @@ SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True)
 class Enrolment:
-    """The records, without the features that no fold could use."""
+    """A study's records, without the features that no fold could use."""
 
     sample: Sample
     encoding: Encoding
@@ -29,7 +29,7 @@ class Enrolment:
 
 
 def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
-    """A temporal split leaves out the records without a date."""
+    """Choose a study's records and features. A temporal split leaves out undated records."""
     check_preferred(cohort.features.columns, options.model.prefer)
     rows = np.arange(len(cohort.labels))
     dates = cohort.dates if options.split == "temporal" else None
@@ -56,7 +56,7 @@ def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
 
 
 def _by_content(sample: Sample) -> Indices:
-    """The rows by a hash of their ranks, which no id, unit, name or order of the file can move.
+    """Order the rows by a hash of their ranks, which no id, unit, name or file order can move.
 
     Folds are drawn from this order, so the same patients always give the same study.
     """

@@ -13,7 +13,7 @@ from riskward.models.metrics.univariate import univariate_aucs
 from riskward.models.preprocessing.clipping import clip, learn_bounds
 from riskward.models.scorecard.reduction import to_scorecard
 from riskward.models.training.fitting import fit_calibrated
-from riskward.types.study import Factor, Spread
+from riskward.types.study import ClassDistribution, Factor
 
 MAX_BINS = 24
 MAX_QUANTILES = 40
@@ -23,14 +23,13 @@ LONG_TAIL = 20
 
 
 def describe(sample: Sample, encoding: Encoding, given: ModelSettings) -> list[Factor]:
-    """Every feature, the most important first. Each must have a value in each class.
+    """Describe every feature, the most important first. Each must have a value in each class.
 
     This looks at all the records. It describes them, and no figure of quality rests on it.
     """
     settings = ModelSettings(seed=given.seed)
     model = fit_calibrated(sample, encoding.names, settings).model
-    terms = to_scorecard(model, sample.values, sample.weights, encoding).terms
-    importances = {term.feature: term.importance for term in terms}
+    importances = to_scorecard(model, sample.values, sample.weights, encoding).importances
     bounds = learn_bounds(sample, settings)
     clipped, aucs = clip(sample.values, bounds), univariate_aucs(sample)
     factors = []
@@ -58,9 +57,9 @@ def _levels(values: Floats, labels: Flags, names: list[str]) -> dict[str, tuple[
 
 
 def _number(factor: Factor, values: Floats, labels: Flags, clipped: Floats | None) -> Factor:
-    """A number with few values is not clipped, and not drawn."""
+    """Add a number's distribution in each class. One with few values is not clipped or drawn."""
     negative, positive = (
-        Spread(float(own.mean()), float(own.std(ddof=min(len(own) - 1, 1))))
+        ClassDistribution(float(own.mean()), float(own.std(ddof=min(len(own) - 1, 1))))
         for own in (values[~labels], values[labels])
     )
     factor = replace(
@@ -86,13 +85,13 @@ def _number(factor: Factor, values: Floats, labels: Flags, clipped: Floats | Non
 
 
 def _rises(values: Floats, labels: Flags) -> bool | None:
-    """Whether the AUC lies more than two of DeLong's standard errors above 0.5, or below."""
+    """Say whether the AUC is above 0.5, or None if it is within two standard errors of that."""
     area, error = delong(values, labels, np.ones(len(labels)))
     return area > 0.5 if abs(area - 0.5) > 2 * error + 1e-9 else None
 
 
 def _edges(values: Floats) -> list[float]:
-    """Bins that each span the same number of a lab's steps, or the bars would look like a comb."""
+    """Return bins that each span as many of a lab's steps, lest the bars look like a comb."""
     distinct = np.unique(values)
     step = float(np.median(np.diff(distinct)))
     count = int(np.clip(np.sqrt(len(values)), 6, MAX_BINS))

@@ -19,7 +19,7 @@ from riskward.models.training.validation import SHARED_RECORDS
 from riskward.types.figures import Estimate
 
 UPPER_TAIL = 0.975
-THEORY = 6
+BINOMIAL_WEIGHT = 6
 """How many folds a share's binomial variance counts for."""
 
 
@@ -36,34 +36,36 @@ class Replicates:
 
     @classmethod
     def mean(cls, parts: Sequence[Self]) -> Self:
-        """Over folds or repeats."""
+        """Average the replicates of several folds or repeats."""
         value = float(np.mean([part.value for part in parts]))
         return replace(
             parts[0], value=value, blocks=np.concatenate([part.blocks for part in parts])
         )
 
     def __sub__(self, other: Self) -> Self:
-        """The paired difference between two methods that were tested on the same blocks."""
+        """Return the paired difference between two methods that were tested on the same blocks."""
         return type(self)(self.value - other.value, self.blocks - other.blocks, self.overlap)
 
     def estimate(self, least: float = -inf, most: float = inf) -> Estimate:
-        """Student's interval, within the range that the figure can have."""
+        """Return Student's interval, within the range that the figure can have."""
         margin = self._margin(self._variance(), len(self.blocks) - 1)
         if not isfinite(margin):
             return Estimate(self.value, nan, nan)
         return Estimate(self.value, max(self.value - margin, least), min(self.value + margin, most))
 
     def share(self, trials: float) -> Estimate:
-        """Wilson's interval for a share that is worth at most so many independent trials.
+        """Return Wilson's interval for a share that is worth at most so many independent trials.
 
-        A few folds say little about their own scatter, so theory's figure is pooled with theirs.
+        A few folds say little about their scatter, so the binomial variance is pooled with it.
         """
         if not (trials and isfinite(self.value)):
             return Estimate(self.value, nan, nan)
-        theory = self.value * (1 - self.value) / trials * (SHARED_RECORDS if self.overlap else 1)
+        binomial = self.value * (1 - self.value) / trials * (SHARED_RECORDS if self.overlap else 1)
         seen, freedom = self._variance(), len(self.blocks) - 1
-        pooled = np.average([seen if isfinite(seen) else theory, theory], weights=[freedom, THEORY])
-        return wilson(self.value, trials, self._margin(float(pooled), freedom + THEORY))
+        pooled = np.average(
+            [seen if isfinite(seen) else binomial, binomial], weights=[freedom, BINOMIAL_WEIGHT]
+        )
+        return wilson(self.value, trials, self._margin(float(pooled), freedom + BINOMIAL_WEIGHT))
 
     def _variance(self) -> float:
         return float(self.blocks.var(ddof=1)) * (1 / len(self.blocks) + self.overlap)
@@ -73,7 +75,7 @@ class Replicates:
 
 
 def pseudo_values(whole: float, without: Floats) -> Floats:
-    """Each block's jackknife value, from the figure with all the blocks and without each.
+    """Return each block's jackknife value, from the figure with all the blocks and without each.
 
     For a mean this is the block's own mean. Unlike a figure taken in the block itself, it is
     still defined and steady for a slope or a PPV when the block holds a dozen records.

@@ -12,7 +12,7 @@ NEVER_NEGATIVE = ("log_loss", "brier", "observed_expected")
 
 
 def measure(labels: Flags, logits: Floats, flagged: Flags) -> dict[str, float]:
-    """Every metric but the AUC, by name. One that these records leave undefined is NaN.
+    """Return every metric but the AUC, by name. One that these records leave undefined is NaN.
 
     Ranks go by the logit, which keeps apart the risks that round to 0 or 1.
     """
@@ -37,7 +37,7 @@ def confusion(labels: Flags, flagged: Flags) -> Confusion:
 
 
 def rates(counts: Confusion) -> dict[str, float]:
-    """The metrics that follow from a confusion matrix."""
+    """Return the metrics that follow from a confusion matrix."""
     tp, fp, fn, tn = counts
     sensitivity, specificity = _share(tp, fn), _share(tn, fp)
     return {
@@ -52,7 +52,7 @@ def rates(counts: Confusion) -> dict[str, float]:
 
 
 def most_trials(counts: Confusion) -> dict[str, float]:
-    """For each metric that is a share, how many independent trials it can be worth at most."""
+    """Return the most independent trials that each metric that is a share can be worth."""
     tp, fp, fn, tn = counts
     positives, negatives = tp + fn, fp + tn
     pairs = positives * negatives / (positives + negatives)

@@ -33,7 +33,7 @@ EVERYTHING = (
 
 @dataclass(frozen=True)
 class Recipe:
-    """What is done to a training fold, in this order."""
+    """A list of what is done to a training fold, in this order."""
 
     pruned: bool
     selector: str | None
@@ -42,7 +42,7 @@ class Recipe:
 
     @classmethod
     def named(cls, name: str) -> Self:
-        """The steps may come in any order."""
+        """Parse a method's name. The steps may come in any order."""
         *steps, model = (part.strip() for part in name.lower().split("+"))
         if model not in METHODS:
             raise SettingsError(f'--methods: "{model}" is not a model. {_advice(model, METHODS)}')
@@ -61,12 +61,12 @@ class Recipe:
 
     @property
     def name(self) -> str:
-        """The steps and the model, joined with `+`."""
+        """Return the steps and the model, joined with `+`."""
         steps = (PRUNED if self.pruned else None, self.selector, self.rebalancing, self.model)
         return "+".join(filter(None, steps))
 
     def settings(self, given: ModelSettings) -> ModelSettings:
-        """Those of a night that would do the same, as far as a night can."""
+        """Return the settings of a night that would do the same, as far as a night can."""
         return given.model_copy(
             update={
                 "method": self.model if METHODS[self.model].is_scorecard else given.method,
@@ -79,12 +79,12 @@ class Recipe:
 
 
 def correlation_limit(given: ModelSettings) -> float:
-    """For a pruned method. A night's default is to prune nothing."""
+    """Return the limit for a pruned method. A night's default, to prune nothing, is no use here."""
     return given.max_correlation if given.max_correlation < 1 else USUAL_CORRELATION
 
 
 def recipes_of(options: StudyOptions) -> dict[Recipe, bool]:
-    """The methods in order, each once, and whether it was asked for by name or only by `all`.
+    """Return each method once, in order, and whether it was asked for by name or only by `all`.
 
     An option that belongs to a step, if no method names that step, adds it to every method.
     """

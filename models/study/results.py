@@ -10,21 +10,21 @@ from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.metrics.logistic import expit
 from riskward.models.study import curves, metrics
 from riskward.models.study.intervals import Replicates, pseudo_values
-from riskward.models.study.testing import Tested
+from riskward.models.study.testing import TrialResult
 from riskward.models.study.trials import Trial, auc_in
 from riskward.types.figures import Estimate
 from riskward.types.study import Confusion, Curves, MethodResult
 
-Runs = Sequence[tuple[Trial, Tested]]
+Runs = Sequence[tuple[Trial, TrialResult]]
 
 
 def compare(
-    methods: Iterable[tuple[str, list[Tested]]],
+    methods: Iterable[tuple[str, list[TrialResult]]],
     trials: Sequence[Trial],
     sample: Sample,
     features: Sequence[str],
 ) -> list[MethodResult]:
-    """Judge each method as its trials come in. The rest are compared with the first."""
+    """Evaluate each method as its trials come in, and compare the rest with the first."""
     results, areas = [], []
     for name, tests in methods:
         runs = list(zip(trials, tests, strict=True))
@@ -33,11 +33,11 @@ def compare(
             Replicates.mean([auc_in(trial, sample.labels, test.logits) for trial, test in runs])
         )
         gain = (areas[-1] - areas[0]).estimate(-1, 1) if len(areas) > 1 else None
-        results.append(_judge(name, sample, features, runs, areas[-1], gain))
+        results.append(_evaluate(name, sample, features, runs, areas[-1], gain))
     return results
 
 
-def _judge(
+def _evaluate(
     name: str,
     sample: Sample,
     features: Sequence[str],
@@ -90,7 +90,7 @@ def _pooled(labels: Flags, runs: Runs) -> tuple[Flags, Floats, Flags]:
 
 
 def _jackknifed(labels: Flags, repeat: Runs) -> dict[str, Replicates]:
-    """Each metric over all the repeat's test records, with a value for each block of them."""
+    """Return each metric over the repeat's test records, with a value for each block of them."""
     pooled = _pooled(labels, repeat)
     blocks = np.concatenate([trial.blocks for trial, _ in repeat])
     without = [
@@ -107,7 +107,7 @@ def _jackknifed(labels: Flags, repeat: Runs) -> dict[str, Replicates]:
 
 
 def _prevalence_variances(sample: Sample, repeat: Runs) -> dict[str, float]:
-    """What each metric would vary by through the prevalence alone, which stratifying hides.
+    """Return each metric's variance through the prevalence alone, which stratifying hides.
 
     Its slope in the log odds is found by counting one class twice, and then the other.
     """

@@ -38,7 +38,7 @@ class Variants(Scorer):
 
 
 def by_bags(sample: Sample, settings: ModelSettings, sampler: Sampler, select: bool) -> Variants:
-    """Bagged naive Bayes, stopped after each bag."""
+    """Fit bagged naive Bayes, stopped after each bag."""
     bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
     fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
     counts = range(1, len(bags) + 1)
@@ -48,7 +48,7 @@ def by_bags(sample: Sample, settings: ModelSettings, sampler: Sampler, select: b
 
 
 def ablation(sample: Sample, settings: ModelSettings) -> Variants:
-    """Naive Bayes on every feature, and on what each form of the tolerance search keeps."""
+    """Fit naive Bayes on every feature, and on what each form of the tolerance search keeps."""
     criterion, candidates = bayes_criterion(settings), tolerance.candidates_of(sample)
     subsets = {"none": list(range(sample.width))} | {
         name: tolerance.select_by_tolerance(
@@ -66,7 +66,7 @@ def ablation(sample: Sample, settings: ModelSettings) -> Variants:
 
 
 def components(sample: Sample, settings: ModelSettings) -> Variants:
-    """Linear Bayes on the first principal components, with the variance that they explain."""
+    """Fit linear Bayes on the first principal components, noting the variance they explain."""
     from sklearn.decomposition import PCA
 
     preparation = Preparation.of(sample, settings.fill)
@@ -98,7 +98,7 @@ SERIES: dict[str, Callable[[Sample, ModelSettings], Variants]] = {
 
 
 def run_series(sample: Sample, trial: Trial, name: str, given: ModelSettings) -> list[Step]:
-    """One series in one trial. The components are of the features that forward selection keeps."""
+    """Run one series in one trial. Components are of the features that forward selection keeps."""
     selection = "forward" if name == "components" else "none"
     settings = given.model_copy(
         update={"selection": selection, "imbalance": "threshold", "max_correlation": 1}
@@ -118,7 +118,7 @@ def run_series(sample: Sample, trial: Trial, name: str, given: ModelSettings) ->
 
 
 def summarise(runs: Sequence[Sequence[Step]], trials: float) -> list[Variant]:
-    """The mean over the trials, as far as the middling one goes. One that ends stays level."""
+    """Average the trials up to the median one's length. A shorter one stays at its last step."""
     runs = sorted(runs, key=len)
     if not runs[0]:
         return []  # Some training fold had no usable feature.

@@ -27,8 +27,8 @@ NOTHING = Scorer(lambda values: np.zeros(len(values)))
 
 
 @dataclass(frozen=True)
-class Tested:
-    """What one fit made of its test records."""
+class TrialResult:
+    """A fit's scores for its test records."""
 
     logits: Floats
     """Calibrated."""
@@ -40,7 +40,7 @@ class Tested:
 
     @property
     def flagged(self) -> Flags:
-        """The records at or above the threshold, with no say for rounding."""
+        """Return the records at or above the threshold, with no say for rounding."""
         flagged: Flags = expit(self.logits) >= self.threshold * (1 - 1e-12)
         return flagged
 
@@ -58,7 +58,7 @@ def check_can_run(recipe: Recipe, records: int, rarer: int) -> None:
 
 def run_trial(
     sample: Sample, names: tuple[str, ...], trial: Trial, recipe: Recipe, options: StudyOptions
-) -> Tested:
+) -> TrialResult:
     """Clip, select, rebalance, tune, fit, calibrate and choose a threshold; then score."""
     train, values = sample.rows(trial.train), sample.rows(trial.test).values
     settings = recipe.settings(options.model)
@@ -91,7 +91,7 @@ def run_trial(
         crossed.held_out_risks, train.labels, train.weights
     )
     flagged_share = float(np.mean(crossed.held_out_risks >= threshold))
-    return Tested(logits, threshold, flagged_share, kept if selects else None)
+    return TrialResult(logits, threshold, flagged_share, kept if selects else None)
 
 
 def _with_steps(method: Method[Members], recipe: Recipe, options: StudyOptions) -> Method[Scorer]:
@@ -125,7 +125,7 @@ def _with_steps(method: Method[Members], recipe: Recipe, options: StudyOptions) 
 def _searched_once(
     train: Sample, names: tuple[str, ...], recipe: Recipe, settings: ModelSettings
 ) -> tuple[Recipe, list[int], boosting.Hyperparameters]:
-    """LightGBM's searches, which cost too much to repeat in each calibration fold as well.
+    """Run LightGBM's searches, which cost too much to repeat in each calibration fold.
 
     Gives what is left of the recipe, the columns that it is to have, and the tuned shape.
     """
@@ -135,7 +135,7 @@ def _searched_once(
     if not usable:
         return recipe, columns, boosting.Hyperparameters()
     if recipe.selector == "tolerance":
-        part = boosting.thinned(train.columns(usable), settings.seed)
+        part = boosting.search_subset(train.columns(usable), settings.seed)
         chosen = select_by_tolerance(part, boosting.BoostedAuc, settings.seed, repeats=1)
         columns = usable = [usable[at] for at in chosen]
         recipe = replace(recipe, selector=None)

@@ -26,7 +26,7 @@ MANY_RECORDS = 2000
 
 
 class Days(NamedTuple):
-    """For a temporal split, when each record's checkup was and when its result came."""
+    """A date for each record's checkup and one for its result, for a temporal split."""
 
     checkups: NDArray[np.datetime64]
     results: NDArray[np.datetime64]
@@ -34,7 +34,7 @@ class Days(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """One fit and its test."""
+    """A division of the records for one fit and its test."""
 
     train: Indices
     test: Indices
@@ -46,7 +46,7 @@ class Trial:
 
 
 def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> list[Trial]:
-    """The trials that every method goes through."""
+    """Return the trials that every method goes through."""
     if fewest_people(sample.labels, sample.persons) < MIN_PER_CLASS:
         raise InputError(
             f"A study needs {MIN_PER_CLASS} people with each result, and has {_tally(sample)}. "
@@ -74,7 +74,7 @@ def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> lis
 
 
 def design_of(trials: list[Trial], days: Days | None, options: StudyOptions) -> Design:
-    """What a reader needs to know to repeat the trials."""
+    """Return what a reader needs to know to repeat the trials."""
     first = [trial for trial in trials if not trial.repeat]
     tested = sum(len(trial.test) for trial in first)
     return Design(
@@ -95,7 +95,7 @@ def design_of(trials: list[Trial], days: Days | None, options: StudyOptions) -> 
 
 
 def _first_test_day(days: Days, options: StudyOptions) -> date:
-    """The day that was given, or the one that comes nearest to the share. No day is divided."""
+    """Return the day that was given, or the one nearest to the share. No day is divided."""
     if options.test_from:
         return options.test_from
     distinct, counts = np.unique(days.checkups, return_counts=True)
@@ -135,7 +135,7 @@ def _tally(sample: Sample) -> str:
 
 
 def auc_in(trial: Trial, labels: Flags, logits: Floats) -> Replicates:
-    """The AUC of the trial's test records. Each block's value is from DeLong's placements."""
+    """Return the AUC of the trial's test records, with each block's value after DeLong."""
     area, influences = auc_influences(logits, labels[trial.test], np.ones(len(logits)))
     sums = np.bincount(trial.blocks - trial.blocks.min(), influences)
     return Replicates(area, area + len(sums) * sums, trial.overlap)

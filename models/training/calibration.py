@@ -18,7 +18,7 @@ A model of noise then gives everyone about the prevalence, and still ranks them.
 
 
 @dataclass(frozen=True)
-class Calibration:
+class StackedCalibration:
     """An intercept, and a weight for each member that is not negative.
 
     With one member this is Platt's scaling; with several it is stacking as well.
@@ -32,7 +32,7 @@ class Calibration:
         """Fit on logits, a column for each member, of records that the members had not seen."""
         means = np.average(logits, axis=0, weights=weights)
         design = np.vstack([(logits - means).T, np.ones(len(logits))])
-        members = _fit(design, _hedged(labels, weights), weights)
+        members = _fit(design, _smoothed_labels(labels, weights), weights)
         floor = MIN_SLOPE / max(float(logits.mean(axis=1).std()), 1)
         members += max(floor - members.sum(), 0) / len(members)
         return cls(matching_shift(logits @ members, labels, weights), members)
@@ -41,14 +41,14 @@ class Calibration:
         return self.intercept + logits @ self.weights
 
 
-def _hedged(labels: Flags, weights: Floats) -> Floats:
-    """Labels with half a record of doubt in each class, so that separation gives no certainty."""
+def _smoothed_labels(labels: Flags, weights: Floats) -> Floats:
+    """Move each class's labels half a record inward, so that separation gives no certainty."""
     positives, negatives = weights @ labels, weights @ ~labels
     return np.where(labels, 1 - 0.5 / (positives + 1), 0.5 / (negatives + 1))
 
 
 def _fit(design: Floats, targets: Floats, weights: Floats) -> Floats:
-    """The members' weights, by Newton's method. The design's last row is the intercept's."""
+    """Return the members' weights, by Newton's method. The design's last row is the intercept's."""
     count = len(design) - 1
     prior = np.zeros((count + 1, count + 1))
     prior[:-1, :-1] = TOWARD_EQUAL * (np.eye(count) - 1 / count) + TOWARD_ONE
@@ -63,7 +63,7 @@ def _fit(design: Floats, targets: Floats, weights: Floats) -> Floats:
 
 
 def _solve_nonneg(hessian: Floats, linear: Floats) -> Floats:
-    """The x that minimises x'Hx/2 - linear'x with all but its last entry at least 0.
+    """Return the x that minimises x'Hx/2 - linear'x with all but its last entry at least 0.
 
     This is Murty's pivoting, which always ends for a positive definite H.
     """

@@ -20,7 +20,7 @@ from riskward.models.preprocessing.resampling import rebalanced
 from riskward.models.preprocessing.twins import without_twins
 from riskward.models.selection.screening import unusable
 from riskward.models.selection.sequential import select_by_settings
-from riskward.models.training.calibration import Calibration
+from riskward.models.training.calibration import StackedCalibration
 from riskward.types.scorecard import Bounds
 
 LARGE = 5000
@@ -40,23 +40,23 @@ class Fit(Generic[M_co]):
     left_out: dict[int, str]
 
     def logits(self, values: Floats) -> Floats:
-        """Each member's, for raw values."""
+        """Return each member's logits for raw values."""
         return self.members.logits(clip(values, self.ranges)[:, self.columns])
 
 
 @dataclass(frozen=True)
 class CrossFit(Generic[M_co]):
-    """The fit on all records, and the calibration that the folds' fits suggest for it."""
+    """A fit on all records, with the calibration that the folds' fits suggest for it."""
 
     final: Fit[M_co]
     folds: Indices
     held_out: Floats
     """Each member's logit for each record, from the fit that did not see it."""
-    calibration: Calibration
+    calibration: StackedCalibration
 
     @property
     def held_out_risks(self) -> Floats:
-        """For choosing a threshold. The calibration has seen these, so they flatter it a little."""
+        """Return risks for choosing a threshold. The calibration has seen these records."""
         return expit(self.calibration(self.held_out))
 
 
@@ -88,7 +88,7 @@ def cross_fit(
         held_out = np.zeros((len(sample), len(final.result().members.names) or 1))
         for (_, test), each in zip(parts, logits, strict=True):
             held_out[test] = each.result()
-        calibration = Calibration.of(held_out, sample.labels, sample.weights)
+        calibration = StackedCalibration.of(held_out, sample.labels, sample.weights)
     return CrossFit(final.result(), folds, held_out, calibration)
 
 
@@ -134,6 +134,6 @@ def fit_once(
 def _narrowed(
     columns: list[int], kept: list[int], left_out: dict[int, str], reason: str
 ) -> list[int]:
-    """The columns at these places. The others go into `left_out`."""
+    """Return the columns at these places. The others go into `left_out`."""
     left_out |= {column: reason for place, column in enumerate(columns) if place not in kept}
     return [columns[place] for place in sorted(kept)]

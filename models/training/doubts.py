@@ -17,7 +17,7 @@ MAX_NAMED = 3
 
 def question_auc(auc: float, scorecard: Scorecard, outcome: str) -> list[Alert]:
     """Return an alert if the held-out AUC is too good to believe without a person's word."""
-    facts = {"auc": auc, "features": [term.feature for term in scorecard.terms[:MAX_NAMED]]}
+    facts = {"auc": auc, "features": [term.name for term in scorecard.terms[:MAX_NAMED]]}
     if auc >= NEAR_PERFECT_AUC:
         return [Alert("near_perfect", "action", "near_perfect", outcome, facts=facts)]
     if auc >= HIGH_AUC:
@@ -31,7 +31,7 @@ def question_missingness(scorecard: Scorecard, outcome: str) -> list[Alert]:
     if share <= MAX_MISSING_IMPORTANCE:
         return []
     terms = sorted(scorecard.terms, key=lambda term: -term.missing_importance)[:MAX_NAMED]
-    facts = {"share": share, "features": [t.feature for t in terms if t.missing_importance]}
+    facts = {"share": share, "features": [t.name for t in terms if t.missing_importance]}
     return [Alert("tests_ordered", "watch", "tests_ordered", outcome, facts=facts)]
 
 

@@ -34,7 +34,7 @@ def fit_calibrated(
     bounds: Mapping[str, Bounds] | None = None,
     cores: int = 1,
 ) -> Fitted:
-    """The method of the settings. Without `bounds`, it learns its own."""
+    """Fit and calibrate the method of the settings. Without `bounds`, it learns its own."""
     columns = {name: column for column, name in enumerate(names)}
     given = (
         None

@@ -50,7 +50,7 @@ def find_leaks(sample: Sample) -> list[Leak]:
     """
     if not _has_enough(sample.labels):
         return []
-    sample = sample.thinned(RECORDS_PER_CLASS)
+    sample = sample.subsample(RECORDS_PER_CLASS)
     leaks = {leak.column: leak for leak in _separating(sample)}
     suspects = [
         (leak, carriers)
@@ -61,9 +61,11 @@ def find_leaks(sample: Sample) -> list[Leak]:
     ]
     if suspects:
         suspected = {*leaks, *(leak.column for leak, _ in suspects)}
-        doubts = _doubts(sample.columns([c for c in range(sample.width) if c not in suspected]))
+        chances = _relative_negative_chances(
+            sample.columns([c for c in range(sample.width) if c not in suspected])
+        )
         for leak, carriers in suspects:
-            if doubts[carriers].mean() > 1 / STRONG_RATIO:
+            if chances[carriers].mean() > 1 / STRONG_RATIO:
                 leaks.setdefault(leak.column, leak)
     return sorted(leaks.values())
 
@@ -130,7 +132,7 @@ def _binomial_tail(most: int, trials: int, chance: float) -> float:
     )
 
 
-def _doubts(sample: Sample) -> Floats:
+def _relative_negative_chances(sample: Sample) -> Floats:
     """Return each record's held-out chance of being negative, as a share of the usual chance."""
     settings = ModelSettings()
     risks = cross_fit(sample, settings, method_named(settings.method)).held_out_risks

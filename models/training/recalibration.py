@@ -1,13 +1,11 @@
 """A straight line through the logits: the two smallest updates that a model can have."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from riskward.models.data.sample import Floats
 from riskward.models.metrics.logistic import expit, fit_logistic, logit
-from riskward.types.scorecard import NumberTerm, Piece, Scorecard, Term
 
 
 class Recalibration(NamedTuple):
@@ -48,18 +46,3 @@ def fit_line(
     errors = sds * np.linalg.norm(np.linalg.inv(hessian) @ scores, axis=1)
     offset, tilt = fitted * sds
     return Recalibration(float(prior.offset + offset - tilt * centre), float(1 + tilt)), errors
-
-
-def rescale(scorecard: Scorecard, line: Recalibration) -> Scorecard:
-    """The scorecard whose logits are this one's, put through the line."""
-
-    def scaled(term: Term) -> Term:
-        missing = line.slope * term.missing
-        if isinstance(term, NumberTerm):
-            pieces = (Piece(start, *(line.slope * x for x in rest)) for start, *rest in term.pieces)
-            return replace(term, pieces=tuple(pieces), missing=missing)
-        levels = {level: line.slope * logit for level, logit in term.levels.items()}
-        return replace(term, levels=levels, missing=missing)
-
-    intercept = line.intercept + line.slope * scorecard.intercept
-    return Scorecard(intercept, tuple(map(scaled, scorecard.terms)))

@@ -29,10 +29,10 @@ def choose_cuts(
     `untested` are the risks of records without a result, and how many each stands for. Each counts
     as a case by its risk.
     """
-    honest = risks if held_out_risks is None else held_out_risks
+    unseen = risks if held_out_risks is None else held_out_risks
     if untested is not None:
         others, weight = untested
-        risks, honest = (np.concatenate([each, others, others]) for each in (risks, honest))
+        risks, unseen = (np.concatenate([each, others, others]) for each in (risks, unseen))
         labels = np.concatenate([labels, np.repeat([True, False], len(others))])
         weights = np.concatenate([weights, weight * others, weight * (1 - others)])
     expected = risks * weights
@@ -40,46 +40,46 @@ def choose_cuts(
         case "fixed":
             return Cuts(settings.medium, settings.high)
         case "default":
-            high = min(_holding(risks, expected, CASES_IN_HIGH), CEILINGS.high)
+            high = min(_cut_holding(risks, expected, CASES_IN_HIGH), CEILINGS.high)
         case "youden":
-            high = youden_threshold(honest, labels, weights)
+            high = youden_threshold(unseen, labels, weights)
         case "sensitivity":
-            high = _holding(honest, weights * labels, settings.sensitivity)
+            high = _cut_holding(unseen, weights * labels, settings.sensitivity)
         case "capacity":
-            high = _within(risks, weights, _share_tested(settings, records_a_day))
+            high = _cut_within(risks, weights, _share_tested(settings, records_a_day))
     prevalence = float(np.average(labels, weights=weights))
-    medium = min(_holding(risks, expected, 1 - CASES_IN_LOW), prevalence, CEILINGS.medium, high)
+    medium = min(_cut_holding(risks, expected, 1 - CASES_IN_LOW), prevalence, CEILINGS.medium, high)
     return Cuts(_just_under(medium), _just_under(high))
 
 
 def youden_threshold(risks: Floats, labels: Flags, weights: Floats) -> float:
-    """The risk from which on calling people positive maximises sensitivity plus specificity."""
+    """Return the threshold that maximises sensitivity plus specificity."""
     cuts, found = _from_the_top(risks, weights * labels)
-    _, alarmed = _from_the_top(risks, weights * ~labels)
-    return float(cuts[np.argmax(found - alarmed)])
+    _, false_alarms = _from_the_top(risks, weights * ~labels)
+    return float(cuts[np.argmax(found - false_alarms)])
 
 
 def _from_the_top(risks: Floats, mass: Floats) -> tuple[Floats, Floats]:
-    """Each distinct risk, highest first, and the share of the mass that lies at or above it."""
+    """Return each distinct risk, highest first, and the share of the mass at or above it."""
     cuts, rank = np.unique(risks, return_inverse=True)
-    held = np.bincount(rank, mass)[::-1].cumsum()
-    return cuts[::-1], held / held[-1]
+    shares = np.bincount(rank, mass)[::-1].cumsum()
+    return cuts[::-1], shares / shares[-1]
 
 
-def _holding(risks: Floats, mass: Floats, share: float) -> float:
-    """The highest cut with at least this share of the mass at or above it."""
-    cuts, held = _from_the_top(risks, mass)
-    return float(cuts[held.searchsorted(share - 1e-12)])
+def _cut_holding(risks: Floats, mass: Floats, share: float) -> float:
+    """Return the highest cut with at least this share of the mass at or above it."""
+    cuts, shares = _from_the_top(risks, mass)
+    return float(cuts[shares.searchsorted(share - 1e-12)])
 
 
-def _within(risks: Floats, mass: Floats, share: float) -> float:
-    """The lowest cut with at most this share at or above it, or else the highest risk."""
-    cuts, held = _from_the_top(risks, mass)
-    return float(cuts[max(int(held.searchsorted(share + 1e-12)) - 1, 0)])
+def _cut_within(risks: Floats, mass: Floats, share: float) -> float:
+    """Return the lowest cut with at most this share at or above it, or else the highest risk."""
+    cuts, shares = _from_the_top(risks, mass)
+    return float(cuts[max(int(shares.searchsorted(share + 1e-12)) - 1, 0)])
 
 
 def _just_under(cut: float) -> float:
-    """A cut is some record's risk, and rounding must not decide that record's tier."""
+    """Lower a cut slightly. It is some record's risk, and rounding must not decide that tier."""
     return cut if cut in CEILINGS else cut * (1 - 1e-9)
 
 

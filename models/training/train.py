@@ -29,7 +29,7 @@ UNTESTED_FOR_TRENDS = 0.2
 """With a smaller share untested, the tested cover their values, and the model stays as fitted."""
 
 
-class _Fit(NamedTuple):
+class _CalibratedFit(NamedTuple):
     """A calibrated model, and what its cuts and figures are computed from."""
 
     model: Additive
@@ -48,31 +48,25 @@ class _Fit(NamedTuple):
 def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) -> TrainedModel:
     """Fit, calibrate, validate and cut into tiers. The same input gives the same model."""
     with one_blas_thread() as cores:
-        return _train(training_set, model, tiers, cores)
-
-
-def _train(
-    training_set: TrainingSet, model: ModelSettings, tiers: TierSettings, cores: int
-) -> TrainedModel:
-    sample, encoding = _checked_sample(training_set)
-    names = encoding.names
-    fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
-    untested = training_set.untested
-    differences = find_differences(training_set.features, untested.features) if untested else {}
-    fit = _Fit(
-        fitted.model,
-        training_set.bounds,
-        expit(fitted.logits),
-        held_out_logits(fitted.crossed, sample),
-        fitted.crossed.held_out_risks,
-        sample.weights,
-        sample.prevalence,
-    )
-    if untested and differences:
-        fit = _for_everyone(fit, sample, fitted.crossed.folds, untested, encoding, model)
-    scorecard = to_scorecard(fit.model, sample.values, sample.weights, encoding)
-    validation = validate(fit.held_out_logits, replace(sample, weights=fit.weights))
-    used = {term.feature for term in scorecard.terms}
+        sample, encoding = _checked_sample(training_set)
+        names = encoding.names
+        fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
+        untested = training_set.untested
+        differences = find_differences(training_set.features, untested.features) if untested else {}
+        fit = _CalibratedFit(
+            fitted.model,
+            training_set.bounds,
+            expit(fitted.logits),
+            held_out_logits(fitted.crossed, sample),
+            fitted.crossed.held_out_risks,
+            sample.weights,
+            sample.prevalence,
+        )
+        if untested and differences:
+            fit = _for_everyone(fit, sample, fitted.crossed.folds, untested, encoding, model)
+        scorecard = to_scorecard(fit.model, sample.values, sample.weights, encoding)
+        validation = validate(fit.held_out_logits, replace(sample, weights=fit.weights))
+    used = scorecard.features
     cuts = choose_cuts(
         fit.risks,
         sample.labels,
@@ -103,14 +97,14 @@ def _train(
 
 
 def _for_everyone(
-    fit: _Fit,
+    fit: _CalibratedFit,
     sample: Sample,
     folds: Indices,
     untested: Untested,
     encoding: Encoding,
     settings: ModelSettings,
-) -> _Fit:
-    """The fit carried over to untested records that are unlike the tested."""
+) -> _CalibratedFit:
+    """Carry the fit over to untested records that are unlike the tested."""
     model, bounds, held_out = fit.model, fit.bounds, fit.held_out_logits
     sizes = [sample.weights.sum(), untested.weight * len(untested.days)]
     if sizes[1] >= UNTESTED_FOR_TRENDS * sum(sizes):
@@ -120,7 +114,7 @@ def _for_everyone(
         shift = matching_shift(model.logits(sample.values), sample.labels, sample.weights)
         model = model.shifted(shift)
     theirs = model.logits(encoding.encode(untested.features))
-    return _Fit(
+    return _CalibratedFit(
         model,
         bounds,
         expit(model.logits(sample.values)),
@@ -135,7 +129,7 @@ def _for_everyone(
 def _widened(
     bounds: Mapping[str, Bounds], untested: pl.DataFrame, model: ModelSettings
 ) -> dict[str, Bounds]:
-    """The bounds of the tested would clip many of the untested."""
+    """Widen the bounds of the tested, which would clip many of the untested."""
     widened = {}
     for name, pair in bounds.items():
         limits = (

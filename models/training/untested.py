@@ -44,7 +44,7 @@ def find_differences(tested: pl.DataFrame, untested: pl.DataFrame) -> dict[str, 
 
 
 def _aspects(column: pl.Series) -> Iterator[tuple[tuple[str, str], Floats]]:
-    """Each thing to compare, plainest first, with its words for less and for more."""
+    """Yield each thing to compare, plainest first, with its words for less and for more."""
     if is_category(column):
         counts = column.alias("level").drop_nulls().value_counts()
         for level in counts.sort("count", "level", descending=True)["level"][:MAX_LEVELS]:
@@ -57,7 +57,7 @@ def _aspects(column: pl.Series) -> Iterator[tuple[tuple[str, str], Floats]]:
 
 
 def _difference(values: Floats, is_untested: np.ndarray) -> float:
-    """The standardised difference, or 0 if it is small or could be chance."""
+    """Return the standardised difference, or 0 if it is small or could be chance."""
     filled = ~np.isnan(values)
     tested, untested = values[filled & ~is_untested], values[filled & is_untested]
     if min(len(tested), len(untested)) < MIN_RECORDS or not (spread := values[filled].std()):
@@ -103,7 +103,7 @@ def extend_trends(
 
 
 def _ridge(design: Floats, labels: np.ndarray, weights: Floats) -> Floats:
-    """Logistic regression on an intercept, the model's logit and the trends."""
+    """Fit a logistic regression on an intercept, the model's logit and the trends."""
     count = design.shape[1] - 2
     precision = np.array([1e-4, 1 / SLOPE_VARIANCE, *[count / TREND_VARIANCE] * count])
     prior = np.array([0, 0.5, *[0] * count])

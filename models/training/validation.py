@@ -8,7 +8,7 @@ from riskward.models.methods.base import Members
 from riskward.models.metrics.auc import delong
 from riskward.models.metrics.logistic import expit, log_losses
 from riskward.models.metrics.wilson import Z_95, wilson
-from riskward.models.training.calibration import Calibration
+from riskward.models.training.calibration import StackedCalibration
 from riskward.models.training.crossfit import CrossFit
 from riskward.types.model import Validation
 
@@ -18,17 +18,19 @@ once with either as the test case; with weak features the two uses err together.
 
 
 def held_out_logits(crossed: CrossFit[Members], sample: Sample) -> Floats:
-    """Each record's logit, with even the calibration learned from the other folds only."""
+    """Return each record's logit, with even the calibration learned from the other folds."""
     weights = as_evidence(sample.weights, sample.labels)
     logits = np.zeros(len(sample))
     for train, test in splits(crossed.folds):
-        calibration = Calibration.of(crossed.held_out[train], sample.labels[train], weights[train])
+        calibration = StackedCalibration.of(
+            crossed.held_out[train], sample.labels[train], weights[train]
+        )
         logits[test] = calibration(crossed.held_out[test])
     return logits
 
 
 def validate(logits: Floats, sample: Sample) -> Validation:
-    """The weighted figures of held-out logits."""
+    """Return the weighted figures of held-out logits."""
     area, lower, upper = _auc_interval(logits, sample)
     log_loss = np.average(log_losses(logits, sample.labels), weights=sample.weights)
     brier = np.average((expit(logits) - sample.labels) ** 2, weights=sample.weights)
@@ -36,7 +38,7 @@ def validate(logits: Floats, sample: Sample) -> Validation:
 
 
 def _auc_interval(logits: Floats, sample: Sample) -> tuple[float, float, float]:
-    """DeLong's variance, summed by person, in Wilson's interval, which is sound near 1."""
+    """Return the AUC and a Wilson interval, sound even near 1, from DeLong's error by person."""
     labels, weights = sample.labels, sample.weights
     shares = weights / np.where(labels, weights @ labels, weights @ ~labels)
     area, error = delong(logits, labels, weights, sample.persons)

@@ -11,7 +11,7 @@ from riskward.types.study import Factor, MethodResult, Study
 
 
 def study_json(study: Study, say: Translator) -> str:
-    """The methods stay in the order that they were asked for."""
+    """Return the study as JSON, with the methods in the order that they were asked for."""
     document = {
         "methods": [_method(method) for method in study.methods],
         "skipped": [{"name": name, "reason": reason} for name, reason in study.skipped.items()],

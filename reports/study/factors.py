@@ -18,7 +18,7 @@ from riskward.reports.charts.shapes import (
     histogram,
 )
 from riskward.reports.i18n.translator import Translator, percent
-from riskward.types.study import Factor, Spread, Study
+from riskward.types.study import ClassDistribution, Factor, Study
 
 RANKED = 12
 STEADY = 0.8
@@ -31,7 +31,7 @@ DIRECTIONS = {"rises": ORANGE, "falls": BLUE, "unclear": GREY}
 
 
 def importance(study: Study, say: Translator) -> Figure | None:
-    """The features that move the default model most."""
+    """Draw the features that move the default model most."""
     top = [factor for factor in study.factors[:RANKED] if factor.importance]
     if not top:
         return None
@@ -54,7 +54,7 @@ def importance(study: Study, say: Translator) -> Figure | None:
 
 
 def selection(study: Study, say: Translator) -> Figure | None:
-    """How steadily the first method that selects chose its features."""
+    """Draw how steadily the first method that selects chose its features."""
     method = next((method for method in study.methods if method.selected), None)
     if method is None:
         return None
@@ -77,7 +77,7 @@ def selection(study: Study, say: Translator) -> Figure | None:
 
 
 def directions(study: Study, say: Translator) -> list[Bars]:
-    """The legend of both bar charts."""
+    """Return the legend of both bar charts."""
     kinds = {_direction(factor) for factor in study.factors}
     return [
         Bars((), (), label=say(f"study.direction.{kind}"), colour=colour)
@@ -91,7 +91,7 @@ def _direction(factor: Factor) -> str:
 
 
 def histograms(study: Study, say: Translator) -> Figure | None:
-    """Each class's values, for the most important measurements."""
+    """Draw each class's values, for the most important measurements."""
     charts = []
     for factor, spreads in _measurements(study):
         marks = [
@@ -108,7 +108,7 @@ def histograms(study: Study, say: Translator) -> Figure | None:
 
 
 def quantile_plots(study: Study, say: Translator) -> Figure | None:
-    """Q-Q plots of the same measurements: naive Bayes takes each class to be normal."""
+    """Draw Q-Q plots of the same measurements, since naive Bayes takes each class to be normal."""
     charts = []
     for factor, spreads in _measurements(study):
         x = Axis(-2.5, 2.5, [(z, str(z)) for z in range(-2, 3)])
@@ -124,8 +124,10 @@ def quantile_plots(study: Study, say: Translator) -> Figure | None:
     return Figure(takeaway, charts, say("study.quantiles.note")) if charts else None
 
 
-def _against_normal(spread: Spread, y: Axis, label: str, colour: str) -> tuple[Line, Points]:
-    """The line through the quartiles, as far as the chart goes, and the quantiles."""
+def _against_normal(
+    spread: ClassDistribution, y: Axis, label: str, colour: str
+) -> tuple[Line, Points]:
+    """Return the line through the quartiles, as far as the chart goes, and the quantiles."""
     zs, values = zip(*spread.quantiles, strict=True)
     lower, upper = np.interp([-QUARTILE, QUARTILE], zs, values)
     normal = [(lower + upper) / 2 + z * (upper - lower) / (2 * QUARTILE) for z in zs]
@@ -135,12 +137,12 @@ def _against_normal(spread: Spread, y: Axis, label: str, colour: str) -> tuple[L
     )
 
 
-def _measurements(study: Study) -> list[tuple[Factor, tuple[Spread, Spread]]]:
+def _measurements(study: Study) -> list[tuple[Factor, tuple[ClassDistribution, ClassDistribution]]]:
     return [(each, each.spreads) for each in study.factors if each.spreads and each.edges][:DRAWN]
 
 
 def _value_axis(values: list[float]) -> Axis:
-    """No wider than the values, and with labels short enough for a small chart."""
+    """Return an axis no wider than the values, with labels short enough for a small chart."""
     rounded = number_axis(values, label=_short)
     low, high = min(values), max(values)
     ticks = [(tick, label) for tick, label in rounded.ticks if low <= tick <= high]
@@ -161,5 +163,5 @@ def _short(value: float) -> str:
 
 
 def _sparse(axis: Axis) -> Axis:
-    """With every other label, if a small chart has no room for all."""
+    """Drop every other label, if a small chart has no room for all."""
     return replace(axis, ticks=axis.ticks[:: 2 if len(axis.ticks) > 4 else 1])

@@ -28,14 +28,14 @@ HEIGHT = 260
 
 
 def decimals(value: float, digits: int = 3, signed: bool = False) -> str:
-    """A figure with a true minus sign, and never a minus zero."""
+    """Format a figure with a true minus sign, and never as minus zero."""
     if not isfinite(value):
         return NOT_SHOWN
     return f"{value:{'+' * signed}z.{digits}f}".replace("-", "−")
 
 
 def interval(estimate: Estimate, say: Translator, digits: int = 3, signed: bool = False) -> str:
-    """Its two ends, or nothing where the records give none."""
+    """Format an estimate's two ends, or nothing where the records give none."""
     if not isfinite(estimate.lower):
         return ""
     lower, upper = (decimals(end, digits, signed) for end in estimate[1:])
@@ -43,12 +43,12 @@ def interval(estimate: Estimate, say: Translator, digits: int = 3, signed: bool 
 
 
 def colours(study: Study) -> dict[str, str]:
-    """The methods that get a line, the best first. Each keeps its colour throughout."""
+    """Return the colour of each method that gets a line, the best first."""
     return {method.name: SERIES[place] for place, method in enumerate(study.ranked[:DRAWN])}
 
 
 def comparison(study: Study, say: Translator) -> Figure:
-    """Every method's AUC."""
+    """Draw every method's AUC."""
     areas = {method.name: method.metrics["auc"] for method in study.ranked}
     leader = study.leader
     finding = "best" if len(areas) > 1 else "only"
@@ -61,7 +61,7 @@ def comparison(study: Study, say: Translator) -> Figure:
 
 
 def gains(study: Study, say: Translator) -> Figure | None:
-    """Each AUC less the first method's, which is far surer than the two intervals suggest."""
+    """Draw each AUC less the first method's, which is far surer than the two intervals suggest."""
     known = {method.name: method.auc_gain for method in study.ranked if method.auc_gain}
     if not known:
         return None
@@ -77,7 +77,7 @@ def gains(study: Study, say: Translator) -> Figure | None:
 
 
 def roc(study: Study, say: Translator) -> Figure:
-    """The best methods' ROC curves."""
+    """Draw the best methods' ROC curves."""
     found = max(found for alarms, found in study.leader.curves.roc if alarms <= 0.2 + 1e-9)
     takeaway = say("study.roc.takeaway", name=study.leader.name, found=found)
     x, y = (percent_axis([1], say(f"study.roc.{side}")) for side in "xy")
@@ -86,7 +86,7 @@ def roc(study: Study, say: Translator) -> Figure:
 
 
 def calibration(study: Study, say: Translator) -> Figure:
-    """The best methods' calibration curves, with intervals for the very best."""
+    """Draw the best methods' calibration curves, with intervals for the very best."""
     leader = study.leader
     slope, ratio = leader.metrics["calibration_slope"], leader.metrics["observed_expected"]
     takeaway = say(
@@ -97,14 +97,14 @@ def calibration(study: Study, say: Translator) -> Figure:
     )
     lines = _lines(study, lambda m: [(risk, rate.value) for risk, rate in m.curves.calibration])
     risks, rates = zip(*leader.curves.calibration, strict=True)
-    reach = [*(rate.upper for rate in rates), *(x for line in lines for x in line.xs)]
-    x, y = (percent_axis(reach, say(f"study.calibration.{side}")) for side in "xy")
+    extent = [*(rate.upper for rate in rates), *(x for line in lines for x in line.xs)]
+    x, y = (percent_axis(extent, say(f"study.calibration.{side}")) for side in "xy")
     marks = [guide([0, x.high], [0, x.high]), *lines, Points(risks, *with_intervals(rates))]
     return Figure(takeaway, Chart(x, y, marks, takeaway, HEIGHT), say("study.calibration.note"))
 
 
 def net_benefit(study: Study, say: Translator) -> Figure:
-    """Decision curves, beside testing everyone and no one."""
+    """Draw decision curves, beside testing everyone and no one."""
     cuts, benefits, everyone = zip(*study.leader.curves.net_benefit, strict=True)
     prevalence = everyone[0]
     margin = prevalence / 100
@@ -121,7 +121,7 @@ def net_benefit(study: Study, say: Translator) -> Figure:
     y = replace(y, low=-y.high / 8)
 
     def drawn(values: Sequence[float]) -> list[tuple[float, float]]:
-        """Per 100 people. A line ends where it leaves the chart, and does not run along it."""
+        """Scale to 100 people. A line ends where it leaves the chart, not along its edge."""
         heights = (100 * value if 100 * value >= y.low else nan for value in values)
         return list(zip(cuts, heights, strict=True))
 
@@ -133,7 +133,7 @@ def net_benefit(study: Study, say: Translator) -> Figure:
 
 
 def _longest_stretch(flags: Sequence[bool]) -> tuple[int, int]:
-    """The first and the last place of the longest run of true flags."""
+    """Return the first and the last place of the longest run of true flags."""
     runs = [list(run) for flag, run in groupby(range(len(flags)), flags.__getitem__) if flag]
     longest = max(runs, key=len, default=[0])
     return longest[0], longest[-1]
@@ -150,7 +150,7 @@ def _rows(study: Study, estimates: dict[str, Estimate], signed: bool = False) ->
 def _lines(
     study: Study, points: Callable[[MethodResult], Sequence[tuple[float, float]]]
 ) -> list[Line]:
-    """The best is last, and so on top. The page gives their legend once, above all the charts."""
+    """Return a line for each of the best methods. The very best is last, and so on top."""
     return [
         Line([x for x, _ in points(method)], [y for _, y in points(method)], colour=colour)
         for method, colour in zip(study.ranked, colours(study).values(), strict=False)

@@ -11,7 +11,7 @@ from riskward.types.study import Study
 
 
 def study_page(study: Study, say: Translator) -> str:
-    """The page. It names features and gives small counts, so it is not for mailing."""
+    """Render the page. It names features and gives small counts, so it is not for mailing."""
     drawings = (
         study_methods.comparison,
         study_methods.gains,

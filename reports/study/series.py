@@ -16,7 +16,7 @@ SAME_AUC = 0.005
 
 
 def bags(study: Study, say: Translator) -> Figure | None:
-    """AUC against the number of bags."""
+    """Draw the AUC against the number of bags."""
     series = {name: study.series[name] for name in BAGGED if study.series.get(name)}
     if not series:
         return None
@@ -38,7 +38,7 @@ def bags(study: Study, say: Translator) -> Figure | None:
 
 
 def ablation(study: Study, say: Translator) -> Figure | None:
-    """The tolerance search with each part taken away."""
+    """Draw the tolerance search with each part taken away."""
     steps = study.series.get("ablation")
     if not steps:
         return None
@@ -66,7 +66,7 @@ def ablation(study: Study, say: Translator) -> Figure | None:
 
 
 def variance(study: Study, say: Translator) -> Figure | None:
-    """How few components hold the selected features' variance."""
+    """Draw how few components hold the selected features' variance."""
     steps = study.series.get("components")
     if not steps:
         return None
@@ -81,7 +81,7 @@ def variance(study: Study, say: Translator) -> Figure | None:
 
 
 def components(study: Study, say: Translator) -> Figure | None:
-    """How few components predict as well as all."""
+    """Draw how few components predict as well as all."""
     steps = study.series.get("components")
     if not steps:
         return None

@@ -12,7 +12,7 @@ NAMED_FACTORS = 5
 
 
 def introduction(study: Study, say: Translator) -> list[str]:
-    """What was predicted, in whom, and how it was tested."""
+    """Say what was predicted, in whom, and how it was tested."""
     return [
         outcome_of(study, say),
         say.sentences(records_of(study, say), account_of(study, say)),
@@ -21,14 +21,14 @@ def introduction(study: Study, say: Translator) -> list[str]:
 
 
 def outcome_of(study: Study, say: Translator) -> str:
-    """What counts as positive."""
+    """Say what counts as positive."""
     cohort = study.cohort
     bare = len(cohort.spec.strip()) <= len(cohort.outcome)
     return say(f"study.outcome.{'bare' if bare else 'rule'}", spec=cohort.spec)
 
 
 def records_of(study: Study, say: Translator) -> str:
-    """Who took part."""
+    """Say who took part."""
     return say.sentences(
         say(
             "study.records.all",
@@ -42,7 +42,7 @@ def records_of(study: Study, say: Translator) -> str:
 
 
 def account_of(study: Study, say: Translator) -> str:
-    """How the files were read, and who did not take part."""
+    """Say how the files were read, and who did not take part."""
     cohort = study.cohort
     counts = {
         "unknown": cohort.without_result,
@@ -59,7 +59,7 @@ def account_of(study: Study, say: Translator) -> str:
 
 
 def design_of(study: Study, say: Translator) -> str:
-    """How the records were divided."""
+    """Say how the records were divided."""
     design = study.design
     trained = study.records - design.tested - design.late
     return say.sentences(
@@ -69,7 +69,7 @@ def design_of(study: Study, say: Translator) -> str:
 
 
 def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
-    """Two tables that each fit a terminal: how good the risks are, and the decisions."""
+    """Return two tables that each fit a terminal: how good the risks are, and the decisions."""
 
     def cell(estimate: Estimate | None, digits: int, signed: bool = False) -> str:
         if estimate is None:
@@ -95,7 +95,7 @@ def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
 
 
 def remarks_on(study: Study, say: Translator) -> list[str]:
-    """The risk factors, what was left out, and the warnings, which come last to be seen."""
+    """Return remarks on the risk factors and what was left out, and last the warnings."""
     top = [factor for factor in study.factors[:NAMED_FACTORS] if factor.importance]
     factors = say.listed([f"{factor.name} {percent(factor.importance)}" for factor in top])
     return [
@@ -110,7 +110,7 @@ def remarks_on(study: Study, say: Translator) -> list[str]:
 
 
 def left_out_of(study: Study, say: Translator) -> list[tuple[str, str]]:
-    """Each reason, with the columns that were left out for it."""
+    """Return each reason, with the columns that were left out for it."""
     return [
         (
             say.phrase(reason),

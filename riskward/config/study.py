@@ -18,7 +18,7 @@ SET_BY_NAME = ("method", "selection", "criterion")
 
 
 class StudyOptions(Section):
-    """What a study compares, and how."""
+    """A study's options: what it compares, and how."""
 
     methods: tuple[str, ...] = Field(default=DEFAULT_METHODS, min_length=1)
     """Models, each after any steps, as in forward+smote+logistic; or "all". The first is the
@@ -43,7 +43,7 @@ class StudyOptions(Section):
 
 
 def study_options(given: Mapping[str, Any]) -> StudyOptions:
-    """From the command's options, in which those of the models stand beside the rest."""
+    """Validate the command's options, in which those of the models stand beside the rest."""
     of_models = {*ModelSettings.model_fields} - {*SET_BY_NAME}
     table = {name: value for name, value in given.items() if name not in of_models}
     table["model"] = {name: value for name, value in given.items() if name in of_models}

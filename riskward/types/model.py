@@ -27,7 +27,7 @@ class Untested:
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Records with a result, in an order that depends on their content alone."""
+    """A set of records with a result, in an order that depends on their content alone."""
 
     features: pl.DataFrame
     """Not clipped. Numbers are Float64, categories are String, and null is missing."""
@@ -46,7 +46,7 @@ class TrainingSet:
 
 @dataclass(frozen=True)
 class Validation:
-    """Quality on records that the model had not seen. The interval is 95%."""
+    """A model's quality on records that it had not seen. The interval is 95%."""
 
     auc: float
     auc_lower: float
@@ -57,7 +57,7 @@ class Validation:
 
 @dataclass(frozen=True)
 class TrainedModel:
-    """All that is stored of a model."""
+    """A model, with all that is stored of it."""
 
     method: str
     scorecard: Scorecard

@@ -13,7 +13,7 @@ from riskward.types.figures import Estimate
 
 @dataclass(frozen=True)
 class Cohort:
-    """Cleaned records with a result for one outcome, and an account of the rest."""
+    """A set of cleaned records with a result for one outcome, and an account of the rest."""
 
     outcome: str
     features: pl.DataFrame
@@ -41,7 +41,7 @@ class Cohort:
 
 
 class Confusion(NamedTuple):
-    """Records by result and by flag. Over repeats these are means, so not always whole."""
+    """A confusion matrix. Over repeats its counts are means, so not always whole."""
 
     true_positives: float
     false_positives: float
@@ -63,7 +63,7 @@ class Curves:
 
 @dataclass(frozen=True)
 class MethodResult:
-    """How a method did on records that no part of it had seen."""
+    """A method's performance on records that no part of it had seen."""
 
     name: str
     metrics: Mapping[str, Estimate]
@@ -78,12 +78,12 @@ class MethodResult:
 
     @property
     def standing(self) -> tuple[float, float]:
-        """Lower is better: the higher AUC, and of equals the lower log loss."""
+        """Return a sort key that puts the higher AUC first, and of equals the lower log loss."""
         return -self.metrics["auc"].value, self.metrics["log_loss"].value
 
 
 @dataclass(frozen=True)
-class Spread:
+class ClassDistribution:
     """A number's values in one class. The histogram and the quantiles are of clipped values."""
 
     mean: float
@@ -96,7 +96,7 @@ class Spread:
 
 @dataclass(frozen=True)
 class Factor:
-    """One feature, described over all the records with a result."""
+    """A feature, described over all the records with a result."""
 
     name: str
     importance: float
@@ -104,7 +104,7 @@ class Factor:
     auc: float
     """By itself, in its better direction."""
     missing: float
-    spreads: tuple[Spread, Spread] | None = None
+    spreads: tuple[ClassDistribution, ClassDistribution] | None = None
     """For a number, among the negatives and the positives."""
     rises: bool | None = None
     """Whether the number is higher among the positives. None if chance could explain it."""
@@ -119,7 +119,7 @@ class Factor:
 
 
 class Variant(NamedTuple):
-    """One setting in a series, such as a number of bags."""
+    """A step in a series, such as a number of bags."""
 
     name: str
     auc: Estimate
@@ -129,7 +129,7 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """How the records were divided, and the models set."""
+    """A study's division of the records, and the settings of its models."""
 
     split: str
     folds: int
@@ -148,7 +148,7 @@ class Design:
 
 @dataclass(frozen=True)
 class Study:
-    """All that a study found."""
+    """A study's findings."""
 
     cohort: Cohort
     records: int
@@ -168,10 +168,10 @@ class Study:
 
     @property
     def leader(self) -> MethodResult:
-        """The method with the highest AUC."""
+        """Return the method with the highest AUC."""
         return self.ranked[0]
 
     @property
     def ranked(self) -> list[MethodResult]:
-        """The methods from the highest AUC down."""
+        """Return the methods from the highest AUC down."""
         return sorted(self.methods, key=lambda method: method.standing)

@@ -21,12 +21,12 @@ from riskward.models import (
 from riskward.models.data.sample import Sample
 from riskward.models.learners.linear import likelihood, ridge
 from riskward.models.learners.linear.basis import Basis
-from riskward.models.learners.linear.shapes import Shapes
+from riskward.models.learners.linear.components import Components
 from riskward.models.methods import logistic
 from riskward.models.metrics.auc import auc, quick_aucs
 from riskward.models.preprocessing.clipping import clip, learn_bounds
 from riskward.models.scorecard.additive import Curve
-from riskward.models.training.calibration import Calibration
+from riskward.models.training.calibration import StackedCalibration
 
 SLOW_BAYES = make_pipeline(NaiveBayes())
 """The same model, hidden from the fast paths."""
@@ -153,7 +153,7 @@ def test_calibration_of_many_records_is_logistic_regression_without_negative_wei
     random = np.random.default_rng(0)
     logits, weights = random.normal(size=(20000, 3)), random.uniform(0.5, 2, 20000)
     y = logits @ [0.3, 0.9, -0.5] + random.logistic(size=20000) > 1
-    ours = Calibration.of(logits, y, weights)
+    ours = StackedCalibration.of(logits, y, weights)
     theirs = LogisticRegression(C=1e6).fit(logits[:, :2], y, weights)
     np.testing.assert_allclose(ours.weights, [*theirs.coef_[0], 0], atol=0.005)
     assert ours.intercept == pytest.approx(theirs.intercept_[0], abs=0.005)
@@ -165,9 +165,9 @@ def test_ridge_on_the_quadratic_is_ridge_logistic_regression(count, monkeypatch)
     X, y = correlated(count, 20)
     sample = as_sample(X, y)
     basis = Basis.of(sample, [6] * 20)
-    shapes = Shapes.of(basis, [3] * 20)
-    fit, _, model = ridge.Ridge.over(shapes, 20).approach(basis, sample)
-    design = (shapes.matrix @ basis.design(X)).T * np.sqrt(model.variances)
+    components = Components.of(basis, [3] * 20)
+    fit, _, model = ridge.Ridge.over(components, 20).fit_sample(basis, sample)
+    design = (components.matrix @ basis.design(X)).T * np.sqrt(model.variances)
     expected = LogisticRegression(solver="newton-cholesky").fit(design, y).predict_proba(design)
     logits = basis.model(fit).logits(X)
     np.testing.assert_allclose(expit(logits), expected[:, 1], atol=0.005)

@@ -7,7 +7,9 @@ from riskward.config.model import TierSettings
 from riskward.errors import SettingsError
 from riskward.models.scorecard.scoring import score
 from riskward.models.training.tiers import choose_cuts
-from riskward.types.scorecard import CategoryTerm, Cuts, NumberTerm, Piece, Scorecard
+from riskward.types.scorecard import Cuts, Scorecard
+from riskward.types.terms.category import CategoryTerm
+from riskward.types.terms.number import NumberTerm, Piece
 
 RISKS = np.array([0.02, 0.04, 0.1, 0.2, 0.4])
 PEOPLE = np.array([100.0, 100, 100, 50, 60])

@@ -12,7 +12,8 @@ from riskward.errors import InputError
 from riskward.models.data.folds import assign_folds
 from riskward.models.scorecard.scoring import score
 from riskward.models.selection import screening
-from riskward.types.scorecard import Bounds, NumberTerm, Scorecard
+from riskward.types.scorecard import Bounds, Scorecard
+from riskward.types.terms.number import NumberTerm
 
 
 def risks(model, frame):
@@ -140,7 +141,7 @@ def test_selection_by_setting_narrows_any_method(clinic, trained):
     frame, y, _ = clinic(2000)
     model = trained(frame, y, selection="backward", criterion="mahalanobis", n_features=2)
     assert model.selected == ("age", "crp")
-    assert {term.feature for term in model.scorecard.terms} == {"age", "crp"}
+    assert {term.name for term in model.scorecard.terms} == {"age", "crp"}
     assert model.left_out["noise"] == "not selected"
 
 
@@ -162,13 +163,13 @@ def test_a_wide_table_keeps_its_few_real_features_on_top(trained):
     X = random.normal(size=(600, 120))
     y = X[:, 70] + X[:, 119] ** 2 + random.logistic(size=600) > 2
     terms = trained(pl.DataFrame(X), y).scorecard.terms
-    assert {term.feature for term in terms[:2]} == {"column_70", "column_119"}
+    assert {term.name for term in terms[:2]} == {"column_70", "column_119"}
 
 
 def test_beyond_the_limit_only_the_strongest_features_are_fitted(clinic, trained, monkeypatch):
     monkeypatch.setattr(screening, "MAX_FEATURES", 2)
     model = trained(*clinic(2000)[:2])
-    assert {term.feature for term in model.scorecard.terms} == {"age", "crp"}
+    assert {term.name for term in model.scorecard.terms} == {"age", "crp"}
 
 
 def test_the_same_records_give_the_same_model_and_a_few_more_a_close_one(clinic, trained):

@@ -111,7 +111,7 @@ def test_the_shrinkage_is_ledoit_and_wolfs():
 
 def test_only_the_pooled_model_has_a_scorecard(patients):
     features, labels = patients()
-    assert GaussianBayes().fit(features, labels).scorecard(features).terms[0].feature == "age"
+    assert GaussianBayes().fit(features, labels).scorecard(features).terms[0].name == "age"
     with pytest.raises(ValueError, match="pooled"):
         GaussianBayes("separate").fit(features, labels).scorecard(features)
 

@@ -26,7 +26,13 @@ def test_the_page_has_every_part_and_the_figures_of_the_json(page, checkups):
     html, found = page(records, "--methods", "naive-bayes,forward+naive-bayes", "--folds", 3)
     text = unescape(re.sub("<style>.*</style>|<[^>]+>", " ", html, flags=re.S))
     for part in (
-        *("AUC gain over naive-bayes", "ROC:", "Calibration:", "Net benefit:", "true positives"),
+        *(
+            "AUC gain over naive-bayes",
+            "ROC:",
+            "StackedCalibration:",
+            "Net benefit:",
+            "true positives",
+        ),
         *("Importance", "Selected", "mean (SD)", "measurements, in each class", "Q-Q plots"),
         *("Random bags", "No tolerance", "Variance explained", "as a leak", "Riley"),
     ):

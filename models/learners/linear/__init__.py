@@ -1,1 +1,1 @@
-"""Linear models on a basis of ramps and flags: the members of the blend."""
+"""Linear models on a basis of linear splines and flags: the members of the blend."""

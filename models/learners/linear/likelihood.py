@@ -14,59 +14,61 @@ from riskward.models.metrics.logistic import expit
 BLOCK = 4096
 """The most records expanded at a time, which bounds the memory."""
 CHEAP_WIDTH = 160
-"""The curvature's time grows with the square of the columns. Of a wider basis it is taken from a
-draw of the records that costs as much. The slopes stay exact, so a fit hardly changes."""
-RECORDS_A_COLUMN = 20
+"""The Hessian's time grows with the square of the columns. Of a wider basis it is taken from a
+draw of the records that costs as much. The gradient stays exact, so a fit hardly changes."""
+RECORDS_PER_COLUMN = 20
 """The fewest in that draw."""
 
 
 @dataclass(frozen=True)
-class Quadratic:
-    """Near some fit, the log-likelihood is `pull @ c - c @ curvature @ c / 2` plus a constant.
+class QuadraticLikelihood:
+    """A log-likelihood near some fit: `linear @ c - c @ hessian @ c / 2` plus a constant.
 
-    The intercept is solved for, so its row and column are 0 and `completed` puts it back.
+    The intercept is solved for, so its row and column are 0 and `with_intercept` puts it back.
     """
 
-    curvature: Floats
-    pull: Floats
+    hessian: Floats
+    linear: Floats
     means: Floats
     mean_logit: float
 
     @classmethod
-    def of(cls, curvature: Floats, slopes: Floats, point: Floats) -> Self:
-        """From the log-likelihood's derivatives at a point, with the intercept's first."""
-        pull = slopes + curvature @ point
-        means = curvature[0] / curvature[0, 0]
-        centred = curvature - np.outer(means, curvature[0])
-        return cls(centred, pull - means * pull[0], means, float(pull[0] / curvature[0, 0]))
+    def of(cls, hessian: Floats, gradient: Floats, point: Floats) -> Self:
+        """Build it from the derivatives at a point, with the intercept's first."""
+        linear = gradient + hessian @ point
+        means = hessian[0] / hessian[0, 0]
+        centred = hessian - np.outer(means, hessian[0])
+        return cls(centred, linear - means * linear[0], means, float(linear[0] / hessian[0, 0]))
 
     @classmethod
     def near(cls, coefficients: Floats, basis: Basis, sample: Sample) -> Self:
-        """Over all of the sample, a block at a time."""
-        curvature, slopes = np.zeros((basis.width, basis.width)), np.zeros(basis.width)
-        share = max((CHEAP_WIDTH / basis.width) ** 2, RECORDS_A_COLUMN * basis.width / len(sample))
+        """Expand the whole sample's log-likelihood around these coefficients."""
+        hessian, gradient = np.zeros((basis.width, basis.width)), np.zeros(basis.width)
+        share = max(
+            (CHEAP_WIDTH / basis.width) ** 2, RECORDS_PER_COLUMN * basis.width / len(sample)
+        )
         for rows, design in blocks(basis, sample.values):
             risks = expit((coefficients.astype(np.float32) @ design).astype(np.float64))
             weights = sample.weights[rows]
-            slopes += design @ (weights * (sample.labels[rows] - risks)).astype(np.float32)
-            curvature += curvature_of(design, risks, weights, share)
-        return cls.of(curvature, slopes, coefficients)
+            gradient += design @ (weights * (sample.labels[rows] - risks)).astype(np.float32)
+            hessian += hessian_of(design, risks, weights, share)
+        return cls.of(hessian, gradient, coefficients)
 
-    def completed(self, coefficients: Floats) -> Floats:
-        """With the intercept that suits the other coefficients."""
+    def with_intercept(self, coefficients: Floats) -> Floats:
+        """Return the coefficients with the intercept that suits them."""
         return np.append(self.mean_logit - self.means[1:] @ coefficients[1:], coefficients[1:])
 
 
 def blocks(basis: Basis, values: Floats) -> Iterator[tuple[slice, Floats]]:
-    """The records' rows and their design, a block at a time."""
+    """Yield the records' rows and their design, a block at a time."""
     # Even sizes, since NumPy is slower on the short rows of a small last block.
     edges = np.linspace(0, len(values), -(-len(values) // BLOCK) + 1, dtype=int)
     for rows in starmap(slice, pairwise(edges)):
         yield rows, basis.design(values[rows])
 
 
-def curvature_of(design: Floats, risks: Floats, weights: Floats, share: float) -> Floats:
-    """The log-likelihood's curvature at these risks, from about this share of the records."""
+def hessian_of(design: Floats, risks: Floats, weights: Floats, share: float) -> Floats:
+    """Return the log-likelihood's Hessian at these risks, from about this share of the records."""
     # The floor keeps single precision clear of subnormal numbers, which are very slow.
     information: Floats = (weights * np.maximum(risks * (1 - risks), 1e-7)).astype(np.float32)
     if share < 0.5:  # Drawing more would take as long as it saves.
@@ -77,7 +79,7 @@ def curvature_of(design: Floats, risks: Floats, weights: Floats, share: float) -
 
 
 def _by_leverage(design: Floats, information: Floats, share: float) -> tuple[Indices, Floats]:
-    """A systematic draw of records, and each one's chance.
+    """Return a systematic draw of records, and each one's chance.
 
     That chance follows the record's part in the columns' sums, so a rare level is not missed.
     """
