@@ -1,7 +1,7 @@
 """Fitting, selecting, calibrating and evaluating: arrays in, arrays out, no I/O.
 
-A night's way is `training`, `fitting`, `crossfit`, then a file in `methods`. `study` puts any
-model through that same `crossfit`.
+A night goes through `training/train.py`, `fitting.py` and `crossfit.py` to a function in `methods`.
+A study puts any model through that same `crossfit.py`.
 
 The scikit-learn estimators load on first use. The night fits in NumPy alone, and so never
 waits for scikit-learn's import.
@@ -14,13 +14,13 @@ _HOMES = {
     "AsymmetricBagging": "estimators.bagging",
     "Baseline": "estimators.baseline",
     "CalibratedScorecard": "estimators.calibrated",
-    "CorrelationPruner": "estimators.pruning",
-    "GaussianBayes": "estimators.gaussian_bayes",
-    "NaiveBayes": "estimators.naive_bayes",
+    "CorrelationPruner": "estimators.selectors",
+    "GaussianBayes": "estimators.bayes",
+    "NaiveBayes": "estimators.bayes",
     "PredictionRiskSelector": "estimators.prediction_risk",
     "RiskBlend": "estimators.calibrated",
-    "SequentialSelector": "estimators.sequential",
-    "ToleranceSelector": "estimators.tolerance",
+    "SequentialSelector": "estimators.selectors",
+    "ToleranceSelector": "estimators.selectors",
     "TunedLightGBM": "estimators.lightgbm",
 }
 __all__ = list(_HOMES)

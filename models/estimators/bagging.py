@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.estimators.base import Features, ScorecardClassifier
-from riskward.models.estimators.naive_bayes import NaiveBayes, plain_smoothing
+from riskward.models.estimators.bayes import NaiveBayes, plain_smoothing
 from riskward.models.estimators.prediction_risk import logits_of, measured_risks
 from riskward.models.methods.bayes import bagged_bayes
 from riskward.models.preprocessing.bags import Sampler, draw_bags

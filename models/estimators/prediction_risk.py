@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.estimators.base import Features, Selector
-from riskward.models.estimators.naive_bayes import plain_smoothing
+from riskward.models.estimators.bayes import plain_smoothing
 from riskward.models.learners.naive_bayes import BayesFits
 from riskward.models.selection.criteria import prediction_risks, replacement_risks, worth_keeping
 

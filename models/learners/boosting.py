@@ -1,6 +1,6 @@
 """LightGBM, with a grid search. Only studies use it, so it is imported on first use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from types import ModuleType
 from typing import Any, NamedTuple, Self
@@ -120,8 +120,7 @@ class BoostedAuc:
 
 
 def _ranked(sample: Sample, ranks: Ranks) -> Sample:
-    values, levels = ranks(sample.values), sample.levels[ranks.order]
-    return Sample(values, levels, sample.labels, sample.weights, sample.persons)
+    return replace(sample, values=ranks(sample.values), levels=sample.levels[ranks.order])
 
 
 def _ranked_folds(sample: Sample, folds: list[Split]) -> list[tuple[Sample, Sample]]:

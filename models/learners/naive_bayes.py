@@ -130,7 +130,7 @@ def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[
 def _level_ratios(sample: Sample, column: int, rows: Indices) -> Floats:
     """Return each level's log-likelihood ratio, smoothed in proportion to the classes' sizes.
 
-    Adding one record to each class would make every rare level look like evidence for the rarer class.
+    Adding one to each count would make every rare level look like evidence for the rarer class.
     """
     rows = rows[~np.isnan(sample.values[rows, column])]
     levels = sample.levels[column]

@@ -69,9 +69,8 @@ def _detail(sample: Sample) -> tuple[list[int], list[int]]:
     segments = np.full(sample.width, np.clip(detail, MIN_SEGMENTS, MAX_SEGMENTS))
     nonlinear = np.full(sample.width, max(detail // 2, MIN_NONLINEAR))
     if (sample.levels == 0).sum() > DETAILED:
-        weak = [column for column in strongest_first(sample) if not sample.levels[column]][
-            DETAILED:
-        ]
+        numbers = [column for column in strongest_first(sample) if not sample.levels[column]]
+        weak = numbers[DETAILED:]
         segments[weak] = np.clip(SPARE_SEGMENTS // len(weak), MIN_WEAK_SEGMENTS, MIN_SEGMENTS)
         nonlinear[weak] = 0
     return segments.tolist(), nonlinear.tolist()

@@ -11,7 +11,7 @@ from riskward.config.model import MIN_PER_CLASS
 from riskward.config.study import SET_BY_NAME, StudyOptions
 from riskward.errors import InputError
 from riskward.models.data.folds import assign_folds, fewest_people, splits
-from riskward.models.data.sample import Flags, Floats, Indices, Sample
+from riskward.models.data.sample import Flags, Floats, Indices, Sample, count_distinct
 from riskward.models.metrics.auc import auc_influences
 from riskward.models.study.intervals import Replicates
 from riskward.models.study.recipes import correlation_limit
@@ -130,7 +130,7 @@ def _holdout(sample: Sample, share: float, seed: int) -> Flags:
 
 
 def _tally(sample: Sample) -> str:
-    positive, negative = (len(np.unique(sample.persons[sample.labels == side])) for side in (1, 0))
+    positive, negative = (count_distinct(sample.persons[sample.labels == side]) for side in (1, 0))
     return f"{positive:,} positive and {negative:,} negative people"
 
 

@@ -1,17 +1,19 @@
 """Fit any method from raw records, once for each fold and once on all, and calibrate it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Generic
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from riskward.config.model import ModelSettings
 from riskward.models.data.equal_rows import group_copies
 from riskward.models.data.folds import assign_folds, fewest_people, splits
 from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
-from riskward.models.data.threads import SIDE_BY_SIDE, one_blas_thread
 from riskward.models.methods.base import M_co, Method
 from riskward.models.metrics.logistic import expit
 from riskward.models.preprocessing.clipping import clip, learn_bounds
@@ -25,6 +27,25 @@ from riskward.types.scorecard import Bounds
 
 LARGE = 5000
 """From this many records on, a model loses little by training on two thirds and not four fifths."""
+PARALLEL_CELLS = range(200_000, 20_000_000)
+"""Folds of this size run side by side. Smaller ones are bound by Python, larger ones by memory."""
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[int]:
+    """Limit BLAS to one thread, and yield how many it was allowed, as by `OMP_NUM_THREADS`.
+
+    BLAS's threads spin between small products, which on a busy machine makes a fit ten times
+    slower. Without them, the result also does not depend on the number of cores.
+    """
+    allowed = min((library["num_threads"] for library in _blas().info()), default=1)
+    with _blas().limit(limits=1):
+        yield allowed
 
 
 @dataclass(frozen=True)
@@ -81,7 +102,7 @@ def cross_fit(
         fit = fit_once(sample.rows(train), settings, method, None, preferred)
         return fit.logits(sample.rows(test).values)
 
-    workers = cores if sample.values.size in SIDE_BY_SIDE else 1
+    workers = cores if sample.values.size in PARALLEL_CELLS else 1
     with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
         final = pool.submit(fit_once, sample, settings, method, bounds, preferred)
         logits = [pool.submit(held_out_logits, *part) for part in parts]

@@ -35,12 +35,7 @@ def fit_calibrated(
     cores: int = 1,
 ) -> Fitted:
     """Fit and calibrate the method of the settings. Without `bounds`, it learns its own."""
-    columns = {name: column for column, name in enumerate(names)}
-    given = (
-        None
-        if bounds is None
-        else {columns[name]: bounds[name] for name in bounds if name in columns}
-    )
+    given = None if bounds is None else bounds_by_column(bounds, names)
     preferred = preferred_columns(names, settings.prefer)
     crossed = cross_fit(sample, settings, method_named(settings.method), given, preferred, cores)
     final, weights = crossed.final, crossed.calibration.weights
@@ -55,3 +50,8 @@ def fit_calibrated(
         crossed,
         logits + shift,
     )
+
+
+def bounds_by_column(bounds: Mapping[str, Bounds], names: tuple[str, ...]) -> dict[int, Bounds]:
+    """Return the bounds by column, for those of these features that have any."""
+    return {column: bounds[name] for column, name in enumerate(names) if name in bounds}

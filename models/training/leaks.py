@@ -6,7 +6,6 @@ its few values, and holding anything but the negatives' commonest value, such as
 """
 
 from collections.abc import Iterator
-from math import exp, lgamma, log
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -115,21 +114,9 @@ def _is_confined(carriers: Flags, sample: Sample) -> bool:
     )
     chance = negatives / (negatives + STRONG_RATIO * positives)
     trials = positive_carriers + negative_carriers
-    return _binomial_tail(negative_carriers, trials, chance) < FALSE_ALARM
+    from scipy.special import bdtr  # Only a table with such a mark pays for this import.
 
-
-def _binomial_tail(most: int, trials: int, chance: float) -> float:
-    """Return the chance of at most so many successes. Importing SciPy would slow every `init`."""
-    return sum(
-        exp(
-            lgamma(trials + 1)
-            - lgamma(count + 1)
-            - lgamma(trials - count + 1)
-            + count * log(chance)
-            + (trials - count) * log(1 - chance)
-        )
-        for count in range(most + 1)
-    )
+    return bool(bdtr(negative_carriers, trials, chance) < FALSE_ALARM)
 
 
 def _relative_negative_chances(sample: Sample) -> Floats:

@@ -13,11 +13,11 @@ from riskward.models.data.encoding import Encoding, encode_sample
 from riskward.models.data.equal_rows import group_copies
 from riskward.models.data.folds import fewest_people
 from riskward.models.data.sample import Floats, Indices, Sample
-from riskward.models.data.threads import one_blas_thread
 from riskward.models.metrics.logistic import expit, matching_shift
 from riskward.models.scorecard.additive import Additive
 from riskward.models.scorecard.reduction import to_scorecard
-from riskward.models.training.fitting import fit_calibrated
+from riskward.models.training.crossfit import one_blas_thread
+from riskward.models.training.fitting import bounds_by_column, fit_calibrated
 from riskward.models.training.testing_chance import weights_for_everyone
 from riskward.models.training.tiers import choose_cuts
 from riskward.models.training.untested import extend_trends, find_differences
@@ -109,7 +109,7 @@ def _for_everyone(
     sizes = [sample.weights.sum(), untested.weight * len(untested.days)]
     if sizes[1] >= UNTESTED_FOR_TRENDS * sum(sizes):
         bounds = _widened(bounds, untested.features, settings)
-        by_column = {at: bounds[name] for at, name in enumerate(encoding.names) if name in bounds}
+        by_column = bounds_by_column(bounds, encoding.names)
         model, held_out = extend_trends(model, held_out, folds, sample, by_column)
         shift = matching_shift(model.logits(sample.values), sample.labels, sample.weights)
         model = model.shifted(shift)

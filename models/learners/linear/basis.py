@@ -6,7 +6,7 @@ A category becomes a flag for each level. Either gets a flag for being missing.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from statistics import NormalDist
 from typing import Self
@@ -24,12 +24,6 @@ MAX_QUANTILES = 1000
 """How many of a number's sorted values stand for its distribution."""
 
 
-@cache
-def _shares_below_knots(segments: int) -> Floats:
-    scores = np.linspace(-MAX_NORMAL_SCORE, MAX_NORMAL_SCORE, segments + 1)[1:-1]
-    return np.array([0, *map(NormalDist().cdf, scores), 1])
-
-
 @dataclass(frozen=True)
 class LinearSpline:
     """A number's columns. All are 0 at the median, and for a missing value."""
@@ -43,7 +37,9 @@ class LinearSpline:
         ordered = in_order(values)
         knots = ordered[np.append(True, ordered[1:] != ordered[:-1])]
         if len(knots) > count + 1:
-            knots = ordered[(_shares_below_knots(count) * (len(ordered) - 1)).round().astype(int)]
+            scores = np.linspace(-MAX_NORMAL_SCORE, MAX_NORMAL_SCORE, count + 1)[1:-1]
+            shares = np.array([0, *map(NormalDist().cdf, scores), 1])
+            knots = ordered[(shares * (len(ordered) - 1)).round().astype(int)]
         # Values that differ by rounding alone would make a segment too steep to store.
         knots = knots[np.append(True, np.diff(knots) > 1e-6 * (knots[-1] - knots[0]))]
         places = np.linspace(0, len(ordered) - 1, min(len(ordered), MAX_QUANTILES))
