@@ -114,7 +114,7 @@ class Classifier(ClassifierMixin, Encoded):
     def decision_function(self, X: Features) -> Floats:
         """Return the positive class's logit."""
         values = self._values(X)
-        return self.model_.logits(values)
+        return np.asarray(self.model_.logits(values))
 
     def predict_proba(self, X: Features) -> Floats:
         """Return the chance of each class."""

@@ -92,6 +92,7 @@ class Baseline(Classifier):
     Its scores rank records but are not calibrated, as they are in a study.
     """
 
+    model_: Scorer
     _choices: ClassVar = {
         "name": BASELINES,
         "fill": get_args(FillRule),

@@ -35,7 +35,8 @@ def delong(
     """Return the AUC and DeLong's standard error, with a person's records as one cluster."""
     area, influences = auc_influences(scores, labels, weights)
     if persons is not None:
-        influences = np.bincount(np.unique(persons, return_inverse=True)[1], influences)
+        _, person = np.unique(persons, return_inverse=True)
+        influences = np.bincount(person, influences).astype(float)
     return area, float(np.linalg.norm(influences))
 
 

@@ -9,7 +9,7 @@ from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Sample, count_distinct
 from riskward.models.selection.screening import unusable
 from riskward.models.study.recipes import Recipe
-from riskward.models.training.doubts import NEAR_PERFECT_AUC, question_sample_size
+from riskward.models.training.cautions import NEAR_PERFECT_AUC, question_sample_size
 from riskward.models.training.leaks import find_leaks
 from riskward.types.alert import Alert
 from riskward.types.study import MethodResult

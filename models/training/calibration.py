@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from riskward.models.data.sample import Flags, Floats
-from riskward.models.metrics.logistic import expit, fit_logistic, log_losses, matching_shift  # noqa: F401
+from riskward.models.metrics.logistic import fit_logistic, matching_shift
 
 TOWARD_EQUAL = 10.0
 """The prior precision of a member's weight around the members' mean weight."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from riskward.models.data.sample import Floats
-from riskward.models.metrics.logistic import expit, fit_logistic, logit
+from riskward.models.metrics.logistic import expit, fit_logistic
 
 
 class Recalibration(NamedTuple):
@@ -24,10 +24,6 @@ class Prior(NamedTuple):
     offset: float = 0.0
     offset_doubt: float = 1.0
     slope_doubt: float = 0.0
-
-
-Line = Recalibration
-to_logit = logit
 
 
 def fit_line(

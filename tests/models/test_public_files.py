@@ -17,7 +17,7 @@ SPLITS = int(os.environ.get("RISKWARD_SPLITS", "2"))
         ("tianchi/d_train_20180102.csv", "gbk", "id", "血糖", 7, 0.79),
     ],
 )
-def test_hidden_results_are_ranked_and_their_rate_foretold(
+def test_hidden_results_are_ranked_and_their_rate_predicted(
     site, data, file, encoding, key, outcome, cut, least_auc
 ):
     cells = pl.read_csv(data / file, encoding=encoding, infer_schema=False).drop_nulls(outcome)

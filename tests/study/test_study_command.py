@@ -8,6 +8,8 @@ import riskward
 from riskward.config.methods import DEFAULT_METHODS, METHODS, REBALANCINGS, SELECTORS
 from riskward.models.estimators import baseline
 from riskward.models.learners import boosting
+from riskward.models.selection import tolerance
+from riskward.models.training import crossfit
 
 
 def by_name(found):
@@ -81,6 +83,8 @@ def test_python_gives_what_the_command_gives(study, checkups):
 def test_all_runs_every_model_and_step_and_skips_what_is_too_large(study, checkups, monkeypatch):
     monkeypatch.setattr(baseline, "MAX_FOR_SVM", 50)
     monkeypatch.setattr(boosting, "Grid", lambda grid=boosting.Grid: grid((0.2,), (10,), (4,)))
+    monkeypatch.setattr(crossfit, "LARGE", 0)  # Three calibration folds in place of five.
+    monkeypatch.setattr(tolerance, "REPEATS", 1)
     options = ["--split", "holdout", "--n-bags", 3]
     found = study(checkups(200).drop("sex"), "--methods", "all", *options)
     assert [each["name"] for each in found["skipped"]] == ["svm", "weighted-svm"]

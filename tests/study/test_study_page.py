@@ -29,7 +29,7 @@ def test_the_page_has_every_part_and_the_figures_of_the_json(page, checkups):
         *(
             "AUC gain over naive-bayes",
             "ROC:",
-            "StackedCalibration:",
+            "Calibration:",
             "Net benefit:",
             "true positives",
         ),
