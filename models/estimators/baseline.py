@@ -17,9 +17,8 @@ from riskward.models.data.sample import Floats, Sample
 from riskward.models.estimators.bagging import AsymmetricBagging
 from riskward.models.estimators.base import Classifier, Features
 from riskward.models.estimators.prediction_risk import logits_of
-from riskward.models.methods.base import Scorer
-from riskward.models.preprocessing.preparation import Preparation
-from riskward.models.preprocessing.ranks import Ranks
+from riskward.models.methods.base import Members
+from riskward.models.preprocessing.preparation import Preparation, Ranks
 from riskward.models.preprocessing.resampling import reweighted
 
 MAX_FOR_SVM = 5_000
@@ -31,7 +30,7 @@ LEAF_SHARE = 0.005
 """The least of the records that a leaf holds, if that is more than five. A leaf gives a risk."""
 
 
-def fit_baseline(sample: Sample, settings: ModelSettings, name: str, scale: Scaling) -> Scorer:
+def fit_baseline(sample: Sample, settings: ModelSettings, name: str, scale: Scaling) -> Members:
     """Fit the named baseline. An SVM scores by its margin, which calibration turns into a logit.
 
     `weighted-` gives the classes equal weight. Only the SVMs fill and scale.
@@ -44,18 +43,18 @@ def fit_baseline(sample: Sample, settings: ModelSettings, name: str, scale: Scal
         ranks = Ranks.of(sample)
         trees = _trees(len(sample), None if name == "tree" else n_bags, seed)
         trees.fit(ranks(sample.values), labels, sample.weights)
-        return Scorer(partial(_logits, trees, ranks))
+        return Members(partial(_logits, trees, ranks))
     preparation = Preparation.of(sample, settings.fill, scale)
     matrix = preparation(sample.values)
     if not (how := BAGGED_SVMS.get(name)):
-        return Scorer(partial(_logits, SVC().fit(matrix, labels, sample.weights), preparation))
+        return Members(partial(_logits, SVC().fit(matrix, labels, sample.weights), preparation))
     select: Any = "prediction_risk" if how["select"] else None
     vote = AsymmetricBagging(SVC(), n_bags, how["sampler"], select, "hard", seed).fit(
         matrix, labels
     )
     owned = preparation.owners[:, None] == np.arange(sample.width)
     kept = (vote.bag_features_ @ owned).mean(axis=0) if select else None
-    return Scorer(partial(_logits, vote, preparation), kept)
+    return Members(partial(_logits, vote, preparation), kept)
 
 
 def _logits(classifier: Any, prepare: Callable[[Floats], Floats], values: Floats) -> Floats:
@@ -92,7 +91,7 @@ class Baseline(Classifier):
     Its scores rank records but are not calibrated, as they are in a study.
     """
 
-    model_: Scorer
+    model_: Members
     _choices: ClassVar = {
         "name": BASELINES,
         "fill": get_args(FillRule),

@@ -11,7 +11,7 @@ from riskward.errors import RefusedError
 from riskward.models.data.folds import Split, assign_folds, fewest_people, splits
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.metrics.auc import auc
-from riskward.models.preprocessing.ranks import Ranks
+from riskward.models.preprocessing.preparation import Ranks
 
 
 class Hyperparameters(NamedTuple):

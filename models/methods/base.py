@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 from riskward.config.methods import METHODS
 from riskward.config.model import ModelSettings
@@ -12,65 +12,37 @@ from riskward.models.data.sample import Floats, Sample
 from riskward.models.scorecard.additive import Additive
 
 
-class Members(Protocol):
+@dataclass(frozen=True)
+class Members:
     """A set of models fitted on the same records. Calibration weighs them and adds them up."""
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Return a name for each member, or none if there is only one."""
-
-    @property
-    def selected(self) -> tuple[int, ...]:
-        """Return the columns that a member selected for itself, in the order that it chose them."""
-
-    @property
-    def kept(self) -> Floats | None:
-        """Return each feature's share of the bags that kept it, or None if no bag selects."""
-
-    def logits(self, values: Floats) -> Floats:
-        """Return a row for each record and a column for each member."""
-
-
-class AdditiveMembers(Members, Protocol):
-    """A set of members whose sum is a scorecard, as the night needs."""
-
-    def combined(self, weights: Floats) -> Additive:
-        """Return the weighted sum of the members."""
-
-
-M_co = TypeVar("M_co", bound=Members, covariant=True)
-
-
-@dataclass(frozen=True)
-class Single:
-    """A lone additive model, as any method but a blend fits."""
-
-    model: Additive
-    kept: Floats | None = None
-    names: tuple[str, ...] = ()
-    selected: tuple[int, ...] = ()
-
-    def logits(self, values: Floats) -> Floats:
-        """Return a row for each record, in one column."""
-        return self.model.logits(values)[:, None]
-
-    def combined(self, weights: Floats) -> Additive:
-        """Return the model times its weight."""
-        return self.model.scaled(float(weights[0]))
-
-
-@dataclass(frozen=True)
-class Scorer:
-    """A set of members that need not add up to a scorecard."""
 
     score: Callable[[Floats], Floats]
     kept: Floats | None = None
+    """If it selects: for each feature, 1 or 0, or the share of its bags that kept it."""
     names: tuple[str, ...] = ()
+    """One for each member, or none if there is only one."""
     selected: tuple[int, ...] = ()
+    """The columns that a member selected for itself, in the order that it chose them."""
 
     def logits(self, values: Floats) -> Floats:
         """Return a row for each record and a column for each member."""
         return self.score(values).reshape(len(values), -1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdditiveMembers(Members):
+    """A set of members whose weighted sum is a scorecard, as the night needs."""
+
+    combined: Callable[[Floats], Additive]
+    """From the members' weights to that sum."""
+
+
+def single(model: Additive, kept: Floats | None = None) -> AdditiveMembers:
+    """Return one additive model as the only member of a method."""
+    return AdditiveMembers(model.logits, kept, combined=lambda by: model.scaled(float(by[0])))
+
+
+M_co = TypeVar("M_co", bound=Members, covariant=True)
 
 
 @dataclass(frozen=True)

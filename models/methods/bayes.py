@@ -6,31 +6,33 @@ from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Flags, Indices, Sample
 from riskward.models.learners.gaussian import linear_bayes, quadratic_bayes
 from riskward.models.learners.naive_bayes import BayesFits
-from riskward.models.methods.base import Scorer, Single
+from riskward.models.methods.base import AdditiveMembers, Members, single
 from riskward.models.preprocessing.bags import Sampler, draw_bags
 from riskward.models.selection.criteria import prediction_risks, worth_keeping
 
 
-def fit_naive(sample: Sample, settings: ModelSettings) -> Single:
+def fit_naive(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
     """Fit Gaussian terms for numbers and smoothed counts for categories."""
-    return Single(BayesFits.on_all(sample, settings.var_smoothing, settings.term_limit).mean())
+    return single(BayesFits.on_all(sample, settings.var_smoothing, settings.term_limit).mean())
 
 
-def fit_linear(sample: Sample, settings: ModelSettings) -> Single:
+def fit_linear(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
     """Fit normal classes with one covariance, which allows for correlated features."""
-    return Single(linear_bayes(sample, settings.var_smoothing, settings.fill))
+    return single(linear_bayes(sample, settings.var_smoothing, settings.fill))
 
 
-def fit_quadratic(sample: Sample, settings: ModelSettings) -> Scorer:
+def fit_quadratic(sample: Sample, settings: ModelSettings) -> Members:
     """Fit normal classes with a covariance each."""
-    return Scorer(quadratic_bayes(sample, settings.var_smoothing, settings.fill).logits)
+    return Members(quadratic_bayes(sample, settings.var_smoothing, settings.fill).logits)
 
 
-def fit_bagged(sample: Sample, settings: ModelSettings, sampler: Sampler, select: bool) -> Single:
+def fit_bagged(
+    sample: Sample, settings: ModelSettings, sampler: Sampler, select: bool
+) -> AdditiveMembers:
     """Average naive Bayes over balanced bags. With `select`, each bag chooses its own features."""
     bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
     fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
-    return Single(fits.mean(kept), kept.mean(axis=0) if select else None)
+    return single(fits.mean(kept), kept.mean(axis=0) if select else None)
 
 
 def bagged_bayes(

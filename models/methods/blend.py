@@ -1,6 +1,6 @@
 """The default: members that err in different ways, on one basis, so their sum is one scorecard."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from riskward.models.learners.linear.components import Components
 from riskward.models.learners.linear.likelihood import blocks
 from riskward.models.learners.linear.ridge import Ridge
 from riskward.models.learners.linear.stumps import boost
+from riskward.models.methods.base import AdditiveMembers
 from riskward.models.methods.tempered_bayes import TemperedBayes
-from riskward.models.scorecard.additive import Additive
 from riskward.models.selection.screening import strongest_first
 
 MIN_SEGMENTS, MAX_SEGMENTS = 10, 16
@@ -23,27 +23,7 @@ SPARE_SEGMENTS, MIN_WEAK_SEGMENTS = 200, 2
 """What the other numbers share. They follow a trend, and only the stumps may curve them."""
 
 
-@dataclass(frozen=True)
-class Blend:
-    """A fitted blend, with a row of coefficients for each member."""
-
-    basis: Basis
-    coefficients: Floats
-    names: tuple[str, ...]
-    selected: tuple[int, ...]
-    kept: None = None
-
-    def logits(self, values: Floats) -> Floats:
-        """Return a row for each record and a column for each member."""
-        coefficients = self.coefficients.astype(np.float32)
-        return np.hstack([coefficients @ design for _, design in blocks(self.basis, values)]).T
-
-    def combined(self, weights: Floats) -> Additive:
-        """Return the weighted sum of the members."""
-        return self.basis.model(weights @ self.coefficients)
-
-
-def fit(sample: Sample, settings: ModelSettings) -> Blend:
+def fit(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
     """Fit every member. One pass over the records serves all but the two naive Bayes."""
     segments, nonlinear = _detail(sample)
     basis = Basis.of(sample, segments)
@@ -59,7 +39,19 @@ def fit(sample: Sample, settings: ModelSettings) -> Blend:
         "sparse-splines": ridge.fit(likelihood, sparse=True),
         "stumps": boost(likelihood, basis),
     }
-    return Blend(basis, np.array(list(members.values())), tuple(members), tuple(selected))
+    coefficients = np.array(list(members.values()))
+
+    def score(values: Floats) -> Floats:
+        rounded = coefficients.astype(np.float32)
+        return np.hstack([rounded @ design for _, design in blocks(basis, values)]).T
+
+    return AdditiveMembers(
+        score,
+        None,
+        tuple(members),
+        tuple(selected),
+        combined=lambda by: basis.model(by @ coefficients),
+    )
 
 
 def _detail(sample: Sample) -> tuple[list[int], list[int]]:

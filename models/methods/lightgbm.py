@@ -3,12 +3,12 @@
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Sample
 from riskward.models.learners.boosting import Boosted, Hyperparameters, library
-from riskward.models.methods.base import Scorer
+from riskward.models.methods.base import Members
 
 
-def fit(sample: Sample, settings: ModelSettings, tuned: Hyperparameters) -> Scorer:
+def fit(sample: Sample, settings: ModelSettings, tuned: Hyperparameters) -> Members:
     """Fit boosted trees with the hyperparameters that the trial's grid search chose."""
-    return Scorer(Boosted.of(sample, tuned).logits)
+    return Members(Boosted.of(sample, tuned).logits)
 
 
 def check(name: str, records: int, rarer: int) -> None:

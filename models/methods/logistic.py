@@ -9,11 +9,11 @@ from riskward.models.data.sample import Sample
 from riskward.models.learners.linear.basis import Basis
 from riskward.models.learners.linear.components import Components
 from riskward.models.learners.linear.ridge import Ridge
-from riskward.models.methods.base import Single
+from riskward.models.methods.base import AdditiveMembers, single
 from riskward.models.preprocessing.preparation import fill_values
 
 
-def fit(sample: Sample, settings: ModelSettings) -> Single:
+def fit(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
     """Fit the regression. One segment from a number's least value to its greatest is a line."""
     fills = fill_values(sample, settings.fill)
     filled = replace(sample, values=np.where(np.isnan(sample.values), fills, sample.values))
@@ -25,4 +25,4 @@ def fit(sample: Sample, settings: ModelSettings) -> Single:
         column: replace(term, missing=float(term(fills[[column]])[0]))
         for column, term in model.terms.items()
     }
-    return Single(replace(model, terms=terms))
+    return single(replace(model, terms=terms))

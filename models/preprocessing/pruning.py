@@ -8,7 +8,7 @@ from riskward.config.settings import did_you_mean
 from riskward.config.vocabulary import fold
 from riskward.errors import SettingsError
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.metrics.univariate import univariate_aucs
+from riskward.models.metrics.auc import univariate_aucs
 
 MIN_PAIRS = 10
 """Two features that fewer records share are not compared: a few points often line up."""

@@ -9,8 +9,8 @@ from riskward.config.study import StudyOptions
 from riskward.errors import SettingsError
 from riskward.models.data.encoding import Encoding, encode_sample
 from riskward.models.data.sample import Indices, Sample
+from riskward.models.preprocessing.preparation import Ranks
 from riskward.models.preprocessing.pruning import check_preferred
-from riskward.models.preprocessing.ranks import Ranks
 from riskward.models.selection.screening import unusable
 from riskward.models.study.trials import Days
 from riskward.types.study import Cohort

@@ -8,8 +8,7 @@ from scipy.special import ndtri
 from riskward.config.model import ModelSettings
 from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Flags, Floats, Sample
-from riskward.models.metrics.auc import delong
-from riskward.models.metrics.univariate import univariate_aucs
+from riskward.models.metrics.auc import delong, univariate_aucs
 from riskward.models.preprocessing.clipping import clip, learn_bounds
 from riskward.models.scorecard.reduction import to_scorecard
 from riskward.models.training.fitting import fit_calibrated

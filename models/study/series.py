@@ -11,7 +11,7 @@ from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Floats, Sample
 from riskward.models.learners.gaussian import linear_bayes
 from riskward.models.learners.naive_bayes import BayesFits
-from riskward.models.methods.base import Method, Scorer
+from riskward.models.methods.base import Members, Method
 from riskward.models.methods.bayes import bagged_bayes
 from riskward.models.preprocessing.bags import Sampler, draw_bags
 from riskward.models.preprocessing.preparation import Preparation
@@ -31,7 +31,7 @@ Step = tuple[str, Replicates, float]
 
 
 @dataclass(frozen=True)
-class Variants(Scorer):
+class Variants(Members):
     """A model for each step of a series."""
 
     amounts: Sequence[float] = ()

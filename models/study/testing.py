@@ -10,7 +10,7 @@ from riskward.config.model import ModelSettings
 from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.learners import boosting
-from riskward.models.methods.base import Members, Method, Scorer, method_named
+from riskward.models.methods.base import Members, Method, method_named
 from riskward.models.metrics.logistic import expit
 from riskward.models.preprocessing.pruning import preferred_columns
 from riskward.models.preprocessing.resampling import rebalanced
@@ -22,7 +22,7 @@ from riskward.models.training.crossfit import CrossFit, cross_fit, fit_once
 from riskward.models.training.fitting import fit_calibrated
 from riskward.models.training.tiers import youden_threshold
 
-NOTHING = Scorer(lambda values: np.zeros(len(values)))
+NOTHING = Members(lambda values: np.zeros(len(values)))
 """The model of no features."""
 
 
@@ -94,16 +94,15 @@ def run_trial(
     return TrialResult(logits, threshold, flagged_share, kept if selects else None)
 
 
-def _with_steps(method: Method[Members], recipe: Recipe, options: StudyOptions) -> Method[Scorer]:
+def _with_steps(method: Method[Members], recipe: Recipe, options: StudyOptions) -> Method[Members]:
     """Wrap a method in the recipe's rebalancing, and in a selector that the night lacks."""
     settings = recipe.settings(options.model)
 
-    def fit_model(sample: Sample) -> Scorer:
+    def fit_model(sample: Sample) -> Members:
         even = rebalanced(sample, settings.imbalance, settings.prior, settings.seed)
-        members = method.fit(even, settings)
-        return Scorer(members.logits, members.kept, members.names)
+        return method.fit(even, settings)
 
-    def fit(sample: Sample, _: ModelSettings) -> Scorer:
+    def fit(sample: Sample, _: ModelSettings) -> Members:
         if not sample.width:
             return NOTHING
         if recipe.selector == "tolerance":
@@ -117,7 +116,7 @@ def _with_steps(method: Method[Members], recipe: Recipe, options: StudyOptions) 
         inner = fit_model(sample.columns(columns))
         kept = np.zeros(sample.width)
         kept[columns] = 1 if inner.kept is None else inner.kept
-        return replace(inner, score=lambda values: inner.score(values[:, columns]), kept=kept)
+        return Members(lambda values: inner.score(values[:, columns]), kept, inner.names)
 
     return Method(fit, fills=method.fills)
 

@@ -13,7 +13,7 @@ import numpy as np
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Flags, Floats, Sample, count_distinct
 from riskward.models.methods.base import method_named
-from riskward.models.metrics.univariate import auc_either_way, univariate_aucs
+from riskward.models.metrics.auc import auc_either_way, univariate_aucs
 from riskward.models.training.crossfit import cross_fit
 
 SEPARATING_AUC = 0.995

@@ -15,9 +15,9 @@ METHODS["toy"] = MethodSpec("__main__:fit")
 
 def fit(sample, settings):
     from riskward.models.learners.naive_bayes import BayesFits
-    from riskward.models.methods.base import Single
+    from riskward.models.methods.base import single
 
-    return Single(BayesFits.on_all(sample.columns([0]), var_smoothing=0.1).mean())
+    return single(BayesFits.on_all(sample.columns([0]), var_smoothing=0.1).mean())
 
 
 from click.testing import CliRunner

@@ -17,7 +17,8 @@ def by_name(found):
 
 
 def test_the_default_study_prints_five_methods_with_intervals(site, command, checkups):
-    output = command("study", site.file(checkups(120)), "--outcome", "infected", "--jobs", 1)
+    records = checkups(120).select("age", "hgb", "infected")
+    output = command("study", site.file(records), "--outcome", "infected", "--jobs", 1)
     assert "5-fold cross-validation, 3 repeats" in output
     rows = [line for line in output.splitlines() if line.split("  ")[0] in DEFAULT_METHODS]
     assert len(rows) == 2 * 5
@@ -86,7 +87,7 @@ def test_all_runs_every_model_and_step_and_skips_what_is_too_large(study, checku
     monkeypatch.setattr(crossfit, "LARGE", 0)  # Three calibration folds in place of five.
     monkeypatch.setattr(tolerance, "REPEATS", 1)
     options = ["--split", "holdout", "--n-bags", 3]
-    found = study(checkups(200).drop("sex"), "--methods", "all", *options)
+    found = study(checkups(200).select("age", "hgb", "infected"), "--methods", "all", *options)
     assert [each["name"] for each in found["skipped"]] == ["svm", "weighted-svm"]
     assert "up to 50 records" in found["skipped"][0]["reason"]
     parts = {part for name in by_name(found) for part in name.split("+")}

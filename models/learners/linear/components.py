@@ -16,7 +16,7 @@ FLAG = 2.0
 """A yes-or-no feature counts as a number two standard deviations apart (Gelman, 2008)."""
 
 
-class ComponentGroup(NamedTuple):
+class Group(NamedTuple):
     """A feature's components of one kind."""
 
     matrix: Floats
@@ -29,7 +29,7 @@ class ComponentGroup(NamedTuple):
 class Components:
     """A set of combinations of a basis's columns. Those of one kind share a prior variance."""
 
-    def __init__(self, groups: list[ComponentGroup], width: int) -> None:
+    def __init__(self, groups: list[Group], width: int) -> None:
         self.groups = [group for group in groups if len(group.matrix)]
         counts = [len(group.matrix) for group in self.groups]
         self.kinds = np.array([group.kind for group in self.groups], int).repeat(counts)
@@ -46,15 +46,13 @@ class Components:
         groups = []
         for column, (feature, span) in enumerate(zip(basis.features, basis.spans, strict=False)):
             if isinstance(feature, OneHot):
-                groups.append(ComponentGroup(_level_components(feature.width), span, TREND, column))
+                groups.append(Group(_level_components(feature.width), span, TREND, column))
             elif feature.width:
                 trend, curves = _spline_components(feature)
-                groups.append(ComponentGroup(trend, span, TREND, column))
-                groups.append(ComponentGroup(curves[: nonlinear[column]], span, NONLINEAR, column))
+                groups.append(Group(trend, span, TREND, column))
+                groups.append(Group(curves[: nonlinear[column]], span, NONLINEAR, column))
         for place, column in enumerate(basis.with_missing, start=basis.spans[-1].start):
-            groups.append(
-                ComponentGroup(np.array([[FLAG]]), slice(place, place + 1), MISSING, column)
-            )
+            groups.append(Group(np.array([[FLAG]]), slice(place, place + 1), MISSING, column))
         return cls(groups, basis.width)
 
     def without_nonlinear(self) -> Self:
