@@ -16,6 +16,7 @@ import pytest
 
 from riskward.cli import main
 from riskward.config.settings import Settings, check_settings, section_in
+from riskward.types.alert_kinds import KINDS
 
 ROOT = Path(__file__).parents[1]
 TUTORIAL = ROOT / "docs" / "tutorial.md"
@@ -173,24 +174,9 @@ def test_the_manual_names_every_command_setting_and_view(demo_built):
     assert missing == []
 
 
-def alert_kinds():
-    """Return the kinds of alert that the source can raise.
-
-    They have no registry, so they are found by the ways in which the source writes them.
-    """
-    source = "\n".join(
-        read(path) for folder in ("jobs", "models") for path in (ROOT / folder).rglob("*.py")
-    )
-    kinds = set(re.findall(r'"(\w+)",\s+(?:"watch"|"action"|severity)[,)]', source))
-    for call in re.findall(r"\bAlert\(\s*(?:kind=)?([^,]+),", source):
-        kinds |= set(re.findall(r'(?:^|else )"(\w+)"', call))
-        kinds |= {call.lower()} if call.isupper() else set()
-    return kinds | {f"{step}_failed" for step in re.findall(r'guarded\([^")]*"(\w+)"', source)}
-
-
 def test_one_table_has_every_kind_of_alert():
     table = read(ROOT / "docs" / "alerts.md").partition("\n| `kind` |")[2].partition("\n\n")[0]
-    assert set(re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)) == alert_kinds()
+    assert set(re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)) == set(KINDS)
 
 
 def anchors(page):
