@@ -11,7 +11,7 @@ import polars as pl
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.paths import CELLS, PRIVATE_FOLDER, SPILL, WORKING
-from riskward.warehouse.cleaning import define_macros
+from riskward.warehouse.cleaning.rules import define_macros
 from riskward.warehouse.columns.layout import InferredColumn, Layout, read_layout
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.migrations import migrate

@@ -1,7 +1,6 @@
 """Files into an open site, by hand or from the inbox, and a person's word on a load."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from shlex import quote
 
@@ -19,7 +18,8 @@ from riskward.warehouse.ingest import loading
 from riskward.warehouse.ingest.load_names import with_file_names
 from riskward.warehouse.ingest.overrides import accept_load, void_load
 from riskward.warehouse.queries import published
-from riskward.warehouse.readers.landing import Source, name_of
+from riskward.warehouse.readers.landing import Source
+from riskward.warehouse.readers.sources import FileSource, printable
 
 # The kind and the severity of the alert for each trouble. Any other is a `unit_change`.
 TROUBLES: dict[str, tuple[str, Severity]] = {
@@ -61,16 +61,16 @@ def load_inbox(site: OpenSite, night: date) -> None:
     warehouse = site.warehouse
     for path in ready_files(site.folder.inbox):
         # With its subfolder, since two branches may give their files one name.
-        name = "/".join(map(name_of, path.relative_to(site.folder.inbox).parts))
+        name = "/".join(map(printable, path.relative_to(site.folder.inbox).parts))
         try:
             with showing(f"load {name}"), changing_records(warehouse):
-                landed = replace(loading.land_source(warehouse, path), file=name)
+                landed = loading.land_source(warehouse, FileSource(path, name))
                 load_id = loading.load(warehouse, landed, night)
             destination = site.folder.archive
         except RefusedError as refusal:
             load_id = loading.set_aside(warehouse, name, refusal, night)
             destination = site.folder.set_aside
-        move(path, destination / f"{load_id}-{name_of(path)[-LONGEST_NAME:]}")
+        move(path, destination / f"{load_id}-{printable(path.name)[-LONGEST_NAME:]}")
     with warehouse.transaction():
         watch_input(site, night)
 

@@ -23,6 +23,6 @@ update store.versions set person_id = null, checkup_date = null
 
 where version_id in (select version_id from void_versions);
 
-{% include "cleaning/drop_unused_levels.sql" %}
+{% include "loads/drop_unused_levels.sql" %}
 
 update store.site set must_rewrite = true;

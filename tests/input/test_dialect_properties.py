@@ -11,7 +11,7 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from riskward.warehouse.cleaning import define_macros
+from riskward.warehouse.cleaning.rules import define_macros
 from riskward.warehouse.columns import type_inference as survey
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.readers.delimited import is_regular, read_head, read_irregular, read_regular

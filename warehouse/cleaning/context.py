@@ -1,16 +1,19 @@
-"""A load while it is cleaned: what every template of `sql/cleaning` may ask for."""
+"""A load while it is cleaned: what every stage in `sql/cleaning` may ask for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
+from typing import Any, NamedTuple
 
 from riskward.sql import without_wildcards
 from riskward.warehouse.cleaning.file import File
 from riskward.warehouse.cleaning.long_format import WideTable
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.db.database import Database
-from riskward.warehouse.readers.landing import Landed
+from riskward.warehouse.readers.cells import Landed
+
+SAMPLE_ROWS = 5_000
+"""The guards look at about so many of a file's rows, and so many recent records."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Load:
     landed: Landed
     loaded_on: date
     received_on: date
-    """By the clock, where `loaded_on` may be the date of an earlier night."""
+    """The day by the clock, whereas `loaded_on` may be the date of an earlier night."""
     erases_blanks: bool = False
     accepted: Sequence[str] = ()
     """The guards that are lifted for it. A column's is `column:` and its name."""
@@ -33,22 +36,36 @@ class Load:
         return f"column:{column}" in self.accepted or "*" in self.accepted
 
 
-class LoadContext:
-    """Holds one load at a time: a new bench replaces the view `cells` with its own file's.
+class SiteSoFar(NamedTuple):
+    """The site as it was before a load: the row of `05_site_so_far.sql`."""
 
-    `versions` names the table that the load is merged into.
+    last_version: int
+    records: int
+    """Counted no further than the guards need."""
+    stored_columns: Sequence[str]
+    held_columns: Sequence[str]
+    has_unmatched_results: bool
+
+
+class LoadContext:
+    """One load, ready for the stages. A new context replaces the view `cells` with its own.
+
+    The load is merged into the table `versions`.
     """
 
     def __init__(
-        self, database: Database, layout: Layout, load: Load, shaped: WideTable, versions: str
+        self, database: Database, layout: Layout, load: Load, table: WideTable, versions: str
     ) -> None:
-        self.load, self.file = load, File(layout, shaped, load.load_id)
-        facts = {**vars(load), "file": self.file, "versions": versions}
-        self.run = partial(database.run, **facts)
-        self.rows = partial(database.rows, **facts)
-        self.value = partial(database.value, **facts)
+        self.database, self.load, self.file = database, load, File(layout, table, load.load_id)
+        # The step is odd, so that rows which alternate between two sources are both sampled.
+        step = 1 + 2 * (load.landed.rows // (2 * SAMPLE_ROWS))
+        self.values = {**vars(load), "file": self.file, "versions": versions, "sample_step": step}
         self.run(
-            "cleaning/cells",
-            path=None if shaped.is_widened else without_wildcards(load.landed.path),
-            widened=shaped.cells.collect() if shaped.is_widened else None,
+            "01_cells",
+            path=None if table.is_widened else without_wildcards(load.landed.path),
+            widened=table.cells.collect() if table.is_widened else None,
         )
+
+    def run(self, stage: str, /, **values: Any) -> list[tuple[Any, ...]]:
+        """Run a file of `sql/cleaning`, and return the rows of its last statement."""
+        return self.database.rows(f"cleaning/{stage}", **self.values, **values)

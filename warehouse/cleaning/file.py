@@ -29,6 +29,8 @@ NULLABLE_TYPES: dict[str, Any] = {
 
 @dataclass(eq=False)
 class FileColumn:
+    """One column of a file. `dialect.py` sets its decimal marks and its order of dates."""
+
     position: int
     field: Field
     conversions: Sequence[Conversion]
@@ -36,18 +38,16 @@ class FileColumn:
     half_of: tuple[int, int] | None = None
     """For one number of a pair such as 120/80: the pair's position, and 1 or 2."""
     decimal_marks: str = "."
-    is_settled: bool = True
-    """False if 1,234 could be either thing."""
     date_order: str | None = None
-    is_floated: bool = False
 
     @property
     def cell(self) -> str:
+        """Return its name in the view `cells`."""
         return f"c{self.position}"
 
     @property
     def reading(self) -> str:
-        """key, outcome, or the column's kind."""
+        """Return how its cells are read: as a key, as an outcome, or by the column's kind."""
         role = self.field.role
         if role == "outcome":
             return role
@@ -55,16 +55,18 @@ class FileColumn:
 
     @property
     def trait(self) -> str | None:
+        """Return sex, age or birth if it helps to tell people apart."""
         return trait_of(self.field.name)
 
     @property
     def missing_codes(self) -> list[float]:
+        """Return the numbers that stand for a missing value."""
         spans = map(span, self.field.rules.missing)
         return [each.lowest for each in spans if each and each.lowest == each.highest]
 
     @property
     def first_long_number(self) -> float:
-        """From here on a number may be somebody's id. A stated range says that it is not."""
+        """Return the least number that may be somebody's id. A stated range says that none is."""
         return inf if self.field.rules.range else 10.0**self.field.digits
 
     def respellings(self, values: Sequence[str]) -> dict[str, str]:
@@ -81,11 +83,13 @@ class FileColumn:
 
 
 class File:
-    def __init__(self, layout: Layout, shaped: WideTable, load_id: int) -> None:
-        self.layout, self.headers, self.is_widened = layout, shaped.headers, shaped.is_widened
-        self.rare_tests = shaped.rare_tests
-        names = dict(layout.names_for(shaped.headers))
-        halves = dict(enumerate(halves_in(layout, names), len(shaped.headers)))
+    """A file's columns, grouped by what the stages do with them."""
+
+    def __init__(self, layout: Layout, wide: WideTable, load_id: int) -> None:
+        self.layout, self.headers, self.is_widened = layout, wide.headers, wide.is_widened
+        self.rare_tests = wide.rare_tests
+        names = dict(layout.names_for(wide.headers))
+        halves = dict(enumerate(halves_in(layout, names), len(wide.headers)))
         names |= {position: name for position, (name, _) in halves.items()}
         self.columns = [
             FileColumn(
@@ -107,15 +111,14 @@ class File:
         self.on_worklist = [c for c in self.read_as("private") if c.field in layout.on_worklist]
         self.traits = [column for column in self.stored if column.trait]
         self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
-        # Found out on the way. Most files have neither, and are spared the SQL for them.
-        self.has_odd_cells = self.has_revisits = False
 
     def read_as(self, *readings: str) -> list[FileColumn]:
+        """Return the columns that are read in any of these ways."""
         return [column for column in self.columns if column.reading in readings]
 
     @cached_property
     def key(self) -> Literal["id", "visit", "cells", "person"]:
-        """How a row finds its record. Only a result can do so by the person alone."""
+        """Return how a row finds its record. Only a result can do so by the person alone."""
         records = self.layout.settings.records
         by_visit = not records.id and records.person and records.date
         if self.id:
@@ -137,26 +140,22 @@ class File:
 
     @property
     def has_results_by_person(self) -> bool:
-        """With one row per test, a result may bear a later date than the checkup's other tests."""
+        """Return whether results are matched by person, as a late one in a long file must be."""
         is_mixed = self.key == "visit" and self.is_widened and self.outcomes and self.numbers
         return self.key == "person" or bool(is_mixed)
 
     @property
     def identifying(self) -> list[FileColumn]:
-        """The columns whose cells stand for a record that has no id."""
-        columns = [
-            c
-            for c in self.columns
-            if c.field.role not in ("outcome", "result_date") and not c.half_of
-        ]
-        return sorted(columns, key=lambda column: fold(column.field.name))
+        """Return the columns whose cells stand for a record that has no id."""
+        columns = [c for c in self.columns if c.field.role not in ("outcome", "result_date")]
+        return sorted((c for c in columns if not c.half_of), key=lambda c: fold(c.field.name))
 
     def usual_order(self, column: FileColumn) -> str | None:
-        """Of day and month, by the settings."""
+        """Return the order of day and month that the settings give for a column."""
         setting = column.field.rules.date_format or self.layout.settings.input.date_format
         return date_order(setting) if setting else None
 
-    def described(self, is_accepted: Callable[[str], bool], has_contract: bool) -> pl.DataFrame:
+    def described(self, is_accepted: Callable[[str], bool], is_guarded: bool) -> pl.DataFrame:
         """Return the table `file_columns`, which tells the SQL how to read each column."""
         rows = []
         for column in self.columns:
@@ -175,7 +174,7 @@ class File:
                     "is_key": field.role in ("date", "result_date"),
                     "is_birth": is_birth_header(field.name),
                     "is_accepted": is_accepted(field.name),
-                    "is_guarded": matters and has_contract and not is_accepted(field.name),
+                    "is_guarded": matters and is_guarded and not is_accepted(field.name),
                     "unit": field.unit,
                     "missing": [fold(word) for word in field.rules.missing],
                     "missing_codes": column.missing_codes,
@@ -193,7 +192,7 @@ class File:
         return pl.DataFrame(rows, schema_overrides=NULLABLE_TYPES, infer_schema_length=None)
 
     def rules(self) -> pl.DataFrame:
-        """The table of what makes a result positive or negative."""
+        """Return the table of what makes a result positive or negative."""
         rows = [
             (column.position, label, rule, *(span(rule) or (None, None)))
             for column in self.outcomes

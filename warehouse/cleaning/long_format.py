@@ -53,7 +53,7 @@ def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
     return {}
 
 
-def shape(landed: Landed, layout: Layout) -> WideTable:
+def widen(landed: Landed, layout: Layout) -> WideTable:
     """Return the file with one row per record, which is how most files come."""
     if not (long := long_columns(landed, layout)):
         return WideTable(landed.headers, landed.cells)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -17,8 +16,8 @@ from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, POSITIVE, UNDEC
 from riskward.errors import InputError, SettingsError
 from riskward.types.load import ColumnOptions
 from riskward.warehouse.cleaning.context import Load, LoadContext
-from riskward.warehouse.cleaning.dialect import DATE_FORMATS, settle_spellings
-from riskward.warehouse.cleaning.long_format import WideTable, long_columns, shape
+from riskward.warehouse.cleaning.dialect import DATE_FORMATS, settle_dates_and_decimals
+from riskward.warehouse.cleaning.long_format import WideTable, long_columns, widen
 from riskward.warehouse.columns.keys import choose_keys
 from riskward.warehouse.columns.layout import InferredColumn, Layout
 from riskward.warehouse.columns.pairs import PAIRS, names_of_halves
@@ -33,10 +32,9 @@ VALUES_READ = 1_000
 
 
 def provisional_settings(options: ColumnOptions, **tables: Any) -> Settings:
-    """Enough to read the files with. The outcomes' rules wait for the values."""
-    given = {name: getattr(options, name) for name in ("sheet", "date_format", "decimal")}
-    given |= {"test": options.test, "value": options.value, "unit": options.unit}
-    given["specimen"] = options.specimen
+    """Return enough settings to read the files with. The outcomes' rules wait for the values."""
+    names = ("sheet", "date_format", "decimal", "test", "value", "unit", "specimen")
+    given = {name: getattr(options, name) for name in names}
     given["encodings"] = options.encoding and [options.encoding]
     unknown = {"positive": POSITIVE, "negative": NEGATIVE}
     table = {
@@ -70,18 +68,18 @@ def propose(
     as_they_are = [WideTable(file.headers, file.cells) for file in files]
     found = survey_files(warehouse.database, layout, as_they_are)
     layout = adopt(records=choose_keys(files, found, options, layout.settings))
-    shapes = [_shape(file, layout) for file in files]
-    if specimen := next(filter(None, (shaped.specimen_header for shaped in shapes)), None):
+    wide_tables = [_widen(file, layout) for file in files]
+    if specimen := next(filter(None, (wide.specimen_header for wide in wide_tables)), None):
         layout = adopt(input=table["input"] | {"specimen": specimen})
     # Now a level's people can be counted, and not just its rows.
     has_levels = layout.settings.records.person and any(c.kind == "category" for c in found)
-    if has_levels or any(shaped.is_widened for shaped in shapes):
-        found = survey_files(warehouse.database, layout, shapes)
+    if has_levels or any(wide.is_widened for wide in wide_tables):
+        found = survey_files(warehouse.database, layout, wide_tables)
 
     found = ask_about_person(files, found, layout.settings)
     names = [column.name for column in found]
     specs = [Spec.parse(spec, names) for spec in options.outcomes]
-    answers = {_named(spec.column, names): _answers(spec, shapes) for spec in specs}
+    answers = {_named(spec.column, names): _answers(spec, wide_tables) for spec in specs}
     outcomes = {
         name: spec.outcome(answers[name]) for name, spec in zip(answers, specs, strict=False)
     }
@@ -94,26 +92,25 @@ def propose(
     warehouse.use(adopt(outcomes=outcomes, columns=columns).settings)
     warehouse.remember(found)
     # What these files prove about dates and decimals is kept, for later ones that do not.
-    proven = []
-    for landed, shaped in zip(files, shapes, strict=True):
+    for landed, wide in zip(files, wide_tables, strict=True):
         with naming(landed.file):
             trial = Load(0, landed, date.today(), date.today())
-            bench = LoadContext(
-                warehouse.database, warehouse.layout, trial, shaped, "store.versions"
+            context = LoadContext(
+                warehouse.database, warehouse.layout, trial, wide, "store.versions"
             )
-            proven.append(replace(landed, evidence=settle_spellings(bench)))
-        for read in bench.file.columns:
+            settle_dates_and_decimals(context)
+        for read in context.file.columns:
             if order := read.date_order:
                 columns.setdefault(read.field.name, {})["date_format"] = DATE_FORMATS[order]
             if read.decimal_marks == ",":
                 table["input"]["decimal"] = ","
     warehouse.use(adopt(columns=columns).settings)
-    return proven
+    return files
 
 
-def _shape(file: Landed, layout: Layout) -> WideTable:
+def _widen(file: Landed, layout: Layout) -> WideTable:
     with naming(file.file):
-        return shape(file, layout)
+        return widen(file, layout)
 
 
 def _named(name: str, names: Sequence[str]) -> str:
@@ -124,12 +121,12 @@ def _named(name: str, names: Sequence[str]) -> str:
     return names[position]
 
 
-def _answers(spec: Spec, shapes: Sequence[WideTable]) -> Counter[str]:
+def _answers(spec: Spec, wide_tables: Sequence[WideTable]) -> Counter[str]:
     """Count the outcome's cells, less the words so rare that they may be about one person."""
     counts = Counter[str]()
-    for shaped in shapes:
-        if (position := position_of(shaped.headers, spec.column)) is not None:
-            cells = shaped.whole_rows.select(cell=pl.col(f"c{position}").str.strip_chars())
+    for wide in wide_tables:
+        if (position := position_of(wide.headers, spec.column)) is not None:
+            cells = wide.whole_rows.select(cell=pl.col(f"c{position}").str.strip_chars())
             counted = (
                 cells.drop_nulls().group_by("cell").len().top_k(VALUES_READ, by=["len", "cell"])
             )
@@ -166,7 +163,7 @@ def _outcome_column(
 def _columns(
     found: Sequence[InferredColumn], roles: set[str], options: ColumnOptions
 ) -> dict[str, dict[str, Any]]:
-    """The `[columns]` table. `roles` has the names of the keys and the outcomes."""
+    """Return the `[columns]` table. `roles` has the names of the keys and the outcomes."""
     columns = {column.name: column.rules.model_dump(exclude_defaults=True) for column in found}
     halves = {c.name: names_of_halves(c.name) for c in found if c.left_out == PAIRS}
     for given, is_feature in ((options.ignore, False), (options.keep, True)):

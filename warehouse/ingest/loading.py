@@ -9,13 +9,14 @@ import duckdb
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, RefusedError, SettingsError
 from riskward.types.load import InputProblem
-from riskward.warehouse.cleaning import clean
 from riskward.warehouse.cleaning.context import Load, LoadContext
-from riskward.warehouse.cleaning.long_format import shape
+from riskward.warehouse.cleaning.long_format import widen
+from riskward.warehouse.cleaning.rules import rules_digest
+from riskward.warehouse.cleaning.stages import clean
 from riskward.warehouse.columns.pairs import names_of_halves
 from riskward.warehouse.db.file_names import FileNames
 from riskward.warehouse.erasure.blanking import leave_out_forgotten
-from riskward.warehouse.ingest.new_columns import meet_columns
+from riskward.warehouse.ingest.new_columns import learn_new_columns
 from riskward.warehouse.readers.landing import Landed, Source, land, naming
 from riskward.warehouse.working import Warehouse
 
@@ -29,6 +30,7 @@ PLAIN_SHEET = re.compile(
 
 
 def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) -> Landed:
+    """Store a source's cells as text, without the rows of people who have been forgotten."""
     reading = warehouse.settings.input
     if sheet:
         reading = reading.model_copy(update={"sheet": sheet})
@@ -48,11 +50,10 @@ def load(
 ) -> int:
     """Merge a landed file into the records, and return the load's id. Call it in a transaction."""
     sheet, given = landed.sheet or "", warehouse.settings.input.sheet or ""
+    is_plain = PLAIN_SHEET.fullmatch(sheet) or fold(sheet) == fold(given)
     facts = vars(landed) | {
         "file": FileNames(warehouse.folder).label_of(landed.file),
-        "sheet": landed.sheet
-        if PLAIN_SHEET.fullmatch(sheet) or fold(sheet) == fold(given)
-        else None,
+        "sheet": landed.sheet if is_plain else None,
         "received_on": (received_on := max(today, date.today())),
     }
     [(load_id, status)] = warehouse.database.rows(
@@ -60,15 +61,13 @@ def load(
     )
     if status == "loaded":
         with naming(landed.file):
-            shaped = shape(landed, warehouse.layout)
-            must_start_over = meet_columns(warehouse, shaped)
+            wide = widen(landed, warehouse.layout)
+            must_start_over = learn_new_columns(warehouse, wide)
             _fit_storage(warehouse)
             if not must_start_over:
                 new = Load(load_id, landed, today, received_on, erase_blanks)
-                bench = LoadContext(
-                    warehouse.database, warehouse.layout, new, shaped, "store.versions"
-                )
-                clean(bench, usual)
+                database, layout = warehouse.database, warehouse.layout
+                clean(LoadContext(database, layout, new, wide, "store.versions"), usual)
         if must_start_over:
             _clean_again(warehouse)
     return int(load_id)
@@ -79,21 +78,20 @@ def load_first_files(warehouse: Warehouse, files: Sequence[Landed], today: date)
     warehouse.database.run("site/set", name="today", value=today)
     for landed in files:
         load(warehouse, landed, today)
-    digest = warehouse.settings.digest(*CLEANING_SETTINGS)
-    warehouse.database.run("site/set", name="cleaning_digest", value=digest)
+    warehouse.database.run("site/set", name="cleaning_digest", value=_cleaning_digest(warehouse))
 
 
 def follow_settings(warehouse: Warehouse) -> None:
-    """Clean the stored text again if the settings for it changed. Call it in a transaction."""
-    digest = warehouse.settings.digest(*CLEANING_SETTINGS)
+    """Clean the stored text again if its settings or rules changed. Call it in a transaction."""
+    digest = _cleaning_digest(warehouse)
     if digest == warehouse.database.value("site/state"):
         return
     warehouse.remember(warehouse.layout.found)
     in_files: set[str] = set()
     for each in standing_loads(warehouse):
         with naming(each.landed.file):
-            meet_columns(warehouse, shaped := shape(each.landed, warehouse.layout))
-            in_files.update(fold(name) for _, name in warehouse.layout.names_for(shaped.headers))
+            learn_new_columns(warehouse, wide := widen(each.landed, warehouse.layout))
+            in_files.update(fold(name) for _, name in warehouse.layout.names_for(wide.headers))
     _forget_columns_of_void_loads(warehouse, in_files)
     warehouse.layout.check_names()
     _fit_storage(warehouse)
@@ -115,8 +113,12 @@ def troubles(warehouse: Warehouse) -> list[InputProblem]:
     return [InputProblem(*row) for row in warehouse.database.rows("loads/troubles")]
 
 
+def _cleaning_digest(warehouse: Warehouse) -> str:
+    return f"{warehouse.settings.digest(*CLEANING_SETTINGS)} {rules_digest()}"
+
+
 def _forget_columns_of_void_loads(warehouse: Warehouse, in_files: set[str]) -> None:
-    """`in_files` has the folded names of the columns that the standing loads have."""
+    """Keep only the columns that the settings name, or whose folded names are `in_files`."""
     layout = warehouse.layout
     halves = {fold(half) for name in in_files for half in names_of_halves(name)}
     kept = in_files | halves | layout.settings.column_names
@@ -140,15 +142,12 @@ def _fit_storage(warehouse: Warehouse) -> None:
 
 
 def _check_expressions(warehouse: Warehouse) -> None:
-    fields = warehouse.layout.stored
-    derived = [field for field in fields if field.rules.expression]
+    layout = warehouse.layout
+    derived = [field for field in layout.stored if field.rules.expression]
     for count, field in enumerate(derived, 1):
         try:
             warehouse.database.run(
-                "cleaning/check_expressions",
-                fields=fields,
-                derived=derived[:count],
-                date_column=warehouse.settings.records.date,
+                "loads/check_expressions", layout=layout, derived=derived[:count]
             )
         except duckdb.Error as error:
             raise SettingsError(
@@ -160,17 +159,13 @@ def _check_expressions(warehouse: Warehouse) -> None:
 def _clean_again(warehouse: Warehouse) -> None:
     database, layout = warehouse.database, warehouse.layout
     categories = [field.name for field in layout.fields if field.kind == "category"]
-    database.run("cleaning/start_over", categories=categories)
+    [(base, used)] = database.rows("loads/start_over", categories=categories)
     for each in standing_loads(warehouse):
         with naming(each.landed.file):
-            clean(
-                LoadContext(database, layout, each, shape(each.landed, layout), "rebuilt"),
-                "rebuilt",
-            )
-    base = database.value("cleaning/last_version", versions="store.versions")
-    used = {name for (name,) in database.rows("cleaning/used_features")}
-    unused = [f for f in layout.stored if f.role != "feature" and f.name not in used]
-    database.run("cleaning/adopt_rebuilt", fields=layout.stored, unused=unused, base=base)
+            table = widen(each.landed, layout)
+            clean(LoadContext(database, layout, each, table, "rebuilt"), "rebuilt")
+    unused = [f for f in layout.stored if f.role != "feature" and f.name not in (used or ())]
+    database.run("loads/adopt_rebuilt", fields=layout.stored, unused=unused, base=base)
 
 
 def standing_loads(warehouse: Warehouse) -> Sequence[Load]:

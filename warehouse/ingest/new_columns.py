@@ -21,23 +21,23 @@ def survey_files(
     person = layout.settings.records.person
     names: dict[str, str] = {}
     frames = []
-    for shaped in files:
+    for wide in files:
         so_far = Layout(
             layout.settings, [*layout.found, *(InferredColumn(n, None) for n in names.values())]
         )
         cells = []
-        for position, name in so_far.names_for(shaped.headers):
-            header = shaped.headers[position]
+        for position, name in so_far.names_for(wide.headers):
+            header = wide.headers[position]
             if fold(name) not in seen or name == person:
                 names.setdefault(fold(name), header if fold(header) == fold(name) else name)
                 cells.append((position, fold(name)))
         places = {key: place for place, key in enumerate(names)}
-        frames.append(shaped.whole_rows.select(**{f"c{places[k]}": f"c{p}" for p, k in cells}))
+        frames.append(wide.whole_rows.select(**{f"c{places[k]}": f"c{p}" for p, k in cells}))
     wanted = {place: name for place, (key, name) in enumerate(names.items()) if key not in seen}
     if not wanted:
         return []
-    units = {test: unit for shaped in reversed(files) for test, unit in shaped.units.items()}
-    specimens = {test: own for shaped in reversed(files) for test, own in shaped.specimens.items()}
+    units = {test: unit for wide in reversed(files) for test, unit in wide.units.items()}
+    specimens = {test: own for wide in reversed(files) for test, own in wide.specimens.items()}
     rows = pl.concat(frames, how="diagonal")
     return [
         column._replace(
@@ -48,19 +48,19 @@ def survey_files(
     ]
 
 
-def meet_columns(warehouse: Warehouse, shaped: WideTable) -> bool:
+def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
     """Remember a file's columns that are new, or were empty so far.
 
     Return whether that changes how the cells of earlier files are read.
     """
     layout = warehouse.layout
-    names = [fold(name) for _, name in layout.names_for(shaped.headers)]
+    names = [fold(name) for _, name in layout.names_for(wide.headers)]
     if not any(name in layout.by_name for name in names):
         raise InputError(
             "none of its columns is one of this site's. Check that it has a header row, or list "
             "its headers as aliases in riskward.toml."
         )
-    if not (met := survey_files(warehouse.database, layout, [shaped])):
+    if not (met := survey_files(warehouse.database, layout, [wide])):
         return False
     known = {fold(column.name): column for column in layout.found}
     roles = {layout.by_name[name].role for name in names if name in known}

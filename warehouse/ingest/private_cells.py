@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from riskward.errors import QueryError
-from riskward.warehouse.cleaning.long_format import shape
+from riskward.warehouse.cleaning.long_format import widen
 from riskward.warehouse.ingest.loading import standing_loads
 from riskward.warehouse.working import Warehouse
 
@@ -16,9 +16,9 @@ def fetch_for_worklist(warehouse: Warehouse) -> None:
     if not layout.on_worklist or not (wanted := database.rows("worklist/private_cells_wanted")):
         return
     files = {load.load_id: load.landed for load in standing_loads(warehouse)}
-    shapes = {load_id: shape(files[load_id], layout) for load_id in {row[0] for row in wanted}}
+    wide_tables = {load_id: widen(files[load_id], layout) for load_id in {row[0] for row in wanted}}
     fetched = [
-        shapes[load_id]
+        wide_tables[load_id]
         .cells.filter(pl.col("file_row").is_in(file_rows))
         .select(
             pl.col("file_row").cast(pl.Int64),
@@ -27,7 +27,7 @@ def fetch_for_worklist(warehouse: Warehouse) -> None:
             column_name=pl.lit(column),
         )
         for load_id, column, file_rows in wanted
-        for position, name in layout.names_for(shapes[load_id].headers)
+        for position, name in layout.names_for(wide_tables[load_id].headers)
         if name == column
     ]
     database.run("worklist/private_cells_save", fetched=pl.concat(fetched).collect())

@@ -5,8 +5,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -14,7 +14,6 @@ from riskward.errors import InputError, RiskwardError, is_disk_full
 from riskward.paths import PRIVATE_FILE, replacing
 from riskward.warehouse.readers import read_file
 from riskward.warehouse.readers.table import LONGEST_CELL, ReadOptions, Table, positions
-from riskward.warehouse.readers.typed import from_pandas, read_frame
 
 # DuckDB gives each row group to one thread.
 ROW_GROUP = 61_440
@@ -26,40 +25,40 @@ SMALL_FILE = 1 << 20
 SITE_FAULTS = (errno.EACCES, errno.EROFS, errno.EIO, errno.EMFILE, errno.ENFILE)
 
 
-class Stored(NamedTuple):
-    """Where a source's cells now are, and how it was read. `Landed` says what the fields mean."""
+@dataclass(frozen=True)
+class Landed:
+    """A source whose cells are stored as text, and how it was read."""
 
+    file: str
     digest: str
+    """The same for the same content, read the same way."""
     path: Path
     headers: Sequence[str]
+    """For `c0`, `c1`... Empty for a column with neither a name nor a value."""
     rows: int
-    encoding: str | None
-    separator: str | None
-    sheet: str | None
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+
+    @property
+    def cells(self) -> pl.LazyFrame:
+        """Scan the stored rows: `file_row`, `flaw`, then the cells."""
+        return pl.scan_parquet(self.path, glob=False)
 
 
-def store_file(path: Path, options: ReadOptions) -> Stored:
+def store_file(path: Path, name: str, options: ReadOptions) -> Landed:
     """Read a file, and write its cells to the scratch folder under the name of their digest."""
     try:
         with path.open("rb") as file:
             content, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
     except OSError as error:
         raise unreadable(path, error) from None
-    with _blaming_the_source():
+    with blaming_the_source():
         # Libraries refuse a name that is not UTF-8, or take one with `?` or `*` for a pattern.
         link = options.scratch / "source.text"
         link.unlink(missing_ok=True)
         link.symlink_to(path)
-        return _store(read_file(link, options), content, size, options.scratch)
-
-
-def store_frame(frame: Any, options: ReadOptions) -> Stored:
-    """Write the cells of a polars or pandas frame, as `store_file` does those of a file."""
-    is_polars = isinstance(frame, pl.DataFrame | pl.LazyFrame)
-    with _blaming_the_source():
-        table = read_frame(frame.lazy().collect() if is_polars else from_pandas(frame), options)
-        text = table.rows.collect().write_csv().encode()
-        return _store(table, hashlib.sha256(text).hexdigest(), len(text), options.scratch)
+        return store_table(read_file(link, options), name, content, size, options.scratch)
 
 
 def save_cells(rows: pl.LazyFrame, path: Path, size: int) -> None:
@@ -80,8 +79,8 @@ def unreadable(path: Path, error: OSError) -> InputError:
 
 
 @contextmanager
-def _blaming_the_source() -> Iterator[None]:
-    """Parsers raise errors of any type on a damaged file, and Rust's panic is no `Exception`."""
+def blaming_the_source() -> Iterator[None]:
+    """Turn whatever a parser raises on a damaged file, a Rust panic too, into `InputError`."""
     try:
         yield
     except (RiskwardError, KeyboardInterrupt, SystemExit, MemoryError):
@@ -99,7 +98,8 @@ def _blaming_the_source() -> Iterator[None]:
         ) from None
 
 
-def _store(table: Table, content: str, size: int, folder: Path) -> Stored:
+def store_table(table: Table, name: str, content: str, size: int, folder: Path) -> Landed:
+    """Write a table's cells to the folder. `content` is a digest of its `size` bytes."""
     if not table.headers:
         raise InputError("it is empty. Export it again.")
     digest = hashlib.sha256(f"{content}{table.sheet}{table.headers}".encode()).hexdigest()
@@ -112,7 +112,7 @@ def _store(table: Table, content: str, size: int, folder: Path) -> Stored:
     if long_row:
         raise InputError(f"row {long_row} has a cell of over {LONGEST_CELL:,} bytes. Shorten it.")
     headers = _tidy_headers(table.headers, cells)
-    return Stored(digest, path, headers, rows, table.encoding, table.separator, table.sheet)
+    return Landed(name, digest, path, headers, rows, table.encoding, table.separator, table.sheet)
 
 
 def _filled_rows(table: Table) -> pl.LazyFrame:
@@ -127,7 +127,7 @@ def _filled_rows(table: Table) -> pl.LazyFrame:
 
 
 def _tidy_headers(typed: Sequence[str], cells: pl.LazyFrame) -> list[str]:
-    """A column that has values and no name is named by its place."""
+    """Return the headers without stray spaces. An unnamed column with values is numbered."""
     headers = [" ".join(header.replace("\0", "").split()) for header in typed]
     if unnamed := [position for position, header in enumerate(headers) if not header]:
         whole_rows = cells.filter(pl.col("flaw").ne_missing("broken_row"))

@@ -1,0 +1,15 @@
+-- Reads `staged`. Makes `repeated` (the ids that this file has twice), `known` (those that the site
+-- already has) and their union. Returns whether there are any, since most files can skip the rules
+-- for them.
+create or replace temp table repeated as
+select record_id, count(*) as times from staged where record_id is not null group by record_id having count(*) > 1;
+
+create or replace temp table known as
+select record_id, version_id, load_id, person_id, checkup_date
+from {{ versions }}
+semi join staged using (record_id)
+where is_current;
+
+create or replace temp table known_or_repeated as select record_id from known union select record_id from repeated;
+
+select count(*) > 0 from known_or_repeated

@@ -1,1 +1,0 @@
-select distinct column_name from store.holds

@@ -1,1 +1,0 @@
-select coalesce(max(version_id), 0) from {{ versions }}

@@ -1,8 +1,0 @@
--- What a spreadsheet or a data frame has done to a column of ids.
-select
-    -- 12 became 12.0, in every cell.
-    coalesce(bool_and(regexp_full_match(trim({{ column.cell }}), '\d+\.0+')), false) as is_floated,
-    -- 110101199003071234 became 1.10101E+17.
-    min({{ column.cell }}) filter (regexp_full_match({{ column.cell }}, '\d\.\d+[eE]\+?\d\d')) as rounded
-from cells
-where contains({{ column.cell }}, '.')
