@@ -1,7 +1,6 @@
 """The working database, which only the holder of the site's lock opens."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +11,7 @@ from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.paths import CELLS, PRIVATE_FOLDER, SPILL, WORKING
 from riskward.warehouse.cleaning.rules import define_macros
+from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn, Layout, read_layout
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.migrations import migrate
@@ -30,12 +30,12 @@ class Warehouse:
     def __init__(self, database: Database, folder: Path, settings: Settings) -> None:
         self.database = database
         self.folder, self.cells = folder, folder / CELLS
-        self._meanwhile: Future[None] | None = None
         self.use(settings)
 
     @classmethod
     @contextmanager
     def open(cls, folder: Path, settings: Settings) -> Iterator[Self]:
+        """Open the working database in this folder, migrated to the present format."""
         (folder / CELLS).mkdir(PRIVATE_FOLDER, exist_ok=True)
         with Database.open(None) as database:
             database.run(
@@ -48,19 +48,20 @@ class Warehouse:
             try:
                 yield warehouse
             finally:
-                warehouse._wait()
                 warehouse._discard_unloaded_text()
 
     def use(self, settings: Settings) -> None:
+        """Read the columns under these settings from now on."""
         self.settings, self.layout = settings, read_layout(self.database, settings)
 
     @property
     def outcomes(self) -> list[str]:
+        """Return the names of the outcomes."""
         return [field.name for field in self.layout.outcomes]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        self._wait()
+        """Commit the block's changes, or undo them and what was learned of the columns."""
         try:
             with self.database.transaction():
                 yield
@@ -69,21 +70,8 @@ class Warehouse:
             raise
 
     def checkpoint(self) -> None:
-        """Only this stores what has been committed."""
-        self._wait()
+        """Write what has been committed to the file. Until then a crash would lose it."""
         self.database.run("site/checkpoint")
-
-    def meanwhile(self, template: str, /, **context: Any) -> None:
-        """On another thread. The next transaction or checkpoint waits for it."""
-
-        def run(own: Database) -> None:
-            with own:
-                own.run_whole(template, **context)
-
-        self._wait()
-        thread = ThreadPoolExecutor(1)
-        self._meanwhile = thread.submit(run, self.database.another("working"))
-        thread.shutdown(wait=False)
 
     def remember(self, found: Sequence[InferredColumn]) -> None:
         """Store what the files have shown of all the site's columns, in place of what was known."""
@@ -92,7 +80,7 @@ class Warehouse:
         columns = [
             column._replace(
                 # A test's result must not become an input when its outcome leaves the settings.
-                left_out="an outcome" if fold(column.name) in outcomes else column.left_out,
+                left_out=reasons.OUTCOME if fold(column.name) in outcomes else column.left_out,
                 accepted=(column.accepted or is_open) and fold(column.name) not in named,
             )
             for column in found
@@ -108,19 +96,11 @@ class Warehouse:
         self.use(self.settings)
 
     def stored_columns(self) -> list[str]:
+        """Return the names of the input columns in `store.versions`."""
         return [name for (name,) in self.database.rows("site/stored_columns")]
 
-    def scorable_columns(self) -> list[str]:
-        """Those that any model, past or present, may use."""
-        return [name for name in self.stored_columns() if name.startswith(("number:", "category:"))]
-
-    def _wait(self) -> None:
-        work, self._meanwhile = self._meanwhile, None
-        if work:
-            work.result()
-
     def _discard_unloaded_text(self) -> None:
-        """A file's text is written before its load commits, so a refused load leaves some."""
+        """Remove the text of refused loads, which is written before a load commits."""
         kept = {digest for (digest,) in self.database.rows("loads/digests")}
         for path in self.cells.iterdir():
             if path.stem not in kept:

@@ -38,7 +38,7 @@ def init_site(
     today: date,
     **tables: Any,
 ) -> Overview:
-    """`tables` are further settings, as they would stand in `riskward.toml`."""
+    """Create a site from its first files. `tables` are further tables of `riskward.toml`."""
     with (
         _new_folders(folder),
         locked(folder, "`riskward init`"),
@@ -63,7 +63,7 @@ def init_site(
 def scratch_warehouse(
     sources: Sequence[Source], options: ColumnOptions, **tables: Any
 ) -> Iterator[Warehouse]:
-    """The files, cleaned as a site would clean them, in a private folder that is then removed."""
+    """Clean the files as a site would, in a private folder that is then removed."""
     with (
         TemporaryDirectory(prefix="riskward-") as folder,
         _loaded(Path(folder), sources, options, date.today(), tables) as warehouse,
@@ -85,7 +85,7 @@ def _loaded(
 
 @contextmanager
 def _new_folders(folder: SiteFolder) -> Iterator[None]:
-    """Made now, and taken away again if anything goes wrong. The user's own files stay."""
+    """Make the site's folders, and remove them if anything goes wrong. The user's files stay."""
     if folder.private.exists() and not folder.settings.exists():
         raise SiteError(
             f"{folder.root} has no {folder.settings.name}. Put it back or, if an earlier `init` "

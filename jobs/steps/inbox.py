@@ -90,7 +90,7 @@ def _under(folder: Path) -> Iterator[Path]:
 
 
 def _may_enter(path: Path) -> bool:
-    """A link may lead in a circle, or to files that are not the site's to take away."""
+    """Return whether it is a usable folder. A link may lead in a circle, or to others' files."""
     return not path.is_symlink() and path.is_dir() and os.access(path, os.R_OK | os.W_OK | os.X_OK)
 
 

@@ -2,14 +2,12 @@
 
 from datetime import date
 
-from riskward.config.timetable import DAY
+from riskward.config.schedule import DAY
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.inbox import waiting_files
-from riskward.types.alert import Alert
+from riskward.types.alert_kinds import alert_for
 from riskward.warehouse.upkeep.runs import note_waiting_files
-
-FILE_WAITING, INBOX_MISSING = "file_waiting", "inbox_missing"
 
 
 def watch_inbox(site: OpenSite, night: date, *, had_inbox: bool) -> None:
@@ -24,9 +22,7 @@ def watch_inbox(site: OpenSite, night: date, *, had_inbox: bool) -> None:
             file.inode in left_before or file.stalled_seconds > DAY.total_seconds()
             for file in files
         )
-        alerts = []
-        if late:
-            alerts.append(Alert(FILE_WAITING, "action", FILE_WAITING, facts={"files": late}))
+        alerts = [alert_for("file_waiting", files=late)] if late else []
         if not had_inbox:
-            alerts.append(Alert(INBOX_MISSING, "action", INBOX_MISSING))
-        keep_alerts(site, night, None, [FILE_WAITING, INBOX_MISSING], alerts)
+            alerts.append(alert_for("inbox_missing"))
+        keep_alerts(site, night, None, "inbox", alerts)

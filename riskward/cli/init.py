@@ -21,9 +21,10 @@ LEVELS_SHOWN = 4
 
 
 class TakesManyFiles(click.Command):
-    """Lets `--from a.csv b.csv` stand for `--from a.csv --from b.csv`, as a shell's `*` needs."""
+    """A command that reads `--from a.csv b.csv` as two options, as a shell's `*` needs."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Repeat `--from` before each of its files."""
         spelled_out: list[str] = []
         for word in args:
             if spelled_out[-2:-1] == ["--from"] and not word.startswith("-"):

@@ -36,18 +36,8 @@ def loads() -> None:
 @with_site
 def list_loads(site: Site) -> None:
     """Every file that the site was offered."""
-    columns = (
-        "load",
-        "file",
-        "status",
-        "rows",
-        "loaded",
-        "duplicates",
-        "set aside",
-        "issues",
-        "held",
-    )
-    show_table([*columns, "reason"], site.loads())
+    counts = ["rows", "loaded", "duplicates", "set aside", "issues", "held"]
+    show_table(["load", "file", "status", *counts, "reason"], site.loads())
 
 
 @loads.command()
@@ -81,6 +71,7 @@ def show(site: Site, load_id: int, rows: tuple[int, ...]) -> None:
 
 
 def show_loads(summaries: Sequence[LoadSummary]) -> None:
+    """Print one line on what became of each file."""
     for load in summaries:
         if load.reason:
             click.echo(f"{load.file}: nothing loaded ({load.reason}).")

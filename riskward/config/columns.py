@@ -14,12 +14,12 @@ USUAL_DIGITS = 6
 
 
 def _as_text(value: object) -> object:
-    """People write `missing = [999]` and `positive = [true]` as readily as the quoted forms."""
+    """Accept `missing = [999]` and `positive = [true]` as well as the quoted forms."""
     return str(value).lower() if isinstance(value, int | float) else value
 
 
 def date_order(date_format: str) -> str:
-    """The order of a format's day, month and year, such as "dmy"."""
+    """Return the order of a format's day, month and year, such as "dmy"."""
     return "".join(re.findall("%-?([dmy])", date_format.lower()))
 
 
@@ -97,7 +97,7 @@ class RecordSettings(Section):
 
     @property
     def columns(self) -> dict[str, str]:
-        """The name of the column that plays each role."""
+        """Return the name of the column that plays each role."""
         roles = self.model_dump(include={"id", "person", "date", "result_date"}, exclude_none=True)
         return dict(roles)
 

@@ -18,30 +18,35 @@ USUAL_HEADERS = (
 
 
 def _says(pattern: str, header: str) -> bool:
-    """`PatientID`, `patient_id` and `Patient ID` are all the words "patient id"."""
+    """Match a header's words. `PatientID`, `patient_id` and `Patient ID` are all "patient id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
     return re.fullmatch(pattern, re.sub(r"[\W_]+", " ", fold(spaced)).strip()) is not None
 
 
 def is_record_header(header: str) -> bool:
+    """Return whether a header names a checkup's id."""
     chinese = r"(体检|检查|检验|记录|样本|标本)?编号|(体检|样本|标本|条码|流水)号"
     return _says(rf"(v|uu)?id|seqn|barcode|{VISIT} ?{NUMBER}|{chinese}", header)
 
 
 def is_person_header(header: str) -> bool:
+    """Return whether a header names a person's id."""
     chinese = r"(患者|病人|客户|人员) ?(编号|号|id)|(病历|病案|住院|门诊|档案|会员)号"
     return _says(rf"pid|mrn|{PERSON}( ?{NUMBER})?|{chinese}", header)
 
 
 def is_id_header(header: str) -> bool:
+    """Return whether a header names an id of any kind."""
     return is_record_header(header) or is_person_header(header) or _says(r".* id|.*编号", header)
 
 
 def is_date_header(header: str) -> bool:
+    """Return whether a header names a date of any kind."""
     return _says(r"(.* )?(date|datetime|day|datum|fecha)( .*)?|.* (on|at)|.*(日期|时间)", header)
 
 
 def is_checkup_date_header(header: str) -> bool:
+    """Return whether a header names the day of the checkup."""
     chinese = r"日期|(体检|检查|检验|就诊|采样)(日期|时间)"
     return _says(
         rf"date|day|({VISIT}|collection|screening) ?{WHEN}|collected( on)?|{chinese}", header
@@ -49,15 +54,17 @@ def is_checkup_date_header(header: str) -> bool:
 
 
 def is_result_date_header(header: str) -> bool:
+    """Return whether a header names the day of the result."""
     return _says(rf"{RESULT} ?{WHEN}|reported|resulted|(报告|结果)(日期|时间)", header)
 
 
 def is_birth_header(header: str) -> bool:
+    """Return whether a header speaks of birth."""
     return _says(r".*(birth|born|geb|naiss|na[cs]+[ic]|出生|生日|生年).*|dob", header)
 
 
 def trait_of(header: str) -> str | None:
-    """`sex`, `age` or `birth`, for a column that tells one person from another."""
+    """Return `sex`, `age` or `birth` for a column that tells one person from another."""
     patterns = {
         "sex": rf"({PERSON} )?(sex|gender)|sexe|sexo|geschlecht|性别",
         "age": rf"({PERSON} )?age( (in )?(years?|yrs?|y))?|alter|edad|年龄( 岁)?",
@@ -67,6 +74,7 @@ def trait_of(header: str) -> str | None:
 
 
 def is_dipstick_header(header: str) -> bool:
+    """Return whether a header names a urine dipstick's test."""
     analyte = r"(pro(tein)?|glu(cose)?|ket(ones?)?|bl(oo)?d|bil(irubin)?|leu(kocytes?)?)"
     only_there = r"nit(rites?)?|uro(bilinogen)?|(.* )?dipstick( .*)?"
     chinese = r"尿?(潜血|隐血|酮体|亚硝酸盐)|尿(蛋白质?|糖|葡萄糖|胆原|胆红素|白细胞)"
@@ -77,6 +85,7 @@ def is_dipstick_header(header: str) -> bool:
 
 
 def is_pressure_header(header: str) -> bool:
+    """Return whether a header names a blood pressure."""
     return _says(r"(.* )?(n?i?bp|rr|blood ?pressure|blutdruck)( .*)?|.*血压.*", header)
 
 
@@ -96,7 +105,7 @@ def is_private_header(header: str) -> bool:
 
 
 def long_format_role(header: str) -> str | None:
-    """Which column of a file with one row per test this is, if any."""
+    """Return which column of a file with one row per test this is, if any."""
     patterns = {
         "test": r"(test|item|analyte|parameter|lab test)( ?name)?|(检验|检查)?项目(名称)?",
         "value": r"(test |result )?(value|result)|(检验|检查)?结果值?|数值",

@@ -37,7 +37,7 @@ class Span(NamedTuple):
 
 
 def span(rule: str) -> Span | None:
-    """None for a rule that is a word."""
+    """Return the numbers that a rule takes, or None for a rule that is a word."""
     if not (match := RULE.fullmatch(fold(rule))):
         return None
     number = float(match["number"])
@@ -51,6 +51,7 @@ def span(rule: str) -> Span | None:
 
 
 def overlap(one: str, other: str) -> bool:
+    """Return whether some value meets both rules."""
     if (a := span(one)) and (b := span(other)):
         return a.lowest <= b.highest and b.lowest <= a.highest
     return fold(one) == fold(other)
@@ -71,6 +72,7 @@ class Outcome(Section):
 
     @property
     def is_measured(self) -> bool:
+        """Return whether a result is a measurement that is held against a cut."""
         return any((s := span(rule)) and s.lowest < s.highest for rule in self.positive)
 
     @model_validator(mode="after")
@@ -89,7 +91,7 @@ class Spec(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, headers: Collection[str] = ()) -> Self:
-        """A header may itself hold `=` or `>`, so the longest that fits is the column."""
+        """Split the option after the longest header that fits, since one may hold `=` or `>`."""
         text = text.replace("≥", ">=").replace("≤", "<=") if text not in headers else text
         folded = {fold(header) for header in headers}
         ends = [*(found.start() for found in re.finditer("[<>=]", text)), len(text)]
@@ -123,7 +125,7 @@ class Spec(NamedTuple):
         return Outcome(positive=tuple(named), negative=tuple(negatives))
 
     def _refuse_a_third_answer(self, values: Mapping[str, int]) -> None:
-        """Beside yes and no, it may be a worse stage, which must not count as no result."""
+        """Refuse an answer besides yes and no: it may be a worse stage, which is a result too."""
         is_coded = _among("1", values) and _among("0", values)
         third = sorted(
             value.strip()
@@ -162,7 +164,7 @@ def is_an_answer(value: str) -> bool:
 
 
 def _negatives(named: list[str], rest: list[str]) -> list[str]:
-    """A plain denial of the positive if there is one, or else all that reads like an answer."""
+    """Return a plain denial of the positive if there is one, or else every other answer."""
     denied = "|".join(re.escape(fold(value)) for value in named)
     denials = [
         v for v in rest if re.fullmatch(rf"(not?|non|un|未|非)[- ]?({denied})|neg.*", fold(v))
@@ -175,7 +177,7 @@ def _negatives(named: list[str], rest: list[str]) -> list[str]:
 
 
 def _is_yes_no(seen: list[str], rest: list[str], negative: Collection[str]) -> bool:
-    """Whether the column speaks in the usual words, bar the odd remark or code."""
+    """Return whether the column has the usual words, apart from a few remarks or codes."""
     numbers = [value for value in seen if span(value)]
     has_negatives = any(_among(value, negative) for value in rest)
     return not rest or (has_negatives and len(numbers) <= MAX_VALUES // 3)

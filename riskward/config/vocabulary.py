@@ -6,23 +6,14 @@ POSITIVE = ("1", "true", "yes", "positive", "+", "阳性", "是")
 NEGATIVE = ("0", "false", "no", "negative", "-", "阴性", "否")
 
 # A column that is known to hold only yes and no takes any of these for them.
-YES: tuple[str, ...] = (
-    "1",
-    "y",
-    "yes",
-    "true",
-    "pos",
-    "positive",
-    "present",
-    "ja",
-    "oui",
-    "si",
-    "sí",
-    "sim",
+YES = (
+    *("1", "y", "yes", "true", "pos", "positive", "present"),
+    *("ja", "oui", "si", "sí", "sim", "是", "有", "阳性"),
 )
-YES += ("是", "有", "阳性")
-NO: tuple[str, ...] = ("0", "n", "no", "false", "neg", "negative", "absent", "nein", "non", "não")
-NO += ("否", "无", "阴性")
+NO = (
+    *("0", "n", "no", "false", "neg", "negative", "absent"),
+    *("nein", "non", "não", "否", "无", "阴性"),
+)
 
 # How programs spell an empty cell. These are blanks, where the next are worth a row of issues.
 BLANK = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N")
@@ -72,5 +63,5 @@ LABORATORY_WORDS = """
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: width, spacing and letter case do not count."""
+    """Return the form in which names are compared: width, spacing and letter case do not count."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).lower()

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class LoadSummary(NamedTuple):
+    """What became of one file and its rows."""
+
     load_id: int
     file: str
     status: str

@@ -10,6 +10,8 @@ from riskward.types.run import OpenAlert
 
 
 class ColumnOverview(NamedTuple):
+    """How one column was read."""
+
     name: str
     kind: str | None
     missing: float | None
@@ -23,6 +25,8 @@ class ColumnOverview(NamedTuple):
 
 
 class OutcomeOverview(NamedTuple):
+    """One outcome's rule, and how many results it gave."""
+
     name: str
     positive: Sequence[str]
     negative: Sequence[str]
@@ -35,6 +39,8 @@ class OutcomeOverview(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
+    """The records, columns, outcomes and loads of a new site."""
+
     records: int
     people: int
     first_date: date | None

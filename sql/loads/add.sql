@@ -1,3 +1,5 @@
+-- Adds a file to `store.loads`, as a duplicate if the same content is loaded already. Returns its
+-- id and its status. Cleaning fills in the counts of rows.
 insert into store.loads by name
 with earlier as (
     select min(load_id) as load_id

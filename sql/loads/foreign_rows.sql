@@ -1,4 +1,4 @@
--- The rows of a table in somebody else's DuckDB file, as text. Times with a zone keep their type,
+-- Returns the rows of a table in somebody else's DuckDB file, as text. Times with a zone keep their type,
 -- so that the reader can give them in the site's zone.
 select
     {% for name, type in columns %}

@@ -1,4 +1,4 @@
--- The guards that stand against a load: the columns that hold its records, each with the column
+-- Returns the guards that stand against a load: the columns that hold its records, each with the column
 -- that it seems swapped with, and the reasons for which its rows or cells were not taken.
 select distinct column_name as guard, case when cause = 'swapped' then other end as partner
 from store.holds

@@ -1,4 +1,4 @@
--- A person's word on a load: it is void, or one of its guards is lifted. The records are then
+-- Marks a load in `store.loads` as void, or lifts one of its guards. The records are then
 -- cleaned again from the stored text.
 update store.site set cleaning_digest = null;
 

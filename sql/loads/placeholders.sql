@@ -1,2 +1,2 @@
--- The person ids that were found to stand for nobody.
+-- Returns the person ids that were found to stand for nobody.
 select distinct value from store.issues where problem = 'no_person'

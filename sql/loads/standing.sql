@@ -1,4 +1,4 @@
--- The loads that the records are made of, oldest first.
+-- Returns the loads that the records are made of, oldest first.
 select
     load_id, loaded_on, received_on, erases_blanks, accepted_guards,
     load_id > (select last_load_of_format_2 from store.site) as is_under_contract,

@@ -1,3 +1,4 @@
+-- Reads `store.loads`. Returns the loads with these ids, or all, in the order of `LoadSummary`.
 select
     load_id, file, status, rows_in_file, rows_loaded, duplicates, rows_set_aside,
     (select count(*) from store.issues where issues.load_id = loads.load_id) as issues,

@@ -1,8 +1,11 @@
+-- Reads `store.records`. Returns the figures that `init` shows: counts, the span of dates, how
+-- full and whether constant each column is, and the encodings that the files were read in.
 select
     count(*),
     count(distinct person_id),
     min(checkup_date),
     max(checkup_date),
     [{% for field in fields %}count({{ field.stored | identifier }}), {% endfor %}]::bigint[],
-    [{% for field in fields %}min({{ field.stored | identifier }}) = max({{ field.stored | identifier }}), {% endfor %}]::boolean[]
+    [{% for field in fields %}min({{ field.stored | identifier }}) = max({{ field.stored | identifier }}), {% endfor %}]::boolean[],
+    (select coalesce(list(distinct encoding order by encoding), []) from store.loads where encoding is not null)
 from store.records

@@ -1,4 +1,5 @@
--- As the view `results` has them, without the dates and the states that it works out.
+-- Counts one outcome's positives, negatives and records without a result, as the view `results`
+-- would, but without the time that it takes to work out dates and states.
 select count(*) filter (label = 1), count(*) filter (label = 0), count(*) filter (label is null)
 from store.cohort
 left join store.results using (outcome, record_id)

@@ -1,3 +1,5 @@
+-- Reads `store.loads` and the settings. Makes `loads` and `input_columns`, which tell an analyst
+-- which files came and how their columns are used.
 create or replace view loads as
 select
     load_id, file, status, loaded_on, run_id, rows_in_file, rows_loaded, duplicates, rows_set_aside,

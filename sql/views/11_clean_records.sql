@@ -1,4 +1,5 @@
--- The cells were typed when their file was loaded: see ../cleaning.
+-- Reads the current versions and the results. Makes `clean_records`, the records as analysts see
+-- them. The cells were typed when their file was loaded: see ../cleaning.
 create or replace view store.records as
 select * replace (coalesce(person_id, record_id) as person_id) from store.versions where is_current;
 

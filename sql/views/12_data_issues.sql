@@ -1,3 +1,5 @@
+-- Reads `store.issues` and the results that have no record yet. Makes `data_issues`, so that nothing
+-- is changed or dropped in silence.
 -- A load that made records had checkups, so each of its results has one.
 create or replace view store.waiting_results as
 select load_id, file_row, record_id, outcome, value

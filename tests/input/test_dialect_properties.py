@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from riskward.warehouse.cleaning.rules import define_macros
-from riskward.warehouse.columns import type_inference as survey
+from riskward.warehouse.columns import type_inference
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.readers.delimited import is_regular, read_head, read_irregular, read_regular
 from riskward.warehouse.readers.text import Text
@@ -137,6 +137,6 @@ def test_the_short_cut_for_measurements_agrees_with_the_full_survey(monkeypatch)
     cells = pl.LazyFrame(columns)
     with Database.open(None) as database:
         define_macros(database)
-        fast = list(survey.survey(database, cells, names, None))
-        monkeypatch.setattr(survey, "_is_plainly_measured", lambda *_: False)
-        assert list(survey.survey(database, cells, names, None)) == fast
+        fast = list(type_inference.TypeInference(database, cells, names).columns(None))
+        monkeypatch.setattr(type_inference, "_is_plainly_measured", lambda *_: False)
+        assert list(type_inference.TypeInference(database, cells, names).columns(None)) == fast

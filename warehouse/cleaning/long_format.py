@@ -10,7 +10,8 @@ from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.columns.shared_levels import MIN_SHARING
-from riskward.warehouse.readers.landing import Landed, position_of
+from riskward.warehouse.readers.cells import Landed
+from riskward.warehouse.readers.landing import position_of
 from riskward.warehouse.readers.table import check_width, positions
 
 ROLES = ("test", "value", "unit", "specimen")
@@ -35,7 +36,7 @@ class WideTable(NamedTuple):
 
     @property
     def whole_rows(self) -> pl.LazyFrame:
-        """The rows whose cells are known to be in their own columns."""
+        """Return the rows whose cells are known to be in their own columns."""
         return self.cells.filter(pl.col("flaw").is_null() | (pl.col("flaw") == "short_row"))
 
 
@@ -152,7 +153,7 @@ def _name_tests(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, dict[
 def _without_rare_tests(
     rows: pl.DataFrame, keys: list[str], layout: Layout
 ) -> tuple[pl.DataFrame, list[int]]:
-    """A new test's name becomes a header, so it must not be a cell that is about one person."""
+    """Drop new tests that few records have, since a test's name becomes a published header."""
     fewest = min(MIN_SHARING, rows.n_unique(keys) // 10)
     is_rare = (pl.len().over("test") < fewest) & ~pl.col("test").is_in(list(layout.by_name))
     rare = rows.filter(is_rare)["file_row"].to_list()
@@ -160,7 +161,7 @@ def _without_rare_tests(
 
 
 def _check_names_are_tests(rows: pl.DataFrame, keys: list[str], tests: dict[str, str]) -> None:
-    """Serum and urine creatinine under one name would overwrite each other."""
+    """Refuse a name that covers two tests, such as serum and urine creatinine."""
     named = rows.drop_nulls("test")
     values = named.group_by(*keys, "test").agg(twice=pl.col("value").drop_nulls().n_unique() > 1)
     shares = values.group_by("test").agg(
@@ -181,14 +182,14 @@ def _commonest(rows: pl.DataFrame, column: str) -> dict[str, str]:
 
 
 def _is_shared(rows: pl.DataFrame, keys: list[str], cell: str) -> bool:
-    """Whether a column describes the record, as sex does, and not the test, as a flag does."""
+    """Return whether a column describes the record, as sex does, and not the test."""
     telling = rows.filter(pl.len().over(*keys) > 1, pl.col(cell).count().over(*keys) > 0)
     agrees = pl.col(cell).n_unique().over(*keys) == 1
     return bool(telling.select(agrees.mean() > 0.9).item())
 
 
 def _cell(test: str, layout: Layout, commonest: str | None) -> pl.Expr:
-    """The value, with its unit where that is not the column's own."""
+    """Return the value, with its unit where that is not the column's own."""
     field = layout.by_name.get(test)
     own = (field.unit if field else None) or commonest or ""
     is_other = pl.col("unit").str.to_lowercase() != own.lower()

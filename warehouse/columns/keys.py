@@ -10,10 +10,11 @@ from riskward.config.settings import Settings, did_you_mean
 from riskward.config.vocabulary import fold
 from riskward.errors import SettingsError
 from riskward.types.load import ColumnOptions
+from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn
-from riskward.warehouse.columns.type_inference import A_BIRTH_DATE, A_DATE, PERSONAL
 from riskward.warehouse.columns.unnamed_person import find_unnamed_person
-from riskward.warehouse.readers.landing import Landed, position_of
+from riskward.warehouse.readers.cells import Landed
+from riskward.warehouse.readers.landing import position_of
 
 # A few repeats of an id are slips or corrections. More, and it numbers something else.
 MAX_REPEATS = 0.05
@@ -30,16 +31,10 @@ def choose_keys(
     options: ColumnOptions,
     settings: Settings,
 ) -> dict[str, str]:
-    """The `[records]` table."""
+    """Return the `[records]` table: the columns that the user named, and guesses at the rest."""
     names = [column.name for column in found]
-    keys = {}
-    for role in ("id", "person", "date", "result_date"):
-        if given := getattr(options, role):
-            if (position := position_of(names, given)) is None:
-                raise SettingsError(
-                    f'The files have no column "{given}". {did_you_mean(given, names)}'
-                )
-            keys[role] = names[position]
+    given = {role: getattr(options, role) for role in ("id", "person", "date", "result_date")}
+    keys = {role: column_named(name, names) for role, name in given.items() if name}
     spoken_for = {fold(name) for name in (*settings.outcomes, *options.ignore, *options.keep)}
 
     def take(role: str, fits: Callable[[str], bool], columns: Sequence[InferredColumn]) -> None:
@@ -48,7 +43,7 @@ def choose_keys(
         if fitting and role not in keys:
             keys[role] = fitting[0]
 
-    dates = [column for column in found if column.left_out == A_DATE]
+    dates = [column for column in found if column.left_out == reasons.DATE]
     take("result_date", headers.is_result_date_header, dates)
     take("date", headers.is_checkup_date_header, dates)
     if len([column for column in dates if column.name not in keys.values()]) == 1:
@@ -63,16 +58,23 @@ def choose_keys(
     if "person" not in keys and not settings.input.test:
         taken = {*spoken_for, *map(fold, keys.values())}
         free = [column for column in found if fold(column.name) not in taken]
-        free = [column for column in free if column.left_out != PERSONAL]
+        free = [column for column in free if column.left_out != reasons.PERSONAL]
         if person := find_unnamed_person(max(files, key=lambda file: file.rows), free, found):
             keys["person"] = person
     return keys
 
 
+def column_named(name: str, names: Sequence[str]) -> str:
+    """Return the column that an option names, in any letter case, or raise `SettingsError`."""
+    if (position := position_of(names, name)) is None:
+        raise SettingsError(f'The files have no column "{name}". {did_you_mean(name, names)}')
+    return name if name in names else names[position]
+
+
 def _check_guesses(
     files: Sequence[Landed], keys: dict[str, str], options: ColumnOptions, settings: Settings
 ) -> None:
-    """An id that comes back on other days is a person's, and a lone person's number is an id."""
+    """Take an id that comes back on other days for a person's, and a lone person's for an id."""
     test, date = settings.input.test, keys.get("date")
     is_person_alone = keys.keys() & {"id", "person", "date"} == {"person"} and not options.person
     if "id" in keys and not options.id and (repeats := _repeats(files, keys["id"], test)):
@@ -89,7 +91,7 @@ def _check_guesses(
 
 
 def _cells(file: Landed, *names: str | None) -> pl.DataFrame | None:
-    """The rows that have the first column filled, or None if the file lacks it."""
+    """Return the rows that have the first column filled, or None if the file lacks it."""
     positions = [position_of(file.headers, name) for name in names]
     if positions[0] is None:
         return None
@@ -114,7 +116,7 @@ def _repeats(files: Sequence[Landed], *names: str | None, slips: int = 0) -> flo
 
 
 def _could_be_key(files: Sequence[Landed], name: str, settings: Settings) -> bool:
-    """Not "member" for yes or no, "visit no" for first or second, or "patient" for a name."""
+    """Rule out "member" for yes or no, "visit no" for first or second, and "patient" for a name."""
     if not headers.is_id_header(name) or _repeats(files, name, settings.input.test) > SO_FEW_VALUES:
         return False
     frames = [cells for file in files if (cells := _cells(file, name)) is not None]
@@ -123,15 +125,13 @@ def _could_be_key(files: Sequence[Landed], name: str, settings: Settings) -> boo
 
 
 def _is_unnamed_id(files: Sequence[Landed], found: Sequence[InferredColumn], name: str) -> bool:
-    """A first column of distinct codes, or the one column that several files share.
+    """Return whether it is a first column of distinct codes, or the one that the files share.
 
     Never a row number: tomorrow's file would start again at 1, and overwrite strangers.
     """
     column = next(column for column in found if column.name == name)
     frames = [_cells(file, name) for file in files]
-    if column.left_out in (PERSONAL, A_DATE, A_BIRTH_DATE) or any(
-        cells is None for cells in frames
-    ):
+    if column.left_out in (reasons.PERSONAL, reasons.DATE, reasons.BIRTH_DATE):
         return False
     is_code = column == found[0] and column.kind == "private"
     joins = len(files) > 1 and all(
@@ -147,6 +147,6 @@ def _is_unnamed_id(files: Sequence[Landed], found: Sequence[InferredColumn], nam
 
 
 def _are_short_codes(cells: pl.Series) -> bool:
-    """One with seven digits may be a national id, and a key is published."""
+    """Return whether all are too short for national ids, which must not be published as keys."""
     digits = cells.str.count_matches(r"\d")
     return bool((digits.is_between(1, 6) & ~cells.str.contains(r"\s|@")).all())

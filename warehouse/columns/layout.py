@@ -10,11 +10,10 @@ from riskward.config.outcomes import Outcome, span
 from riskward.config.settings import Settings, did_you_mean, nearest
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError, SettingsError
+from riskward.warehouse.columns import reasons
 from riskward.warehouse.db.database import Database
 
 KEY_COLUMNS = {"id": "record_id", "person": "person_id", "date": "checkup_date"}
-NOT_IN_SETTINGS = "new: it has no line under [columns]"
-"""Why a column that came after the first model is neither a feature nor published."""
 
 
 class InferredColumn(NamedTuple):
@@ -41,7 +40,7 @@ class InferredColumn(NamedTuple):
 
     @property
     def rules(self) -> Column:
-        """These guesses as a line of `[columns]`."""
+        """Return these guesses as a line of `[columns]`."""
         is_usable = self.kind not in ("private", "date")
         return Column(
             kind=self.kind,
@@ -69,30 +68,32 @@ class Field:
 
     @property
     def unit(self) -> str | None:
+        """Return the unit that the settings give, or else the one that its first file showed."""
         return self.rules.unit or self.found.unit
 
     @property
     def levels(self) -> Sequence[str]:
-        """The values that it is expected to have, if they are few."""
+        """Return the values that it is expected to have, if they are few."""
         return self.rules.levels or (self.found.levels if self.found.kind == self.kind else ())
 
     @property
     def digits(self) -> int:
-        """How many digits a whole number may have before it is taken for somebody's id."""
+        """Return how many digits a whole number may have before it is taken for somebody's id."""
         return self.rules.digits or self.found.digits or USUAL_DIGITS
 
     @property
     def type(self) -> Literal["number", "category", "date", "private"]:
+        """Return how it is stored. A grade is a number, and so is a column that is still empty."""
         return "number" if self.kind is None or self.kind == "grade" else self.kind
 
     @property
     def stored(self) -> str:
-        """Its column in `store.versions`. A new type starts a new one, and the old stays."""
+        """Return its column in `store.versions`. A new type starts a new one, and the old stays."""
         return f"{self.type}:{self.name}"
 
     @property
     def published(self) -> str:
-        """Its name in `clean_records`."""
+        """Return its name in `clean_records`."""
         clashes = self.name.lower() in (*KEY_COLUMNS.values(), "version_id")
         return f"{self.name} (input)" if clashes else self.name
 
@@ -106,7 +107,7 @@ class Layout:
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        """The `[columns]` table, with a line for each accepted column that it does not name."""
+        """Return the `[columns]` table, with a line for each accepted column that it lacks."""
         named = self.settings.column_names
         return self.settings.columns | {
             column.name: column.rules
@@ -116,6 +117,7 @@ class Layout:
 
     @cached_property
     def fields(self) -> list[Field]:
+        """Return every column that the files or the settings have, in the files' order."""
         settings = self.settings
         roles = {fold(name): role for role, name in settings.records.columns.items()}
         roles |= {fold(name): "outcome" for name in settings.outcomes}
@@ -137,7 +139,7 @@ class Layout:
 
     @cached_property
     def by_name(self) -> dict[str, Field]:
-        """Each field under its folded name and aliases."""
+        """Return each field under its folded name and aliases."""
         return {
             fold(name): field
             for field in self.fields
@@ -146,7 +148,7 @@ class Layout:
 
     @cached_property
     def training_digest(self) -> str:
-        """A digest that changes whenever a setting that shapes the models does."""
+        """Return a digest that changes whenever a setting that shapes the models does."""
         # What a column is expected to hold decides what is held, and not what a model learns.
         expectations = {"levels": (), "digits": None}
         used = {
@@ -158,37 +160,42 @@ class Layout:
         return settings.digest("model", "tiers", "outcomes", "columns", "records")
 
     def rule_of(self, outcome: str) -> Outcome:
+        """Return what counts as a positive and as a negative result of this outcome."""
         rules = self.settings.outcomes.items()
         return next(rule for name, rule in rules if self.by_name[fold(name)].name == outcome)
 
     def with_role(self, role: str) -> list[Field]:
+        """Return the columns that have this role."""
         return [field for field in self.fields if field.role == role]
 
     @property
     def features(self) -> list[Field]:
+        """Return the columns that a model may use."""
         return self.with_role("feature")
 
     @property
     def outcomes(self) -> list[Field]:
+        """Return the columns that hold results."""
         return self.with_role("outcome")
 
     @cached_property
     def stored(self) -> list[Field]:
-        """The columns that a version of a record holds, all of which are published."""
+        """Return the columns that a version of a record holds, all of which are published."""
         return [f for f in self.fields if f.role in ("feature", "other") and f.kind != "private"]
 
     @property
     def new(self) -> list[Field]:
-        """The columns that a file has filled, and that wait for a line in the settings."""
-        return [f for f in self.fields if f.left_out == NOT_IN_SETTINGS and f.found.kind]
+        """Return the columns that a file has filled, and that wait for a line in the settings."""
+        return [f for f in self.fields if f.left_out == reasons.NOT_IN_SETTINGS and f.found.kind]
 
     @cached_property
     def on_worklist(self) -> list[Field]:
+        """Return the columns that the worklist shows."""
         names = dict.fromkeys(map(fold, self.settings.worklist_columns))
         return [self.by_name[name] for name in names if name in self.by_name]
 
     def names_for(self, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """Each header's place and name. `GLU` and `glu` side by side are two tests."""
+        """Yield each header's position and name. `GLU` and `glu` side by side are two tests."""
         taken: dict[str, str] = {}
         folded: set[str] = set()
         for header in sorted(filter(None, headers), key=lambda h: (not self._is_exactly(h), h)):
@@ -216,9 +223,7 @@ class Layout:
         needed = [*settings.records.columns.values(), *settings.worklist_columns]
         for name in [*needed, *settings.outcomes]:
             if fold(name) not in self.by_name or self.by_name[fold(name)].name not in seen:
-                raise SettingsError(
-                    f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
-                )
+                raise _no_such_column(name, seen)
         # An entry may come before its column does, to say how to read it. With more to say than
         # that, or beside a like name that has none, it is a slip.
         unset = [f.name for f in self.fields if f.name not in settings.columns and f.found.kind]
@@ -226,23 +231,26 @@ class Layout:
             rules = settings.columns[name]
             says_more = rules.missing or rules.range or rules.convert or rules.feature is False
             if says_more or nearest(name, unset):
-                raise SettingsError(
-                    f'No loaded file has a column "{name}". {did_you_mean(name, seen)}'
-                )
+                raise _no_such_column(name, seen)
 
     def _is_exactly(self, header: str) -> bool:
         field = self.by_name.get(fold(header))
         return field is not None and field.name == header
 
 
+def _no_such_column(name: str, seen: set[str]) -> SettingsError:
+    return SettingsError(f'No loaded file has a column "{name}". {did_you_mean(name, seen)}')
+
+
 def read_layout(database: Database, settings: Settings) -> Layout:
+    """Return the site's columns, from what is stored of them and from the settings."""
     return Layout(settings, [InferredColumn(*row) for row in database.rows("site/found_columns")])
 
 
 def _field(name: str, found: InferredColumn, rules: Column | None, role: str | None) -> Field:
     """Settle a column's kind and role. `rules` is its line in the settings, if it has one."""
     if rules is None and role is None:
-        return Field(name, "private", "other", Column(), NOT_IN_SETTINGS, found)
+        return Field(name, "private", "other", Column(), reasons.NOT_IN_SETTINGS, found)
     rules = rules or Column()
     kind = rules.kind or ("number" if rules.expression else found.kind)
     if rules.kind is None and not rules.missing and role is None:
@@ -256,7 +264,7 @@ def _field(name: str, found: InferredColumn, rules: Column | None, role: str | N
         if kind in ("private", "date"):
             left_out = found.left_out or kind
         elif rules.feature is False:
-            left_out = found.left_out or "ignored"
+            left_out = found.left_out or reasons.IGNORED
         elif rules.feature is None and kind == found.kind:
             left_out = found.left_out
         role = "other" if left_out else "feature"

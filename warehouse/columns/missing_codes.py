@@ -50,7 +50,7 @@ def _lies_apart(code: float, others: Floats) -> bool:
 
 
 def _is_zero_a_code(values: Floats) -> bool:
-    """Nobody has a glucose or a blood pressure of 0, or anywhere near it."""
+    """Return whether 0 lies far below all other values, as it does for a blood pressure."""
     others = values[values != 0]
     zeros = len(values) - len(others)
     if not MIN_REPEATS <= zeros <= MAX_SHARE_OF_ZEROS * len(values):

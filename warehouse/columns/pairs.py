@@ -6,17 +6,15 @@ from riskward.config.headers import is_pressure_header
 from riskward.config.vocabulary import fold
 from riskward.warehouse.columns.layout import Layout
 
-PAIRS = "read as two columns"
-"""Why the column itself is no feature."""
-
 
 def names_of_halves(name: str) -> list[str]:
+    """Return the names of the two columns that a column of pairs is read as."""
     halves = ("systolic", "diastolic") if is_pressure_header(name) else ("first", "second")
     return [f"{name} {half}" for half in halves]
 
 
 def halves_in(layout: Layout, names: Mapping[int, str]) -> Iterator[tuple[str, tuple[int, int]]]:
-    """Of a file's columns: each half's name, with its pair's position and which half it is."""
+    """Yield the name of each half in a file, with its pair's position and which half it is."""
     given = set(map(fold, names.values()))
     for position, name in names.items():
         if layout.by_name[fold(name)].kind in ("category", "private"):

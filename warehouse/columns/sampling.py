@@ -23,15 +23,15 @@ def sample_cells(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Seri
         for position, sample in samples.items()
         if len(sample) < 100 or (sample == sample[0]).all() or _has_dashes(sample)
     ]
-    return samples | {p: thinned(each, ROWS_READ) for p, each in filled(bare, cells).items()}
+    return samples | {p: subsample(each, ROWS_READ) for p, each in filled(bare, cells).items()}
 
 
-def thinned(sample: pl.Series, size: int = SAMPLE_CELLS) -> pl.Series:
+def subsample(sample: pl.Series, size: int = SAMPLE_CELLS) -> pl.Series:
     """Return about so many of the cells, evenly spread."""
     few = sample.gather_every(1 + len(sample) // size)
     return sample if _has_dashes(few) else few
 
 
 def _has_dashes(sample: pl.Series) -> bool:
-    """As a strip's column has. One rare ++ then tells what they mean, so no cell is passed over."""
+    """Return whether it may be a dipstick's column, in which one rare ++ must not be missed."""
     return sample.is_in(["-", "－"]).any() and sample.n_unique() <= FEW_SPELLINGS

@@ -10,6 +10,8 @@ MIN_SHARING = 5
 SMALL_TABLE = 50
 """In a first file with fewer rows than this, a text that two people have counts as shared."""
 SPELLINGS_READ = 200
+MANY_ROWS = 1_000
+"""A spelling with so many rows is not one person's."""
 
 
 class Level(NamedTuple):
@@ -23,11 +25,6 @@ class Level(NamedTuple):
     means_missing: bool
 
 
-def min_sharing(rows: int) -> int:
-    """Return how many people must have a text, in a table of so many rows."""
-    return MIN_SHARING if rows >= SMALL_TABLE else 2
-
-
 def count_levels(
     database: Database, cells: pl.LazyFrame, positions: list[int], person: int | None
 ) -> dict[int, list[Level]]:
@@ -35,16 +32,20 @@ def count_levels(
     levels: dict[int, list[Level]] = {position: [] for position in positions}
     if not positions:
         return levels
-    people = pl.len() if person is None else pl.col(f"c{person}").n_unique()
-    counted = [
-        cells.group_by(cell=f"c{position}")
-        .agg(people=people)
-        .top_k(SPELLINGS_READ, by=["people", "cell"])
-        .with_columns(position=position)
-        for position in positions
-    ]
-    fewest = min_sharing(cells.select(pl.len()).collect().item())
-    sample = pl.concat(each.collect() for each in counted)
+
+    def commonest(position: int, people: pl.Expr) -> pl.DataFrame:
+        counts = cells.group_by(cell=f"c{position}").agg(people=people)
+        return counts.top_k(SPELLINGS_READ, by=["people", "cell"]).collect()
+
+    def count(position: int) -> pl.DataFrame:
+        counts = commonest(position, pl.len())
+        # Counting people is slow, and matters only where some spelling is rare.
+        if person is not None and (counts.drop_nulls()["people"] < MANY_ROWS).any():
+            counts = commonest(position, pl.col(f"c{person}").n_unique())
+        return counts.with_columns(position=position)
+
+    fewest = MIN_SHARING if cells.select(pl.len()).collect().item() >= SMALL_TABLE else 2
+    sample = pl.concat(map(count, positions))
     for position, *facts in database.rows("survey/levels", sample=sample, fewest=fewest):
         levels[position].append(Level(*facts))
     return levels

@@ -14,17 +14,14 @@ import polars as pl
 from riskward.config import headers
 from riskward.config.columns import USUAL_DIGITS, Kind
 from riskward.config.vocabulary import NO, YES, fold
+from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn
 from riskward.warehouse.columns.missing_codes import Floats, find_missing_codes
-from riskward.warehouse.columns.pairs import PAIRS, names_of_halves
-from riskward.warehouse.columns.sampling import FEW_SPELLINGS, sample_cells, thinned
+from riskward.warehouse.columns.pairs import names_of_halves
+from riskward.warehouse.columns.sampling import FEW_SPELLINGS, sample_cells, subsample
 from riskward.warehouse.columns.shared_levels import Level, count_levels
 from riskward.warehouse.columns.two_units import find_gap
 from riskward.warehouse.db.database import Database
-
-# Why a column is private. The first three may still turn out to be keys.
-A_DATE, AN_ID, SCATTERED = "a date", "an id", "text that few people share"
-A_BIRTH_DATE, PERSONAL = "a birth date", "names, contact details or long ids"
 
 PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,4})(\.[0-9]+)?$"
 MIN_CELLS = 30
@@ -34,7 +31,7 @@ SHARED_CELLS = 0.9
 
 
 class ColumnProfile(NamedTuple):
-    """How many cells of a sample look like each kind of thing: a row of `survey/looks.sql`."""
+    """How many cells of a sample look like each kind of thing: a row of `survey/profile.sql`."""
 
     cells: int
     spellings: int
@@ -60,42 +57,47 @@ class ColumnProfile(NamedTuple):
     values: Sequence[float] | None
 
     def mostly(self, count: int) -> bool:
+        """Return whether so many cells are more than half of the sample."""
         return count > self.cells / 2
 
 
-def survey(
-    database: Database, cells: pl.LazyFrame, names: Mapping[int, str], person: int | None
-) -> Iterator[InferredColumn]:
-    """Judge the columns at the positions of `names`. `person` is the position of the person id."""
-    samples = sample_cells(cells, list(names))
-    numbers = {position: _numbers_in(sample) for position, sample in samples.items()}
-    plain = {p for p, name in names.items() if _is_plainly_measured(name, samples[p])}
-    looks = _look_at(database, {p: samples[p] for p in names.keys() - plain})
-    verdicts = {
-        p: ("number", None) if p in plain else _judge(name, looks.get(p), numbers[p])
-        for p, name in names.items()
-    }
-    worded = [
-        position
-        for position, (kind, _) in verdicts.items()
-        if kind == "category" or (kind == "number" and _has_words(samples[position]))
-    ]
-    levels = count_levels(database, cells, worded, person)
-    for position, name in names.items():
-        kind, left_out = verdicts[position]
-        found = InferredColumn(name, kind, left_out, digits=_digits(looks.get(position), kind))
-        if kind == "category":
-            found = _as_category(found, levels[position])
-        elif kind == "number":
-            found = _as_number(found, numbers[position], levels.get(position, []))
-            if (look := looks.get(position)) and look.mostly(look.with_units):
-                found = found._replace(unit=look.unit)
-        yield found
-        if left_out == PAIRS:
-            yield from (
-                InferredColumn(half, "number", digits=USUAL_DIGITS)
-                for half in names_of_halves(name)
-            )
+class TypeInference:
+    """A look at the columns at the positions of `names`, of which each is sampled once."""
+
+    def __init__(self, database: Database, cells: pl.LazyFrame, names: Mapping[int, str]) -> None:
+        self.database, self.cells, self.names = database, cells, names
+        samples = sample_cells(cells, list(names))
+        self.numbers = {position: _numbers_in(sample) for position, sample in samples.items()}
+        plain = {p for p, name in names.items() if _is_plainly_measured(name, samples[p])}
+        self.profiles = _profile(database, {p: samples[p] for p in names.keys() - plain})
+        self.kinds = {
+            p: ("number", None)
+            if p in plain
+            else _kind(name, self.profiles.get(p), self.numbers[p])
+            for p, name in names.items()
+        }
+        self.worded = [
+            position
+            for position, (kind, _) in self.kinds.items()
+            if kind == "category" or (kind == "number" and _has_words(samples[position]))
+        ]
+
+    def columns(self, person: int | None) -> Iterator[InferredColumn]:
+        """Yield what each column is. Levels are counted by the person ids at that position."""
+        levels = count_levels(self.database, self.cells, self.worded, person)
+        for position, name in self.names.items():
+            (kind, left_out), profile = self.kinds[position], self.profiles.get(position)
+            found = InferredColumn(name, kind, left_out, digits=_digits(profile, kind))
+            if kind == "category":
+                found = _as_category(found, levels[position])
+            elif kind == "number":
+                found = _as_number(found, self.numbers[position], levels.get(position, []))
+                if profile and profile.mostly(profile.with_units):
+                    found = found._replace(unit=profile.unit)
+            yield found
+            if left_out == reasons.PAIRS:
+                for half in names_of_halves(name):
+                    yield InferredColumn(half, "number", digits=USUAL_DIGITS)
 
 
 def _numbers_in(sample: pl.Series) -> Floats:
@@ -108,8 +110,8 @@ def _has_words(sample: pl.Series) -> bool:
 
 
 def _is_plainly_measured(name: str, sample: pl.Series) -> bool:
-    """Most columns are short numbers and nothing else, which need no closer look in SQL."""
-    few = thinned(sample)
+    """Return whether it is just short numbers, as most columns are, and needs no profile in SQL."""
+    few = subsample(sample)
     plain = few.filter(few.str.contains(PLAIN_NUMBER))
     may_count_rows = plain.n_unique() == len(plain) and not plain.str.contains(r"\.\d*[1-9]").any()
     if len(plain) < len(few) and (
@@ -125,69 +127,69 @@ def _is_plainly_measured(name: str, sample: pl.Series) -> bool:
     return len(plain) > len(few) / 2 and not (may_count_rows or is_named)
 
 
-def _look_at(database: Database, samples: Mapping[int, pl.Series]) -> dict[int, ColumnProfile]:
+def _profile(database: Database, samples: Mapping[int, pl.Series]) -> dict[int, ColumnProfile]:
     counted = [
-        thinned(cells).alias("cell").value_counts(name="times").with_columns(position=position)
+        subsample(cells).alias("cell").value_counts(name="times").with_columns(position=position)
         for position, cells in samples.items()
         if len(cells)
     ]
     if not counted:
         return {}
-    rows = database.rows("survey/looks", sample=pl.concat(counted), usual_digits=USUAL_DIGITS)
+    rows = database.rows("survey/profile", sample=pl.concat(counted), usual_digits=USUAL_DIGITS)
     return {position: ColumnProfile(*counts) for position, *counts in rows}
 
 
-def _judge(
-    name: str, looks: ColumnProfile | None, numbers: Floats
+def _kind(
+    name: str, profile: ColumnProfile | None, numbers: Floats
 ) -> tuple[Kind | None, str | None]:
     """Return the column's kind, and why it is no feature. A category has yet to be confirmed."""
     if headers.is_private_header(name):
-        return "private", PERSONAL
-    if looks is None or not looks.cells:
+        return "private", reasons.PERSONAL
+    if profile is None or not profile.cells:
         return None, None
     is_dated = headers.is_date_header(name) or headers.trait_of(name) == "birth"
-    if looks.mostly(looks.dates + looks.day_counts * is_dated):
-        return "private", A_BIRTH_DATE if _are_birth_dates(name, looks) else A_DATE
-    is_varied = looks.spellings > FEW_SPELLINGS
-    if looks.mostly(looks.ids) and not _spans_decades(looks):
-        return "private", PERSONAL
-    if headers.is_id_header(name) and (is_varied or looks.spellings == looks.cells):
-        return "private", AN_ID
-    if looks.mostly(looks.pairs):
-        return "private", PAIRS
-    if kind := _dipstick_kind(name, looks):
+    if profile.mostly(profile.dates + profile.day_counts * is_dated):
+        return "private", reasons.BIRTH_DATE if _are_birth_dates(name, profile) else reasons.DATE
+    is_varied = profile.spellings > FEW_SPELLINGS
+    if profile.mostly(profile.ids) and not _spans_decades(profile):
+        return "private", reasons.PERSONAL
+    if headers.is_id_header(name) and (is_varied or profile.spellings == profile.cells):
+        return "private", reasons.ID
+    if profile.mostly(profile.pairs):
+        return "private", reasons.PAIRS
+    if kind := _dipstick_kind(name, profile):
         return kind, None
     # However many cells a mark such as "n.d." takes, it is one spelling among many numbers.
-    are_numbers_varied = looks.measured_spellings > max(10, looks.spellings / 2)
+    are_numbers_varied = profile.measured_spellings > max(10, profile.spellings / 2)
     if headers.is_id_header(name) or not (
-        are_numbers_varied or looks.mostly(looks.numbers + looks.with_units)
+        are_numbers_varied or profile.mostly(profile.numbers + profile.with_units)
     ):
         return "category", None
     if _are_serial_numbers(numbers):
         is_row_number = (np.diff(numbers) > 0).all() and numbers[0] < len(numbers)
-        return ("number", "a row number") if is_row_number else ("private", AN_ID)
+        return ("number", reasons.ROW_NUMBER) if is_row_number else ("private", reasons.ID)
     return "number", None
 
 
-def _are_birth_dates(name: str, looks: ColumnProfile) -> bool:
-    """Checkups are recent, and come from fewer years than the people who have them."""
+def _are_birth_dates(name: str, profile: ColumnProfile) -> bool:
+    """Tell birth dates from checkup dates, which are recent and span fewer years."""
     if headers.is_birth_header(name):
         return True
-    if not looks.years or headers.is_checkup_date_header(name):
+    if not profile.years or headers.is_checkup_date_header(name):
         return False
-    first, last = looks.years
+    first, last = profile.years
     return last - first > 20 or last < date.today().year - 15
 
 
-def _spans_decades(looks: ColumnProfile) -> bool:
-    """A viral load can be as long as a phone number, but is also a thousand times shorter."""
-    sizes = np.abs(looks.values or [0])
+def _spans_decades(profile: ColumnProfile) -> bool:
+    """Tell a viral load, which spans orders of magnitude, from phone numbers."""
+    sizes = np.abs(profile.values or [0])
     lower, upper = np.quantile(sizes, [0.1, 0.9])
     return bool(upper > 100 * lower and np.ptp(np.floor(np.log10(sizes + 1))) > 3 and upper < 1e10)
 
 
 def _are_serial_numbers(numbers: Floats) -> bool:
-    """No measurement rises with every row, or has six digits and fills its range evenly."""
+    """Return whether they rise with every row, or have six digits and fill their range evenly."""
     if len(numbers) <= FEW_SPELLINGS or (numbers % 1).any():
         return False
     lowest, lower, upper, highest = np.quantile(numbers, [0.01, 0.25, 0.75, 0.99])
@@ -196,29 +198,29 @@ def _are_serial_numbers(numbers: Floats) -> bool:
     return bool((np.diff(numbers) > 0).all() or (lower >= 1e5 and is_flat and is_exact))
 
 
-def _dipstick_kind(name: str, looks: ColumnProfile) -> Kind | None:
-    """On a strip, a dash is a negative. Anywhere else among numbers it is a missing value."""
-    if looks.signs and looks.grades >= looks.numbers and looks.mostly(looks.grades):
+def _dipstick_kind(name: str, profile: ColumnProfile) -> Kind | None:
+    """Return the kind of a dipstick's column, where a dash is a negative, or else None."""
+    if profile.signs and profile.grades >= profile.numbers and profile.mostly(profile.grades):
         return "grade"
-    if looks.spellings > FEW_SPELLINGS or not looks.mostly(looks.grades + looks.numbers):
+    if profile.spellings > FEW_SPELLINGS or not profile.mostly(profile.grades + profile.numbers):
         return None
-    if looks.has_top_code and not headers.is_dipstick_header(name):
+    if profile.has_top_code and not headers.is_dipstick_header(name):
         return None
-    if looks.signs and not looks.off_scale:
+    if profile.signs and not profile.off_scale:
         return "grade"
-    if looks.signs > 1 or (looks.signs and looks.dashes):
+    if profile.signs > 1 or (profile.signs and profile.dashes):
         # Beside 30 and 100, nothing says how much ++ is. As categories they all keep their meaning.
         return "category"
-    is_strip = headers.is_dipstick_header(name) or (looks.signed and not looks.off_scale)
-    return "grade" if looks.dashes and is_strip else None
+    is_strip = headers.is_dipstick_header(name) or (profile.signed and not profile.off_scale)
+    return "grade" if profile.dashes and is_strip else None
 
 
-def _digits(looks: ColumnProfile | None, kind: Kind | None) -> int | None:
+def _digits(profile: ColumnProfile | None, kind: Kind | None) -> int | None:
     """Leave room for values a hundred times the usual. A few stray phone numbers are not usual."""
-    if looks is None or not looks.values:
+    if profile is None or not profile.values:
         return USUAL_DIGITS if kind else None
-    sizes = np.sort(np.abs(looks.values)) + 1
-    if not looks.mostly(looks.ids):
+    sizes = np.sort(np.abs(profile.values)) + 1
+    if not profile.mostly(profile.ids):
         # Above the ordinary sizes, its own values end at the first wide gap.
         sizes = sizes[max(0, sizes.searchsorted(10**USUAL_DIGITS) - 1) :]
         sizes = sizes[: 1 + np.argmax(np.append(sizes[1:] > 30 * sizes[:-1], True))]
@@ -260,7 +262,7 @@ def _as_category(found: InferredColumn, spellings: Sequence[Level]) -> InferredC
     enough = 0.5 if len(levels) <= FEW_SPELLINGS else SHARED_CELLS
     shared = [level for level in shown if level.is_shared]
     if share <= enough or len(shared or shown) > FEW_SPELLINGS:
-        return found._replace(kind="private", left_out=SCATTERED)
+        return found._replace(kind="private", left_out=reasons.SCATTERED)
     names = [level.spelling for level in shared or shown]
     if all(fold(name) in YES + NO for name in names):
         # The commonest word for each answer stands for the others.

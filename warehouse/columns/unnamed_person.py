@@ -10,12 +10,14 @@ import polars as pl
 
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
+from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn
 from riskward.warehouse.columns.missing_codes import Floats
-from riskward.warehouse.columns.type_inference import AN_ID, PERSONAL, SCATTERED
-from riskward.warehouse.readers.landing import Landed, position_of
+from riskward.warehouse.readers.cells import Landed
+from riskward.warehouse.readers.landing import position_of
 
 SHORT_CODE, ANY_TEXT = r"^[A-Za-z_-]*\d{1,6}(\.0)?$", r"."
+MAY_BE_PEOPLE = (reasons.ID, reasons.SCATTERED, reasons.PERSONAL)
 ROWS_READ = 20_000
 MIN_PEOPLE = 30
 MANY_VALUES = 120
@@ -35,7 +37,7 @@ def ask_about_person(
     if settings.records.person or settings.input.test:
         return found
     keys = settings.records.columns.values()
-    free = [c for c in found if c.left_out in (AN_ID, SCATTERED, PERSONAL) and c.name not in keys]
+    free = [c for c in found if c.left_out in MAY_BE_PEOPLE and c.name not in keys]
     name = find_unnamed_person(max(files, key=lambda file: file.rows), free, found, ANY_TEXT)
     question = (
         "seems to tell people apart, and some come back. Without a person column each of their "
@@ -70,8 +72,7 @@ def find_unnamed_person(
     people = {
         column.name: codes.n_unique()
         for column in free
-        if column.left_out in (AN_ID, SCATTERED, PERSONAL)
-        or (column.kind == "number" and not column.left_out)
+        if column.left_out in MAY_BE_PEOPLE or (column.kind == "number" and not column.left_out)
         if (codes := cells(column)) is not None and _are_repeated_codes(column, codes, form)
         if _marks_like_rows(codes, [v for name, v in numbers.items() if name != column.name])
     }

@@ -10,7 +10,7 @@ import polars as pl
 
 from riskward.config.headers import USUAL_HEADERS
 from riskward.config.outcomes import Outcome, Spec, overlap
-from riskward.config.settings import Settings, check_settings, did_you_mean
+from riskward.config.settings import Settings, check_settings
 from riskward.config.text import encodings_to_save
 from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, POSITIVE, UNDECIDED, fold
 from riskward.errors import InputError, SettingsError
@@ -18,13 +18,15 @@ from riskward.types.load import ColumnOptions
 from riskward.warehouse.cleaning.context import Load, LoadContext
 from riskward.warehouse.cleaning.dialect import DATE_FORMATS, settle_dates_and_decimals
 from riskward.warehouse.cleaning.long_format import WideTable, long_columns, widen
-from riskward.warehouse.columns.keys import choose_keys
+from riskward.warehouse.columns import reasons
+from riskward.warehouse.columns.keys import choose_keys, column_named
 from riskward.warehouse.columns.layout import InferredColumn, Layout
-from riskward.warehouse.columns.pairs import PAIRS, names_of_halves
+from riskward.warehouse.columns.pairs import names_of_halves
 from riskward.warehouse.columns.shared_levels import MIN_SHARING, SMALL_TABLE
 from riskward.warehouse.columns.unnamed_person import ask_about_person
-from riskward.warehouse.ingest.new_columns import survey_files
-from riskward.warehouse.readers.landing import Landed, Source, land, naming, position_of
+from riskward.warehouse.ingest.new_columns import Survey
+from riskward.warehouse.readers.cells import Landed
+from riskward.warehouse.readers.landing import Source, land, naming, position_of
 from riskward.warehouse.working import Warehouse
 
 # More than a coded result has, and enough to tell a measurement from one.
@@ -66,20 +68,23 @@ def propose(
     encodings = {"encodings": encodings_to_save(found_encodings)}
     layout = adopt(input=encodings | table.get("input", {}) | long)
     as_they_are = [WideTable(file.headers, file.cells) for file in files]
-    found = survey_files(warehouse.database, layout, as_they_are)
+    survey = Survey(warehouse.database, layout, as_they_are)
+    found = survey.columns(None)
     layout = adopt(records=choose_keys(files, found, options, layout.settings))
     wide_tables = [_widen(file, layout) for file in files]
     if specimen := next(filter(None, (wide.specimen_header for wide in wide_tables)), None):
         layout = adopt(input=table["input"] | {"specimen": specimen})
-    # Now a level's people can be counted, and not just its rows.
-    has_levels = layout.settings.records.person and any(c.kind == "category" for c in found)
-    if has_levels or any(wide.is_widened for wide in wide_tables):
-        found = survey_files(warehouse.database, layout, wide_tables)
+    person = layout.settings.records.person
+    if any(wide.is_widened for wide in wide_tables):
+        found = Survey(warehouse.database, layout, wide_tables).columns(person)
+    elif person and any(column.kind == "category" for column in found):
+        # Now a level's people can be counted, and not just its rows.
+        found = survey.columns(person)
 
     found = ask_about_person(files, found, layout.settings)
     names = [column.name for column in found]
     specs = [Spec.parse(spec, names) for spec in options.outcomes]
-    answers = {_named(spec.column, names): _answers(spec, wide_tables) for spec in specs}
+    answers = {column_named(spec.column, names): _answers(spec, wide_tables) for spec in specs}
     outcomes = {
         name: spec.outcome(answers[name]) for name, spec in zip(answers, specs, strict=False)
     }
@@ -111,14 +116,6 @@ def propose(
 def _widen(file: Landed, layout: Layout) -> WideTable:
     with naming(file.file):
         return widen(file, layout)
-
-
-def _named(name: str, names: Sequence[str]) -> str:
-    if name in names:
-        return name
-    if (position := position_of(names, name)) is None:
-        raise SettingsError(f'The files have no column "{name}". {did_you_mean(name, names)}')
-    return names[position]
 
 
 def _answers(spec: Spec, wide_tables: Sequence[WideTable]) -> Counter[str]:
@@ -165,9 +162,9 @@ def _columns(
 ) -> dict[str, dict[str, Any]]:
     """Return the `[columns]` table. `roles` has the names of the keys and the outcomes."""
     columns = {column.name: column.rules.model_dump(exclude_defaults=True) for column in found}
-    halves = {c.name: names_of_halves(c.name) for c in found if c.left_out == PAIRS}
+    halves = {c.name: names_of_halves(c.name) for c in found if c.left_out == reasons.PAIRS}
     for given, is_feature in ((options.ignore, False), (options.keep, True)):
-        for name in (_named(each, list(columns)) for each in given):
+        for name in (column_named(each, list(columns)) for each in given):
             for each in halves.get(name, [name]):
                 columns[each]["feature"] = is_feature
     return {name: column for name, column in columns.items() if name not in roles}

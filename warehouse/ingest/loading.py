@@ -17,7 +17,8 @@ from riskward.warehouse.columns.pairs import names_of_halves
 from riskward.warehouse.db.file_names import FileNames
 from riskward.warehouse.erasure.blanking import leave_out_forgotten
 from riskward.warehouse.ingest.new_columns import learn_new_columns
-from riskward.warehouse.readers.landing import Landed, Source, land, naming
+from riskward.warehouse.readers.cells import Landed
+from riskward.warehouse.readers.landing import Source, land, naming
 from riskward.warehouse.working import Warehouse
 
 CLEANING_SETTINGS = ("records", "outcomes", "input", "columns", "worklist_columns")
@@ -108,9 +109,9 @@ def set_aside(warehouse: Warehouse, file: str, error: RefusedError, today: date)
     return int(warehouse.database.value("loads/add_set_aside", **facts))
 
 
-def troubles(warehouse: Warehouse) -> list[InputProblem]:
+def input_problems(warehouse: Warehouse) -> list[InputProblem]:
     """Return what is wrong with the input now, each once."""
-    return [InputProblem(*row) for row in warehouse.database.rows("loads/troubles")]
+    return [InputProblem(*row) for row in warehouse.database.rows("loads/input_problems")]
 
 
 def _cleaning_digest(warehouse: Warehouse) -> str:

@@ -1,5 +1,6 @@
-"""Meeting columns: what a site learns of them from the first files that fill them."""
+"""What a site learns of its columns from the first files that fill them."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 
 import polars as pl
@@ -7,45 +8,46 @@ import polars as pl
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.long_format import WideTable
+from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn, Layout
-from riskward.warehouse.columns.type_inference import survey
+from riskward.warehouse.columns.type_inference import TypeInference
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.working import Warehouse
 
 
-def survey_files(
-    database: Database, layout: Layout, files: Sequence[WideTable]
-) -> list[InferredColumn]:
-    """Judge the columns that the layout has not seen filled, in all of these files together."""
-    seen = {fold(column.name) for column in layout.found if column.digits is not None}
-    person = layout.settings.records.person
-    names: dict[str, str] = {}
-    frames = []
-    for wide in files:
-        so_far = Layout(
-            layout.settings, [*layout.found, *(InferredColumn(n, None) for n in names.values())]
-        )
-        cells = []
-        for position, name in so_far.names_for(wide.headers):
-            header = wide.headers[position]
-            if fold(name) not in seen or name == person:
-                names.setdefault(fold(name), header if fold(header) == fold(name) else name)
-                cells.append((position, fold(name)))
-        places = {key: place for place, key in enumerate(names)}
-        frames.append(wide.whole_rows.select(**{f"c{places[k]}": f"c{p}" for p, k in cells}))
-    wanted = {place: name for place, (key, name) in enumerate(names.items()) if key not in seen}
-    if not wanted:
-        return []
-    units = {test: unit for wide in reversed(files) for test, unit in wide.units.items()}
-    specimens = {test: own for wide in reversed(files) for test, own in wide.specimens.items()}
-    rows = pl.concat(frames, how="diagonal")
-    return [
-        column._replace(
-            unit=units.get(fold(column.name), column.unit),
-            specimen=specimens.get(fold(column.name)),
-        )
-        for column in survey(database, rows, wanted, places.get(fold(person or "")))
-    ]
+class Survey:
+    """The columns that the layout has not seen filled, in all of these files together."""
+
+    def __init__(self, database: Database, layout: Layout, files: Sequence[WideTable]) -> None:
+        seen = {fold(column.name) for column in layout.found if column.digits is not None}
+        names: dict[str, str] = {}
+        frames = []
+        for wide in files:
+            so_far = [*layout.found, *(InferredColumn(name, None) for name in names.values())]
+            cells = {}
+            for position, name in Layout(layout.settings, so_far).names_for(wide.headers):
+                header = wide.headers[position]
+                if fold(name) not in seen or name == layout.settings.records.person:
+                    names.setdefault(fold(name), header if fold(header) == fold(name) else name)
+                    cells[fold(name)] = f"c{position}"
+            places = {key: place for place, key in enumerate(names)}
+            frames.append(wide.whole_rows.select(**{f"c{places[k]}": c for k, c in cells.items()}))
+        wanted = {places[key]: name for key, name in names.items() if key not in seen}
+        self.places, self.files = places, files
+        rows = pl.concat(frames, how="diagonal")
+        self.inference = TypeInference(database, rows, wanted) if wanted else None
+
+    def columns(self, person: str | None) -> list[InferredColumn]:
+        """Return what each column is. With a person column, levels are counted by people."""
+        if not self.inference:
+            return []
+        units = ChainMap(*(dict(wide.units) for wide in self.files))
+        specimens = ChainMap(*(dict(wide.specimens) for wide in self.files))
+        return [
+            column._replace(unit=units.get(key, column.unit), specimen=specimens.get(key))
+            for column in self.inference.columns(self.places.get(fold(person or "")))
+            for key in [fold(column.name)]
+        ]
 
 
 def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
@@ -60,12 +62,13 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
             "none of its columns is one of this site's. Check that it has a header row, or list "
             "its headers as aliases in riskward.toml."
         )
-    if not (met := survey_files(warehouse.database, layout, [wide])):
+    new = Survey(warehouse.database, layout, [wide]).columns(layout.settings.records.person)
+    if not new:
         return False
     known = {fold(column.name): column for column in layout.found}
     roles = {layout.by_name[name].role for name in names if name in known}
     were_empty = set(known)
-    for column in met:
+    for column in new:
         earlier = known.get(fold(column.name))
         if earlier and earlier.kind:
             # From a site's earlier format. What was made of it then stands.
@@ -73,8 +76,8 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
             column = earlier._replace(levels=levels, digits=column.digits)
         elif "outcome" in roles and "feature" not in roles:
             # Whatever comes with a result is not known when the risk is needed.
-            column = column._replace(left_out=column.left_out or "came with the results")
+            column = column._replace(left_out=column.left_out or reasons.WITH_RESULTS)
         known[fold(column.name)] = column._replace(accepted=bool(earlier and earlier.accepted))
     warehouse.remember(list(known.values()))
     # A dash was missing while its column was empty. Among grades it is a negative.
-    return any(column.kind == "grade" and fold(column.name) in were_empty for column in met)
+    return any(column.kind == "grade" and fold(column.name) in were_empty for column in new)

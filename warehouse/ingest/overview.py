@@ -10,9 +10,9 @@ from riskward.warehouse.working import Warehouse
 
 
 def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
-    """`leaks` says, of each column that gives an outcome away, why it is left out."""
+    """Summarise the site. `leaks` has the reason for each column that gives an outcome away."""
     database, layout = warehouse.database, warehouse.layout
-    [(records, people, first, last, filled, constant)] = database.rows(
+    [(records, people, first, last, filled, constant, encodings)] = database.rows(
         "survey/overview", fields=layout.stored
     )
     missing = {f.name: 1 - n / max(records, 1) for f, n in zip(layout.stored, filled, strict=True)}
@@ -51,5 +51,4 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
     ]
     keys = warehouse.settings.records.columns
     files = with_file_names(loads(database), warehouse.folder)
-    encodings = [name for (name,) in database.rows("survey/encodings")]
     return Overview(records, people, first, last, keys, columns, outcomes, files, encodings)

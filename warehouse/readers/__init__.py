@@ -7,13 +7,13 @@ from riskward.errors import InputError
 from riskward.warehouse.readers.delimited import read_delimited
 from riskward.warehouse.readers.json_lines import read_json_lines
 from riskward.warehouse.readers.statistical import read_sas7bdat, read_spss, read_stata, read_xpt
-from riskward.warehouse.readers.table import ReadOptions, Table
-from riskward.warehouse.readers.text import as_utf8, gunzip
+from riskward.warehouse.readers.table import ReadOptions, TextTable
+from riskward.warehouse.readers.text import as_utf8, first_bytes, gunzip
 from riskward.warehouse.readers.typed import read_database, read_parquet
 
 
-def _read_workbook(path: Path, options: ReadOptions) -> Table:
-    """Its libraries are loaded only for a workbook."""
+def _read_workbook(path: Path, options: ReadOptions) -> TextTable:
+    """Read a workbook. Its libraries are slow to import, so they are imported only now."""
     from riskward.warehouse.readers.workbook import read_workbook
 
     return read_workbook(path, options)
@@ -50,9 +50,9 @@ JSON_LINES = rb'\{\s*["}]'
 PADDING = b"\xef\xbb\xbf \t\r\n\x0b"
 
 
-def read_file(path: Path, options: ReadOptions) -> Table:
+def read_file(path: Path, options: ReadOptions) -> TextTable:
     """Read a file by its first bytes, not its name: lab systems often call a text file .xls."""
-    start = _start(path)
+    start = first_bytes(path, START_BYTES)
     for signature, read in BINARY_FORMATS.items():
         if re.match(signature, start, re.DOTALL):
             return read(path, options)
@@ -61,7 +61,7 @@ def read_file(path: Path, options: ReadOptions) -> Table:
     text = as_utf8(plain, options)
     # UTF-16 shows what it holds only now.
     _refuse_other_formats(text.path)
-    if re.match(JSON_LINES, _start(text.path).lstrip(PADDING)):
+    if re.match(JSON_LINES, first_bytes(text.path, START_BYTES).lstrip(PADDING)):
         return read_json_lines(text, options)
     return read_delimited(text, options)
 
@@ -73,12 +73,7 @@ def is_plain_text(data: bytes) -> bool:
 
 
 def _refuse_other_formats(path: Path) -> None:
-    start = _start(path).lstrip(PADDING)
+    start = first_bytes(path, START_BYTES).lstrip(PADDING)
     for signature, reason in OTHER_FORMATS.items():
         if re.match(signature, start, re.DOTALL):
             raise InputError(reason)
-
-
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(START_BYTES)

@@ -20,12 +20,12 @@ FIRST_CELLS = 4
 MAX_BROKEN_SHARE, FEW_ROWS = 0.1, 3
 RARE_SHAPE = 0.05
 
-Shape = tuple[bool, bool]
+CellShape = tuple[bool, bool]
 """Whether a cell has a digit, and whether it has a letter."""
-BLANK: Shape = (False, False)
+BLANK: CellShape = (False, False)
 
 
-class Line(NamedTuple):
+class ParsedLine(NamedTuple):
     """The cells that the parser took for a row, and the number of the line that they end on."""
 
     number: int
@@ -33,7 +33,7 @@ class Line(NamedTuple):
 
 
 def mark_flaws(
-    lines: Iterator[Line], headers: Sequence[str], separator: str
+    lines: Iterator[ParsedLine], headers: Sequence[str], separator: str
 ) -> Iterator[tuple[int, str | None, list[str]]]:
     """Yield each line's number, its flaw, and its cells, of which there are no more than headers.
 
@@ -67,10 +67,12 @@ def mark_flaws(
         )
 
 
-def _group_split_rows(lines: Iterable[Line], shapes: list[set[Shape]]) -> Iterator[list[Line]]:
+def _group_split_rows(
+    lines: Iterable[ParsedLine], shapes: list[set[CellShape]]
+) -> Iterator[list[ParsedLine]]:
     """Yield the lines of each row. `shapes` holds what each column's cells look like."""
     width = len(shapes)
-    parts: list[Line] = []
+    parts: list[ParsedLine] = []
     for line in lines:
         if parts and not _continues(_rejoin(parts), line.cells, shapes):
             yield from _settle(parts, width)
@@ -82,15 +84,15 @@ def _group_split_rows(lines: Iterable[Line], shapes: list[set[Shape]]) -> Iterat
     yield from _settle(parts, width)
 
 
-def _settle(parts: list[Line], width: int) -> Iterator[list[Line]]:
-    """Lone cells after a short row are notes, unless the row goes on after them."""
+def _settle(parts: list[ParsedLine], width: int) -> Iterator[list[ParsedLine]]:
+    """Yield the lines as one row, or apart if they are a short row and then notes of one cell."""
     if any(len(part.cells) > 1 for part in parts[1:]):
         yield parts
     else:
         yield from ([part] for part in parts)
 
 
-def _continues(start: list[str], cells: list[str], shapes: list[set[Shape]]) -> bool:
+def _continues(start: list[str], cells: list[str], shapes: list[set[CellShape]]) -> bool:
     """Return whether the cells fit better as the rest of a row than as a row of their own."""
     width = len(shapes)
     if max(len(start), len(cells)) >= width:
@@ -114,18 +116,18 @@ def _continues(start: list[str], cells: list[str], shapes: list[set[Shape]]) -> 
     return misfits(min(len(start) - 1, width - len(cells)), width) < misfits(0, width)
 
 
-def _rejoin(parts: list[Line]) -> list[str]:
+def _rejoin(parts: list[ParsedLine]) -> list[str]:
     cells = list(parts[0].cells)
     for _, (first, *rest) in parts[1:]:
         cells[-1:] = [f"{cells[-1]}\n{first}", *rest]
     return cells
 
 
-def _usual_shapes(cells: list[str]) -> set[Shape]:
-    """A shape that hardly any cell has may be that of a shifted row."""
+def _usual_shapes(cells: list[str]) -> set[CellShape]:
+    """Return the shapes that many cells have. A rare one may be that of a shifted row."""
     counts = Counter(map(_shape, cells))
     return {shape for shape, count in counts.items() if count > RARE_SHAPE * len(cells)}
 
 
-def _shape(cell: str) -> Shape:
+def _shape(cell: str) -> CellShape:
     return any(map(str.isdigit, cell)), any(map(str.isalpha, cell))

@@ -13,7 +13,7 @@ import polars as pl
 from riskward.errors import InputError, RiskwardError, is_disk_full
 from riskward.paths import PRIVATE_FILE, replacing
 from riskward.warehouse.readers import read_file
-from riskward.warehouse.readers.table import LONGEST_CELL, ReadOptions, Table, positions
+from riskward.warehouse.readers.table import LONGEST_CELL, ReadOptions, TextTable, positions
 
 # DuckDB gives each row group to one thread.
 ROW_GROUP = 61_440
@@ -98,7 +98,7 @@ def blaming_the_source() -> Iterator[None]:
         ) from None
 
 
-def store_table(table: Table, name: str, content: str, size: int, folder: Path) -> Landed:
+def store_table(table: TextTable, name: str, content: str, size: int, folder: Path) -> Landed:
     """Write a table's cells to the folder. `content` is a digest of its `size` bytes."""
     if not table.headers:
         raise InputError("it is empty. Export it again.")
@@ -115,7 +115,7 @@ def store_table(table: Table, name: str, content: str, size: int, folder: Path) 
     return Landed(name, digest, path, headers, rows, table.encoding, table.separator, table.sheet)
 
 
-def _filled_rows(table: Table) -> pl.LazyFrame:
+def _filled_rows(table: TextTable) -> pl.LazyFrame:
     longest = pl.max_horizontal(pl.col(positions(len(table.headers))).str.len_bytes())
     is_long = pl.col("longest") > LONGEST_CELL
     return (

@@ -12,12 +12,12 @@ import polars as pl
 
 from riskward.config.text import BYTE_ORDER_MARK
 from riskward.errors import InputError
-from riskward.warehouse.readers.broken_rows import Line, mark_flaws
+from riskward.warehouse.readers.broken_rows import ParsedLine, mark_flaws
 from riskward.warehouse.readers.table import (
     HEAD_ROWS,
     ReadOptions,
     StoredRow,
-    Table,
+    TextTable,
     check_is_header,
     find_header,
     names_known,
@@ -41,7 +41,7 @@ class Head(NamedTuple):
     """How many lines there are down to the header's end."""
 
 
-def read_delimited(text: Text, options: ReadOptions) -> Table:
+def read_delimited(text: Text, options: ReadOptions) -> TextTable:
     """Read a text file whose cells are separated by one of `SEPARATORS`."""
     head = read_head(text, options.known)
     check_is_header(head.headers, options.known)
@@ -49,7 +49,7 @@ def read_delimited(text: Text, options: ReadOptions) -> Table:
         rows = read_regular(text, head)
     else:
         rows = read_irregular(text, head, options.scratch)
-    return Table(head.headers, rows, text.encoding, head.separator)
+    return TextTable(head.headers, rows, text.encoding, head.separator)
 
 
 def read_head(text: Text, known: Collection[str]) -> Head:
@@ -76,7 +76,7 @@ def is_regular(text: Text, head: Head) -> bool:
 
 
 def _has_whole_rows(block: bytes, head: Head) -> bool:
-    """Every line has the header's number of cells, and quotes only around whole cells."""
+    """Return whether every line has the header's width, and quotes only around whole cells."""
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n")
     if not block.endswith(b"\n"):
@@ -131,7 +131,7 @@ def _squared(text: Text, head: Head) -> Iterator[StoredRow]:
         raise InputError(f"it ends in the middle of line {line}. Copy or export it again.")
 
 
-def _filled_lines(text: Text, head: Head) -> Iterator[Line]:
+def _filled_lines(text: Text, head: Head) -> Iterator[ParsedLine]:
     for line in _parse(islice(text.lines(), head.lines, None), head.separator, head.lines):
         if any(_holds_rows(cell, head) for cell in line.cells if "\n" in cell):
             raise InputError(
@@ -143,20 +143,20 @@ def _filled_lines(text: Text, head: Head) -> Iterator[Line]:
 
 
 def _holds_rows(cell: str, head: Head) -> bool:
-    """Two stray quotes, such as ditto marks, make one cell of all that lies between them."""
+    """Return whether two stray quotes, such as ditto marks, made one cell of whole rows."""
     return cell.count(head.separator) >= max(2, len(head.headers) - 1) * cell.count("\n")
 
 
 def _parse(
     lines: Iterable[str], separator: str, lines_above: int = 0, *, strict: bool = True
-) -> Iterator[Line]:
-    """Each row with the line that it ends on."""
+) -> Iterator[ParsedLine]:
+    """Yield each row with the line that it ends on."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     end = lines_above
     try:
         for cells in reader:
             end = lines_above + reader.line_num
-            yield Line(end, cells)
+            yield ParsedLine(end, cells)
     except csv.Error as error:
         raise InputError(
             f"line {end + 1} has a quote that is not closed, or a cell that is too long. "

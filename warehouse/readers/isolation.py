@@ -143,6 +143,6 @@ def serve(descriptor: int) -> None:
 
 
 def _limit(kind: int, amount: int) -> None:
-    """A limit that the system refuses, as when it has a lower one, stays as it is."""
+    """Set a resource limit, unless the system refuses it, as when it has a lower one."""
     with suppress(ValueError, OverflowError):
         resource.setrlimit(kind, (amount, resource.getrlimit(kind)[1]))

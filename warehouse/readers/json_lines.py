@@ -8,11 +8,11 @@ from typing import Any
 from riskward.config.text import BYTE_ORDER_MARK
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
-from riskward.warehouse.readers.table import ReadOptions, StoredRow, Table, spool
+from riskward.warehouse.readers.table import ReadOptions, StoredRow, TextTable, spool
 from riskward.warehouse.readers.text import Text
 
 
-def read_json_lines(text: Text, options: ReadOptions) -> Table:
+def read_json_lines(text: Text, options: ReadOptions) -> TextTable:
     """Read the file twice: once for its keys, and once for its values."""
     header_of = _headers(dict.fromkeys(map(tuple, _objects(text))))
     headers = list(dict.fromkeys(header_of.values()))
@@ -22,7 +22,7 @@ def read_json_lines(text: Text, options: ReadOptions) -> Table:
             cells = {header_of[key]: _as_text(value) for key, value in record.items()}
             yield [number, None, *map(cells.get, headers)]
 
-    return Table(headers, spool(rows(), len(headers), options.scratch), text.encoding)
+    return TextTable(headers, spool(rows(), len(headers), options.scratch), text.encoding)
 
 
 def _objects(text: Text) -> Iterator[dict[str, Any]]:
@@ -39,7 +39,7 @@ def _objects(text: Text) -> Iterator[dict[str, Any]]:
 
 
 def _headers(key_sets: Collection[Sequence[str]]) -> dict[str, str]:
-    """`Hb` on one line and `HB` on the next are one column. On the same line they are two."""
+    """Return each key's column. `Hb` and `HB` are one column, unless a line has both."""
     counts = (Counter(map(fold, keys)) for keys in key_sets)
     twins = {name for count in counts for name, times in count.items() if times > 1}
     first: dict[str, str] = {}

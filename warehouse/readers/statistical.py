@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from riskward.errors import InputError
-from riskward.warehouse.readers.table import ReadOptions, Table, choose_table
+from riskward.warehouse.readers.table import ReadOptions, TextTable, choose_table
 from riskward.warehouse.readers.text import not_text, require_encoding
 from riskward.warehouse.readers.typed import read_frame
 
@@ -61,17 +61,17 @@ XPT_DATA_SET = re.compile(rb"HEADER RECORD\*{7}MEMB(ER|V8)")
 XPT_ROWS = re.compile(rb"HEADER RECORD\*{7}OBS(?:V8 +HEADER RECORD!{7} *(\d+) )?")
 
 
-def read_spss(path: Path, options: ReadOptions) -> Table:
+def read_spss(path: Path, options: ReadOptions) -> TextTable:
     """Read a .sav or .zsav file."""
     return _as_table(*_parse("sav", path), SPSS_TIMES, options)
 
 
-def read_sas7bdat(path: Path, options: ReadOptions) -> Table:
+def read_sas7bdat(path: Path, options: ReadOptions) -> TextTable:
     """Read a SAS data set."""
     return _as_table(*_parse("sas7bdat", path), SAS_TIMES, options)
 
 
-def read_stata(path: Path, options: ReadOptions) -> Table:
+def read_stata(path: Path, options: ReadOptions) -> TextTable:
     """Read a .dta file. Before release 118 its text is in an encoding that it does not state."""
     with path.open("rb") as file:
         is_unicode = re.match(rb"<stata_dta><header><release>(?!117)", file.read(RECORD))
@@ -80,7 +80,7 @@ def read_stata(path: Path, options: ReadOptions) -> Table:
     return _decoded(_as_table(*_parse("dta", path, ANY_BYTES), STATA_TIMES, options), options)
 
 
-def read_xpt(path: Path, options: ReadOptions) -> Table:
+def read_xpt(path: Path, options: ReadOptions) -> TextTable:
     """Read the only data set of a SAS transport file, or the one that was named."""
     data = path.read_bytes()
     starts = [each for each in XPT_DATA_SET.finditer(data) if each.start() % RECORD == 0]
@@ -102,7 +102,7 @@ def read_xpt(path: Path, options: ReadOptions) -> Table:
 
 
 def _check_whole(data: bytes, rows: int, row_bytes: int) -> None:
-    """Only blanks may follow the last row. Version 8 may also state how many rows there are."""
+    """Refuse a file with more than blanks after its last row, or fewer rows than it states."""
     header = XPT_ROWS.search(data)
     if not header or int(header[1] or 0) > rows:
         raise _cut_short()
@@ -120,15 +120,15 @@ def _parse(
     """Return the values and the metadata. A value that the file declares missing is null."""
     import pyreadstat
 
-    frame, about = getattr(pyreadstat, f"read_{kind}")(
-        source, encoding=encoding, disable_datetime_conversion=True, output_format="polars"
-    )
+    read = getattr(pyreadstat, f"read_{kind}")
+    options = {"disable_datetime_conversion": True, "output_format": "polars"}
+    frame, about = read(source, encoding=encoding, **options)
     return frame, about
 
 
 def _as_table(
     frame: pl.DataFrame, about: Any, times: tuple[TimeFormat, ...], options: ReadOptions
-) -> Table:
+) -> TextTable:
     """Give each column as its program would show it."""
 
     def shown(values: pl.Series) -> pl.Series:
@@ -159,7 +159,7 @@ def _labelled(values: pl.Series, labels: dict[Any, str]) -> pl.Series:
     return values.replace_strict(distinct, texts, default=None, return_dtype=pl.String)
 
 
-def _decoded(table: Table, options: ReadOptions) -> Table:
+def _decoded(table: TextTable, options: ReadOptions) -> TextTable:
     """Decode a table that was read as `ANY_BYTES`, as a text file would be."""
     rows = table.rows.collect()
     texts = list(table.headers)
@@ -172,4 +172,4 @@ def _decoded(table: Table, options: ReadOptions) -> Table:
         raise not_text(options.encodings) from None
     changed = {old: new for old, new in decoded.items() if old != new}
     cells_read = rows.lazy().with_columns(pl.col(pl.String).replace(changed))
-    return Table([decoded[header] for header in table.headers], cells_read, encoding)
+    return TextTable([decoded[header] for header in table.headers], cells_read, encoding)

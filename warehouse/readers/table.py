@@ -21,7 +21,7 @@ HEAD_ROWS = 50
 """How far down the header may be."""
 BATCH_CELLS = 1_000_000
 
-Row = Sequence[str | None]
+Cells = Sequence[str | None]
 StoredRow = list[str | int | None]
 """A row's number and its flaw, then its cells."""
 
@@ -41,7 +41,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """A file's rows as text: `file_row`, `flaw`, then `c0`, `c1`... in the headers' order."""
 
     headers: Sequence[str]
@@ -102,12 +102,12 @@ def check_size(size: int, limit: int) -> None:
         raise InputError(f"it unpacks to more than {limit >> 30} GB. Split it, or use Parquet.")
 
 
-def names_known(row: Row, known: Collection[str]) -> int:
+def names_known(row: Cells, known: Collection[str]) -> int:
     """Count the known columns that a row names."""
     return len({fold(cell) for cell in row if cell}.intersection(known))
 
 
-def find_header(head: Sequence[Row], known: Collection[str]) -> int:
+def find_header(head: Sequence[Cells], known: Collection[str]) -> int:
     """Return the first row that names most of the known columns, or else has most words."""
 
     def likeness(index: int) -> tuple[int, int]:
@@ -119,7 +119,7 @@ def find_header(head: Sequence[Row], known: Collection[str]) -> int:
     return max(range(len(head)), key=likeness)
 
 
-def check_is_header(row: Row, known: Collection[str]) -> None:
+def check_is_header(row: Cells, known: Collection[str]) -> None:
     """Refuse a file whose likeliest header names no known column, and holds numbers as data do."""
     cells = [cell for cell in row if cell and cell.strip()]
     numbers = [c for c in cells if any(map(str.isdigit, c)) and not any(map(str.isalpha, c))]

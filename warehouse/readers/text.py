@@ -39,7 +39,7 @@ def as_utf8(path: Path, options: ReadOptions) -> Text:
     check_size(path.stat().st_size, LARGEST_TEXT)
     # Plain ASCII says nothing of the encoding, and only an even cut leaves UTF-16 whole.
     telling = (block for block in blocks(path, SAMPLE_BYTES) if not block.isascii())
-    sample = next(telling, None) or _start(path)
+    sample = next(telling, None) or first_bytes(path, 1 << 16)
     encoding = require_encoding(
         sample[:SAMPLE_BYTES] if b"\0" in sample else sample, options.encodings
     )
@@ -73,9 +73,10 @@ def not_text(encodings: Sequence[str]) -> InputError:
     )
 
 
-def _start(path: Path) -> bytes:
+def first_bytes(path: Path, size: int) -> bytes:
+    """Return the start of a file."""
     with path.open("rb") as file:
-        return file.read(1 << 16)
+        return file.read(size)
 
 
 def gunzip(path: Path, scratch: Path) -> Path:

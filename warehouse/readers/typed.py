@@ -11,10 +11,16 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from riskward.errors import InputError
-from riskward.warehouse.readers.table import ReadOptions, Table, choose_table, numbered, positions
+from riskward.warehouse.readers.table import (
+    ReadOptions,
+    TextTable,
+    choose_table,
+    numbered,
+    positions,
+)
 
 
-def read_frame(frame: pl.DataFrame | pl.LazyFrame, options: ReadOptions) -> Table:
+def read_frame(frame: pl.DataFrame | pl.LazyFrame, options: ReadOptions) -> TextTable:
     """Write each cell of a frame as text. A time with a zone becomes the site's local time."""
     schema = frame.collect_schema()
     if nested := [name for name, dtype in schema.items() if dtype.is_nested()]:
@@ -33,11 +39,11 @@ def read_frame(frame: pl.DataFrame | pl.LazyFrame, options: ReadOptions) -> Tabl
 
     cells = [as_text(pl.nth(index), dtype) for index, dtype in enumerate(schema.values())]
     named = dict(zip(positions(len(cells)), cells, strict=True))
-    return Table(schema.names(), numbered(frame.lazy().select(**named), 1))
+    return TextTable(schema.names(), numbered(frame.lazy().select(**named), 1))
 
 
 def _local_times(moments: pl.Series, zone: ZoneInfo | None) -> pl.Series:
-    """Python gives the offsets, since polars needs a zone's name and a machine's may have none."""
+    """Convert to local time by Python's offsets, since a machine's zone may have no name."""
     utc = moments.dt.convert_time_zone("UTC")
     # Clocks change only on the quarter hour.
     quarters = utc.dt.truncate("15m")
@@ -57,12 +63,12 @@ def from_pandas(frame: Any) -> pl.DataFrame:
         return pl.DataFrame(database.connection.from_df(frame))
 
 
-def read_parquet(path: Path, options: ReadOptions) -> Table:
+def read_parquet(path: Path, options: ReadOptions) -> TextTable:
     """Read a Parquet file."""
     return read_frame(pl.scan_parquet(path, glob=False), options)
 
 
-def read_database(path: Path, options: ReadOptions) -> Table:
+def read_database(path: Path, options: ReadOptions) -> TextTable:
     """Read the only table of a DuckDB file, or the one that was named."""
     import duckdb
 

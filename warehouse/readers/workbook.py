@@ -17,7 +17,7 @@ from riskward.warehouse.readers.table import (
     HEAD_ROWS,
     LARGEST_WORKBOOK,
     ReadOptions,
-    Table,
+    TextTable,
     check_is_header,
     check_size,
     find_header,
@@ -38,7 +38,7 @@ class Merge(NamedTuple):
     last_row: int
 
 
-def read_workbook(path: Path, options: ReadOptions) -> Table:
+def read_workbook(path: Path, options: ReadOptions) -> TextTable:
     """Read the sheet that holds the records."""
     try:
         content = path.read_bytes()
@@ -60,13 +60,13 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
     check_is_header(head[top], options.known)
     body = _fill_down(cells, [merge for merge in merges if merge.first_row > top]).slice(top + 1)
     headers = [header or "" for header in head[top]]
-    return Table(headers, numbered(body.lazy(), top + 2), sheet=name)
+    return TextTable(headers, numbered(body.lazy(), top + 2), sheet=name)
 
 
 def _choose_sheet(
     book: fastexcel.ExcelReader, wanted: str | None, known: Collection[str]
 ) -> tuple[str, pl.DataFrame]:
-    """The sheet that was named, or else the only one with rows under known headers."""
+    """Return the sheet that was named, or else the only one with rows under known headers."""
     named = [name for name in book.sheet_names if wanted and fold(name) == fold(wanted)]
     if wanted and not named and len(book.sheet_names) > 1:
         raise InputError(
@@ -106,7 +106,7 @@ def _text(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
 
 
 def _merges(path: Path, name: str) -> list[Merge]:
-    """fastexcel does not tell of them. Its columns begin at the first that has a value."""
+    """Return the merged cells, numbered as by fastexcel, whose columns start at the first value."""
     with path.open("rb") as file:
         sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_name(name, load_merged_cells=True)
     _, margin = sheet.start or (0, 0)
@@ -118,7 +118,7 @@ def _merges(path: Path, name: str) -> list[Merge]:
 
 
 def _fill_down(cells: pl.DataFrame, merges: list[Merge]) -> pl.DataFrame:
-    """A row with nothing of its own stays blank: it only makes the row above it taller."""
+    """Repeat a merged cell in each of its rows, except a row that has nothing of its own."""
     rows = range(len(cells))
     sources: dict[str, list[int]] = defaultdict(lambda: list(rows))
     for column, first, last in merges:

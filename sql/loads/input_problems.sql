@@ -1,4 +1,4 @@
--- What is wrong with the input now, each once.
+-- Reads the loads, holds and issues. Returns what is wrong with the input now, each once, for alerts.
 with unread as (
     -- Until a later file of the same name gets through.
     select 'file_set_aside' as cause, file as subject, arg_max(reason, load_id) as detail, max(load_id) as load_id

@@ -1,5 +1,5 @@
 -- Reads `sample`, which has how often each cell of some columns comes. Gives, for each column, how
--- many cells look like each kind of thing, in the order of `Looks`.
+-- many cells look like each kind of thing, in the order of `ColumnProfile`.
 with tidied as materialized (
     select position, tidy(cell) as text, times from sample
 ),
@@ -16,7 +16,7 @@ dated as materialized (
     from filled
 ),
 
-shaped as materialized (
+classified as materialized (
     select
         *,
         digits <> '' and remark = '' as is_number,
@@ -50,5 +50,5 @@ select
     coalesce(sum(times) filter (is_number and regexp_full_match(text, '[2-6]\d{4}(\.\d+)?')), 0)::bigint as day_counts,
     quantile_disc(year(date), [0.1, 0.9]) as years,
     list(number) filter (is_measured and isfinite(number)) as values
-from shaped
+from classified
 group by position

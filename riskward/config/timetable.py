@@ -1,5 +1,0 @@
-"""The length of a day."""
-
-from riskward.config.schedule import DAY
-
-__all__ = ["DAY"]
