@@ -28,7 +28,8 @@ from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.file_names import FILE_NAMES
 from riskward.warehouse.db.migrations import inspect
 from riskward.warehouse.erasure.forgotten import Forgotten, People
-from riskward.warehouse.upkeep.integrity import check_integrity, latest_night
+from riskward.warehouse.upkeep.integrity import check_integrity
+from riskward.warehouse.upkeep.runs import latest_night
 
 SHARED = ("reports", "outbox")
 

@@ -20,7 +20,7 @@ from riskward.warehouse.erasure.erase import blank_rows, erase, find_all, identi
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.erasure.matching import Matcher, is_distinctive, normalise_id
 from riskward.warehouse.erasure.redaction import search
-from riskward.warehouse.upkeep.integrity import latest_night
+from riskward.warehouse.upkeep.runs import latest_night
 
 
 def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:

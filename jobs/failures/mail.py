@@ -21,7 +21,7 @@ from riskward.warehouse.queries.published import refuse_newer_format
 
 @contextmanager
 def failure_reported(folder: SiteFolder, night: date) -> Iterator[None]:
-    """Report an error of the block. Meeting another command is none, unless that one is stuck."""
+    """Mail any error of the block. A locked site is no failure, unless its holder is stuck."""
     try:
         yield
     except BusyError:

@@ -10,8 +10,7 @@ from riskward.jobs.runtime.clock import trusted_day
 from riskward.jobs.runtime.recovery import originals_in
 from riskward.paths import SiteFolder
 from riskward.reports.mail.outbox import Outbox
-from riskward.warehouse.upkeep.integrity import latest_night
-from riskward.warehouse.upkeep.runs import loads_older_than
+from riskward.warehouse.upkeep.runs import latest_night, loads_older_than
 from riskward.warehouse.working import Warehouse
 
 REPORT_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(-dated-\d{4}-\d\d-\d\d)?(-failed)?")

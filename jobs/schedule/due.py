@@ -1,4 +1,4 @@
-"""Which night the history still lacks."""
+"""Which night is due, next or overdue, given those that have run."""
 
 from datetime import date, datetime
 
@@ -24,7 +24,7 @@ def owed_night(
 
 
 def future_night(schedule: ScheduleSettings, history: RunHistory, now: datetime) -> date | None:
-    """Return the latest night of the history if it lies after today, as after a wrong clock."""
+    """Return the latest night that has run if it lies after today, as after a wrong clock."""
     today = schedule.local(now).date()
     return max((each.night for each in history.nights if each.night > today), default=None)
 

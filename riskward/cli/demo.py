@@ -1,4 +1,4 @@
-"""`demo`."""
+"""The `demo` command."""
 
 import shlex
 from datetime import date

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from riskward.cli.alerts import show_alerts
-from riskward.cli.options import format_option, with_site, within_threads
+from riskward.cli.options import DATE, format_option, with_site, within_threads
 from riskward.cli.terminal import counted
 
 if TYPE_CHECKING:
@@ -19,12 +19,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option(
-    "--as-of",
-    type=click.DateTime(["%Y-%m-%d"]),
-    metavar="DATE",
-    help="An earlier night than today's.",
-)
+@click.option("--as-of", type=DATE, metavar="DATE", help="An earlier night than today's.")
 @click.option(
     "--trust-clock", is_flag=True, help="The clock is right, and the site's later dates are wrong."
 )

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 THREAD_VARIABLES = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+DATE = click.DateTime(["%Y-%m-%d"])
 FILES = click.Path(path_type=Path)
 
 

@@ -1,4 +1,4 @@
-"""`replay`."""
+"""The `replay` command."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from riskward.cli.options import FILES, with_site
+from riskward.cli.options import DATE, FILES, with_site
 from riskward.cli.terminal import counted, fixed, show_table
 from riskward.types.replay import ASSUMED_LAG
 
@@ -22,7 +22,7 @@ COLUMNS = ("outcome", "month", "records", "prevalence", "observed/expected", "au
 @click.command()
 @click.option(
     "--start",
-    type=click.DateTime(["%Y-%m-%d"]),
+    type=DATE,
     metavar="DATE",
     help="The first night. By default a year in, or a third of a shorter history.",
 )

@@ -1,6 +1,6 @@
 """The connection to DuckDB."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -49,19 +49,6 @@ class Database:
         other = type(self)(self.connection.cursor())
         other.run("site/use", name=name)
         return other
-
-    def side_by_side(self, **reads: Callable[["Database"], Any]) -> dict[str, Any]:
-        """What each gives. Planning is most of a small query's time, and takes only one thread."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        [(name, threads)] = self.rows("site/in_use")
-
-        def read(function: Callable[[Database], Any]) -> Any:
-            with self.another(name) as own:
-                return function(own)
-
-        with ThreadPoolExecutor(threads) as pool:
-            return dict(zip(reads, pool.map(read, reads.values()), strict=True))
 
     def run_whole(self, template: str, /, **context: Any) -> None:
         """Statements without parameters, in one call that leaves Python to other threads."""

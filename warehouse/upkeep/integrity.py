@@ -1,19 +1,10 @@
-"""The site's latest night, and whether its files are sound."""
-
-from datetime import date
+"""Whether a site's files are sound."""
 
 import duckdb
 
 from riskward.errors import SiteError
 from riskward.paths import SiteFolder
 from riskward.warehouse.db.database import Database
-from riskward.warehouse.working import Warehouse
-
-
-def latest_night(warehouse: Warehouse) -> date:
-    """Return the day that the warehouse takes for today."""
-    night: date = warehouse.database.value("upkeep/today")
-    return night
 
 
 def check_integrity(folder: SiteFolder) -> None:

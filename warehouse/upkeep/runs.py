@@ -8,11 +8,11 @@ from riskward.version import __version__
 from riskward.warehouse.working import Warehouse
 
 UNPUBLISHED: dict[str, Any] = {"email": True, "columns": {"__all__": {"levels", "spellings"}}}
-"""Analysts can read a night's settings, but for the mail server and the words that quote cells."""
+"""Analysts can read a night's settings, except the mail server and the words that quote cells."""
 
 
 def start_run(warehouse: Warehouse, attempt: Attempt) -> Run:
-    """Add a run to the history, and make its night the site's today."""
+    """Add a row to `runs`, and make its night the site's today."""
     warehouse.database.run("site/set", name="today", value=attempt.night)
     return _add(warehouse, attempt)
 
@@ -31,6 +31,12 @@ def finish_run(warehouse: Warehouse, run: Run) -> None:
 def add_failed_run(warehouse: Warehouse, attempt: Attempt) -> None:
     """Record a night that was undone."""
     _finish(warehouse, _add(warehouse, attempt), "failed", attempt.error)
+
+
+def latest_night(warehouse: Warehouse) -> date:
+    """Return the day that the warehouse takes for today."""
+    night: date = warehouse.database.value("upkeep/today")
+    return night
 
 
 def first_day(warehouse: Warehouse) -> date:

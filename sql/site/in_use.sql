@@ -1,1 +1,0 @@
-select current_database(), current_setting('threads')
