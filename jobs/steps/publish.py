@@ -11,15 +11,17 @@ from riskward.reports.spreadsheet import write_frame
 from riskward.warehouse.ingest.private_cells import fetch_for_worklist
 from riskward.warehouse.models.service import retire_former_outcomes
 from riskward.warehouse.publishing.snapshots import publish_snapshot, save_working_file
-from riskward.warehouse.publishing.worklist import Phrases, read_worklist, refresh_worklist
+from riskward.warehouse.publishing.worklist import read_worklist, refresh_worklist
 
+PHRASES = ("if_given", "if_typical", "if_missing", "raises", "lowers", "between")
 SLOTS = {"feature": "{0}", "value": "{1}", "typical": "{2}", "effect": "{3}"}
+"""SQL puts the reasons into words, and its format() fills these slots."""
 
 
 def publish(site: OpenSite, today: date) -> None:
     """Refresh the worklist, publish a snapshot of the warehouse, and write the worklist's files."""
     say = Translator(site.settings.language)
-    phrases = Phrases(*(say(f"because.{name}", **SLOTS) for name in Phrases._fields))
+    phrases = {name: say(f"because.{name}", **SLOTS) for name in PHRASES}
     with site.warehouse.transaction():
         former = retire_former_outcomes(site.warehouse)
         refresh_worklist(site.warehouse, phrases)

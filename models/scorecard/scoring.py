@@ -38,11 +38,7 @@ def predict(model: Incumbent | TrainedModel, features: pl.DataFrame) -> pl.DataF
 def _value(clipped: pl.DataFrame, feature: str, type_: FeatureType) -> pl.Expr:
     # By position, since polars would read a feature named `*` or `^a$` as a pattern.
     column = pl.nth(clipped.get_column_index(feature))
-    if type_ == "category":
-        return column.cast(pl.String)
-    # Looking for NaN is far quicker than replacing none.
-    has_nan = clipped[feature].cast(pl.Float64).is_nan().any()
-    return column.cast(pl.Float64).fill_nan(None) if has_nan else column.cast(pl.Float64)
+    return column.cast(pl.Float64).fill_nan(None) if type_ == "number" else column.cast(pl.String)
 
 
 def _tier(cuts: Cuts) -> pl.Expr:

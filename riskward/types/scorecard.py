@@ -63,7 +63,7 @@ class Term(ABC):
 
     @property
     def known_levels(self) -> Mapping[str, Sequence[str]]:
-        """Return the levels that it was trained on, for each category that it reads."""
+        """Return the levels that it was trained on. A kind that reads a category must give them."""
         return {}
 
     @abstractmethod

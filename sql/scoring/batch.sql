@@ -7,6 +7,4 @@ select
     {{ features(fields, bounds) }}
 from store.records
 where version_id between $first and $last
-    {% if has_gaps %}
     and version_id in (from to_score where version_id between $first and $last)
-    {% endif %}

@@ -1,5 +1,5 @@
--- What needs a score: a record that is new or changed, and one on the worklist whose score is
--- from another model.
+-- Lists in to_score what needs a score: a record that is new or changed, and one on the worklist
+-- whose score is from another model. Gives the first and last version of each batch.
 create or replace temp table to_score as
 with new_or_changed as (
     select version_id
@@ -10,7 +10,7 @@ with new_or_changed as (
 outdated as (
     select version_id
     from scores
-    where $has_older and outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
+    where outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
     group by version_id
     having arg_max(model_id, score_id) <> $model_id
 )
@@ -27,7 +27,7 @@ where version_id not in (select version_id from store.unscorable where model_id 
     )
     {% endif %};
 
-select min(version_id) as first, max(version_id) as last, count(*) <= last - first as has_gaps
+select min(version_id) as first, max(version_id) as last
 from (select version_id, (row_number() over (order by version_id) - 1) // $size as batch from to_score)
 group by batch
 order by batch

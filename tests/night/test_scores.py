@@ -1,5 +1,6 @@
 """Which records get a score, and when."""
 
+import shutil
 import subprocess
 import sys
 
@@ -8,16 +9,24 @@ import polars as pl
 import pytest
 
 from riskward import Site
+from tests.conftest import Clinic
 
 SCORES = "select count(*) from scores"
+RISKS = "select risk from current_risk order by record_id"
 row = pl.int_range(pl.len())
 
 
-@pytest.fixture
-def running(site, checkups):
+@pytest.fixture(scope="module")
+def after_first_night(tmp_path_factory, checkups):
+    site = Clinic(tmp_path_factory.mktemp("running") / "site")
     site.load(checkups(labelled=0.75))
     site("run")
     return site
+
+
+@pytest.fixture
+def running(after_first_night, tmp_path):
+    return Clinic(shutil.copytree(after_first_night.root, tmp_path / "site", symlinks=True))
 
 
 def test_the_first_night_scores_every_record(running):
@@ -93,15 +102,11 @@ def test_too_few_results_keeps_the_records_and_says_what_is_needed(site, checkup
     assert site.value("select count(*) from current_risk") == 400
 
 
-def test_the_same_input_gives_the_same_scores_in_any_order(site, other_site, checkups):
+def test_the_same_input_gives_the_same_scores_in_any_order(after_first_night, site, checkups):
     records = checkups(labelled=0.75)
-    site.load(records)
-    other_site.load([records[200:].reverse(), records[:200]])
-    risks = []
-    for each in (site, other_site):
-        each("run")
-        risks.append(each.column("select risk from current_risk order by record_id"))
-    assert risks[0] == pytest.approx(risks[1], abs=1e-12)
+    site.load([records[200:].reverse(), records[:200]])
+    site("run")
+    assert site.column(RISKS) == pytest.approx(after_first_night.column(RISKS), abs=1e-12)
 
 
 def test_clip_bounds_are_numpys_quantiles_and_missing_stays_missing(site, checkups):
@@ -148,14 +153,11 @@ def test_a_file_still_being_copied_is_left_for_later(running):
     assert running.value("select hgb from clean_records where id = 'x'") == 125
 
 
-def test_a_capped_night_gives_the_same_scores(site, other_site, checkups):
-    for each in (site, other_site):
-        each.load(checkups())
+def test_a_capped_night_gives_the_same_scores(after_first_night, site, checkups):
+    site.load(checkups(labelled=0.75))
     site.set("resources", "memory_gb = 1\nthreads = 1")
     subprocess.run([sys.executable, "-m", "riskward", "run", "--site", site.root], check=True)
-    other_site("run")
-    risks = "select risk from current_risk order by record_id"
-    assert site.column(risks) == pytest.approx(other_site.column(risks), abs=1e-12)
+    assert site.column(RISKS) == pytest.approx(after_first_night.column(RISKS), abs=1e-12)
 
 
 def test_an_unknown_preferred_feature_is_named(site, checkups):

@@ -9,12 +9,20 @@ import polars as pl
 import psycopg
 import pytest
 
+from tests.conftest import Clinic
+
 AWKWARD = '血红 `蛋白` "g/L" %s'
 
 
 @pytest.fixture
-def scored_site(site, checkups):
+def scored_site(scored_once, tmp_path):
+    return Clinic(shutil.copytree(scored_once.root, tmp_path / "site", symlinks=True))
+
+
+@pytest.fixture(scope="session")
+def scored_once(tmp_path_factory, checkups):
     """With gaps, an awkward name and level, a level never trained on, and ineligible people."""
+    site = Clinic(tmp_path_factory.mktemp("scored") / "site")
     row = pl.int_range(pl.len())
     records = checkups(900, labelled=0.8).with_columns(
         hgb=pl.when(row % 5 > 0).then("hgb"),

@@ -14,7 +14,7 @@ from riskward.warehouse.working import Warehouse
 BATCH_ROWS = 2 * 122_880
 """DuckDB reads a frame on one thread for each whole 122,880 rows."""
 BATCH_CELLS = 10_000_000
-"""At most 80 MB of values at a time."""
+"""This keeps a batch under 80 MB."""
 
 Scorer = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -26,16 +26,14 @@ def append_scores(
 
     Call it in a transaction.
     """
-    database = warehouse.database
-    used = model.scorecard.features
+    database, used = warehouse.database, model.scorecard.features
     fields = [field for field in warehouse.layout.features if field.name in used]
     which = {"outcome": model.outcome, "model_id": model.model_id}
-    [(last_score_id, has_older)] = database.rows("scoring/so_far", **which)
+    last_score_id = database.value("scoring/last_score_id")
     next_id, size = last_score_id + 1, min(BATCH_ROWS, BATCH_CELLS // (len(used) + 4))
     chosen = database.dicts(
         "scoring/choose",
         size=size,
-        has_older=has_older,
         since=since,
         until=until,
         every_day=(since, until) == (date.min, date.max),
@@ -61,7 +59,7 @@ def append_scores(
 
 
 def _scored(batches: Iterator[pl.DataFrame], score: Scorer) -> Iterator[pl.DataFrame]:
-    """Polars scores a batch while DuckDB stores the one before and reads the one after."""
+    """Score each batch on a thread, while DuckDB stores the one before and reads the one after."""
 
     def with_scores(clipped: pl.DataFrame) -> pl.DataFrame:
         return clipped[:, :3].rename(str.strip).hstack(score(clipped)).sort("version_id")

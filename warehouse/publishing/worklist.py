@@ -1,6 +1,6 @@
 """Tonight's people to test."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -12,18 +12,7 @@ MIN_CONTRIBUTION = 0.01
 """A smaller contribution to the logit is no reason worth giving."""
 
 
-class Phrases(NamedTuple):
-    """The wording of reasons, with the slots {0} feature, {1} value, {2} typical and {3} effect."""
-
-    if_given: str
-    if_typical: str
-    if_missing: str
-    raises: str
-    lowers: str
-    between: str
-
-
-def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
+def refresh_worklist(warehouse: Warehouse, phrases: Mapping[str, str]) -> None:
     """Rebuild the stored worklist, and put the reasons of new scores into words."""
     if not has_models(warehouse):
         return
@@ -33,7 +22,7 @@ def refresh_worklist(warehouse: Warehouse, phrases: Phrases) -> None:
         kinds=list(KINDS),
         language=warehouse.settings.language,
         min_contribution=MIN_CONTRIBUTION,
-        **phrases._asdict(),
+        **phrases,
     )
 
 
