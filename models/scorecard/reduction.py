@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from riskward.models.data.encoding import Encoding
-from riskward.models.data.sample import Floats, in_order
+from riskward.models.data.sample import Floats
 from riskward.models.scorecard.additive import Additive, Curve, Lookup
-from riskward.types.scorecard import Scorecard, Term
+from riskward.types.scorecard import Scorecard
 from riskward.types.terms.category import CategoryTerm
 from riskward.types.terms.number import NumberTerm, Piece
 
@@ -23,7 +23,7 @@ def to_scorecard(
     A term's importance is how far, on average, it moves a record's logit from the mean.
     """
     intercept, shares = model.intercept, weights / weights.sum()
-    terms: list[Term] = []
+    terms: list[NumberTerm | CategoryTerm] = []
     for column, term in model.terms.items():
         values = records[:, column]
         if np.isnan(values).all():
@@ -34,11 +34,10 @@ def to_scorecard(
         intercept += mean
         importance = float(np.abs(contributions - mean) @ shares)
         if importance > NO_EFFECT:
-            typical = _typical(values, weights, is_level=isinstance(term, Lookup))
-            stored = _stored(term.scaled(1, shift=-mean), typical, importance, column, encoding)
+            stored = _stored(term.scaled(1, shift=-mean), values, weights, column, encoding)
             # Missing values pull the term one way, and the others pull it as far the other way.
             from_missing = 2 * abs(stored.missing) * float(np.isnan(values) @ shares)
-            terms.append(replace(stored, missing_importance=from_missing))
+            terms.append(replace(stored, importance=importance, missing_importance=from_missing))
     total = sum(term.importance for term in terms)
     terms = [
         replace(t, importance=t.importance / total, missing_importance=t.missing_importance / total)
@@ -47,26 +46,20 @@ def to_scorecard(
     return Scorecard(intercept, tuple(sorted(terms, key=lambda term: -term.importance)))
 
 
-def _typical(values: Floats, weights: Floats, is_level: bool) -> float:
-    """Return the commonest level or the median, either of which some record has."""
-    filled = ~np.isnan(values)
-    if is_level:
-        return float(np.bincount(values[filled].astype(np.intp), weights[filled]).argmax())
-    if np.ptp(weights):
-        known = values[filled]
-        return float(np.quantile(known, 0.5, method="inverted_cdf", weights=weights[filled]))
-    ordered = in_order(values)
-    return float(ordered[(len(ordered) - 1) // 2])
-
-
 def _stored(
-    term: Curve | Lookup, typical: float, importance: float, column: int, encoding: Encoding
-) -> Term:
-    name, missing = encoding.names[column], float(term.missing)
+    term: Curve | Lookup, values: Floats, weights: Floats, column: int, encoding: Encoding
+) -> NumberTerm | CategoryTerm:
+    """Return the term in its stored form. Its typical value is one that some record has."""
+    name, missing, filled = encoding.names[column], float(term.missing), ~np.isnan(values)
     if isinstance(term, Lookup):
         levels = encoding.categories[column]
+        commonest = np.bincount(values[filled].astype(np.intp), weights[filled]).argmax()
         contributions = dict(zip(levels, term.contributions.tolist(), strict=True))
-        return CategoryTerm(name, contributions, missing, levels[int(typical)], importance)
-    rows = np.column_stack([term.starts, term.about(typical).coefficients])
+        return CategoryTerm(name, contributions, missing, levels[commonest], 0.0)
+    if np.ptp(weights):
+        median = np.quantile(values[filled], 0.5, method="inverted_cdf", weights=weights[filled])
+    else:
+        median = np.quantile(values[filled], 0.5, method="lower")
+    rows = np.column_stack([term.starts, term.about(float(median)).coefficients])
     pieces = tuple(Piece(*row) for row in rows.tolist())
-    return NumberTerm(name, pieces, missing, typical, importance)
+    return NumberTerm(name, pieces, missing, float(median), 0.0)

@@ -129,12 +129,3 @@ class Cuts(NamedTuple):
 
     medium: float
     high: float
-
-
-def __getattr__(name: str) -> Any:
-    from importlib import import_module
-
-    if name not in ("NumberTerm", "Piece", "CategoryTerm"):
-        raise AttributeError(name)
-    kind = "category" if name == "CategoryTerm" else "number"
-    return getattr(import_module(f"riskward.types.terms.{kind}"), name)

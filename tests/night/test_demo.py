@@ -35,7 +35,8 @@ def test_everything_published_has_a_comment(demo_built):
 @pytest.mark.parametrize("arguments", [["--help"], ["status"], ["sql", "select 1"]])
 def test_quick_commands_load_no_heavy_library(demo_built, arguments):
     command = [sys.executable, "-X", "importtime", "-m", "riskward", "--site", demo_built[0].root]
-    imports = subprocess.run([*command, *arguments], capture_output=True, text=True).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr[-2000:]
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & {"numpy", "polars", "scipy", "sklearn", "lightgbm"}

@@ -105,13 +105,13 @@ def with_corner(monkeypatch, tmp_path):
 def test_a_term_over_two_features_is_stored_scored_explained_and_exported(
     site, checkups, with_corner
 ):
-    new = "id,age,sex,hgb\nin,60,M,140\nout,60,F,140\nunknown,,M,140\n"
+    new = "id,age,sex,hgb\nin,60,M,140\nout,60,F,140\nageless,,M,140\n"
     site.load([checkups(), new], "--model", "logistic")
     site("run")
 
     logits = dict(site.rows("select record_id, logit from current_risk"))
     assert logits["in"] - logits["out"] == pytest.approx(2)
-    assert logits["unknown"] - logits["out"] == pytest.approx(0.25)
+    assert logits["ageless"] - logits["out"] == pytest.approx(0.25)
 
     explained = site.rows("select record_id, sum(contribution) from explanations group by all")
     assert dict(explained) == pytest.approx(logits, abs=1e-9)

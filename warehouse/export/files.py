@@ -12,13 +12,14 @@ from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.sql import without_wildcards
 from riskward.types.export import PortableModel
-from riskward.warehouse.cleaning.guards import SAMPLE_ROWS
+from riskward.warehouse.cleaning.context import SAMPLE_ROWS
 from riskward.warehouse.columns.layout import KEY_COLUMNS
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.export.select import check_columns, duckdb_select
 from riskward.warehouse.ingest.loading import land_source, load
 from riskward.warehouse.publishing.views import refresh_views
-from riskward.warehouse.readers.landing import Landed, Source
+from riskward.warehouse.readers.cells import Landed
+from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse
 
 

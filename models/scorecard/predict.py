@@ -1,1 +1,0 @@
-from riskward.models.scorecard.scoring import predict as predict

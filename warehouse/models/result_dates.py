@@ -1,1 +1,0 @@
-from riskward.warehouse.models.training_data import read_result_dates as read_result_dates
