@@ -52,9 +52,9 @@ def finish_erasure(site: OpenSite) -> Erasure:
     searches = {load: search(path, warehouse.layout, matcher) for load, path in set_aside.items()}
     unloaded = [load for load, each in searches.items() if each.is_all_theirs]
     with warehouse.transaction():
-        erased = erase(warehouse, found, unloaded)
+        records, holding = erase(warehouse, found, unloaded)
         watch_input(site, night)
-    if erased.records:
+    if records:
         # The monthly figures leave them out too. If that fails, the next night says so.
         with suppress(Exception):
             monitor(site, night)
@@ -63,7 +63,7 @@ def finish_erasure(site: OpenSite) -> Erasure:
         worklist.unlink()
     publish(site, night)
 
-    holding = erased.loads | {load for load, each in searches.items() if each.theirs}
+    holding |= {load for load, each in searches.items() if each.theirs}
     clear_names(folder, warehouse, matcher, holding)
     redacted, remainders = clear_set_aside(folder, warehouse, matcher, searches)
     clear_archive(folder, warehouse, matcher, found.rows)
@@ -75,7 +75,7 @@ def finish_erasure(site: OpenSite) -> Erasure:
         for digest, rows in found.doubtful.items()
     ]
     unreached = [f for f in _users_files(folder) if may_hold(warehouse, matcher, f, f.name)]
-    return Erasure(erased.records, unloaded, unreached, redacted, remainders)
+    return Erasure(records, unloaded, unreached, redacted, remainders)
 
 
 def _identify(site: OpenSite, ids: set[str]) -> People:

@@ -119,9 +119,8 @@ class Scheduler:
 
     def _is_owed(self, schedule: ScheduleSettings, now: datetime) -> bool:
         try:
-            return bool(
-                owed_night(schedule, _run_history(self.folder), last_attempt(self.folder), now)
-            )
+            history, attempt = _run_history(self.folder), last_attempt(self.folder)
+            return bool(owed_night(schedule, history, attempt, now))
         except (SiteError, OSError):
             # The night publishes the warehouse anew, or else says what is wrong.
             return True

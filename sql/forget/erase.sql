@@ -29,7 +29,7 @@ delete from {{ table(key) }} where {{ conditions | join(" or ") }};
 insert into store.issues (load_id, file_row, problem) select *, 'forgotten' from their_rows;
 
 -- A category that only they had is a value of theirs.
-{% include "cleaning/drop_unused_levels.sql" %}
+{% include "loads/drop_unused_levels.sql" %}
 
 
 -- Text that a person or a reader wrote: the names of sheets, errors and remarks.

@@ -31,6 +31,7 @@ def test_the_schedule_holds_however_the_settings_were_saved(running, encoding):
 def test_status_imports_nothing_heavy(running, start):
     printed = start("-X", "importtime", "-m", "riskward", "status", "--site", running.root)
     imported = {line.split()[-1] for line in printed.communicate()[0].splitlines()}
+    assert printed.returncode == 0
     assert "duckdb" in imported
     assert not imported & {"jinja2", "numpy", "polars"}
 

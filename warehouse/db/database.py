@@ -44,16 +44,6 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.connection.close()
 
-    def another(self, name: str) -> Self:
-        """A connection for another thread, which sees what is committed to the named database."""
-        other = type(self)(self.connection.cursor())
-        other.run("site/use", name=name)
-        return other
-
-    def run_whole(self, template: str, /, **context: Any) -> None:
-        """Statements without parameters, in one call that leaves Python to other threads."""
-        self.connection.execute(render(template, **context)).fetchall()
-
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Commit the block's statements together, or roll all of them back."""

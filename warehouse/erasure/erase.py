@@ -43,27 +43,17 @@ class Matches(NamedTuple):
     """The broken or void rows that may be theirs as well as somebody else's."""
 
 
-class Erased(NamedTuple):
-    """What was taken out of the database."""
-
-    records: int
-    loads: set[int]
-    """Those whose files held any of their rows."""
-
-
 def identify(warehouse: Warehouse, ids: Collection[str]) -> People:
     """Return whom the ids mean. One that no person has may be a record's, and means its person."""
     asked = People(set(ids), set(ids))
     stored = warehouse.database.frame("forget/keys")
-    seen = pl.concat(
-        text.rows_of(asked).select("person", "record") for text in stored_texts(warehouse)
-    )
+    seen = pl.concat(text.rows_of(asked) for text in stored_texts(warehouse))
     people = Forgotten(warehouse.folder).among(asked)
     people.persons |= {*stored["person"], *seen["person"]} & asked.persons
     people.records -= people.persons
     for each in asked.records - people.persons:
         # The warehouse knows best whose record it is. Else the newest row that has it does.
-        rows = pl.concat([seen, stored.select("person", "record")]).filter(record=each)
+        rows = pl.concat([seen, stored], how="diagonal_relaxed").filter(record=each)
         if len(rows):
             people |= People(set(rows["person"].drop_nulls().tail(1)), {each})
     if not warehouse.layout.with_role("person"):
@@ -114,10 +104,10 @@ def matcher_for(warehouse: Warehouse, people: People) -> Matcher:
     return Matcher(people, _shared_details(warehouse, people), numbered)
 
 
-def erase(warehouse: Warehouse, found: Matches, lost: Sequence[int]) -> Erased:
-    """Take them out of the database. Call it in a transaction.
+def erase(warehouse: Warehouse, found: Matches, lost: Sequence[int]) -> tuple[int, set[int]]:
+    """Take them out of the database, and return how many records went, and from which loads.
 
-    `lost` has the loads whose set-aside files held nobody else, and are deleted.
+    Call it in a transaction. `lost` has the loads whose set-aside files held nobody else.
     """
     database, matcher = warehouse.database, found.matcher
     tables = {(schema, name): columns for schema, name, columns in database.rows("site/tables")}
@@ -137,7 +127,7 @@ def erase(warehouse: Warehouse, found: Matches, lost: Sequence[int]) -> Erased:
         lost=list(lost),
         alert_kinds=[name for name, kind in KINDS.items() if kind.quotes_files],
     )
-    return Erased(records, set(loads or ()))
+    return records, set(loads or ())
 
 
 def blank_rows(warehouse: Warehouse, rows: RowsByFile) -> None:
@@ -159,14 +149,13 @@ def _ids_in_columns(warehouse: Warehouse, forgotten: Forgotten, stored: pl.DataF
     """Find the forgotten among the keys, and add their other records."""
     people = forgotten.among(people_in(stored))
     theirs = stored.filter(has_id_of(people))
-    rows = [theirs.select("person", "record")]
+    rows = [theirs]
     for text in stored_texts(warehouse):
         people |= forgotten.among(people_in(text.keys))
         # Where a record's id is a hash, only its version says which row it came from.
         sources = theirs.filter(digest=text.path.stem)["file_row"].to_list()
-        from_sources = text.keys.filter(pl.col("file_row").is_in(sources))
-        rows += [each.select("person", "record") for each in (text.rows_of(people), from_sources)]
-    people.records |= records_of(warehouse, pl.concat(rows), people)
+        rows.append(text.keys.filter(has_id_of(people) | pl.col("file_row").is_in(sources)))
+    people.records |= records_of(warehouse, pl.concat(rows, how="diagonal_relaxed"), people)
     return people
 
 

@@ -1,1 +1,0 @@
-{% include "loads/drop_unused_levels.sql" %}

@@ -1,1 +1,0 @@
-use {{ name | identifier }}
