@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, parallel_config
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from riskward.config.study import StudyOptions
@@ -53,7 +54,8 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, with_series: bool 
     from riskward.models.study.results import compare
 
     runs = ((recipe.name, list(islice(done, len(trials)))) for recipe in recipes)
-    methods = compare(runs, trials, sample, names)
+    with threadpool_limits(1):  # Spinning threads slow these many tiny fits on a busy machine.
+        methods = compare(runs, trials, sample, names)
     factors, *steps = done
     worth, rest = most_trials(methods[0].confusion)["auc"], iter(steps)
     return Study(
