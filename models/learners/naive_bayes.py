@@ -8,8 +8,10 @@ from typing import Self
 import numpy as np
 
 from riskward.models.data.sample import Flags, Floats, Indices, Sample
-from riskward.models.scorecard.additive import BLOCK, Additive, Curve, Lookup, as_block
+from riskward.models.scorecard.additive import Additive, Curve, Lookup
 
+BLOCK = 1024
+"""Rows summed at a time, so that they stay in the processor's cache."""
 MIN_SMOOTHING = 1e-12
 """Keeps the logits finite when a feature is constant within one class."""
 
@@ -107,14 +109,13 @@ def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[
     if inside.all():  # As the rarer class is in every bag, and then one sum serves all.
         inside = inside[:1]
     by_row, is_weighted = sample.values.flags.c_contiguous, (sample.weights != 1).any()
-    tiled = as_block(centres, len(members))
     for start in range(0, len(members), BLOCK):
         rows = members[start : start + BLOCK]
         weights = inside[:, start : start + BLOCK].astype(float)
         if is_weighted:
             weights *= sample.weights[rows]
         distances = sample.values.take(rows, axis=0) if by_row else sample.values[rows]
-        distances -= tiled[: len(rows)]
+        distances -= centres
         total = weights @ np.ones(len(rows))
         totals += total
         if (missing := np.isnan(distances)).any():
