@@ -7,6 +7,7 @@ from riskward.models.monitoring.shift_groups import MOVED_FOR_ACTION, ShiftGroup
 from riskward.models.monitoring.shifts import Shift, find_shifts
 from riskward.models.monitoring.signals import Signal
 from riskward.types.alert import RECENT_DAYS, Alert
+from riskward.types.alert_kinds import alert_for
 from riskward.types.monitoring import Checkups, Incumbent, SuspectedOffset, to_date
 
 FAMILIAR = 0.25
@@ -64,23 +65,20 @@ def _alert(group: ShiftGroup, model: Incumbent, subjects: Collection[str], famil
     else:
         effect = "grew" if group.high_with > group.high_without else "shrank"
     remedy = "made" if model.allows_for(group.onset) else "awaited"
-    return Alert(
-        kind="missingness" if lead.aspect == "missing" else "feature_shift",
+    return alert_for(
+        change,
         severity="action" if harmful else "watch",
-        cause=change,
         subject=lead.feature,
-        facts=facts
-        | {
-            "since": to_date(lead.step.onset).isoformat(),
-            "company": "alone" if not others else "many" if len(others) > MAX_NAMED else "some",
-            "others": others[:MAX_NAMED],
-            "more": max(len(others) - MAX_NAMED, 0),
-            "effect": effect,
-            "moved": group.moved,
-            "high_without": group.high_without,
-            "high_with": group.high_with,
-            "remedy": remedy if harmful else "none",
-        },
+        **facts,
+        since=to_date(lead.step.onset).isoformat(),
+        company="alone" if not others else "many" if len(others) > MAX_NAMED else "some",
+        others=others[:MAX_NAMED],
+        more=max(len(others) - MAX_NAMED, 0),
+        effect=effect,
+        moved=group.moved,
+        high_without=group.high_without,
+        high_with=group.high_with,
+        remedy=remedy if harmful else "none",
     )
 
 

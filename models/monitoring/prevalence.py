@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from riskward.models.monitoring.seasons import is_seasonal
 from riskward.models.monitoring.series import DailySeries, mean_since
 from riskward.models.monitoring.shifts import blur_small_share, critical_z
 from riskward.models.monitoring.steps import find_step
@@ -47,9 +46,7 @@ def find_prevalence_shift(rates: pl.DataFrame, *, standing: bool = False) -> Pre
         least=MIN_CASES,
         standing=standing,
     )
-    if step is None or is_seasonal(series, step):
-        return None
-    if series.days[-1] - series.days[series.days < step.onset][-1] < LASTING_DAYS:
+    if not step or series.days[-1] - series.days[series.days < step.onset][-1] < LASTING_DAYS:
         return None
     found = mean_since(series, step.onset) * variance
     shares = np.clip([found - step.size * variance, found], 1e-4, 1 - 1e-4)

@@ -16,6 +16,7 @@ from riskward.models.monitoring.prevalence import PrevalenceShift, find_prevalen
 from riskward.models.monitoring.shift_groups import ShiftGroup
 from riskward.models.training.recalibration import Prior, fit_line
 from riskward.types.alert import RECENT_DAYS, Alert
+from riskward.types.alert_kinds import alert_for
 from riskward.types.monitoring import Incumbent, Results, to_date
 
 # Each chart: the odds ratio and the slope that it looks for, and its false alarms a year. A chart
@@ -87,31 +88,25 @@ def _calibration(
     if not confirmed and effect * offset < 0 and abs(offset) < 1.5 * abs(effect) + 2.5 * error:
         return None
     large = not name.startswith("somewhat") or (shift and confirmed and _is_large(shift))
-    return Alert(
-        kind="calibration",
+    return alert_for(
+        "risks_too_low" if higher else "risks_too_high",
         severity="action" if large else "watch",
-        cause="risks_too_low" if higher else "risks_too_high",
-        facts=_timing(onset, model)
-        | {
-            "trend": "moved" if shift and confirmed else "none",
-            "usual": shift.expected if shift else 0.0,
-            "results": len(since),
-            "positives": int(since.labels.sum()),
-            "found": float(since.labels.mean()),
-            "expected": float(expit(since.logits).mean()),
-        },
+        **_timing(onset, model),
+        trend="moved" if shift and confirmed else "none",
+        usual=shift.expected if shift else 0.0,
+        results=len(since),
+        positives=int(since.labels.sum()),
+        found=float(since.labels.mean()),
+        expected=float(expit(since.logits).mean()),
     )
 
 
 def _prevalence(shift: PrevalenceShift, logit_effect: float, model: Incumbent) -> Alert:
     """Return the alert for a new prevalence. It is an action only if shifted readings mask it."""
-    masked = _is_large(shift) and logit_effect / shift.log_odds >= 1 / 4
-    return Alert(
-        kind="prevalence",
-        severity="action" if masked else "watch",
-        cause="prevalence_masked" if masked else "prevalence_moved",
-        facts=_timing(shift.onset, model) | {"found": shift.found, "expected": shift.expected},
-    )
+    facts = _timing(shift.onset, model) | {"found": shift.found, "expected": shift.expected}
+    if _is_large(shift) and logit_effect / shift.log_odds >= 1 / 4:
+        return alert_for("prevalence_masked", severity="action", **facts)
+    return alert_for("prevalence_moved", severity="watch", **facts)
 
 
 def _discrimination(
@@ -122,17 +117,12 @@ def _discrimination(
     since = judged.since(chart.onset)
     slope = fit_line(since.logits, since.labels, Prior(slope_doubt=1))[0].slope
     explained = any(abs(group.onset - chart.onset) <= RECENT_DAYS for group in harmful)
-    if slope > SLOPE_FOR_WATCH or not 0 < since.labels.mean() < 1:
+    limit = SLOPE_FOR_ACTION if explained else SLOPE_FOR_WATCH
+    if slope > limit or not 0 < since.labels.mean() < 1:
         return None
-    if explained and slope > SLOPE_FOR_ACTION:
-        return None
-    return Alert(
-        kind="discrimination",
-        severity="action" if slope <= SLOPE_FOR_ACTION else "watch",
-        cause="ranking_weaker",
-        facts=_timing(chart.onset, model)
-        | {"auc": auc(since)[0], "validated_auc": model.auc, "slope": slope},
-    )
+    severity = "action" if slope <= SLOPE_FOR_ACTION else "watch"
+    facts = {"auc": auc(since)[0], "validated_auc": model.auc, "slope": slope}
+    return alert_for("ranking_weaker", severity=severity, **_timing(chart.onset, model), **facts)
 
 
 def _is_large(shift: PrevalenceShift) -> bool:

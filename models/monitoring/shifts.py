@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from riskward.models.monitoring.seasons import is_seasonal
 from riskward.models.monitoring.series import mean_since
 from riskward.models.monitoring.signals import PER_SHARE, PER_VARIANCE, Aspect, Signal
 from riskward.models.monitoring.steps import Step, find_step
@@ -53,7 +52,7 @@ def find_shifts(signals: list[Signal], since: int, alerted: Collection[str]) -> 
             least=MIN_RECORDS,
             standing=signal.feature in alerted,
         )
-        if not step or _is_transient(signal, step) or is_seasonal(signal.series, step):
+        if not step or _is_transient(signal, step):
             continue
         if not rival or step.size > rival.step.size:  # Of a category's levels, the one that rose.
             found[key] = _describe(signal, step)

@@ -16,10 +16,12 @@ from riskward.models.monitoring.series import (
     MONTH,
     NOISES,
     SEASONS,
+    YEAR,
     Blocks,
     DailySeries,
     covariance_of,
     pool,
+    sums,
 )
 from riskward.types.alert import RECENT_DAYS
 
@@ -27,9 +29,11 @@ SMALLEST_STEP = 0.25
 """In standard deviations or logits. Enough records make any smaller step significant too."""
 HYSTERESIS = 0.7
 MAX_STEPS = 6
-
 STEP_PENALTY = 3.0
 """The log odds against a step somewhere in a series."""
+STRETCH_DAYS, BEFORE, AFTER = 15, 12, 6
+"""So many stretches, on each side of an onset, are compared with earlier years."""
+MAX_YEARS = 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class _StepFit(NamedTuple):
 def find_step(
     series: DailySeries, *, critical: float, since: int, least: float, standing: bool
 ) -> Step | None:
-    """Return the latest episode, if it moved after `since` and is both large and certain.
+    """Return the latest episode, if it moved after `since` and is large, certain and no season.
 
     `critical` is the z that counts as certain, and `least` the precision that a step needs on
     each side of it. With an alert `standing`, less will do, so that it does not flicker.
@@ -90,7 +94,8 @@ def find_step(
         return None
     main = max(episode, key=lambda index: sizes[index] * np.sign(size))
     by_day = (contrasts[chosen].sum(axis=0) / blocks.precisions)[blocks.member] * series.precisions
-    return Step(int(blocks.starts[positions[main]]), latest, size, by_day)
+    step = Step(int(blocks.starts[positions[main]]), latest, size, by_day)
+    return None if _is_seasonal(series, step) else step
 
 
 def _passes_screen(series: DailySeries, critical: float, since: int, least: float) -> bool:
@@ -138,3 +143,30 @@ def _candidates(residual: Floats, blocks: Blocks, least: float) -> tuple[Floats,
     possible = (np.minimum(after, after[0] - after) >= least) & (information > 1e-6)
     information = np.where(possible, information, np.inf)
     return pull / information, np.abs(pull) / np.sqrt(information)
+
+
+def _is_seasonal(series: DailySeries, step: Step) -> bool:
+    """Tell whether the same weeks of earlier years, whatever their shape, explain the step.
+
+    That is so of a season that starts on one day, and of a low month followed by a high one.
+    """
+    now, now_precision = _stretches(series, [step.onset])
+    # A day early, since the first of a month is not always 365 days after the last.
+    years = [step.onset - round(YEAR * back) - 1 for back in range(1, MAX_YEARS + 1)]
+    then, then_precision = _stretches(series, years)
+    weights = now_precision * then_precision / np.maximum(now_precision + then_precision, 1e-9)
+    gaps = weights * (now - then)
+    if weights[BEFORE:].sum() < now_precision[BEFORE:].sum() / 4:
+        return False
+    before = gaps[:BEFORE].sum() / max(weights[:BEFORE].sum(), 1e-9)
+    change = gaps[BEFORE:].sum() / weights[BEFORE:].sum() - before
+    return bool(change * np.sign(step.size) < max(abs(step.size) / 2, 0.7 * SMALLEST_STEP))
+
+
+def _stretches(series: DailySeries, onsets: list[int]) -> tuple[Floats, Floats]:
+    """Return the pooled mean and precision of each stretch around these days."""
+    places = (series.days - np.array(onsets)[:, None]) // STRETCH_DAYS + BEFORE
+    _, days = near = np.nonzero((places >= 0) & (places < BEFORE + AFTER))
+    precisions = sums(places[near], series.precisions[days], BEFORE + AFTER)
+    totals = sums(places[near], (series.means * series.precisions)[days], BEFORE + AFTER)
+    return totals / np.maximum(precisions, 1e-9), precisions

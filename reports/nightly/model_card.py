@@ -8,45 +8,30 @@ from riskward.types.report import ModelCard, OutcomeReport
 def describe(outcome: OutcomeReport, model: ModelCard, say: Translator) -> dict[str, str]:
     """Return the model card's paragraphs by heading."""
     lower, upper = model.clipped_to
+    positive, negative = _some(outcome.positive, say), _some(outcome.negative, say)
+
+    def text(topic: str, **facts: object) -> list[str]:
+        return [say(f"card.{topic}.text", **facts)]
+
+    data = text("data", records=model.records, positives=model.positives)
+    if model.months:
+        data.append(say("card.data.dates", first=model.months[0], last=model.months[1]))
+    if outcome.eligible:
+        data.append(say("card.data.eligible", condition=outcome.eligible))
+    cuts = {"medium": model.medium_cut, "high": model.high_cut}
+    losses = {"log_loss": model.log_loss, "brier": model.brier}
     paragraphs = {
-        "use": [say("card.use.text")],
-        "data": [
-            say("card.data.text", records=model.records, positives=model.positives),
-            say("card.data.dates", first=model.months[0], last=model.months[1])
-            if model.months
-            else "",
-            say("card.data.eligible", condition=outcome.eligible) if outcome.eligible else "",
-        ],
-        "outcome": [
-            say(
-                "card.outcome.text",
-                outcome=outcome.name,
-                positive=_some(outcome.positive, say),
-                negative=_some(outcome.negative, say),
-            )
-        ],
+        "use": text("use"),
+        "data": data,
+        "outcome": text("outcome", outcome=outcome.name, positive=positive, negative=negative),
         "features": _features(model, say),
-        "preparation": [say("card.preparation.text", lower=lower, upper=upper)],
+        "preparation": text("preparation", lower=lower, upper=upper),
         "method": _method(model, say),
-        "cuts": [
-            say(
-                "card.cuts.text",
-                medium=model.medium_cut,
-                high=model.high_cut,
-                policy=model.tier_policy,
-            )
-        ],
-        "validation": [
-            say(
-                "card.validation.text",
-                **model.auc._asdict(),
-                log_loss=model.log_loss,
-                brier=model.brier,
-            )
-        ],
-        **{topic: [say(f"card.{topic}.text")] for topic in ("updates", "limits", "access")},
+        "cuts": text("cuts", **cuts, policy=model.tier_policy),
+        "validation": text("validation", **model.auc._asdict(), **losses),
+        **{topic: text(topic) for topic in ("updates", "limits", "access")},
     }
-    return {say(f"card.{topic}.name"): say.sentences(*text) for topic, text in paragraphs.items()}
+    return {say(f"card.{topic}.name"): say.sentences(*said) for topic, said in paragraphs.items()}
 
 
 def _some(rules: tuple[str, ...], say: Translator) -> str:

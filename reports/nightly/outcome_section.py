@@ -14,11 +14,12 @@ from riskward.reports.nightly import (
 )
 from riskward.reports.nightly.model_card import describe
 from riskward.reports.nightly.subgroup_figures import subgroups
-from riskward.reports.nightly.testing import describe_testing
 from riskward.reports.nightly.verdict import Verdict, verdict_on
 from riskward.reports.privacy.small_counts import is_small
 from riskward.types.report import NightReport, OutcomeReport
 from riskward.types.scorecard import Tier
+
+MAX_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         outcome,
         verdict_on(report, say, outcome),
         _changes(report, outcome, say),
-        describe_testing(outcome, say),
+        _who_was_tested(outcome, say),
         _waiting(outcome, say),
         _commonest_move(outcome, say),
         _tiers(outcome, say) if model else [],
@@ -118,3 +119,25 @@ def _tiers(outcome: OutcomeReport, say: Translator) -> list[TierRow]:
         counts = outcome.to_test.get(tier, 0), outcome.scored.get(tier, 0)
         rows.append(TierRow(tier, action, *counts, band.rate.value if band else None, span))
     return rows
+
+
+def _who_was_tested(outcome: OutcomeReport, say: Translator) -> str:
+    """Return a few sentences on the untested, or nothing if there are none to speak of."""
+    if not (testing := outcome.testing):
+        return ""
+    share = say("testing.share", share=testing.tested / (testing.tested + testing.untested))
+    named = [
+        say(f"testing.way.{way}", feature=feature)
+        for feature, way in list((testing.differences or {}).items())[:MAX_NAMED]
+    ]
+    if testing.is_audited:
+        return say.sentences(share, say("testing.audited"))
+    if not named:
+        return say.sentences(share, "" if testing.differences is None else say("testing.alike"))
+    quality = outcome.quality
+    return say.sentences(
+        share,
+        say("testing.differ", ways=named),
+        say("testing.estimated"),
+        say("testing.prevalence", everyone=quality.observed_rate) if quality else "",
+    )

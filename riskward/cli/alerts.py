@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -10,8 +11,6 @@ from riskward.cli.options import with_site
 from riskward.cli.terminal import show_table
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from riskward.site import Site
     from riskward.types.run import OpenAlert
 

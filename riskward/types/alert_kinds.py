@@ -110,11 +110,11 @@ def kinds_raised_by(check: str) -> list[str]:
 
 
 def alert_for(cause: str, outcome: str | None = None, /, **facts: Any) -> Alert:
-    """Return the alert for a cause whose severity is in the table. One fact may be `subject`."""
+    """Return the alert for a cause. `subject` and `severity` fill those fields, and not `facts`."""
     for name, kind in KINDS.items():
-        if kind.severity and cause in kind.causes.split():
-            return Alert(name, kind.severity, cause, outcome, facts.pop("subject", None), facts)
-    raise LookupError(f'No alert kind with a fixed severity has the cause "{cause}".')
+        if cause in kind.causes.split() and (severity := facts.pop("severity", kind.severity)):
+            return Alert(name, severity, cause, outcome, facts.pop("subject", None), facts)
+    raise LookupError(f'riskward/types/alert_kinds.py lacks the cause "{cause}", or its severity.')
 
 
 def require_listed(alert: Alert, check: str) -> None:

@@ -73,3 +73,11 @@
     where subgroup is null and weight > 0
     group by outcome, period, basis, band
 {%- endmacro %}
+
+{# Each period's totals over all tiers, which are the denominators of its shares. #}
+{% macro period_totals(span, settings) -%}
+    select
+        outcome, period, records as all_records, weight as all_weight, cases as all_cases, squares / weight as design,
+        {{ too_few_reason(settings) }} as too_few_reason, {{ no_sensitivity_reason(settings) }} as reason
+    from (select outcome, period, {{ totals() }} from {{ span.tallies }} where subgroup is null group by outcome, period)
+{%- endmacro %}

@@ -1,6 +1,6 @@
 -- Reads the tallies, and shows how each tier's people turned out, by the tier that the clinic saw at the
 -- time.
-{% from "monitoring/macros.sql" import spans, totals, too_few_reason, no_sensitivity_reason, share, interval %}
+{% from "monitoring/macros.sql" import spans, totals, period_totals, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}tier_outcomes as
 with tiers as (
@@ -9,19 +9,7 @@ with tiers as (
     where subgroup is null
     group by outcome, period, basis, tier
 ),
-months as (select outcome, period, {{ totals() }} from tiers group by outcome, period),
-wholes as (
-    select
-        outcome,
-        period,
-        records as all_records,
-        weight as all_weight,
-        cases as all_cases,
-        squares / weight as design,
-        {{ too_few_reason(settings) }} as too_few_reason,
-        {{ no_sensitivity_reason(settings) }} as reason
-    from months
-),
+period_totals as ({{ period_totals(span, settings) }}),
 judged as (
     select
         *,
@@ -32,7 +20,7 @@ judged as (
         prevalence * cases / nullif(all_cases, 0) as true_share,
         (1 - prevalence) * (weight - cases) / nullif(all_weight - all_cases, 0) as false_share
     from tiers
-    join wholes using (outcome, period)
+    join period_totals using (outcome, period)
     -- Never an empty side: DuckDB 2.0.1 then takes the counts for zero, and wraps their sums.
     left join (select outcome, max(prevalence) filter (in_service) as prevalence from models group by outcome) using (outcome)
 )

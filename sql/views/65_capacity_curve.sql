@@ -1,20 +1,9 @@
 -- Reads the tallies, and shows what testing everyone from a risk upward would have found.
-{% from "monitoring/macros.sql" import spans, bands, totals, no_sensitivity_reason, share, interval %}
+{% from "monitoring/macros.sql" import spans, bands, period_totals, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}capacity_curve as
 with bands as ({{ bands(span) }}),
-months as (
-    select outcome, period, {{ totals() }}
-    from {{ span.tallies }}
-    where subgroup is null
-    group by outcome, period
-),
-wholes as (
-    select
-        outcome, period, weight as all_weight, cases as all_cases, squares / weight as design,
-        {{ no_sensitivity_reason(settings) }} as reason
-    from months
-),
+period_totals as ({{ period_totals(span, settings) }}),
 from_the_top as (
     select
         outcome, period, basis,
@@ -30,7 +19,7 @@ from_the_top as (
 shares as (
     select *, {{ share("share_found", "cases", "all_cases", "design") }}, {{ share("ppv", "cases", "weight") }}
     from from_the_top
-    join wholes using (outcome, period)
+    join period_totals using (outcome, period)
 ),
 judged as (
     select

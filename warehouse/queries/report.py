@@ -9,21 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
+from riskward.types import figures
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import KINDS
-from riskward.types.figures import (
-    Balance,
-    Band,
-    Calibration,
-    CapacityStep,
-    Estimate,
-    FeatureDrift,
-    FeatureMonth,
-    Quality,
-    Subgroup,
-    TierMonth,
-    TierMove,
-)
 from riskward.types.report import (
     DataIssue,
     ModelCard,
@@ -83,7 +71,7 @@ def _outcome(database: Database, night: date, name: str, settings: Settings) -> 
     # Asking why is slow, and on most nights there is no one to ask about.
     all_scored = counts["scored"].total() == counts["site"]["records"]
     testing = read("testing", has_dates=bool(settings.records.date))
-    features = (list(rows) for _, rows in groupby(read("features"), lambda row: row["feature"]))
+    features = groupby(read("features"), lambda row: row["feature"])
     return OutcomeReport(
         name=name,
         positive=rule.positive,
@@ -97,32 +85,29 @@ def _outcome(database: Database, night: date, name: str, settings: Settings) -> 
         new_results=counts["site"]["new results"],
         totals=counts["totals"],
         quality=_quality(lambda view: read("recent", view=view)),
-        calibration=_build_all(Calibration, read("monthly", view="calibration")),
-        balance=_build_all(Balance, read("monthly", view="class_balance")),
-        tier_months=_build_all(TierMonth, read("tier_months")),
-        moves=_build_all(TierMove, read("moves")),
-        features=tuple(
-            _build(FeatureDrift, rows[-1], months=_build_all(FeatureMonth, rows))
-            for rows in features
-        ),
-        subgroups=_build_all(Subgroup, read("subgroups")),
+        calibration=_build_all(figures.Calibration, read("monthly", view="calibration")),
+        balance=_build_all(figures.Balance, read("monthly", view="class_balance")),
+        tier_months=_build_all(figures.TierMonth, read("tier_months")),
+        moves=_build_all(figures.TierMove, read("moves")),
+        features=tuple(_feature(list(months)) for _, months in features),
+        subgroups=_build_all(figures.Subgroup, read("subgroups")),
         testing=next((Testing(**row) for row in testing if row["untested"]), None),
     )
 
 
-def _quality(recent: Callable[[str], list[Row]]) -> Quality | None:
+def _quality(recent: Callable[[str], list[Row]]) -> figures.Quality | None:
     overall = [row for row in recent("calibration") if row["mean_risk"] is not None]
     if not overall:
         return None
     tiers = [row for row in recent("tier_outcomes") if row["results"]]
     steps = [row for row in recent("capacity_curve") if row["reason"] is None]
     return _build(
-        Quality,
+        figures.Quality,
         overall[0],
-        overall=_build(Calibration, overall[0]),
+        overall=_build(figures.Calibration, overall[0]),
         curve=tuple(_band(row, "observed_rate") for row in recent("calibration_curve")),
         tiers=tuple(_band(row, "ppv", row["tier"]) for row in reversed(tiers)),
-        capacity=_build_all(CapacityStep, steps),
+        capacity=_build_all(figures.CapacityStep, steps),
     )
 
 
@@ -137,8 +122,12 @@ def _model_card(row: Row, settings: Settings) -> ModelCard:
     )
 
 
-def _band(row: Row, rate: str, *tiers: Tier) -> Band:
-    return _build(Band, row, rate=_field(row, rate), tiers=tiers)
+def _feature(rows: list[Row]) -> figures.FeatureDrift:
+    return _build(figures.FeatureDrift, rows[-1], months=_build_all(figures.FeatureMonth, rows))
+
+
+def _band(row: Row, rate: str, *tiers: Tier) -> figures.Band:
+    return _build(figures.Band, row, rate=_field(row, rate), tiers=tiers)
 
 
 def _build(shape: type[Shape], row: Row, **given: Any) -> Shape:
@@ -156,4 +145,4 @@ def _field(row: Row, name: str) -> Any:
     if f"{name}_lower" not in row:
         return row[name]
     parts = row[name], row[f"{name}_lower"], row[f"{name}_upper"]
-    return None if None in parts else Estimate(*parts)
+    return None if None in parts else figures.Estimate(*parts)
