@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 
 from riskward.jobs.runtime.open_site import OpenSite
-from riskward.models.training.cautions import question_auc, question_missingness, question_sample_size
+from riskward.models.training.cautions import (
+    question_auc,
+    question_missingness,
+    question_sample_size,
+)
 from riskward.types.alert import Alert
 from riskward.warehouse.models.scorecards import read_training_size
 from riskward.warehouse.models.store import ServingModel
