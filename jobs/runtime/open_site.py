@@ -14,8 +14,7 @@ from riskward.paths import SiteFolder
 from riskward.reports.i18n.translator import Translator
 from riskward.warehouse.db import undo
 from riskward.warehouse.ingest.loading import follow_settings
-from riskward.warehouse.publishing.comments import comment_columns
-from riskward.warehouse.publishing.views import refresh_views
+from riskward.warehouse.publishing.views import comment_columns, refresh_views
 from riskward.warehouse.working import Warehouse
 
 

@@ -9,9 +9,6 @@ import numpy as np
 from riskward.models.data.sample import Floats, Indices
 from riskward.types.scorecard import Bounds
 
-BLOCK = 1024
-"""Rows taken at a time, so that they stay in the processor's cache."""
-
 
 @dataclass(frozen=True)
 class Curve:
@@ -142,8 +139,3 @@ class Additive:
             for column, term in self.terms.items()
         }
         return replace(self, terms=terms)
-
-
-def as_block(row: Floats, records: int) -> Floats:
-    """The row for each record of a block. NumPy takes twice as long to broadcast a short row."""
-    return np.tile(row, (min(records, BLOCK), 1))

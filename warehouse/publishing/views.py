@@ -1,5 +1,6 @@
 """The views, made afresh whenever the columns, the settings or the SQL have changed."""
 
+import tomllib
 from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
@@ -43,6 +44,18 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
             _check_eligibility(warehouse)
     database.run("site/set", name="views_digest", value=digest)
     return True
+
+
+def comment_columns(warehouse: Warehouse) -> None:
+    """Give the glossary's comment to each column that has none. Call it outside a transaction."""
+    glossary = tomllib.loads((FOLDER / "glossary.toml").read_text(encoding="utf-8"))
+    comments = [
+        (table, column, glossary[column])
+        for table, column in warehouse.database.rows("site/uncommented")
+        if column in glossary
+    ]
+    if comments:
+        warehouse.database.run("site/comment", comments=comments)
 
 
 @cache
