@@ -15,10 +15,9 @@ def keep_alerts(
     site: OpenSite, night: date, outcome: str | None, check: str, alerts: Sequence[Alert]
 ) -> None:
     """Keep these alerts open and clear the check's others, for one outcome or (None) for all."""
-    kinds = kinds_raised_by(check) if isinstance(check, str) else check
-    for alert in alerts if isinstance(check, str) else ():
+    for alert in alerts:
         require_listed(alert, check)
     database = site.warehouse.database
-    known = read_episodes(database, outcome, kinds, since=night - RELAPSE)
+    known = read_episodes(database, outcome, kinds_raised_by(check), since=night - RELAPSE)
     for episode in follow(known, alerts, night):
         save_episode(database, episode, alert_message(episode.alert, site.settings.language))

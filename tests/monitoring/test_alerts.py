@@ -6,10 +6,13 @@ from datetime import date, timedelta
 import polars as pl
 import pytest
 
+from riskward.jobs.night import run_night
 from riskward.models.monitoring.alert_life import follow
 from riskward.models.monitoring.deliveries import watch_silence
 from riskward.models.monitoring.watch import one_for_all_outcomes
+from riskward.paths import SiteFolder
 from riskward.types.alert import Alert
+from tests.monitoring.conftest import make_month
 
 
 def test_a_quiet_month_raises_nothing(quiet):
@@ -149,15 +152,15 @@ def test_a_panel_that_goes_missing_stays_one_alert_whichever_test_leads():
     assert episodes_after((1, [urea]), (1, [urate])) == [("missingness", "action", "open")]
 
 
-def test_without_dates_each_run_is_judged_against_the_last_and_one_shift_is_one_alert(site, centre):
+def test_without_dates_each_run_is_judged_against_the_last_and_one_shift_is_one_alert(site):
     def undated(month, **change):
-        rows = centre.month(month, 2000, **change).drop("checkup_date", "true_risk")
+        rows = make_month(month, 2000, **change).drop("checkup_date", "true_risk")
         return rows.with_columns(other=pl.col("infected") * (pl.col("age") > 45))
 
     site.load(undated(0), "--outcome", "infected", "--outcome", "other", "--model", "logistic")
-    site("run")
+    run_night(SiteFolder(site.root), date.today(), reported=False)
     site.load(undated(1, analyser=0.6))
-    site("run")
+    run_night(SiteFolder(site.root), date.today(), reported=False)
     assert site.rows("select kind, subject from alerts") == [("feature_shift", "pgi")]
 
 

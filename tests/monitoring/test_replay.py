@@ -3,10 +3,11 @@
 import polars as pl
 
 from riskward import Site
+from tests.monitoring.conftest import make_month
 
 
-def test_a_replay_finds_a_past_shift_when_it_happened_and_leaves_the_site_alone(site, centre):
-    months = [centre.month(month, odds=1 if month < 0 else 3) for month in range(-3, 2)]
+def test_a_replay_finds_a_past_shift_when_it_happened_and_leaves_the_site_alone(site):
+    months = [make_month(month, 600, odds=1 if month < 0 else 3) for month in range(-3, 2)]
     site.load(pl.concat(months).drop("true_risk"), "--model", "logistic")
     before = site.contents()
     output = site("replay", "--start", "2025-06-01", "--every", 45, "--lag", 3)

@@ -29,9 +29,9 @@ def true_shares(centre, checkups, score="arg_min"):
     return dict(tiered.group_by("tier").agg(pl.col("true_risk").sum() / total).rows())
 
 
-def found(folder, history, night):
+def found(folder, history, night, *options):
     centre = Centre(folder / "site")
-    centre.init(history.drop("true_risk"))
+    centre.init(history.drop("true_risk"), *options)
     centre("run", "--as-of", night)
     return centre
 
@@ -102,7 +102,7 @@ def test_without_dates_the_untested_count_too(tmp_path):
 
 def test_the_pending_count_only_once_they_have_gone_untested(tmp_path):
     month = chosen([-1], strictness=1)
-    centre = found(tmp_path, month, first_of(0))
+    centre = found(tmp_path, month, first_of(0), "--model", "logistic")
     assert centre.rows("select tested_share, untested_differ from models") == [(1, {})]
     assert "Who was tested" not in (centre.root / "reports" / "latest.html").read_text("utf-8")
     for _ in range(2):
