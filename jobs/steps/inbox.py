@@ -12,16 +12,9 @@ from typing import NamedTuple
 
 # What browsers and copy tools call a file that is not finished.
 UNFINISHED_ENDINGS = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp")
-NOT_DATA = (
-    "thumbs.db",
-    "desktop.ini",
-    "__macosx",
-    "@eadir",
-    "#recycle",
-    "#snapshot",
-    "$recycle.bin",
-    "lost+found",
-)
+# What desktops and file servers leave in a shared folder.
+NOT_DATA = ("thumbs.db", "desktop.ini", "__macosx", "@eadir")
+SYSTEM_FOLDERS = ("#recycle", "#snapshot", "$recycle.bin", "lost+found")
 # How long a file must have stayed as it is. A writer that is another user, or on another machine,
 # cannot be seen to have the file open, and so is given longer to go on.
 QUIET_SECONDS, UNSEEN_QUIET_SECONDS = 1.0, 30.0
@@ -100,7 +93,9 @@ def _in_number_order(name: str) -> str:
 
 def _is_data(path: Path) -> bool:
     name = path.name.lower()
-    return not (name.startswith((".", "~$")) or name.endswith("~") or name in NOT_DATA)
+    return not (
+        name.startswith((".", "~$")) or name.endswith("~") or name in NOT_DATA + SYSTEM_FOLDERS
+    )
 
 
 def _is_finished(inbox: Path, path: Path, status: os.stat_result) -> bool:

@@ -7,7 +7,6 @@ with dated as (
     from distinct_cells
     where reading = 'date'
 ),
-
 in_its_century as (
     select
         *,
@@ -18,14 +17,12 @@ in_its_century as (
         end as day
     from dated
 ),
-
 judged as (
     select
         *,
         case when not means_missing and year(day) between 1901 and year($received_on) + 20 then day end as likely
     from in_its_century
 )
-
 select
     position,
     cell,

@@ -16,9 +16,7 @@ with respelled as (
     from distinct_cells
     where reading = 'category'
 ),
-
 folded as materialized (select *, folded_level(tidy(typed)) as folded from respelled),
-
 -- Counting people is slow, and matters only for a level that the settings do not list.
 sharing as (
     {% if file.person %}
@@ -30,7 +28,6 @@ sharing as (
     select position, cell, times as people from folded
     {% endif %}
 )
-
 select
     folded.*,
     coalesce(is_usual, false) or list_contains([folded_level(tidy(each)) for each in levels], folded.folded) as is_usual,

@@ -7,15 +7,12 @@ with respelled as (
     select * replace (coalesce(respellings[folded_level(text)], regexp_replace(text, '([a-zA-Z性]) ?[*!]+$', '\1')) as text)
     from distinct_cells where reading = 'outcome'
 ),
-
 split as materialized (
     select *, parts.* from (select *, number_parts(text) as parts from respelled)
 ),
-
 as_typed as materialized (
     select *, to_number(digits, decimal_marks) as typed, trim(remark, '[]() ') as typed_unit from split
 ),
-
 numbered as materialized (
     select
         * replace (means_missing or coalesce(list_contains(missing_codes, typed), false) as means_missing),
@@ -29,7 +26,6 @@ numbered as materialized (
             and not is_accepted as has_other_unit
     from as_typed
 ),
-
 ranged as (
     select
         *,
@@ -45,7 +41,6 @@ ranged as (
         end as highest
     from numbered
 ),
-
 judged as materialized (
     select
         ranged.position, cell, text, name, number, in_unit, flag, remark, typed_unit, has_other_unit,
@@ -65,7 +60,6 @@ judged as materialized (
         )
     group by all
 ),
-
 described as (
     select
         *,
@@ -74,7 +68,6 @@ described as (
         list_contains($undecided, lower(text)) as is_undecided
     from judged
 )
-
 select
     position,
     cell,

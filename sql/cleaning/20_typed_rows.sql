@@ -43,9 +43,7 @@
     {% endif %}
 {% endmacro %}
 
-{% macro day(column) %}
-    {{ "v%d" % column.position if column else "null::date" }}
-{% endmacro %}
+{% macro day(column) %}{{ "v%d" % column.position if column else "null::date" }}{% endmacro %}
 
 create or replace temp table staged as
 with cast_cells as (
@@ -138,11 +136,8 @@ select
     person_id,
     {{ day(file.date) }} as checkup_date,
     {{ day(file.result_date) }} as result_date,
-    {% for column in file.stored %}
-    v{{ column.position }},
-    {% endfor %}
-    {% for column in file.outcomes %}
-    {{ column.cell }},
+    {% for column in file.stored + file.outcomes %}
+    {{ column.cell if column.reading == "outcome" else "v%d" % column.position }},
     {% endfor %}
     {% for column in file.on_worklist %}
     nullif(trim({{ column.cell }}), '') is not null as has{{ column.position }},

@@ -69,9 +69,7 @@ units as (
 {% endif %}
 judged as (
     select
-        file_row,
-        file_rows,
-        record_id,
+        file_row, file_rows, record_id, staged.person_id, staged.checkup_date,
         case
             when flaw in ('forgotten', 'broken_row') then flaw
             when flaw in ('note_row', 'not_a_record') then 'not_a_record'
@@ -100,9 +98,7 @@ judged as (
             when known.version_id is null and coalesce({{ file.outcomes | map(attribute="cell") | join(", ") }}, '') = ''
                 then 'no_checkup'
             {% endif %}
-        end as problem,
-        staged.person_id,
-        staged.checkup_date
+        end as problem
     from staged
     left join established using (record_id)
     {{ "left join known using (record_id)" if not file.has_checkups }}

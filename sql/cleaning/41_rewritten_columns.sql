@@ -16,7 +16,6 @@ with old_and_new as materialized (
     -- A held record is waiting for other values.
     anti join store.holds using (record_id)
 ),
-
 -- Most of a feature's values change, and the new have nothing to do with the old, as when one
 -- column was sorted apart from its rows.
 unrelated as (
@@ -26,7 +25,6 @@ unrelated as (
     group by position
     having count(*) filter (was <> now) >= greatest($min_rewritten, count(*) / 4) and abs(corr(was, now) filter (was <> now)) < 0.3
 ),
-
 results as materialized (
     select 0 as position, '' as outcome, 0 as file_row, '' as record_id, 0 as was, 0 as now, false as was_untested where false
     {% for column in file.outcomes %}
@@ -40,14 +38,12 @@ results as materialized (
     left join store.results as old on old.outcome = labels.outcome and old.record_id = staged.record_id
     {% endfor %}
 ),
-
 classes as (
     select outcome, label as was, count(*) as stored, count(*) / sum(count(*)) over (partition by outcome) as share
     from store.results
     where label is not null
     group by outcome, label
 ),
-
 -- A fifth of the site's positives, or of its negatives, are overturned at once.
 overturned as (
     select position
@@ -57,7 +53,6 @@ overturned as (
     group by position, was, stored
     having count(*) >= greatest($min_rewritten, stored / 5)
 ),
-
 -- An export writes 0 for everybody who was never tested. Among so many, there would have been cases.
 filled_in as (
     select position
@@ -67,7 +62,6 @@ filled_in as (
     group by position, share
     having max(now) = 0 and count(*) * share >= 10
 )
-
 select file_row, record_id, position from old_and_new semi join unrelated using (position) where was <> now
 union
 select file_row, record_id, position from results semi join overturned using (position) where was <> now

@@ -5,7 +5,6 @@ insert into store.late_values
 with tonight as (
     select coalesce(run_id, 2147483647) as run_id from store.loads where load_id = $load_id
 ),
-
 earlier_results as (
     select outcome, record_id
     from store.results
@@ -13,7 +12,6 @@ earlier_results as (
     join store.loads on loads.load_id = coalesce(earlier_load_id, results.load_id)
     where label is not null and run_id < (from tonight) and (select min(run_id) from models) < (from tonight)
 ),
-
 filled as (
     select outcome, unnest([
         {% for column in file.features %}
@@ -27,5 +25,4 @@ filled as (
     -- A held record is waiting for its values.
     anti join store.holds using (record_id)
 )
-
 select outcome, column_name, $load_id, count(*) from filled where column_name is not null group by all

@@ -1,4 +1,4 @@
--- Reads `sampled` and `labels`. Makes `sampled_values`: the numbers and measured results of a few
+-- Reads `entries` and `labels`. Makes `sampled_values`: the numbers and measured results of a few
 -- thousand rows. Returns each column's quantiles there and in the recent records, which guards.py
 -- compares to find a changed unit.
 {% from "cleaning/macros/clauses.sql" import numbers_of %}
@@ -12,7 +12,8 @@
 create or replace temp table sampled_values as
 select * from (
     select unnest({{ features | map(attribute="position") | list }}::integer[]) as position, {{ numbers_of(features) }} as value
-    from sampled
+    from entries
+    where file_row % $sample_step = 0
     {% for column in outcomes %}
     union all
     select position, number
@@ -36,7 +37,6 @@ with recent as (
         limit {{ rows }}
     )
 ),
-
 recent_values as (
     select unnest({{ features | map(attribute="position") | list }}::integer[]) as position, {{ numbers_of(features) }} as value
     from recent
@@ -50,10 +50,8 @@ recent_values as (
     )
     {% endfor %}
 ),
-
 earlier as ({{ quantiles("recent_values") }}),
 arriving as ({{ quantiles("sampled_values") }})
-
 select position, earlier.n, earlier.quantiles, arriving.n, arriving.quantiles
 from earlier
 join arriving using (position)

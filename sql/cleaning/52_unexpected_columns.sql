@@ -11,11 +11,9 @@ with unreadable as (
     where problem in ('not_a_number', 'unsaved_formula')
     group by position
 ),
-
 readable as (
     select position, count(*) * $sample_step as cells from sampled_values group by position
 )
-
 select position, 'unreadable'
 from unreadable
 left join readable using (position)
@@ -28,7 +26,6 @@ with coded as (
     join file_columns using (position)
     where is_guarded and reading = 'number' and len(levels) = 2
 )
-
 select position, 'unknown_levels'
 from coded
 group by position

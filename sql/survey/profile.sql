@@ -3,19 +3,16 @@
 with tidied as materialized (
     select position, tidy(cell) as text, times from sample
 ),
-
 filled as materialized (
     select *, number_parts(text) as parts
     from tidied
     where not is_blank(text) and not is_missing_word(text) and text <> unsaved_formula()
 ),
-
 dated as materialized (
     -- No date is short and numeric, and reading dates is the slow part.
     select *, parts.*, case when parts.digits = '' or length(parts.digits) >= 8 then dashed(text) end as day
     from filled
 ),
-
 classified as materialized (
     select
         *,
@@ -28,13 +25,11 @@ classified as materialized (
         end as date
     from dated
 )
-
 select
     position,
     coalesce(sum(times) filter (text <> '-'), 0)::bigint as cells,
     count(distinct lower(text)) as spellings,
     coalesce(sum(times) filter (is_number), 0)::bigint as numbers,
-    coalesce(sum(times) filter (is_measured), 0)::bigint as measured,
     count(*) filter (is_measured) as measured_spellings,
     coalesce(sum(times) filter (digits <> '' and (is_unit(remark) or regexp_full_match(remark, '(?i)[kmµ]?[glm]|cm|mmhg|fl|pg|岁|[h↑↓]'))), 0)::bigint as with_units,
     mode(trim(remark, '[]() ') order by remark) filter (is_unit(remark)) as unit,

@@ -6,14 +6,10 @@ import io
 import random
 from datetime import date, timedelta
 
-import polars as pl
 import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from riskward.warehouse.cleaning.rules import define_macros
-from riskward.warehouse.columns import type_inference
-from riskward.warehouse.db.database import Database
 from riskward.warehouse.readers.delimited import is_regular, read_head, read_irregular, read_regular
 from riskward.warehouse.readers.text import Text
 
@@ -113,30 +109,3 @@ def test_a_short_row_and_a_long_one_do_not_cancel_out(tmp_path):
     for cells, is_whole in [((300, 300), True), ((299, 301), False), ((300, 44), False)]:
         text.path.write_text("\n".join(",".join("x" * width) for width in (300, *cells)))
         assert is_regular(text, read_head(text, {"x"})) == is_whole
-
-
-def test_the_short_cut_for_measurements_agrees_with_the_full_survey(monkeypatch):
-    draw = random.Random(0)
-    spellings = [
-        lambda n: str(n),
-        lambda n: f"{n}.0",
-        lambda n: f"{draw.gauss(0, 50):.2f}",
-        lambda n: str(draw.randrange(3)),
-        lambda n: str(46000 + n),
-        lambda n: str(20260101 + n % 28),
-        lambda n: str(13800130000 + n),
-        lambda n: draw.choice(["-", "+", "++", "NA", "?", "high", "120/80", "<5"]),
-    ]
-    names, columns = {}, {}
-    for position in range(200):
-        usual, other, share = *draw.sample(spellings, 2), draw.choice([0, 0.1, 0.45])
-        names[position] = draw.choice(["x", "x", "x", "lab id", "date", "phone", "urine protein"])
-        columns[f"c{position}"] = [
-            (other if draw.random() < share else usual)(n) for n in range(40)
-        ]
-    cells = pl.LazyFrame(columns)
-    with Database.open(None) as database:
-        define_macros(database)
-        fast = list(type_inference.TypeInference(database, cells, names).columns(None))
-        monkeypatch.setattr(type_inference, "_is_plainly_measured", lambda *_: False)
-        assert list(type_inference.TypeInference(database, cells, names).columns(None)) == fast

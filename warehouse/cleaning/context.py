@@ -30,6 +30,8 @@ class Load:
     """The guards that are lifted for it. A column's is `column:` and its name."""
     is_under_contract: bool = True
     """False for a load of a site's earlier format, which only that format's guards apply to."""
+    versions: str = "store.versions"
+    """The table that it is merged into."""
 
     def lifts(self, column: str) -> bool:
         """Return whether the values of this column count as they are."""
@@ -48,18 +50,13 @@ class SiteSoFar(NamedTuple):
 
 
 class LoadContext:
-    """One load, ready for the stages. A new context replaces the view `cells` with its own.
+    """One load, ready for the stages. A new context replaces the view `cells` with its own."""
 
-    The load is merged into the table `versions`.
-    """
-
-    def __init__(
-        self, database: Database, layout: Layout, load: Load, table: WideTable, versions: str
-    ) -> None:
+    def __init__(self, database: Database, layout: Layout, load: Load, table: WideTable) -> None:
         self.database, self.load, self.file = database, load, File(layout, table, load.load_id)
         # The step is odd, so that rows which alternate between two sources are both sampled.
         step = 1 + 2 * (load.landed.rows // (2 * SAMPLE_ROWS))
-        self.values = {**vars(load), "file": self.file, "versions": versions, "sample_step": step}
+        self.values = {**vars(load), "file": self.file, "sample_step": step}
         self.run(
             "01_cells",
             path=None if table.is_widened else without_wildcards(load.landed.path),

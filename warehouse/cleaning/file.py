@@ -201,9 +201,8 @@ class File:
             for rule in rules
         ]
         schema = {"position": pl.Int32, "label": pl.Int8, "word": pl.String}
-        return pl.DataFrame(
-            rows, schema={**schema, "lowest": pl.Float64, "highest": pl.Float64}, orient="row"
-        )
+        ends = {"lowest": pl.Float64, "highest": pl.Float64}
+        return pl.DataFrame(rows, schema=schema | ends, orient="row")
 
 
 def _applies(conversion: Conversion, load_id: int) -> bool:

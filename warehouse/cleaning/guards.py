@@ -125,14 +125,10 @@ def _compare(context: LoadContext, site: SiteSoFar, usual_table: str) -> Compari
     outcomes = [c for c in file.outcomes if file.layout.rule_of(c.field.name).is_measured]
     outcomes = outcomes if load.is_under_contract else []
     columns = {column.position: column for column in features + outcomes}
-    profile = context.run(
-        "50_quantiles",
-        features=features if site.records else [],
-        outcomes=outcomes if site.records else [],
-        usual=usual_table,
-        has_holds=bool(site.held_columns),
-        rows=SAMPLE_ROWS,
-    )
+    if not site.records:
+        features = outcomes = []
+    values = {"usual": usual_table, "has_holds": bool(site.held_columns), "rows": SAMPLE_ROWS}
+    profile = context.run("50_quantiles", features=features, outcomes=outcomes, **values)
     return {
         columns[position]: (Quantiles(n_usual, *usual), Quantiles(n, *arriving))
         for position, n_usual, usual, n, arriving in sorted(profile)
@@ -176,9 +172,8 @@ def _rescaled(compared: Comparisons) -> Iterator[Hold]:
         is_apart = now.n >= MIN_FOR_QUARTILES and now.lower < now.upper and now.is_apart_from(usual)
         # Positives come back first, so a file of results may well have none but high values.
         is_apart &= column.reading != "outcome"
-        if (is_unheard_of and factor >= usual.least_factor) or (
-            is_apart and factor >= PLAIN_FACTOR
-        ):
+        is_plain = is_apart and factor >= PLAIN_FACTOR
+        if is_plain or (is_unheard_of and factor >= usual.least_factor):
             yield Hold(column, "rescaled", None, ratio)
 
 

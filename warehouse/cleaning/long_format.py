@@ -82,11 +82,8 @@ def widen(landed: Landed, layout: Layout) -> WideTable:
         others.remove(specimen)
     rows, specimens = _name_tests(rows, layout)
     rows, rare = _without_rare_tests(rows, keys, layout)
-    tests = dict(
-        rows.drop_nulls("test")
-        .unique("test", keep="first", maintain_order=True)["test", "name"]
-        .rows()
-    )
+    firsts = rows.drop_nulls("test").unique("test", keep="first", maintain_order=True)
+    tests = dict(firsts["test", "name"].rows())
     check_width(len(tests))
     # A test that a record has twice makes a second row, which is then a repeated id like any other.
     rows = rows.with_columns(again=pl.int_range(pl.len()).over(*keys, "test"))
@@ -164,9 +161,7 @@ def _check_names_are_tests(rows: pl.DataFrame, keys: list[str], tests: dict[str,
     """Refuse a name that covers two tests, such as serum and urine creatinine."""
     named = rows.drop_nulls("test")
     values = named.group_by(*keys, "test").agg(twice=pl.col("value").drop_nulls().n_unique() > 1)
-    shares = values.group_by("test").agg(
-        share=pl.col("twice").mean(), records=pl.col("twice").sum()
-    )
+    shares = values.group_by("test").agg(share=pl.mean("twice"), records=pl.sum("twice"))
     is_two = (pl.col("share") > 0.5) & (pl.col("records") >= MIN_CLASHES)
     for test in shares.filter(is_two)["test"].sort():
         raise InputError(

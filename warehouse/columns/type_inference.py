@@ -23,7 +23,7 @@ from riskward.warehouse.columns.shared_levels import Level, count_levels
 from riskward.warehouse.columns.two_units import find_gap
 from riskward.warehouse.db.database import Database
 
-PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,4})(\.[0-9]+)?$"
+WORDS = r"^\D+$"
 MIN_CELLS = 30
 """With fewer, a column's having only two values may be chance."""
 SHARED_CELLS = 0.9
@@ -36,9 +36,8 @@ class ColumnProfile(NamedTuple):
     cells: int
     spellings: int
     numbers: int
-    measured: int
-    """Numbers, alone or with a flag, a unit or a laboratory's remark."""
     measured_spellings: int
+    """Those that are a number, alone or with a flag, a unit or a laboratory's remark."""
     with_units: int
     unit: str | None
     ids: int
@@ -68,18 +67,13 @@ class TypeInference:
         self.database, self.cells, self.names = database, cells, names
         samples = sample_cells(cells, list(names))
         self.numbers = {position: _numbers_in(sample) for position, sample in samples.items()}
-        plain = {p for p, name in names.items() if _is_plainly_measured(name, samples[p])}
-        self.profiles = _profile(database, {p: samples[p] for p in names.keys() - plain})
-        self.kinds = {
-            p: ("number", None)
-            if p in plain
-            else _kind(name, self.profiles.get(p), self.numbers[p])
-            for p, name in names.items()
-        }
+        self.profiles = _profile(database, samples)
+        self.kinds = {p: _kind(names[p], self.profiles.get(p), self.numbers[p]) for p in names}
         self.worded = [
             position
             for position, (kind, _) in self.kinds.items()
-            if kind == "category" or (kind == "number" and _has_words(samples[position]))
+            if kind == "category"
+            or (kind == "number" and samples[position].str.contains(WORDS).any())
         ]
 
     def columns(self, person: int | None) -> Iterator[InferredColumn]:
@@ -103,28 +97,6 @@ class TypeInference:
 def _numbers_in(sample: pl.Series) -> Floats:
     numbers = sample.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
     return numbers.filter(numbers.is_finite()).to_numpy()
-
-
-def _has_words(sample: pl.Series) -> bool:
-    return bool(sample.str.contains(r"^\D+$").any())
-
-
-def _is_plainly_measured(name: str, sample: pl.Series) -> bool:
-    """Return whether it is just short numbers, as most columns are, and needs no profile in SQL."""
-    few = subsample(sample)
-    plain = few.filter(few.str.contains(PLAIN_NUMBER))
-    may_count_rows = plain.n_unique() == len(plain) and not plain.str.contains(r"\.\d*[1-9]").any()
-    if len(plain) < len(few) and (
-        plain.n_unique() <= FEW_SPELLINGS or few.str.contains(r"^\d{5}").any()
-    ):
-        return False
-    is_named = (
-        headers.is_private_header(name)
-        or headers.is_id_header(name)
-        or headers.is_date_header(name)
-        or headers.is_birth_header(name)
-    )
-    return len(plain) > len(few) / 2 and not (may_count_rows or is_named)
 
 
 def _profile(database: Database, samples: Mapping[int, pl.Series]) -> dict[int, ColumnProfile]:

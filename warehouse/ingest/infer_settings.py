@@ -64,8 +64,7 @@ def propose(
         return Layout(check_settings(table, "The options"))
 
     long = next(filter(None, (long_columns(file, warehouse.layout) for file in files)), {})
-    found_encodings = [file.encoding for file in files if file.encoding]
-    encodings = {"encodings": encodings_to_save(found_encodings)}
+    encodings = {"encodings": encodings_to_save([f.encoding for f in files if f.encoding])}
     layout = adopt(input=encodings | table.get("input", {}) | long)
     as_they_are = [WideTable(file.headers, file.cells) for file in files]
     survey = Survey(warehouse.database, layout, as_they_are)
@@ -85,9 +84,7 @@ def propose(
     names = [column.name for column in found]
     specs = [Spec.parse(spec, names) for spec in options.outcomes]
     answers = {column_named(spec.column, names): _answers(spec, wide_tables) for spec in specs}
-    outcomes = {
-        name: spec.outcome(answers[name]) for name, spec in zip(answers, specs, strict=False)
-    }
+    outcomes = {n: spec.outcome(answers[n]) for n, spec in zip(answers, specs, strict=False)}
     if len(outcomes) < len(specs):
         raise SettingsError("Two --outcome options name one column. A column is one outcome.")
     columns = _columns(found, {*table["records"].values(), *outcomes}, options)
@@ -100,9 +97,7 @@ def propose(
     for landed, wide in zip(files, wide_tables, strict=True):
         with naming(landed.file):
             trial = Load(0, landed, date.today(), date.today())
-            context = LoadContext(
-                warehouse.database, warehouse.layout, trial, wide, "store.versions"
-            )
+            context = LoadContext(warehouse.database, warehouse.layout, trial, wide)
             settle_dates_and_decimals(context)
         for read in context.file.columns:
             if order := read.date_order:
@@ -124,20 +119,16 @@ def _answers(spec: Spec, wide_tables: Sequence[WideTable]) -> Counter[str]:
     for wide in wide_tables:
         if (position := position_of(wide.headers, spec.column)) is not None:
             cells = wide.whole_rows.select(cell=pl.col(f"c{position}").str.strip_chars())
-            counted = (
-                cells.drop_nulls().group_by("cell").len().top_k(VALUES_READ, by=["len", "cell"])
-            )
-            counts.update(dict(counted.collect().rows()))
+            counted = cells.drop_nulls().group_by("cell").len()
+            counts.update(dict(counted.top_k(VALUES_READ, by=["len", "cell"]).collect().rows()))
     if counts.total() < SMALL_TABLE:
         return counts
     named = {*POSITIVE, *NEGATIVE, *map(fold, spec.rule.lstrip("=").split("|"))}
-    return Counter(
-        {
-            cell: times
-            for cell, times in counts.items()
-            if times >= MIN_SHARING or fold(cell) in named or re.fullmatch(r"[\d.+-]{,6}", cell)
-        }
-    )
+    rare = [cell for cell, times in counts.items() if times < MIN_SHARING]
+    for cell in rare:
+        if fold(cell) not in named and not re.fullmatch(r"[\d.+-]{,6}", cell):
+            del counts[cell]
+    return counts
 
 
 def _outcome_column(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 import duckdb
@@ -67,8 +68,7 @@ def load(
             _fit_storage(warehouse)
             if not must_start_over:
                 new = Load(load_id, landed, today, received_on, erase_blanks)
-                database, layout = warehouse.database, warehouse.layout
-                clean(LoadContext(database, layout, new, wide, "store.versions"), usual)
+                clean(LoadContext(warehouse.database, warehouse.layout, new, wide), usual)
         if must_start_over:
             _clean_again(warehouse)
     return int(load_id)
@@ -129,12 +129,9 @@ def _forget_columns_of_void_loads(warehouse: Warehouse, in_files: set[str]) -> N
 def _fit_storage(warehouse: Warehouse) -> None:
     """Give each published column its place, and take any other's away, history included."""
     layout, present = warehouse.layout, warehouse.stored_columns()
-    public = {name for name, field in layout.by_name.items() if field.kind != "private"}
+    private = {name for name, field in layout.by_name.items() if field.kind == "private"}
     dropped = [
-        name
-        for name in present
-        for kind, _, column in [name.partition(":")]
-        if kind == "private" or (fold(column) in layout.by_name and fold(column) not in public)
+        n for n in present if n.startswith("private:") or fold(n.partition(":")[2]) in private
     ]
     stored = set(map(str.lower, present))
     added = [field for field in layout.stored if field.stored.lower() not in stored]
@@ -164,20 +161,17 @@ def _clean_again(warehouse: Warehouse) -> None:
     for each in standing_loads(warehouse):
         with naming(each.landed.file):
             table = widen(each.landed, layout)
-            clean(LoadContext(database, layout, each, table, "rebuilt"), "rebuilt")
+            clean(
+                LoadContext(database, layout, replace(each, versions="rebuilt"), table), "rebuilt"
+            )
     unused = [f for f in layout.stored if f.role != "feature" and f.name not in (used or ())]
     database.run("loads/adopt_rebuilt", fields=layout.stored, unused=unused, base=base)
 
 
 def standing_loads(warehouse: Warehouse) -> Sequence[Load]:
     """Return the loads that the records are made of, oldest first."""
-    return [
-        Load(
-            load_id,
-            Landed(file, digest, warehouse.cells / f"{digest}.parquet", headers, rows, None, mark),
-            *choices,
-        )
-        for load_id, *choices, file, digest, headers, rows, mark in warehouse.database.rows(
-            "loads/standing"
-        )
-    ]
+    loads, stored = [], warehouse.database.rows("loads/standing")
+    for load_id, *facts, file, digest, headers, rows, mark in stored:
+        path = warehouse.cells / f"{digest}.parquet"
+        loads.append(Load(load_id, Landed(file, digest, path, headers, rows, None, mark), *facts))
+    return loads

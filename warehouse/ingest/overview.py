@@ -35,20 +35,12 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
         for field in layout.fields
         if field.role in ("feature", "other")
     ]
-    outcomes = [
-        OutcomeOverview(
-            name,
-            rule.positive,
-            rule.negative,
-            positives,
-            negatives,
-            without,
-            (*own.missing, *own.levels),
-        )
-        for name in warehouse.outcomes
-        for rule, own in [(layout.rule_of(name), layout.by_name[fold(name)].rules)]
-        for positives, negatives, without in database.rows("survey/result_counts", outcome=name)
-    ]
+    outcomes = []
+    for name in warehouse.outcomes:
+        rule, own = layout.rule_of(name), layout.by_name[fold(name)].rules
+        [(positives, negatives, without)] = database.rows("survey/result_counts", outcome=name)
+        counts, no_results = (positives, negatives, without), (*own.missing, *own.levels)
+        outcomes.append(OutcomeOverview(name, rule.positive, rule.negative, *counts, no_results))
     keys = warehouse.settings.records.columns
     files = with_file_names(loads(database), warehouse.folder)
     return Overview(records, people, first, last, keys, columns, outcomes, files, encodings)

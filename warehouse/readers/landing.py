@@ -16,7 +16,6 @@ from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
 from riskward.warehouse.readers.cells import Landed as Landed
-from riskward.warehouse.readers.cells import save_cells as save_cells
 from riskward.warehouse.readers.sources import RecordSource, as_source
 from riskward.warehouse.readers.table import ReadOptions
 

@@ -79,11 +79,10 @@ def read_database(path: Path, options: ReadOptions) -> TextTable:
         path = shutil.copyfile(path, options.scratch / "database.text")
     try:
         with Database.open(path, read_only=True) as database:
-            tables = dict(database.rows("loads/foreign_tables"))
+            tables = {name: about for name, *about in database.rows("loads/foreign_tables")}
             name = choose_table(list(tables), options.sheet)
-            place = {"schema": tables[name], "table": name}
-            columns = database.rows("loads/foreign_columns", **place)
-            frame = database.frame("loads/foreign_rows", columns=columns, **place)
+            schema, columns = tables[name]
+            frame = database.frame("loads/foreign_rows", schema=schema, table=name, columns=columns)
     except duckdb.Error as error:
         raise InputError(
             "it is a DuckDB file that cannot be read. Close other connections to it, or copy it "

@@ -74,7 +74,6 @@ def _choose_sheet(
             f'There is no "{wanted}". Choose from: {", ".join(book.sheet_names)}.',
         )
     sheets = {name: _text(book, name) for name in named or book.sheet_names}
-
     heads = {name: cells.head(HEAD_ROWS + 1).rows()[:-1] for name, cells in sheets.items()}
 
     def likeness(name: str, names: Collection[str]) -> int:
