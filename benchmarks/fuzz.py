@@ -45,6 +45,7 @@ FRAME = pl.DataFrame(
 
 
 def write_old_workbook(path):
+    """Write the records as an .xls file."""
     book = xlwt.Workbook()
     sheet = book.add_sheet("Sheet1")
     for row, cells in enumerate([FRAME.columns, *FRAME.cast({"date": pl.String}).rows()]):
@@ -54,6 +55,7 @@ def write_old_workbook(path):
 
 
 def write_database(path):
+    """Write the records as a DuckDB file."""
     FRAME.write_parquet(rows := path.with_suffix(".rows"))
     with duckdb.connect(path, config={"default_block_size": 16384}) as database:
         database.execute("create table checkups as from read_parquet(?)", [str(rows)])
@@ -116,6 +118,7 @@ def mutants(originals, count):
 
 
 def read_each(folder, originals, count):
+    """Read each mutant, and count what became of them by format."""
     outcomes = {"infected": {"positive": ["1"], "negative": ["0"]}}
     settings = check_settings({"outcomes": outcomes, "resources": LIMITS}, "The benchmark")
     fates = {kind: Counter() for kind in originals}
@@ -136,6 +139,7 @@ def read_each(folder, originals, count):
 
 
 def run_nights(folder, originals, count):
+    """Drop mutants into a site's inbox, and check that its nights go on."""
     site = Site(folder / "site")
     site.init(FRAME, outcome="infected")
     limits = "".join(f"{name} = {value}\n" for name, value in LIMITS.items())
@@ -156,6 +160,7 @@ def run_nights(folder, originals, count):
 
 
 def main():
+    """Run the mutants, and print what became of them."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--through-nights", type=int, default=300)

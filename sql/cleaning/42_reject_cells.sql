@@ -1,4 +1,4 @@
--- Runs after each of the last two stages, on the table that it made. Each cell in that table
+-- Runs after stage 40 and after stage 41, on the table that it made. Each cell in that table
 -- becomes an issue and a blank, so that the stored value stands.
 {% for column in columns %}
 {% set p = column.position %}

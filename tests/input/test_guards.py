@@ -14,7 +14,7 @@ hgb = pl.col("hgb")
 @pytest.fixture(scope="module")
 def first_night(tmp_path_factory, checkups):
     site = Site(tmp_path_factory.mktemp("guards") / "site")
-    site.init(checkups(), outcome="infected")
+    site.init(checkups(), outcome="infected", model="logistic")
     site.run()
     return site.folder.root
 

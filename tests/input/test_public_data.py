@@ -20,13 +20,19 @@ FILES = {
     "clinical/einstein_covid.xlsx": ("SARS-Cov-2 exam result", 5644, 558, 5086, None),
 }
 LEAKS = {"clinical/Mesothelioma_data_set.xlsx": ["diagnosis method"]}
+# The methods of the first nights that are run. On 70,000 records the blend would add only time.
+NIGHTS = {
+    "nhanes/hpylori_1999.csv": (),
+    "tumour/tumour.xlsx": (),
+    "clinical/cardio_train.csv": ("--model", "logistic"),
+}
 COUNTS = "select count(*), sum(label), sum(1 - label) from results"
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_a_public_file_loads_whole(site, data, name):
+def test_a_public_file_loads_whole_and_is_scored(site, data, name):
     outcome, *counts, categories = FILES[name]
-    site.load(data / name, "--outcome", outcome)
+    site.load(data / name, "--outcome", outcome, *NIGHTS.get(name, ()))
     assert site.rows(COUNTS) == [tuple(counts)]
     assert site.rows("select rows_in_file, rows_loaded from loads") == [(counts[0], counts[0])]
     assert site.column("select subject from alerts") == LEAKS.get(name, [])
@@ -34,6 +40,9 @@ def test_a_public_file_loads_whole(site, data, name):
     if categories is not None:
         query = "select column_name from input_columns where role = 'feature' and kind <> 'number'"
         assert site.column(query) == categories.split()
+    if name in NIGHTS:
+        site("run")
+        assert site.value("select count(*) from current_risk") == counts[0]
 
 
 def test_the_raw_survey_tables_join(site, data):
@@ -44,18 +53,10 @@ def test_the_raw_survey_tables_join(site, data):
     assert site.rows("from unscored where reason like 'held%'") == []
 
 
-@pytest.mark.parametrize(
-    "name", ["nhanes/hpylori_1999.csv", "clinical/cardio_train.csv", "tumour/tumour.xlsx"]
-)
-def test_a_first_night_scores_every_record(site, data, name):
-    outcome, records, *_ = FILES[name]
-    site.load(data / name, "--outcome", outcome)
-    site("run")
-    assert site.value("select count(*) from current_risk") == records
-
-
 def test_an_unlabelled_file_in_the_inbox_is_scored(site, data):
-    site.load(data / "tianchi" / "d_train_20180102.csv", "--outcome", "血糖>=7")
+    site.load(
+        data / "tianchi" / "d_train_20180102.csv", "--outcome", "血糖>=7", "--model", "logistic"
+    )
     site("run")
     site.drop(data / "tianchi" / "d_test_B_20180128.csv")
     site("run")

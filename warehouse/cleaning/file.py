@@ -34,7 +34,7 @@ class FileColumn:
     position: int
     field: Field
     conversions: Sequence[Conversion]
-    """Those that apply to this load."""
+    """The changes of unit that apply to this load."""
     half_of: tuple[int, int] | None = None
     """For one number of a pair such as 120/80: the pair's position, and 1 or 2."""
     decimal_marks: str = "."

@@ -29,7 +29,7 @@ class WideTable(NamedTuple):
     units: Mapping[str, str] = {}
     """The commonest unit of each test, under its folded name."""
     specimens: Mapping[str, str] = {}
-    """The same for the specimen that has the test's plain name."""
+    """The specimen that each test's plain name stands for."""
     specimen_header: str | None = None
     rare_tests: Sequence[int] = ()
     """The rows of tests that too few records have for their names to be published."""

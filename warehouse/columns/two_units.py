@@ -19,7 +19,7 @@ class Gap(NamedTuple):
     below: float
     above: float
     ratio: float
-    """Of the upper group's median to the lower one's."""
+    """The upper group's median, divided by the lower one's."""
 
 
 def find_gap(values: Floats) -> Gap | None:

@@ -31,10 +31,10 @@ class Landed:
 
     file: str
     digest: str
-    """The same for the same content, read the same way."""
+    """It is the same whenever the same content is read in the same way."""
     path: Path
     headers: Sequence[str]
-    """For `c0`, `c1`... Empty for a column with neither a name nor a value."""
+    """The names of `c0`, `c1`... One is empty if its column has neither a name nor a value."""
     rows: int
     encoding: str | None = None
     separator: str | None = None
