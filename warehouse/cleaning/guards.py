@@ -12,8 +12,7 @@ import numpy as np
 import polars as pl
 
 from riskward.config.outcomes import span
-from riskward.warehouse.cleaning.context import SAMPLE_ROWS as SAMPLE_ROWS
-from riskward.warehouse.cleaning.context import LoadContext, SiteSoFar
+from riskward.warehouse.cleaning.context import SAMPLE_ROWS, LoadContext, SiteSoFar
 from riskward.warehouse.cleaning.file import FileColumn
 from riskward.warehouse.columns.missing_codes import CODE
 from riskward.warehouse.columns.two_units import find_gap

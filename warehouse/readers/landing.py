@@ -15,7 +15,7 @@ import polars as pl
 from riskward.config.settings import Settings
 from riskward.config.vocabulary import fold
 from riskward.errors import InputError
-from riskward.warehouse.readers.cells import Landed as Landed
+from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.sources import RecordSource, as_source
 from riskward.warehouse.readers.table import ReadOptions
 
