@@ -42,7 +42,8 @@ def timed_night(root: Path, day: date) -> Counter[str]:
         setattr(night, name, timed)
 
     time_step("monitor")
-    time_step("publish_and_report")
+    time_step("publish")
+    time_step("send_report")
     Site(root).run(day)
     return seconds
 
@@ -62,7 +63,7 @@ def ours(site: Site, earlier: pl.DataFrame, later: pl.DataFrame) -> float:
     body = message_from_bytes(eml, policy=policy.default).get_body(["html"]).get_content()
     print(
         f"riskward: {seconds.total():.2f} s (monitoring {seconds['monitor']:.2f}, "
-        f"publishing, page and mail {seconds['publish_and_report']:.2f}); "
+        f"publishing, page and mail {seconds['publish'] + seconds['send_report']:.2f}); "
         f"page {(site.folder.reports / 'latest.html').stat().st_size / 1000:,.0f} KB, "
         f"mail's HTML {len(body.encode()) / 1000:,.0f} KB"
     )

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from riskward.paths import SiteFolder
 from riskward.types.load import ColumnOptions, LoadSummary
 from riskward.warehouse.db.database import Database
+from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.db.migrations import latest_version, stored_version
-from riskward.warehouse.ingest.load_names import with_file_names
 from riskward.warehouse.models import history as model_history
 from riskward.warehouse.queries import published
 

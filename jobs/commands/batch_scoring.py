@@ -12,10 +12,10 @@ from riskward.paths import SiteFolder, replacing
 from riskward.reports.spreadsheet import write_frame
 from riskward.types.export import PortableModel, Scored
 from riskward.types.load import LoadSummary
+from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.export.files import load_like_site, score_loaded, score_typed, typed_files
 from riskward.warehouse.export.select import portable_model, select_in
 from riskward.warehouse.export.spark import score_on_spark
-from riskward.warehouse.ingest.load_names import with_file_names
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse

@@ -15,8 +15,8 @@ from riskward.paths import move
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import alert_for
 from riskward.types.load import InputProblem, LoadSummary
+from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.ingest import loading
-from riskward.warehouse.ingest.load_names import with_file_names
 from riskward.warehouse.ingest.overrides import accept_load, void_load
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.landing import Source

@@ -27,7 +27,7 @@ def models() -> None:
 @click.option("--all", "everything", is_flag=True, help="With every rejected challenger.")
 @with_site
 def list_models(site: Site, everything: bool) -> None:
-    """Each model, and why it was or was not put in service."""
+    """List each model, and why it was or was not put in service."""
     history = site.models()
     rejected = [model for model in history if model.status == "rejected"]
     hidden = set() if everything else {model.model_id for model in rejected[:-LATEST_REJECTED]}
@@ -44,7 +44,7 @@ def list_models(site: Site, everything: bool) -> None:
 @OUTCOME
 @with_site
 def show(site: Site, model_id: int | None, outcome: str | None) -> None:
-    """A model's quality, cuts, members and features. By default, the one in service."""
+    """Show a model's quality, cuts, members and features: by default, the one in service."""
     model = site.model(model_id, outcome=outcome)
     origin = model.method
     if model.base_model_id != model.model_id:

@@ -176,7 +176,7 @@ def test_a_failed_night_mails_its_cause_but_not_the_errors_text(clinic, monkeypa
         clinic("run")
     [mail] = mails(clinic)
     assert mail["Subject"].startswith("FAILED: There is no new list today")
-    assert "ValueError, in night." in words(mail)
+    assert "ValueError, in load)" in words(mail)
     assert not any(
         value in words(mail) + latest(clinic) for value in ("Private", "r00007", "131.5")
     )

@@ -1,10 +1,11 @@
 """The names of the loaded files, which stay outside the database: one may be a patient's."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from riskward.paths import PRIVATE_FILE, replacing
+from riskward.types.load import LoadSummary
 
 FILE_NAMES = "file-names.json"
 GONE = "(forgotten)"
@@ -37,3 +38,12 @@ class FileNames:
         """Write the names to the site's private folder."""
         with replacing(self._path, PRIVATE_FILE) as draft:
             draft.write_text(json.dumps(self.by_label))
+
+
+def with_file_names(loads: Iterable[LoadSummary], private: Path) -> list[LoadSummary]:
+    """Return the loads under their files' real names, if this user may read those."""
+    try:
+        names = FileNames(private).by_label
+    except PermissionError:
+        names = {}
+    return [load._replace(file=names.get(load.file, load.file)) for load in loads]

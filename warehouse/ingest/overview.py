@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from riskward.config.vocabulary import fold
 from riskward.types.overview import ColumnOverview, OutcomeOverview, Overview
-from riskward.warehouse.ingest.load_names import with_file_names
+from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.queries.published import loads
 from riskward.warehouse.working import Warehouse
 

@@ -61,9 +61,11 @@ class _Child:
             )
 
     def is_usable(self) -> bool:
+        """Return whether the child is alive and this process's own."""
         return self.process.poll() is None and self.zone == os.environ.get("TZ")
 
     def stop(self) -> None:
+        """Kill the child, and wait until it has gone."""
         with self.process, self.connection:
             self.process.kill()
 
