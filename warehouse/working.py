@@ -8,7 +8,7 @@ from typing import Any, Self
 import polars as pl
 
 from riskward.config.settings import Settings
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.paths import CELLS, PRIVATE_FOLDER, SPILL, WORKING
 from riskward.warehouse.cleaning.rules import define_macros
 from riskward.warehouse.columns import reasons
@@ -75,20 +75,22 @@ class Warehouse:
 
     def remember(self, found: Sequence[InferredColumn]) -> None:
         """Store what the files have shown of all the site's columns, in place of what was known."""
-        named, outcomes = self.settings.column_names, set(map(fold, self.outcomes))
+        named, outcomes = self.settings.column_names, set(map(normalise_name, self.outcomes))
         is_open = not self.database.value("site/has_models")
         columns = [
             column._replace(
                 # A test's result must not become an input when its outcome leaves the settings.
-                left_out=reasons.OUTCOME if fold(column.name) in outcomes else column.left_out,
-                accepted=(column.accepted or is_open) and fold(column.name) not in named,
+                left_out=reasons.OUTCOME
+                if normalise_name(column.name) in outcomes
+                else column.left_out,
+                accepted=(column.accepted or is_open) and normalise_name(column.name) not in named,
             )
             for column in found
         ]
         # This table is published, so it keeps no words from a column that is not.
         fields = Layout(self.settings, columns).by_name
         columns = [
-            each.without_words() if fields[fold(each.name)].kind == "private" else each
+            each.without_words() if fields[normalise_name(each.name)].kind == "private" else each
             for each in columns
         ]
         frame = pl.DataFrame(columns, schema=FOUND_COLUMNS, orient="row")

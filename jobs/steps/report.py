@@ -32,14 +32,14 @@ def report_again(folder: SiteFolder, *, send: bool) -> Path:
     if send and settings.email is None:
         raise SettingsError(f"No mail server is set. Fill in [email] in {folder.settings.name}.")
     with locked(folder, "`riskward report`"):
-        rendered = last_edition(folder, settings)
+        rendered = last_report(folder, settings)
         page = save_page(folder, rendered, keep_dated=True)
         if send and (problem := send_mail(folder, rendered, settings.email)):
             raise RiskwardError(f"{problem}\nThe mail waits in {folder.outbox}.")
     return page
 
 
-def last_edition(folder: SiteFolder, settings: Settings) -> RenderedReport:
+def last_report(folder: SiteFolder, settings: Settings) -> RenderedReport:
     """Render the report of the last night that was published."""
     with open_published(folder) as database:
         return render_report(database, folder, settings)

@@ -70,7 +70,7 @@ class Sample:
         return replace(self, values=self.values.T[columns].T, levels=self.levels[columns])
 
 
-def as_evidence(weights: Floats, labels: Flags) -> Floats:
+def effective_weights(weights: Floats, labels: Flags) -> Floats:
     """Scale the weights to count the records that were seen, and not those they stand for.
 
     Penalties and smoothing are measured in records. On this scale, the variance that a weighted
@@ -80,7 +80,7 @@ def as_evidence(weights: Floats, labels: Flags) -> Floats:
     return weights * float(surprise.sum() / (surprise @ weights))
 
 
-def in_order(values: Floats) -> Floats:
+def sorted_present(values: Floats) -> Floats:
     """Return the values that are not missing, sorted."""
     ordered = np.sort(values)
     return ordered[: ordered.searchsorted(np.nan)]

@@ -115,7 +115,7 @@ def _discrimination(
     if chart is None or chart.onset is None:
         return None
     since = judged.since(chart.onset)
-    slope = fit_line(since.logits, since.labels, Prior(slope_doubt=1))[0].slope
+    slope = fit_line(since.logits, since.labels, Prior(slope_sd=1))[0].slope
     explained = any(abs(group.onset - chart.onset) <= RECENT_DAYS for group in harmful)
     limit = SLOPE_FOR_ACTION if explained else SLOPE_FOR_WATCH
     if slope > limit or not 0 < since.labels.mean() < 1:

@@ -46,7 +46,7 @@ def estimate_untested(bands: pl.DataFrame, weights: pl.DataFrame | None = None) 
         )
         tested = (month["positives"] + month["negatives"]).to_numpy()
         inverse = inverse_chances(tested, month["untested"].to_numpy())
-        line, _ = _fit(month, Prior(offset_doubt=2, slope_doubt=0.5))
+        line, _ = _fit(month, Prior(offset_sd=2, slope_sd=0.5))
         rows += [
             (period, *each, *line) for each in zip(month["band"], inverse.tolist(), strict=True)
         ]
@@ -64,7 +64,7 @@ def _fit(bands: pl.DataFrame, prior: Prior) -> tuple[tuple[float, float], float]
     results = (bands["positives"] + bands["negatives"]).to_numpy()
     line, _ = fit_line(logits, bands["positives"].to_numpy() / results, prior, results)
     risks = expit(line(logits))
-    return line, float(results @ (risks * (1 - risks)) + prior.offset_doubt**-2) ** -0.5
+    return line, float(results @ (risks * (1 - risks)) + prior.offset_sd**-2) ** -0.5
 
 
 def _is_unfair(month: pl.DataFrame) -> bool:
@@ -73,6 +73,6 @@ def _is_unfair(month: pl.DataFrame) -> bool:
     if _results(rest) < MIN_BELOW_HIGH:
         return True
     ((level, _), error), ((of_high, _), error_of_high) = (
-        _fit(part, Prior(offset_doubt=2)) for part in (rest, high)
+        _fit(part, Prior(offset_sd=2)) for part in (rest, high)
     )
     return bool(level - of_high > max(MAX_SELECTION_BIAS, 3.5 * np.hypot(error, error_of_high)))

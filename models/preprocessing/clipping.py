@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models.data.sample import Floats, Sample, in_order
+from riskward.models.data.sample import Floats, Sample, sorted_present
 from riskward.types.scorecard import Bounds
 
 
@@ -14,7 +14,7 @@ def learn_bounds(sample: Sample, settings: ModelSettings) -> dict[int, Bounds]:
     bounds = {}
     quantiles = np.array([settings.clip_lower, settings.clip_upper])
     for column in np.flatnonzero(sample.levels == 0).tolist():
-        ordered = in_order(sample.values[:, column])
+        ordered = sorted_present(sample.values[:, column])
         if len(ordered) and np.count_nonzero(ordered[1:] != ordered[:-1]) >= settings.few_values:
             places = quantiles * (len(ordered) - 1)
             below, above = ordered[places.astype(int)], ordered[np.ceil(places).astype(int)]

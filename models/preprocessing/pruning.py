@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from riskward.config.settings import did_you_mean
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import SettingsError
 from riskward.models.data.sample import Floats, Sample
 from riskward.models.metrics.auc import univariate_aucs
@@ -25,8 +25,8 @@ def check_preferred(features: Sequence[str], prefer: Sequence[str]) -> None:
 
 def preferred_columns(names: Sequence[str], prefer: Sequence[str]) -> list[int]:
     """Return the positions of the preferred features that are present, in any letter case."""
-    folded = [fold(name) for name in names]
-    return [folded.index(fold(name)) for name in prefer if fold(name) in folded]
+    folded = [normalise_name(name) for name in names]
+    return [folded.index(normalise_name(name)) for name in prefer if normalise_name(name) in folded]
 
 
 def uncorrelated(sample: Sample, limit: float = 0.8, preferred: Sequence[int] = ()) -> list[int]:

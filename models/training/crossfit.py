@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 from riskward.config.model import ModelSettings
 from riskward.models.data.equal_rows import group_copies
 from riskward.models.data.folds import assign_folds, fewest_people, splits
-from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
+from riskward.models.data.sample import Floats, Indices, Sample, effective_weights
 from riskward.models.methods.base import M_co, Method
 from riskward.models.metrics.logistic import expit
 from riskward.models.preprocessing.clipping import clip, learn_bounds
@@ -93,7 +93,7 @@ def cross_fit(
 
     `bounds` serve the final fit only. `preferred` are the columns of the `prefer` setting.
     """
-    sample = replace(group_copies(sample), weights=as_evidence(sample.weights, sample.labels))
+    sample = replace(group_copies(sample), weights=effective_weights(sample.weights, sample.labels))
     count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
     folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
     parts = [part for part in splits(folds) if 0 < sample.labels[part[0]].mean() < 1]

@@ -22,15 +22,15 @@ class Prior(NamedTuple):
     """A normal prior on a recalibration. A standard deviation of 0 fixes its parameter."""
 
     offset: float = 0.0
-    offset_doubt: float = 1.0
-    slope_doubt: float = 0.0
+    offset_sd: float = 1.0
+    slope_sd: float = 0.0
 
 
 def fit_line(
     logits: Floats, labels: Floats, prior: Prior, weights: Floats | float = 1.0
 ) -> tuple[Recalibration, Floats]:
     """Return the likeliest recalibration, and the sandwich errors of its mean offset and slope."""
-    sds = np.array([prior.offset_doubt, prior.slope_doubt])
+    sds = np.array([prior.offset_sd, prior.slope_sd])
     if not len(logits):
         return Recalibration(prior.offset), sds
     centre, base = float(logits.mean()), logits + prior.offset

@@ -13,7 +13,7 @@ import polars as pl
 
 from riskward.models.data.encoding import is_category
 from riskward.models.data.folds import splits
-from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
+from riskward.models.data.sample import Floats, Indices, Sample, effective_weights
 from riskward.models.metrics.logistic import fit_logistic
 from riskward.models.scorecard.additive import Additive, Curve
 from riskward.types.scorecard import Bounds
@@ -88,7 +88,7 @@ def extend_trends(
         # Clipped values span about five standard deviations.
         scales[column] = (bounds[column].upper - bounds[column].lower) / 5 or 1
         design[:, place] = np.nan_to_num(values - term.centre) / scales[column]
-    weights = as_evidence(sample.weights, sample.labels)
+    weights = effective_weights(sample.weights, sample.labels)
     logits = np.zeros(len(sample))
     for train, test in splits(folds):
         logits[test] = design[test] @ _ridge(design[train], sample.labels[train], weights[train])

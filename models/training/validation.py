@@ -3,7 +3,7 @@
 import numpy as np
 
 from riskward.models.data.folds import splits
-from riskward.models.data.sample import Floats, Sample, as_evidence
+from riskward.models.data.sample import Floats, Sample, effective_weights
 from riskward.models.methods.base import Members
 from riskward.models.metrics.auc import delong
 from riskward.models.metrics.logistic import expit, log_losses
@@ -19,7 +19,7 @@ once with either as the test case; with weak features the two uses err together.
 
 def held_out_logits(crossed: CrossFit[Members], sample: Sample) -> Floats:
     """Return each record's logit, with even the calibration learned from the other folds."""
-    weights = as_evidence(sample.weights, sample.labels)
+    weights = effective_weights(sample.weights, sample.labels)
     logits = np.zeros(len(sample))
     for train, test in splits(crossed.folds):
         calibration = StackedCalibration.of(

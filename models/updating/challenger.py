@@ -88,7 +88,7 @@ def intercept_since(onset: int | None, trained: TrainedModel, results: Results) 
     """Fit an intercept to the records since the shift alone, as older ones would bias it."""
     since = results if onset is None else results.since(onset)
     logits = logit(trained.held_out_risks)[len(results) - len(since) :]
-    prior = Prior(offset_doubt=0.5)
+    prior = Prior(offset_sd=0.5)
     if len(since) and np.ptp(since.weights):
         return Recalibration(offset_for_everyone(logits, since, prior))
     return Recalibration() if onset is None else fit_line(logits, since.labels, prior)[0]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from riskward.models.data.sample import Floats, as_evidence
+from riskward.models.data.sample import Floats, effective_weights
 from riskward.models.metrics.logistic import expit, log_losses
 from riskward.models.training.recalibration import Prior, Recalibration, fit_line
 from riskward.models.updating.regime import Regime
@@ -78,8 +78,8 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
         moves = np.abs(correction.line(results.logits) - results.logits)
         return float(np.average(moves, weights=expit(results.logits)))
 
-    keep = Correction("keep", Prior(offset_doubt=0), results.logits)
-    best = level = trial("intercept", Prior(offset_doubt=0.5))
+    keep = Correction("keep", Prior(offset_sd=0), results.logits)
+    best = level = trial("intercept", Prior(offset_sd=0.5))
     smallest = MIN_CHANGE
     if (offset := regime.suspected_offset) is not None:
         # The features tell the lab's offset more exactly than months of results could.
@@ -87,7 +87,7 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
         if loss(suspected) < loss(level) + MARGIN_AFTER_SHIFT:
             best = suspected._replace(rough=False)
         smallest /= 2
-    slope = trial("slope", Prior(offset_doubt=0.5, slope_doubt=SLOPE_PRIOR_SD))
+    slope = trial("slope", Prior(offset_sd=0.5, slope_sd=SLOPE_PRIOR_SD))
     # A slope that only the high tier vouches for would swing the risks of all the others.
     gain = min(each(best) - each(slope) for each in (loss, loss_for_everyone))
     if slope.line.slope >= MIN_SLOPE and gain >= MARGIN_FOR_SLOPE:
@@ -107,7 +107,7 @@ def choose_correction(regime: Regime, model: Incumbent) -> Correction:
 def fit_correction(results: Results, prior: Prior) -> Recalibration:
     """Fit a line to the unweighted results, then set its level for everyone that they stand for."""
     line = fit_line(results.logits, results.labels, prior)[0]
-    if not (prior.offset_doubt and len(results) and np.ptp(results.weights)):
+    if not (prior.offset_sd and len(results) and np.ptp(results.weights)):
         return line
     return Recalibration(
         line.intercept + offset_for_everyone(line(results.logits), results, prior), line.slope
@@ -121,7 +121,7 @@ def offset_for_everyone(logits: Floats, results: Results, prior: Prior) -> float
     would hold for the high tier alone. But testing follows the results' own logits, so a line
     through those is fair to every tier.
     """
-    line = fit_line(results.logits, results.labels, prior._replace(slope_doubt=SLOPE_PRIOR_SD))[0]
+    line = fit_line(results.logits, results.labels, prior._replace(slope_sd=SLOPE_PRIOR_SD))[0]
     return fit_line(logits, expit(line(results.logits)), Prior(), results.weights)[0].intercept
 
 
@@ -161,7 +161,7 @@ def _ess_weights(results: Results) -> Floats:
     """Return the weights, scaled to add up to the effective sample size."""
     if not 0 < results.labels.sum() < len(results):
         return results.weights / float(results.weights.max())
-    return as_evidence(results.weights, results.labels == 1)
+    return effective_weights(results.weights, results.labels == 1)
 
 
 def _prequential(results: Results, prior: Prior) -> Floats:

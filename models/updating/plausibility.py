@@ -20,7 +20,7 @@ AUC_LEAP = 0.2
 def odds_ratio(before: Incumbent, after: Incumbent, features: pl.DataFrame) -> float:
     """Return the factor on one model's odds that gives these records the other's mean risk."""
     old, new = (predict(model, features)["logit"].to_numpy() for model in (before, after))
-    return float(np.exp(fit_line(old, expit(new), Prior(offset_doubt=100))[0].intercept))
+    return float(np.exp(fit_line(old, expit(new), Prior(offset_sd=100))[0].intercept))
 
 
 def is_leap(upper_before: float, lower_after: float) -> bool:

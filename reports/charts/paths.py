@@ -1,4 +1,4 @@
-"""A chart's marks as SVG path data. A site keeps a page a night, so every byte is spared."""
+"""A chart's marks as SVG path data."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ Point = tuple[float, ...]
 
 @dataclass(frozen=True)
 class Paths:
-    """A chart's marks in whole units of a box, with each step relative to the last."""
+    """A chart's marks in whole units of a box."""
 
     chart: Chart
     width: int
@@ -51,19 +51,8 @@ class Paths:
         )
 
     def _trace(self, strokes: Iterable[Sequence[Point]]) -> str:
-        steps, pen_x, pen_y, last = [], 0, 0, ""
-        for stroke in strokes:
-            for index, point in enumerate(stroke):
-                x = round(self.chart.x.place(point[0]) * self.width / 100)
-                y = round((100 - self.chart.y.place(point[1])) * self.height / 100)
-                right, down = x - pen_x, y - pen_y
-                if index == 0:
-                    command, numbers = "m", f"{right} {down}"
-                elif right and down:
-                    command, numbers = "l", f"{right} {down}"
-                else:
-                    command, numbers = ("v", f"{down}") if down else ("h", f"{right}")
-                # Numbers with no command continue a line.
-                steps.append((" " if command == "l" and last in "ml" else command) + numbers)
-                pen_x, pen_y, last = x, y, command
-        return "".join(steps).replace(" -", "-")
+        return "".join("M" + " ".join(map(self._place, stroke)) for stroke in strokes)
+
+    def _place(self, point: Point) -> str:
+        right, down = self.chart.x.place(point[0]), 100 - self.chart.y.place(point[1])
+        return f"{right * self.width / 100:.0f} {down * self.height / 100:.0f}"

@@ -66,18 +66,20 @@ def number(value: float) -> str:
 class Translator:
     """The catalogue in one language.
 
-    With `discreet`, it hides small counts and private text, so its words may leave the site.
+    With `suppress_small_counts`, it also hides private text, so its words may leave the site.
     """
 
-    def __init__(self, language: str, *, discreet: bool = False) -> None:
+    def __init__(self, language: str, *, suppress_small_counts: bool = False) -> None:
         self.language = language
-        self.discreet = discreet
+        self.suppress_small_counts = suppress_small_counts
 
     def __call__(self, key: str, /, **facts: Any) -> str:
         """Return an entry with these facts filled in."""
         parts = list(Formatter().parse(catalogue()[key][self.language]))
         counts = [facts[name] for _, name, spec, _ in parts if name and spec == "people"]
-        is_masked = self.discreet and gives_away(count for count in counts if count is not None)
+        is_masked = self.suppress_small_counts and gives_away(
+            count for count in counts if count is not None
+        )
         return "".join(
             text + (self._field(facts, name, spec or "", is_masked) if name else "")
             for text, name, spec, _ in parts
@@ -129,7 +131,7 @@ class Translator:
             case "list":  # A stored alert may have it as one text.
                 return self.listed([value] if isinstance(value, str) else value)
             case "private":
-                return self("people.private") if self.discreet else str(value)
+                return self("people.private") if self.suppress_small_counts else str(value)
             case _ if spec.startswith("@"):
                 return self(f"{spec[1:]}.{value}", **facts)
             case _ if "|" in spec:

@@ -41,7 +41,7 @@ class RenderedReport:
     @classmethod
     def of(cls, report: NightReport, language: str) -> "RenderedReport":
         """Lay out a night's report, after the privacy screen."""
-        say, report = Translator(language, discreet=True), screen(report)
+        say, report = Translator(language, suppress_small_counts=True), screen(report)
         sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
         return cls(say, report.site, report.night, verdict_on(report, say), sheets, report)
 
@@ -50,7 +50,7 @@ class RenderedReport:
         cls, error: BaseException | None, site: str, night: date, language: str, step: str = "night"
     ) -> "RenderedReport":
         """Lay out the FAILED report, for an error that stopped this step of the night."""
-        say = Translator(language, discreet=True)
+        say = Translator(language, suppress_small_counts=True)
         return cls(say, site, night, failure_verdict(error, step, say))
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 
 VISIT = r"(record|checkup|check up|visit|exam|sample|specimen|case|encounter|accession)"
 PERSON = r"(person|patient|subject|participant|member|client|customer)"
@@ -20,7 +20,7 @@ USUAL_HEADERS = (
 def _says(pattern: str, header: str) -> bool:
     """Match a header's words. `PatientID`, `patient_id` and `Patient ID` are all "patient id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
-    return re.fullmatch(pattern, re.sub(r"[\W_]+", " ", fold(spaced)).strip()) is not None
+    return re.fullmatch(pattern, re.sub(r"[\W_]+", " ", normalise_name(spaced)).strip()) is not None
 
 
 def is_record_header(header: str) -> bool:

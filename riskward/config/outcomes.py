@@ -10,7 +10,16 @@ from pydantic import Field, model_validator
 
 from riskward.config.columns import Cell
 from riskward.config.section import Section
-from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, NO, POSITIVE, UNDECIDED, YES, fold
+from riskward.config.vocabulary import (
+    BLANK,
+    MISSING,
+    NEGATIVE,
+    NO,
+    POSITIVE,
+    UNDECIDED,
+    YES,
+    normalise_name,
+)
 from riskward.errors import SettingsError
 
 RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
@@ -38,7 +47,7 @@ class Span(NamedTuple):
 
 def span(rule: str) -> Span | None:
     """Return the numbers that a rule takes, or None for a rule that is a word."""
-    if not (match := RULE.fullmatch(fold(rule))):
+    if not (match := RULE.fullmatch(normalise_name(rule))):
         return None
     number = float(match["number"])
     return {
@@ -54,7 +63,7 @@ def overlap(one: str, other: str) -> bool:
     """Return whether some value meets both rules."""
     if (a := span(one)) and (b := span(other)):
         return a.lowest <= b.highest and b.lowest <= a.highest
-    return fold(one) == fold(other)
+    return normalise_name(one) == normalise_name(other)
 
 
 def _among(value: str, rules: Iterable[str]) -> bool:
@@ -93,9 +102,9 @@ class Spec(NamedTuple):
     def parse(cls, text: str, headers: Collection[str] = ()) -> Self:
         """Split the option after the longest header that fits, since one may hold `=` or `>`."""
         text = text.replace("≥", ">=").replace("≤", "<=") if text not in headers else text
-        folded = {fold(header) for header in headers}
+        folded = {normalise_name(header) for header in headers}
         ends = [*(found.start() for found in re.finditer("[<>=]", text)), len(text)]
-        end = next((end for end in reversed(ends) if fold(text[:end]) in folded), ends[0])
+        end = next((end for end in reversed(ends) if normalise_name(text[:end]) in folded), ends[0])
         return cls(text[:end].strip(), text[end:].strip())
 
     def outcome(self, values: Mapping[str, int]) -> Outcome:
@@ -110,7 +119,7 @@ class Spec(NamedTuple):
                 raise SettingsError(self._advice(answers))
             sign, cut = match["sign"], match["number"]
             return Outcome(positive=(sign + cut,), negative=(OPPOSITE[sign] + cut,))
-        spellings = {fold(value): value.strip() for value in sorted(values)}
+        spellings = {normalise_name(value): value.strip() for value in sorted(values)}
         seen = [value for key, value in spellings.items() if key not in ("", *MISSING, *UNDECIDED)]
         named = [value.strip() for value in self.rule.lstrip("=").split("|") if value.strip()]
         rest = [value for value in seen if not _among(value, named or POSITIVE)]
@@ -158,18 +167,20 @@ class Spec(NamedTuple):
 
 def is_an_answer(value: str) -> bool:
     """Return whether a cell gives a test's answer, and does not just say that there is none."""
-    word = fold(value)
+    word = normalise_name(value)
     is_void = value in BLANK or word in ("", "-", *MISSING, *UNDECIDED)
     return not (is_void or NO_ANSWER.search(word) or NO_ANSWER_CODE.fullmatch(word))
 
 
 def _negatives(named: list[str], rest: list[str]) -> list[str]:
     """Return a plain denial of the positive if there is one, or else every other answer."""
-    denied = "|".join(re.escape(fold(value)) for value in named)
+    denied = "|".join(re.escape(normalise_name(value)) for value in named)
     denials = [
-        v for v in rest if re.fullmatch(rf"(not?|non|un|未|非)[- ]?({denied})|neg.*", fold(v))
+        v
+        for v in rest
+        if re.fullmatch(rf"(not?|non|un|未|非)[- ]?({denied})|neg.*", normalise_name(v))
     ]
-    answers = [value for value in rest if not NO_ANSWER.search(fold(value))]
+    answers = [value for value in rest if not NO_ANSWER.search(normalise_name(value))]
     is_a_scale = sum(span(value) is not None for value in answers) > 4
     return denials or [
         value for value in answers if is_a_scale or not NO_ANSWER_CODE.fullmatch(value)

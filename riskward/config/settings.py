@@ -22,7 +22,7 @@ from riskward.config.retention import RetentionSettings
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
 from riskward.config.settings_file import read_text
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.config.worklist import Actions
 from riskward.errors import SettingsError
 from riskward.paths import SiteFolder
@@ -66,8 +66,8 @@ class Settings(Section):
     def _check(self) -> Self:
         aliases = [alias for column in self.columns.values() for alias in column.aliases]
         for names in ([*self.columns, *aliases], [*self.outcomes, *self.records.columns.values()]):
-            folded = [fold(name) for name in names]
-            if twice := [name for name in names if folded.count(fold(name)) > 1]:
+            folded = [normalise_name(name) for name in names]
+            if twice := [name for name in names if folded.count(normalise_name(name)) > 1]:
                 raise ValueError(f'the column "{twice[0]}" is named twice; keep one')
         return self
 
@@ -76,7 +76,7 @@ class Settings(Section):
         """Return every header that the settings mention, normalised."""
         aliases = [alias for column in self.columns.values() for alias in column.aliases]
         names = [*self.columns, *aliases, *self.outcomes, *self.records.columns.values()]
-        return set(map(fold, names))
+        return set(map(normalise_name, names))
 
     def digest(self, *names: str) -> str:
         """Return a hash of the named settings, or with no names, of all of them."""
@@ -109,8 +109,8 @@ def check_settings(table: Mapping[str, Any], source: str) -> Settings:
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """Return the known name that this one may be a misspelling of."""
-    names = {fold(each): each for each in known}
-    return next((names[near] for near in get_close_matches(fold(name), names, n=1)), None)
+    names = {normalise_name(each): each for each in known}
+    return next((names[near] for near in get_close_matches(normalise_name(name), names, n=1)), None)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

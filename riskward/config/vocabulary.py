@@ -62,6 +62,6 @@ LABORATORY_WORDS = """
 """.split()  # noqa: SIM905
 
 
-def fold(name: str) -> str:
+def normalise_name(name: str) -> str:
     """Return the form in which names are compared: width, spacing and letter case do not count."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).lower()

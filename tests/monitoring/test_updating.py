@@ -38,7 +38,7 @@ def test_an_intercept_from_mostly_the_high_tier_is_right_for_everyone(slope):
     ratios = []
     for seed in range(20):
         results, logits, truth = served(seed, 6, offset=0.2, slope=slope, partial=True)
-        line = fit_correction(results, Prior(offset_doubt=0.5))
+        line = fit_correction(results, Prior(offset_sd=0.5))
         ratios.append(expit(line(logits)).mean() / truth.mean())
     assert np.mean(ratios) == pytest.approx(1, abs=0.03)
     assert np.std(ratios) < 0.06

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from riskward.config.settings import read_settings
-from riskward.jobs.steps.report import last_edition
+from riskward.jobs.steps.report import last_report
 from riskward.paths import SiteFolder
 from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.alert import Alert
@@ -22,7 +22,7 @@ def edition(request, report):
         return RenderedReport.of_failure(MemoryError(), "clinic", report().night, "en")
     if request.param == "demo":
         folder = SiteFolder(request.getfixturevalue("demo_built")[0].root)
-        return last_edition(folder, read_settings(folder.settings))
+        return last_report(folder, read_settings(folder.settings))
     usual = report().outcomes[0]
     night = report(
         Alert("feature_shift", "action", "not_yet_checked", NAME, NAME),

@@ -35,7 +35,7 @@ def test_the_warehouse_gets_an_alert_in_full(hit_rate):
     ],
 )
 def test_a_report_hides_small_counts_their_complements_and_rates(hit_rate, found, tested, said):
-    what, do = Translator("en", discreet=True).alert(hit_rate(found, tested))
+    what, do = Translator("en", suppress_small_counts=True).alert(hit_rate(found, tested))
     assert what == f"{{pgi}}: {said}."
     assert "row 7" not in do
 

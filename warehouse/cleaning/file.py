@@ -11,7 +11,7 @@ import polars as pl
 from riskward.config.columns import Conversion, date_order
 from riskward.config.headers import is_birth_header, trait_of
 from riskward.config.outcomes import span
-from riskward.config.vocabulary import NO, YES, fold
+from riskward.config.vocabulary import NO, YES, normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.long_format import WideTable
 from riskward.warehouse.columns.layout import Field, Layout
@@ -75,11 +75,15 @@ class FileColumn:
         If they are a yes and a no, every other word for yes or no stands for them.
         """
         found: dict[str, str] = {}
-        if all(fold(value) in (*YES, *NO, "+", "-") for value in values):
+        if all(normalise_name(value) in (*YES, *NO, "+", "-") for value in values):
             for words in (YES, NO):
-                own = [value for value in values if fold(value) in words]
-                found |= {word: own[0] for word in words if own and word not in map(fold, own)}
-        return found | {fold(word): value for word, value in self.field.rules.spellings.items()}
+                own = [value for value in values if normalise_name(value) in words]
+                found |= {
+                    word: own[0] for word in words if own and word not in map(normalise_name, own)
+                }
+        return found | {
+            normalise_name(word): value for word, value in self.field.rules.spellings.items()
+        }
 
 
 class File:
@@ -99,7 +103,7 @@ class File:
                 halves[position][1] if position in halves else None,
             )
             for position, name in names.items()
-            if not (field := layout.by_name[fold(name)]).rules.expression
+            if not (field := layout[name]).rules.expression
         ]
         roles = {column.field.role: column for column in self.columns}
         self.id, self.person = roles.get("id"), roles.get("person")
@@ -148,7 +152,9 @@ class File:
     def identifying(self) -> list[FileColumn]:
         """Return the columns whose cells stand for a record that has no id."""
         columns = [c for c in self.columns if c.field.role not in ("outcome", "result_date")]
-        return sorted((c for c in columns if not c.half_of), key=lambda c: fold(c.field.name))
+        return sorted(
+            (c for c in columns if not c.half_of), key=lambda c: normalise_name(c.field.name)
+        )
 
     def usual_order(self, column: FileColumn) -> str | None:
         """Return the order of day and month that the settings give for a column."""
@@ -176,7 +182,7 @@ class File:
                     "is_accepted": is_accepted(field.name),
                     "is_guarded": matters and is_guarded and not is_accepted(field.name),
                     "unit": field.unit,
-                    "missing": [fold(word) for word in field.rules.missing],
+                    "missing": [normalise_name(word) for word in field.rules.missing],
                     "missing_codes": column.missing_codes,
                     "levels": list(field.levels),
                     "respelled_from": list(respellings),

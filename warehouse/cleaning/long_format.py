@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from riskward.config.headers import long_format_role
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.columns.shared_levels import MIN_SHARING
@@ -43,7 +43,7 @@ class WideTable(NamedTuple):
 def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
     """Return the headers of the test, value, unit and specimen, or none for an ordinary file."""
     named = layout.settings.input.model_dump(include=set(ROLES), exclude_none=True)
-    new = [header for header in landed.headers if fold(header) not in layout.by_name]
+    new = [header for header in landed.headers if not layout.get(header)]
     plain = {role: header for header in new if (role := long_format_role(header))}
     for roles in (plain | named if "test" in named else {}, named | plain):
         present = {
@@ -62,7 +62,7 @@ def widen(landed: Landed, layout: Layout) -> WideTable:
     roles = {
         f"c{position}": field.role
         for position, name in layout.names_for(landed.headers)
-        if (field := layout.by_name.get(fold(name)))
+        if (field := layout.get(name))
     }
     keys = [cell for cell, role in roles.items() if role in ("id", "person", "date")]
     if not keys:
@@ -131,7 +131,9 @@ def _name_tests(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, dict[
     """
 
     def folded(cells: pl.Series) -> pl.Series:
-        return cells.replace({typed: fold(typed) for typed in cells.drop_nulls().unique()})
+        return cells.replace(
+            {typed: normalise_name(typed) for typed in cells.drop_nulls().unique()}
+        )
 
     rows = rows.with_columns(folded(rows["test"]), folded(rows["specimen"]), name="test")
     specimens = _commonest(rows, "specimen")
@@ -139,7 +141,7 @@ def _name_tests(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, dict[
         if (field := layout.by_name.get(test)) and field.role == "outcome":
             del specimens[test]
         elif field and field.rules.specimen:
-            specimens[test] = fold(field.rules.specimen)
+            specimens[test] = normalise_name(field.rules.specimen)
     if not specimens:
         return rows, {}
     is_other = pl.col("specimen") != pl.col("test").replace_strict(specimens, default=None)

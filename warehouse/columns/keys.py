@@ -7,7 +7,7 @@ import polars as pl
 
 from riskward.config import headers
 from riskward.config.settings import Settings, did_you_mean
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import SettingsError
 from riskward.types.load import ColumnOptions
 from riskward.warehouse.columns import reasons
@@ -35,10 +35,12 @@ def choose_keys(
     names = [column.name for column in found]
     given = {role: getattr(options, role) for role in ("id", "person", "date", "result_date")}
     keys = {role: column_named(name, names) for role, name in given.items() if name}
-    spoken_for = {fold(name) for name in (*settings.outcomes, *options.ignore, *options.keep)}
+    spoken_for = {
+        normalise_name(name) for name in (*settings.outcomes, *options.ignore, *options.keep)
+    }
 
     def take(role: str, fits: Callable[[str], bool], columns: Sequence[InferredColumn]) -> None:
-        free = [c.name for c in columns if fold(c.name) not in spoken_for and c.kind]
+        free = [c.name for c in columns if normalise_name(c.name) not in spoken_for and c.kind]
         fitting = [name for name in free if fits(name) and name not in keys.values()]
         if fitting and role not in keys:
             keys[role] = fitting[0]
@@ -56,8 +58,8 @@ def choose_keys(
         take("id", lambda name: _is_unnamed_id(files, found, name), found)
     _check_guesses(files, keys, options, settings)
     if "person" not in keys and not settings.input.test:
-        taken = {*spoken_for, *map(fold, keys.values())}
-        free = [column for column in found if fold(column.name) not in taken]
+        taken = {*spoken_for, *map(normalise_name, keys.values())}
+        free = [column for column in found if normalise_name(column.name) not in taken]
         free = [column for column in free if column.left_out != reasons.PERSONAL]
         if person := find_unnamed_person(max(files, key=lambda file: file.rows), free, found):
             keys["person"] = person
@@ -83,7 +85,9 @@ def _check_guesses(
             keys.setdefault("person", keys.pop("id"))
     elif is_person_alone and not _repeats(files, keys["person"], test):
         keys["id"] = keys.pop("person")
-    shared = set.intersection(*({fold(header) for header in file.headers} for file in files))
+    shared = set.intersection(
+        *({normalise_name(header) for header in file.headers} for file in files)
+    )
     if not keys.keys() & {"id", "person"} and len(shared) * 2 < min(len(f.headers) for f in files):
         raise SettingsError(
             "The files have different columns. Name the one that joins them with --id."
@@ -121,7 +125,7 @@ def _could_be_key(files: Sequence[Landed], name: str, settings: Settings) -> boo
         return False
     frames = [cells for file in files if (cells := _cells(file, name)) is not None]
     has_digits = any(cells.to_series().str.contains(r"\d").any() for cells in frames)
-    return has_digits or fold(name).endswith("id")
+    return has_digits or normalise_name(name).endswith("id")
 
 
 def _is_unnamed_id(files: Sequence[Landed], found: Sequence[InferredColumn], name: str) -> bool:
@@ -135,7 +139,8 @@ def _is_unnamed_id(files: Sequence[Landed], found: Sequence[InferredColumn], nam
         return False
     is_code = column == found[0] and column.kind == "private"
     joins = len(files) > 1 and all(
-        position_of(files[0].headers, header) is None or fold(header) == fold(name)
+        position_of(files[0].headers, header) is None
+        or normalise_name(header) == normalise_name(name)
         for file in files[1:]
         for header in file.headers
     )

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from riskward.config.columns import USUAL_DIGITS, Column, Kind
 from riskward.config.outcomes import Outcome, span
 from riskward.config.settings import Settings, did_you_mean, nearest
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, SettingsError
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.db.database import Database
@@ -112,28 +112,30 @@ class Layout:
         return self.settings.columns | {
             column.name: column.rules
             for column in self.found
-            if column.accepted and fold(column.name) not in named
+            if column.accepted and normalise_name(column.name) not in named
         }
 
     @cached_property
     def fields(self) -> list[Field]:
         """Return every column that the files or the settings have, in the files' order."""
         settings = self.settings
-        roles = {fold(name): role for role, name in settings.records.columns.items()}
-        roles |= {fold(name): "outcome" for name in settings.outcomes}
-        rules = {fold(name): column for name, column in self.columns.items()}
+        roles = {normalise_name(name): role for role, name in settings.records.columns.items()}
+        roles |= {normalise_name(name): "outcome" for name in settings.outcomes}
+        rules = {normalise_name(name): column for name, column in self.columns.items()}
         declared = [*self.columns, *settings.records.columns.values(), *settings.outcomes]
-        names = {fold(name): name for name in declared}
+        names = {normalise_name(name): name for name in declared}
         names |= {
-            fold(alias): names[key] for key, column in rules.items() for alias in column.aliases
+            normalise_name(alias): names[key]
+            for key, column in rules.items()
+            for alias in column.aliases
         }
         found: dict[str, InferredColumn] = {}
         for column in [*self.found, *(InferredColumn(name, None) for name in declared)]:
-            name = names.get(fold(column.name), column.name)
+            name = names.get(normalise_name(column.name), column.name)
             if name not in found or (found[name].kind is None and column.kind):
                 found[name] = column
         return [
-            _field(name, column, rules.get(fold(name)), roles.get(fold(name)))
+            _field(name, column, rules.get(normalise_name(name)), roles.get(normalise_name(name)))
             for name, column in found.items()
         ]
 
@@ -141,7 +143,7 @@ class Layout:
     def by_name(self) -> dict[str, Field]:
         """Return each field under its folded name and aliases."""
         return {
-            fold(name): field
+            normalise_name(name): field
             for field in self.fields
             for name in (field.name, *field.rules.aliases)
         }
@@ -154,15 +156,22 @@ class Layout:
         used = {
             name: column.model_copy(update=expectations)
             for name, column in self.columns.items()
-            if self.by_name[fold(name)].role in ("feature", "outcome")
+            if self[name].role in ("feature", "outcome")
         }
         settings = self.settings.model_copy(update={"columns": used})
         return settings.digest("model", "tiers", "outcomes", "columns", "records")
 
+    def __getitem__(self, name: str) -> Field:
+        return self.by_name[normalise_name(name)]
+
+    def get(self, name: str) -> Field | None:
+        """Return the column that has this name or alias, in any letter case."""
+        return self.by_name.get(normalise_name(name))
+
     def rule_of(self, outcome: str) -> Outcome:
         """Return what counts as a positive and as a negative result of this outcome."""
         rules = self.settings.outcomes.items()
-        return next(rule for name, rule in rules if self.by_name[fold(name)].name == outcome)
+        return next(rule for name, rule in rules if self[name].name == outcome)
 
     def with_role(self, role: str) -> list[Field]:
         """Return the columns that have this role."""
@@ -191,7 +200,7 @@ class Layout:
     @cached_property
     def on_worklist(self) -> list[Field]:
         """Return the columns that the worklist shows."""
-        names = dict.fromkeys(map(fold, self.settings.worklist_columns))
+        names = dict.fromkeys(map(normalise_name, self.settings.worklist_columns))
         return [self.by_name[name] for name in names if name in self.by_name]
 
     def names_for(self, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -199,11 +208,11 @@ class Layout:
         taken: dict[str, str] = {}
         folded: set[str] = set()
         for header in sorted(filter(None, headers), key=lambda h: (not self._is_exactly(h), h)):
-            name, field = header, self.by_name.get(fold(header))
-            twin = self.by_name.get(fold(f"{header} (2)"))
+            name, field = header, self.get(header)
+            twin = self.get(f"{header} (2)")
             if twin and twin.name == f"{header} (2)":
                 name = twin.name
-            elif fold(header) in folded:
+            elif normalise_name(header) in folded:
                 name = f"{header} (2)"
             elif field:
                 name = field.name
@@ -212,17 +221,17 @@ class Layout:
                     f'"{taken[name]}" and "{header}" are both "{name}". Drop the alias.'
                 )
             taken[name] = header
-            folded.add(fold(header))
+            folded.add(normalise_name(header))
         return iter(sorted((headers.index(header), name) for name, header in taken.items()))
 
     def check_names(self) -> None:
         """Refuse settings that name a column which no file has."""
-        seen = {self.by_name[fold(column.name)].name for column in self.found}
+        seen = {self[column.name].name for column in self.found}
         seen |= {field.name for field in self.fields if field.rules.expression}
         settings = self.settings
         needed = [*settings.records.columns.values(), *settings.worklist_columns]
         for name in [*needed, *settings.outcomes]:
-            if fold(name) not in self.by_name or self.by_name[fold(name)].name not in seen:
+            if not self.get(name) or self[name].name not in seen:
                 raise _no_such_column(name, seen)
         # An entry may come before its column does, to say how to read it. With more to say than
         # that, or beside a like name that has none, it is a slip.
@@ -234,7 +243,7 @@ class Layout:
                 raise _no_such_column(name, seen)
 
     def _is_exactly(self, header: str) -> bool:
-        field = self.by_name.get(fold(header))
+        field = self.get(header)
         return field is not None and field.name == header
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from riskward.config.headers import is_pressure_header
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.warehouse.columns.layout import Layout
 
 
@@ -15,9 +15,9 @@ def names_of_halves(name: str) -> list[str]:
 
 def halves_in(layout: Layout, names: Mapping[int, str]) -> Iterator[tuple[str, tuple[int, int]]]:
     """Yield the name of each half in a file, with its pair's position and which half it is."""
-    given = set(map(fold, names.values()))
+    given = set(map(normalise_name, names.values()))
     for position, name in names.items():
-        if layout.by_name[fold(name)].kind in ("category", "private"):
+        if layout[name].kind in ("category", "private"):
             for which, half in enumerate(names_of_halves(name), 1):
-                if fold(half) in layout.by_name and fold(half) not in given:
+                if layout.get(half) and normalise_name(half) not in given:
                     yield half, (position, which)

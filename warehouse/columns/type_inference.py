@@ -13,7 +13,7 @@ import polars as pl
 
 from riskward.config import headers
 from riskward.config.columns import USUAL_DIGITS, Kind
-from riskward.config.vocabulary import NO, YES, fold
+from riskward.config.vocabulary import NO, YES, normalise_name
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn
 from riskward.warehouse.columns.missing_codes import Floats, find_missing_codes
@@ -212,7 +212,7 @@ def _as_number(
     ]
     values = set(np.unique(numbers).tolist()) - set(codes)
     if values <= {0, 1} and (len(values) == 2 or len(numbers) >= MIN_CELLS):
-        values, marks = {0, 1}, [mark for mark in marks if fold(mark) not in YES + NO]
+        values, marks = {0, 1}, [mark for mark in marks if normalise_name(mark) not in YES + NO]
     elif len(values) != 2 or len(numbers) < MIN_CELLS or max(map(abs, values)) > 9:
         values = set()
     if gap := find_gap(numbers[~np.isin(numbers, codes)]):
@@ -236,7 +236,7 @@ def _as_category(found: InferredColumn, spellings: Sequence[Level]) -> InferredC
     if share <= enough or len(shared or shown) > FEW_SPELLINGS:
         return found._replace(kind="private", left_out=reasons.SCATTERED)
     names = [level.spelling for level in shared or shown]
-    if all(fold(name) in YES + NO for name in names):
+    if all(normalise_name(name) in YES + NO for name in names):
         # The commonest word for each answer stands for the others.
-        names = list({fold(name) in YES: name for name in reversed(names)}.values())
+        names = list({normalise_name(name) in YES: name for name in reversed(names)}.values())
     return found._replace(levels=sorted(names))

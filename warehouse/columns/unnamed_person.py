@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from riskward.config.settings import Settings
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn
 from riskward.warehouse.columns.missing_codes import Floats
@@ -85,7 +85,11 @@ def _are_repeated_codes(column: InferredColumn, codes: pl.Series, form: str) -> 
     distinct = codes.n_unique()
     if codes.has_nulls() or not max(MIN_PEOPLE, len(codes) / 50) <= distinct <= 0.9 * len(codes):
         return False
-    if column.kind == "private" or column.name.endswith("ID") or fold(column.name).endswith("no"):
+    if (
+        column.kind == "private"
+        or column.name.endswith("ID")
+        or normalise_name(column.name).endswith("no")
+    ):
         return True
     # Ids fill their range evenly, where a measurement crowds in the middle.
     values = codes.cast(pl.Float64, strict=False).drop_nulls().to_numpy()

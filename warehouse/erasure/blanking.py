@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.warehouse.columns.ids import normalise_ids
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.erasure.forgotten import Forgotten, People
@@ -52,7 +52,7 @@ class StoredText:
 
     def rows(self, condition: pl.Expr) -> Iterator[RawRow]:
         """Yield the rows that meet the condition, with their fragments put together."""
-        columns = [self.layout.by_name.get(fold(header)) for header in self.headers]
+        columns = [self.layout.get(header) for header in self.headers]
         chosen = self.cells.filter(condition).select("file_row", "flaw", pl.col(r"^c\d+$"))
         return rejoin_fragments(
             RawRow((number,), typed_cells(cells, flaw), columns)
@@ -77,7 +77,7 @@ class StoredText:
         save_cells(blanked, self.path, self.path.stat().st_size)
 
     def _columns(self, *roles: str) -> dict[str, pl.Expr]:
-        fields = enumerate(self.layout.by_name.get(fold(header)) for header in self.headers)
+        fields = enumerate(self.layout.get(header) for header in self.headers)
         return {
             f"{field.name} {position}": pl.col(f"c{position}").str.strip_chars()
             for position, field in fields
@@ -91,7 +91,7 @@ class StoredText:
         """Join a row's cells, ignoring their order, the letter case and a number's spelling."""
         cells = [
             pl.when(normalise_ids(cell).is_not_null()).then(
-                pl.lit(f"{fold(name.rpartition(' ')[0])}=") + pl.coalesce(number, cell)
+                pl.lit(f"{normalise_name(name.rpartition(' ')[0])}=") + pl.coalesce(number, cell)
             )
             for name, cell in sorted(self._columns("feature", "other", "date").items())
             for number in [cell.str.replace(",", ".").cast(pl.Float64, strict=False).cast(str)]

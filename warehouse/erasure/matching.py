@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from riskward.config.vocabulary import FLOATED_ID, NO_KEY, fold
+from riskward.config.vocabulary import FLOATED_ID, NO_KEY, normalise_name
 from riskward.warehouse.columns.layout import Field
 from riskward.warehouse.erasure.forgotten import People
 
@@ -47,9 +47,9 @@ class RawRow(NamedTuple):
     def private(self) -> list[str]:
         """List the private cells that could tell people apart."""
         return [
-            fold(cell)
+            normalise_name(cell)
             for column, cell in zip(self.columns, self.cells, strict=False)
-            if is_private(column) and _is_identifying(fold(cell))
+            if is_private(column) and _is_identifying(normalise_name(cell))
         ]
 
 
@@ -93,7 +93,7 @@ class Matcher:
 
         If it holds their rows, then a short id or a part of a name is enough.
         """
-        folded = fold(name)
+        folded = normalise_name(name)
         words = {*_words(folded), *re.findall(r"[a-z]+|\d+", folded)}
 
         def has(word: str) -> bool:
@@ -132,7 +132,7 @@ class Matcher:
 
     def _details_in(self, cells: Sequence[str]) -> set[str]:
         """Find the details that fill a cell, and the long ones that stand inside a sentence."""
-        whole, text = set(map(compact, cells)), fold(" , ".join(cells))
+        whole, text = set(map(compact, cells)), normalise_name(" , ".join(cells))
         return {
             compacted
             for compacted, detail in self._details.items()
@@ -224,7 +224,7 @@ def mention_pattern(words: Iterable[str]) -> str:
 
 def compact(text: str) -> str:
     """Keep the letters and digits, so that 555-0100 and 555 0100 are one phone."""
-    return re.sub(NOT_A_LETTER_OR_DIGIT, "", fold(text))
+    return re.sub(NOT_A_LETTER_OR_DIGIT, "", normalise_name(text))
 
 
 def shape(id_: str) -> str:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from riskward.config.vocabulary import fold
 from riskward.paths import PRIVATE_FILE, replacing
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.erasure.matching import Matcher, RawRow, rejoin_fragments
@@ -93,7 +92,7 @@ def _rows(file: RawFile, layout: Layout) -> Iterator[tuple[str, RawRow]]:
     for table, lines in file.tables():
         head = list(islice(lines, HEAD_ROWS))
         columns = max(
-            ([layout.by_name.get(fold(cell)) for cell in cells] for _, cells in head),
+            ([layout.get(cell) for cell in cells] for _, cells in head),
             key=lambda known: sum(map(bool, known)),
             default=[],
         )

@@ -8,7 +8,7 @@ import duckdb
 import polars as pl
 
 from riskward.config.columns import RecordSettings
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.sql import without_wildcards
 from riskward.types.export import PortableModel
@@ -75,9 +75,11 @@ def score_loaded(scratch: Warehouse, model: PortableModel) -> pl.DataFrame:
 def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:
     """Return the key columns that the files have. For an id, `record_id` will do, or none."""
     records, known = scratch.settings.records, scratch.layout.by_name
-    headers = {fold(header) for file in files for header in file.headers}
-    names = {fold(known[header].name) if header in known else header for header in headers}
-    kept = {role: name for role, name in records.columns.items() if fold(name) in names}
+    headers = {normalise_name(header) for file in files for header in file.headers}
+    names = {
+        normalise_name(known[header].name) if header in known else header for header in headers
+    }
+    kept = {role: name for role, name in records.columns.items() if normalise_name(name) in names}
     if "id" not in kept and "record_id" in names:
         kept["id"] = "record_id"
     return RecordSettings(**kept)

@@ -7,7 +7,7 @@ import sqlglot
 from sqlglot import exp
 
 from riskward.config.settings import Settings, did_you_mean
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, QueryError
 from riskward.sql import render
 from riskward.types.export import PortableModel
@@ -26,7 +26,9 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
     """Return the outcome's model in service. A site with one outcome need not name it."""
     layout = read_layout(database, settings)
     names = [field.name for field in layout.outcomes]
-    chosen = [name for name in names if outcome is None or fold(name) == fold(outcome)]
+    chosen = [
+        name for name in names if outcome is None or normalise_name(name) == normalise_name(outcome)
+    ]
     if len(chosen) != 1:
         raise QueryError(f"Name one outcome with --outcome. {did_you_mean(outcome or '', names)}")
     [name] = chosen

@@ -12,7 +12,7 @@ from riskward.config.headers import USUAL_HEADERS
 from riskward.config.outcomes import Outcome, Spec, overlap
 from riskward.config.settings import Settings, check_settings
 from riskward.config.text import encodings_to_save
-from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, POSITIVE, UNDECIDED, fold
+from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, POSITIVE, UNDECIDED, normalise_name
 from riskward.errors import InputError, SettingsError
 from riskward.types.load import ColumnOptions
 from riskward.warehouse.cleaning.context import Load, LoadContext
@@ -52,7 +52,7 @@ def propose(
     """Land the files, and leave the warehouse with their columns and the settings for them."""
     named = [options.id, options.person, options.date, options.test, options.value]
     named += [*warehouse.settings.outcomes, *USUAL_HEADERS]
-    known = {fold(name) for name in (*named, *options.outcomes, *options.ignore) if name}
+    known = {normalise_name(name) for name in (*named, *options.outcomes, *options.ignore) if name}
     files = [land(each, warehouse.cells, warehouse.settings, known) for each in sources]
     if empty := [file.file for file in files if not file.rows]:
         with naming(empty[0]):
@@ -123,10 +123,10 @@ def _answers(spec: Spec, wide_tables: Sequence[WideTable]) -> Counter[str]:
             counts.update(dict(counted.top_k(VALUES_READ, by=["len", "cell"]).collect().rows()))
     if counts.total() < SMALL_TABLE:
         return counts
-    named = {*POSITIVE, *NEGATIVE, *map(fold, spec.rule.lstrip("=").split("|"))}
+    named = {*POSITIVE, *NEGATIVE, *map(normalise_name, spec.rule.lstrip("=").split("|"))}
     rare = [cell for cell, times in counts.items() if times < MIN_SHARING]
     for cell in rare:
-        if fold(cell) not in named and not re.fullmatch(r"[\d.+-]{,6}", cell):
+        if normalise_name(cell) not in named and not re.fullmatch(r"[\d.+-]{,6}", cell):
             del counts[cell]
     return counts
 
@@ -142,7 +142,8 @@ def _outcome_column(
     neither = [
         cell
         for cell, times in sorted(answers.items())
-        if times >= MIN_SHARING and fold(cell) not in ("", *map(fold, BLANK), *MISSING, *UNDECIDED)
+        if times >= MIN_SHARING
+        and normalise_name(cell) not in ("", *map(normalise_name, BLANK), *MISSING, *UNDECIDED)
         if not any(overlap(cell.rstrip("*!"), rule) for rule in rules_given)
     ]
     return {found.name: {"levels": neither}} if neither else {}

@@ -7,7 +7,7 @@ from datetime import date
 
 import duckdb
 
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, RefusedError, SettingsError
 from riskward.types.load import InputProblem
 from riskward.warehouse.cleaning.context import Load, LoadContext
@@ -36,7 +36,10 @@ def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) 
     reading = warehouse.settings.input
     if sheet:
         reading = reading.model_copy(update={"sheet": sheet})
-    known = {*warehouse.layout.by_name, *(fold(n) for n in (reading.test, reading.value) if n)}
+    known = {
+        *warehouse.layout.by_name,
+        *(normalise_name(n) for n in (reading.test, reading.value) if n),
+    }
     settings = warehouse.settings.model_copy(update={"input": reading})
     landed = land(source, warehouse.cells, settings, known)
     leave_out_forgotten(warehouse, landed.path, landed.headers)
@@ -52,7 +55,7 @@ def load(
 ) -> int:
     """Merge a landed file into the records, and return the load's id. Call it in a transaction."""
     sheet, given = landed.sheet or "", warehouse.settings.input.sheet or ""
-    is_plain = PLAIN_SHEET.fullmatch(sheet) or fold(sheet) == fold(given)
+    is_plain = PLAIN_SHEET.fullmatch(sheet) or normalise_name(sheet) == normalise_name(given)
     facts = vars(landed) | {
         "file": FileNames(warehouse.folder).label_of(landed.file),
         "sheet": landed.sheet if is_plain else None,
@@ -92,7 +95,9 @@ def follow_settings(warehouse: Warehouse) -> None:
     for each in standing_loads(warehouse):
         with naming(each.landed.file):
             learn_new_columns(warehouse, wide := widen(each.landed, warehouse.layout))
-            in_files.update(fold(name) for _, name in warehouse.layout.names_for(wide.headers))
+            in_files.update(
+                normalise_name(name) for _, name in warehouse.layout.names_for(wide.headers)
+            )
     _forget_columns_of_void_loads(warehouse, in_files)
     warehouse.layout.check_names()
     _fit_storage(warehouse)
@@ -121,9 +126,9 @@ def _cleaning_digest(warehouse: Warehouse) -> str:
 def _forget_columns_of_void_loads(warehouse: Warehouse, in_files: set[str]) -> None:
     """Keep only the columns that the settings name, or whose folded names are `in_files`."""
     layout = warehouse.layout
-    halves = {fold(half) for name in in_files for half in names_of_halves(name)}
+    halves = {normalise_name(half) for name in in_files for half in names_of_halves(name)}
     kept = in_files | halves | layout.settings.column_names
-    warehouse.remember([column for column in layout.found if fold(column.name) in kept])
+    warehouse.remember([column for column in layout.found if normalise_name(column.name) in kept])
 
 
 def _fit_storage(warehouse: Warehouse) -> None:
@@ -131,7 +136,9 @@ def _fit_storage(warehouse: Warehouse) -> None:
     layout, present = warehouse.layout, warehouse.stored_columns()
     private = {name for name, field in layout.by_name.items() if field.kind == "private"}
     dropped = [
-        n for n in present if n.startswith("private:") or fold(n.partition(":")[2]) in private
+        n
+        for n in present
+        if n.startswith("private:") or normalise_name(n.partition(":")[2]) in private
     ]
     stored = set(map(str.lower, present))
     added = [field for field in layout.stored if field.stored.lower() not in stored]

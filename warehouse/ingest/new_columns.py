@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.long_format import WideTable
 from riskward.warehouse.columns import reasons
@@ -19,7 +19,7 @@ class Survey:
     """The columns that the layout has not seen filled, in all of these files together."""
 
     def __init__(self, database: Database, layout: Layout, files: Sequence[WideTable]) -> None:
-        seen = {fold(column.name) for column in layout.found if column.digits is not None}
+        seen = {normalise_name(column.name) for column in layout.found if column.digits is not None}
         names: dict[str, str] = {}
         frames = []
         for wide in files:
@@ -27,9 +27,12 @@ class Survey:
             cells = {}
             for position, name in Layout(layout.settings, so_far).names_for(wide.headers):
                 header = wide.headers[position]
-                if fold(name) not in seen or name == layout.settings.records.person:
-                    names.setdefault(fold(name), header if fold(header) == fold(name) else name)
-                    cells[fold(name)] = f"c{position}"
+                if normalise_name(name) not in seen or name == layout.settings.records.person:
+                    names.setdefault(
+                        normalise_name(name),
+                        header if normalise_name(header) == normalise_name(name) else name,
+                    )
+                    cells[normalise_name(name)] = f"c{position}"
             places = {key: place for place, key in enumerate(names)}
             frames.append(wide.whole_rows.select(**{f"c{places[k]}": c for k, c in cells.items()}))
         wanted = {places[key]: name for key, name in names.items() if key not in seen}
@@ -45,8 +48,8 @@ class Survey:
         specimens = ChainMap(*(dict(wide.specimens) for wide in self.files))
         return [
             column._replace(unit=units.get(key, column.unit), specimen=specimens.get(key))
-            for column in self.inference.columns(self.places.get(fold(person or "")))
-            for key in [fold(column.name)]
+            for column in self.inference.columns(self.places.get(normalise_name(person or "")))
+            for key in [normalise_name(column.name)]
         ]
 
 
@@ -56,7 +59,7 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
     Return whether that changes how the cells of earlier files are read.
     """
     layout = warehouse.layout
-    names = [fold(name) for _, name in layout.names_for(wide.headers)]
+    names = [normalise_name(name) for _, name in layout.names_for(wide.headers)]
     if not any(name in layout.by_name for name in names):
         raise InputError(
             "none of its columns is one of this site's. Check that it has a header row, or list "
@@ -65,11 +68,11 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
     new = Survey(warehouse.database, layout, [wide]).columns(layout.settings.records.person)
     if not new:
         return False
-    known = {fold(column.name): column for column in layout.found}
+    known = {normalise_name(column.name): column for column in layout.found}
     roles = {layout.by_name[name].role for name in names if name in known}
     were_empty = set(known)
     for column in new:
-        earlier = known.get(fold(column.name))
+        earlier = known.get(normalise_name(column.name))
         if earlier and earlier.kind:
             # From a site's earlier format. What was made of it then stands.
             levels = column.levels if column.kind == earlier.kind == "number" else ()
@@ -77,7 +80,11 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
         elif "outcome" in roles and "feature" not in roles:
             # Whatever comes with a result is not known when the risk is needed.
             column = column._replace(left_out=column.left_out or reasons.WITH_RESULTS)
-        known[fold(column.name)] = column._replace(accepted=bool(earlier and earlier.accepted))
+        known[normalise_name(column.name)] = column._replace(
+            accepted=bool(earlier and earlier.accepted)
+        )
     warehouse.remember(list(known.values()))
     # A dash was missing while its column was empty. Among grades it is a negative.
-    return any(column.kind == "grade" and fold(column.name) in were_empty for column in new)
+    return any(
+        column.kind == "grade" and normalise_name(column.name) in were_empty for column in new
+    )

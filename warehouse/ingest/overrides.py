@@ -2,7 +2,7 @@
 
 from shlex import quote
 
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import QueryError
 from riskward.warehouse.ingest.loading import follow_settings, standing_loads
 from riskward.warehouse.working import Warehouse
@@ -36,7 +36,8 @@ def accept_load(warehouse: Warehouse, load_id: int, guard: str | None) -> str:
     chosen = [
         name
         for name, partner in standing.items()
-        if guard is None or fold(guard) in (fold(name), fold(partner or name))
+        if guard is None
+        or normalise_name(guard) in (normalise_name(name), normalise_name(partner or name))
     ]
     if len(chosen) != 1:
         commands = [f"riskward loads accept {load_id} --guard {quote(name)}" for name in standing]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from riskward.config.vocabulary import fold
 from riskward.types.overview import ColumnOverview, OutcomeOverview, Overview
 from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.queries.published import loads
@@ -37,7 +36,7 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
     ]
     outcomes = []
     for name in warehouse.outcomes:
-        rule, own = layout.rule_of(name), layout.by_name[fold(name)].rules
+        rule, own = layout.rule_of(name), layout[name].rules
         [(positives, negatives, without)] = database.rows("survey/result_counts", outcome=name)
         counts, no_results = (positives, negatives, without), (*own.missing, *own.levels)
         outcomes.append(OutcomeOverview(name, rule.positive, rule.negative, *counts, no_results))

@@ -5,7 +5,6 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from riskward.config.vocabulary import fold
 from riskward.types.monitoring import SAMPLED_A_MONTH, WATCHED_MONTHS, Checkups, LatestBatch
 from riskward.warehouse.models.store import ServingModel
 from riskward.warehouse.working import Warehouse
@@ -33,12 +32,13 @@ def save_feature_months(warehouse: Warehouse, months: pl.DataFrame | None) -> No
 
 def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
     """Return what the latest night with new records brought of the model's features."""
-    by_name = warehouse.layout.by_name
-    fields = [by_name[fold(name)] for name in model.scorecard.features]
+    fields = [warehouse.layout[name] for name in model.scorecard.features]
     [(records, headers, *counts)] = warehouse.database.rows(
         "arrivals/newest_records", fields=fields, levels=model.scorecard.known_levels
     )
-    given = {by_name[fold(name)].name for name in headers or () if name and fold(name) in by_name}
+    given = {
+        warehouse.layout[name].name for name in headers or () if name and warehouse.layout.get(name)
+    }
     found = list(zip(fields, counts, strict=True))
     return LatestBatch(
         records,

@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from riskward.config.settings import did_you_mean
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import SettingsError
 from riskward.warehouse.columns.layout import Field, Layout
 from riskward.warehouse.working import Warehouse
@@ -25,7 +25,7 @@ class Grouping(NamedTuple):
 def subgroup_fields(layout: Layout) -> list[Field]:
     """Return the columns that make subgroups, refusing any that is no number or category."""
     usable = {
-        fold(name): field
+        normalise_name(name): field
         for field in layout.stored
         if field.type in ("number", "category")
         for name in (field.name, *field.rules.aliases)
@@ -33,12 +33,14 @@ def subgroup_fields(layout: Layout) -> list[Field]:
     settings = layout.settings.monitoring
     names = [*settings.subgroups, *settings.bands]
     for name in names:
-        if fold(name) not in usable:
+        if normalise_name(name) not in usable:
             advice = did_you_mean(name, [field.name for field in usable.values()])
             raise SettingsError(f'riskward.toml: "{name}" cannot make subgroups. {advice}')
-        if name in settings.bands and usable[fold(name)].type != "number":
+        if name in settings.bands and usable[normalise_name(name)].type != "number":
             raise SettingsError(f'riskward.toml: "{name}" is no number. Take it out of bands.')
-    return list({usable[fold(name)].name: usable[fold(name)] for name in names}.values())
+    return list(
+        {usable[normalise_name(name)].name: usable[normalise_name(name)] for name in names}.values()
+    )
 
 
 def read_groupings(warehouse: Warehouse) -> list[Grouping]:
@@ -49,9 +51,8 @@ def read_groupings(warehouse: Warehouse) -> list[Grouping]:
 
 
 def _bands(warehouse: Warehouse, field: Field) -> list[tuple[float, str]]:
-    by_name = warehouse.layout.by_name
     chosen = warehouse.settings.monitoring.bands.items()
-    edges = [edge for name, own in chosen if by_name[fold(name)] == field for edge in own]
+    edges = [edge for name, own in chosen if warehouse.layout[name] == field for edge in own]
     if not edges and field.type == "number":
         [(values, quartiles)] = warehouse.database.rows("arrivals/quartiles", field=field)
         # Rounded, so that they read well and seldom move.

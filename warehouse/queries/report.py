@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from riskward.config.settings import Settings
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.types import figures
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import KINDS
@@ -58,7 +58,9 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
 
 
 def _outcome(database: Database, night: date, name: str, settings: Settings) -> OutcomeReport:
-    rule = {fold(column): rule for column, rule in settings.outcomes.items()}[fold(name)]
+    rule = {normalise_name(column): rule for column, rule in settings.outcomes.items()}[
+        normalise_name(name)
+    ]
     [(first, last, last_sizable)] = database.rows("report/months", outcome=name)
     given = {"first": first, "last": last, "last_sizable": last_sizable, "night": night}
 

@@ -61,7 +61,7 @@ class _Child:
             )
 
     def is_usable(self) -> bool:
-        """Return whether the child is alive and this process's own."""
+        """Return whether the child is alive, and still in the time zone of this process."""
         return self.process.poll() is None and self.zone == os.environ.get("TZ")
 
     def stop(self) -> None:

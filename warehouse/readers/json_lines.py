@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from riskward.config.text import BYTE_ORDER_MARK
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.readers.table import ReadOptions, StoredRow, TextTable, spool
 from riskward.warehouse.readers.text import Text
@@ -40,11 +40,11 @@ def _objects(text: Text) -> Iterator[dict[str, Any]]:
 
 def _headers(key_sets: Collection[Sequence[str]]) -> dict[str, str]:
     """Return each key's column. `Hb` and `HB` are one column, unless a line has both."""
-    counts = (Counter(map(fold, keys)) for keys in key_sets)
+    counts = (Counter(map(normalise_name, keys)) for keys in key_sets)
     twins = {name for count in counts for name, times in count.items() if times > 1}
     first: dict[str, str] = {}
     return {
-        key: key if fold(key) in twins else first.setdefault(fold(key), key)
+        key: key if normalise_name(key) in twins else first.setdefault(normalise_name(key), key)
         for keys in key_sets
         for key in keys
     }

@@ -13,7 +13,7 @@ from typing import Any
 import polars as pl
 
 from riskward.config.settings import Settings
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.sources import RecordSource, as_source
@@ -52,5 +52,5 @@ def land(given: Source, folder: Path, settings: Settings, known: Collection[str]
 
 def position_of(headers: Sequence[str], name: str | None) -> int | None:
     """Return the place of the header that has this name, in any letter case."""
-    folded = [fold(header) for header in headers]
-    return folded.index(fold(name)) if name and fold(name) in folded else None
+    folded = [normalise_name(header) for header in headers]
+    return folded.index(normalise_name(name)) if name and normalise_name(name) in folded else None

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 
 MAX_COLUMNS = 2_000
@@ -76,7 +76,7 @@ def spool(rows: Iterator[StoredRow], width: int, scratch: Path) -> pl.LazyFrame:
 
 def choose_table(names: Sequence[str], wanted: str | None) -> str:
     """Return the table that was named, or else the only one."""
-    named = [name for name in names if wanted and fold(name) == fold(wanted)]
+    named = [name for name in names if wanted and normalise_name(name) == normalise_name(wanted)]
     if not names:
         raise InputError("it holds no table. Export it again.")
     if len(names) > 1 and not named:
@@ -104,7 +104,7 @@ def check_size(size: int, limit: int) -> None:
 
 def names_known(row: Cells, known: Collection[str]) -> int:
     """Count the known columns that a row names."""
-    return len({fold(cell) for cell in row if cell}.intersection(known))
+    return len({normalise_name(cell) for cell in row if cell}.intersection(known))
 
 
 def find_header(head: Sequence[Cells], known: Collection[str]) -> int:

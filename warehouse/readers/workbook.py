@@ -10,7 +10,7 @@ import fastexcel
 import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook
 
-from riskward.config.vocabulary import fold
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.readers.formulas import mark_unsaved_formulas
 from riskward.warehouse.readers.table import (
@@ -67,7 +67,11 @@ def _choose_sheet(
     book: fastexcel.ExcelReader, wanted: str | None, known: Collection[str]
 ) -> tuple[str, pl.DataFrame]:
     """Return the sheet that was named, or else the only one with rows under known headers."""
-    named = [name for name in book.sheet_names if wanted and fold(name) == fold(wanted)]
+    named = [
+        name
+        for name in book.sheet_names
+        if wanted and normalise_name(name) == normalise_name(wanted)
+    ]
     if wanted and not named and len(book.sheet_names) > 1:
         raise InputError(
             "it has no sheet of the name given by --sheet, or by sheet under [input].",
@@ -83,7 +87,9 @@ def _choose_sheet(
     if likeness(best, known) <= 0:
         return best, sheets[best]
     # Rows under two of the same headers are records too, and must not be dropped unseen.
-    headers = {fold(cell) for cell in heads[best][find_header(heads[best], known)] if cell}
+    headers = {
+        normalise_name(cell) for cell in heads[best][find_header(heads[best], known)] if cell
+    }
     chosen = [name for name in sheets if name == best or likeness(name, {*known, *headers}) >= 2]
     if len(chosen) > 1:
         raise InputError(

@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.data.sample import Floats, Indices, Sample, in_order
+from riskward.models.data.sample import Floats, Indices, Sample, sorted_present
 from riskward.models.scorecard.additive import Additive, Curve, Lookup
 
 MAX_NORMAL_SCORE = 2.2
@@ -34,7 +34,7 @@ class LinearSpline:
     @classmethod
     def of(cls, values: Floats, count: int) -> Self:
         """Choose knots for at most `count` segments that span the values."""
-        ordered = in_order(values)
+        ordered = sorted_present(values)
         knots = ordered[np.append(True, ordered[1:] != ordered[:-1])]
         if len(knots) > count + 1:
             scores = np.linspace(-MAX_NORMAL_SCORE, MAX_NORMAL_SCORE, count + 1)[1:-1]

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from riskward.models.data.sample import Floats, Indices, Sample, as_evidence
+from riskward.models.data.sample import Floats, Indices, Sample, effective_weights
 from riskward.models.learners.linear.basis import Basis
 from riskward.models.learners.linear.components import TREND, Components
 from riskward.models.learners.linear.likelihood import QuadraticLikelihood, hessian_of
@@ -97,7 +97,7 @@ class Ridge:
             coefficients, ridge = self._newton(basis, sample)
             likelihood = QuadraticLikelihood.near(coefficients, basis, sample)
             return ridge.fit(likelihood), likelihood, ridge
-        pilot = replace(pilot, weights=as_evidence(pilot.weights, pilot.labels))
+        pilot = replace(pilot, weights=effective_weights(pilot.weights, pilot.labels))
         coefficients, ridge = self._newton(basis, pilot)
         # One pass over all records is enough, unless the pilot misjudged a rare level or tail.
         for _ in range(MAX_PASSES):
