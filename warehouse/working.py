@@ -97,13 +97,17 @@ class Warehouse:
         self.database.run("site/save_found_columns", found=frame.with_row_index("position"))
         self.use(self.settings)
 
+    def tables(self) -> dict[tuple[str, str], list[str]]:
+        """Return each stored table's columns, under its schema and its name."""
+        return {(schema, name): each for schema, name, each in self.database.rows("site/tables")}
+
     def stored_columns(self) -> list[str]:
-        """Return the names of the input columns in `store.versions`."""
-        return [name for (name,) in self.database.rows("site/stored_columns")]
+        """Return the input columns of `store.versions`, which are named like `number:hgb`."""
+        return [name for name in self.tables()["store", "versions"] if ":" in name]
 
     def _discard_unloaded_text(self) -> None:
         """Remove the text of refused loads, which is written before a load commits."""
-        kept = {digest for (digest,) in self.database.rows("loads/digests")}
+        kept = set(self.database.column("loads/digests"))
         for path in self.cells.iterdir():
             if path.stem not in kept:
                 path.unlink()

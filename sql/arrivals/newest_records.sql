@@ -11,11 +11,10 @@ select
     count(*),
     (select flatten(list(headers)) from store.loads where run_id >= (from latest) and status = 'loaded'),
     {% for field in fields %}
-    {% set value = field.stored | identifier %}
     [
-        count({{ value }}),
+        count({{ field.quoted }}),
         {% if field.type == "category" %}
-        count(*) filter ({{ value }} not in (''{% for level in levels[field.name] %}, {{ level | literal }}{% endfor %}))
+        count(*) filter ({{ field.quoted }} not in (''{% for level in levels[field.name] %}, {{ level | literal }}{% endfor %}))
         {% else %}
         0
         {% endif %}

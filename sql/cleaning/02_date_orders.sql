@@ -1,14 +1,10 @@
 -- Reads `cells`. Returns, per column of dates, the orders of day and month that fit every readable
 -- cell, and cells that rule an order out. dialect.py then chooses one, since 03/04/2026 cannot be
 -- read alone.
+{% from "cleaning/macros/clauses.sql" import one_row_per_cell %}
 with spellings as materialized (
     select position, cell, tidy(cell) as text
-    from (
-        {% for column in columns %}
-        select distinct {{ column.position }} as position, {{ column.cell }} as cell from cells
-        {{ "union all" if not loop.last }}
-        {% endfor %}
-    )
+    from (select distinct position, cell from ({{ one_row_per_cell(positions) }}))
 ),
 each_way as (
     select position, cell, part_order, to_date(dashes, part_order) as day

@@ -7,21 +7,16 @@ with dated as (
     from distinct_cells
     where reading = 'date'
 ),
-in_its_century as (
+judged as (
     select
         *,
         case
             when not is_key and not regexp_matches(dashes, '\d{4}') and typed > $received_on + if(is_birth, 0, 366)
             then (typed - interval 100 year)::date
             else typed
-        end as day
-    from dated
-),
-judged as (
-    select
-        *,
+        end as day,
         case when not means_missing and year(day) between 1901 and year($received_on) + 20 then day end as likely
-    from in_its_century
+    from dated
 )
 select
     position,

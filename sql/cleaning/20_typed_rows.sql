@@ -142,7 +142,6 @@ select
     {% for column in file.on_worklist %}
     nullif(trim({{ column.cell }}), '') is not null as has{{ column.position }},
     {% endfor %}
-    {% if file.numbers %}
     case
         when false
             {% for column in file.numbers %}
@@ -152,11 +151,8 @@ select
             {% for column in file.numbers %}
             case when v{{ column.position }} is null then {{ column.cell }} end,
             {% endfor %}
-        ]
-    end
-    {% else %}
-    null::varchar[]
-    {% endif %} as unparsed
+        ]::varchar[]
+    end as unparsed
 from typed;
 
 {% if file.key == "cells" %}

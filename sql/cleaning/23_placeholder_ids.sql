@@ -11,7 +11,7 @@ with checkups as (
 
     from staged
     union all
-    select person_id, checkup_date{% for column in traits.values() %}, {{ column.field.stored | identifier }}{% endfor %}
+    select person_id, checkup_date{% for column in traits.values() %}, {{ column.field.quoted }}{% endfor %}
 
     from {{ versions }}
     anti join staged using (record_id)

@@ -10,6 +10,10 @@ from {{ versions }}
 semi join staged using (record_id)
 where is_current;
 
+-- The known records in full, to compare the file with. A held one is waiting for other values.
+create or replace temp view comparable as
+from {{ versions }} semi join known using (version_id) anti join store.holds using (record_id);
+
 create or replace temp table known_or_repeated as select record_id from known union select record_id from repeated;
 
 select count(*) > 0 from known_or_repeated

@@ -4,7 +4,7 @@
 {% macro differ(columns) %}
     [
         {% for column in columns %}
-        {% set new, old = "v%d" % column.position, "old." ~ column.field.stored | identifier %}
+        {% set new, old = "v%d" % column.position, "old." ~ column.field.quoted %}
         {% if column.trait %} ({{ new }} <> {{ old }})::integer,
         {% else %} (abs({{ new }} - {{ old }}) > 0.01 * abs({{ old }}))::integer,
         {% endif %}
@@ -40,9 +40,7 @@ compared as (
         staged.checkup_date = old.checkup_date
             and (staged.person_id = old.person_id or list_sum(traits) = 0) as is_same_visit
     from staged
-    join (from {{ versions }} semi join known using (version_id)) as old using (record_id)
-    -- A held record is waiting for other values.
-    anti join store.holds using (record_id)
+    join comparable as old using (record_id)
 ),
 -- Rows with a known id that are too unlike its record to be corrections of it.
 id_conflicts as (
@@ -52,7 +50,6 @@ id_conflicts as (
         or list_sum(numbers) >= 4 and list_avg(numbers) >= 0.5 and is_same_visit is not true
 ),
 {% endif %}
-{% if has_unparsed %}
 -- A row of units under the header has words wherever a number should be.
 units as (
     select file_row
@@ -66,16 +63,12 @@ units as (
     group by file_row
     having bool_and(problem = 'not_a_number') and count(*) >= {{ 1 if file.key == "cells" else 2 }}
 ),
-{% endif %}
 judged as (
     select
         file_row, file_rows, record_id, staged.person_id, staged.checkup_date,
         case
             when flaw in ('forgotten', 'broken_row') then flaw
-            when flaw in ('note_row', 'not_a_record') then 'not_a_record'
-            {% if has_unparsed %}
-            when file_row in (from units) then 'not_a_record'
-            {% endif %}
+            when flaw in ('note_row', 'not_a_record') or file_row in (from units) then 'not_a_record'
             {% if not file.has_results_by_person %}
             when record_id is null then 'no_key'
             {% else %}

@@ -33,7 +33,6 @@ found as (
     union all
     select unnest({{ file.rare_tests | list }}::bigint[]), null, null, null, 'rare_test', null
     {% endif %}
-    {% if has_duplicate_ids %}
     union all
     select max(file_row), record_id, null, null, 'repeated_id', null
     from staged
@@ -44,7 +43,6 @@ found as (
         {%- for column in file.stored %}, v{{ column.position }}{% endfor %}
         {%- for column in file.outcomes %}, {{ column.cell }}{% endfor %}
     )) > 1
-    {% endif %}
 )
 -- An export that overlaps yesterday's brings yesterday's issues again.
 select $load_id, found.*

@@ -17,7 +17,7 @@ select
     file_row, record_id, person_id, checkup_date,
     {% for column in file.stored %}
     {% set p = column.position %}
-    {{ "coalesce(v%d, r%d)" % (p, p) if p in repaired else "v%d" % p }} as {{ column.field.stored | identifier }},
+    {{ "coalesce(v%d, r%d)" % (p, p) if p in repaired else "v%d" % p }} as {{ column.field.quoted }},
     {% endfor %}
 from staged
 {{ "left join repairs using (file_row)" if repaired }}

@@ -21,11 +21,10 @@ superseded as (
 found as (
     select new.file_row, record_id, unnest([
         {% for column in file.stored %}
-        {% set name = column.field.stored | identifier %}
         case
-            when new.{{ name }} = earlier.{{ name }}
-                and new.{{ name }} is distinct from corrected.{{ name }}
-                and new.{{ name }} is distinct from latest.{{ name }}
+            when new.{{ column.field.quoted }} = earlier.{{ column.field.quoted }}
+                and new.{{ column.field.quoted }} is distinct from corrected.{{ column.field.quoted }}
+                and new.{{ column.field.quoted }} is distinct from latest.{{ column.field.quoted }}
             then {{ column.position }}
         end,
         {% endfor %}

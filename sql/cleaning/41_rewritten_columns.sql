@@ -12,9 +12,7 @@ with old_and_new as materialized (
         {{ numbers_of(numbers, "old.") }} as was,
         {{ numbers_of(numbers, "new.") }} as now
     from entries as new
-    join (from {{ versions }} semi join known using (version_id)) as old using (record_id)
-    -- A held record is waiting for other values.
-    anti join store.holds using (record_id)
+    join comparable as old using (record_id)
 ),
 -- Most of a feature's values change, and the new have nothing to do with the old, as when one
 -- column was sorted apart from its rows.

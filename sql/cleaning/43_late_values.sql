@@ -15,14 +15,11 @@ earlier_results as (
 filled as (
     select outcome, unnest([
         {% for column in file.features %}
-        {% set value = column.field.stored | identifier %}
-        case when old.{{ value }} is null and new.{{ value }} is not null then {{ column.field.name | literal }} end,
+        case when old.{{ column.field.quoted }} is null and new.{{ column.field.quoted }} is not null then {{ column.field.name | literal }} end,
         {% endfor %}
     ]) as column_name
     from entries as new
     join earlier_results using (record_id)
-    join (from {{ versions }} semi join known using (version_id)) as old using (record_id)
-    -- A held record is waiting for its values.
-    anti join store.holds using (record_id)
+    join comparable as old using (record_id)
 )
 select outcome, column_name, $load_id, count(*) from filled where column_name is not null group by all

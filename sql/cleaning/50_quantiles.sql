@@ -23,7 +23,6 @@ select * from (
 )
 where value is not null;
 
-{% if features or outcomes %}
 with recent as (
     select *
     from {{ usual }}
@@ -55,6 +54,3 @@ arriving as ({{ quantiles("sampled_values") }})
 select position, earlier.n, earlier.quantiles, arriving.n, arriving.quantiles
 from earlier
 join arriving using (position)
-{% else %}
-select 0 where false
-{% endif %}

@@ -2,14 +2,13 @@
 -- without a score, since a value of theirs departs from the settings or from the usual values.
 -- A value that a later file changes is judged afresh.
 {% for column in resent %}
-{% set value = column.field.stored | identifier %}
 delete from store.holds
 where column_name = {{ column.field.name | literal }} and record_id in (
     select record_id
     from entries
     join {{ versions }} as old using (record_id)
-    where is_current and entries.{{ value }}::varchar <> '(other)'
-        and (entries.{{ value }} is distinct from old.{{ value }} or cause in ('unknown_levels', 'unreadable'))
+    where is_current and entries.{{ column.field.quoted }}::varchar <> '(other)'
+        and (entries.{{ column.field.quoted }} is distinct from old.{{ column.field.quoted }} or cause in ('unknown_levels', 'unreadable'))
 );
 {% endfor %}
 
@@ -23,7 +22,7 @@ anti join (from store.holds where column_name = {{ hold.column.field.name | lite
 {% if hold.cause in ("unknown_levels", "unreadable") %}
 where record_id is not null and file_row in (select file_row from cells where not is_blank(tidy({{ hold.column.cell }})));
 {% else %}
-where {{ hold.column.field.stored | identifier }} not between {{ hold.lowest | literal }} and {{ hold.highest | literal }};
+where {{ hold.column.field.quoted }} not between {{ hold.lowest | literal }} and {{ hold.highest | literal }};
 {% endif %}
 {% endfor %}
 

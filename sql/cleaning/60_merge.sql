@@ -14,14 +14,11 @@ with newest as (
         arg_max(person_id, file_row) as person_id,
         arg_max(checkup_date, file_row) as checkup_date,
         {% for field in given %}
-        arg_max({{ field.stored | identifier }}, file_row) as {{ field.stored | identifier }},
+        arg_max({{ field.quoted }}, file_row) as {{ field.quoted }},
         {% endfor %}
     from entries
     semi join known_or_repeated using (record_id)
     group by record_id
-),
-current_versions as (
-    select * from {{ versions }} where version_id in (select version_id from known)
 )
 select
     record_id,
@@ -31,22 +28,20 @@ select
     coalesce(old.arrival, $last_version + first_row) as arrival,
     old.first_load_id,
     {% for field in inputs %}
-    {% set name = field.stored | identifier %}
-    {% if field not in given %} old.{{ name }}
-    {% elif erases_blanks %} new.{{ name }}
-    {% else %} coalesce(new.{{ name }}, old.{{ name }})
-    {% endif %} as {{ name }},
+    {% if field not in given %} old.{{ field.quoted }}
+    {% elif erases_blanks %} new.{{ field.quoted }}
+    {% else %} coalesce(new.{{ field.quoted }}, old.{{ field.quoted }})
+    {% endif %} as {{ field.quoted }},
     {% endfor %}
 from newest as new
-left join current_versions as old using (record_id)
+left join (from {{ versions }} semi join known using (version_id)) as old using (record_id)
 where case
     -- A result alone makes no record: it waits for one.
     when old.version_id is null then {{ file.has_checkups }}
     when old.person_id is distinct from new.person_id and new.person_id is not null then true
     when old.checkup_date is distinct from new.checkup_date and new.checkup_date is not null then true
     {% for field in given %}
-    {% set name = field.stored | identifier %}
-    when new.{{ name }} is distinct from old.{{ name }} and ({{ erases_blanks }} or new.{{ name }} is not null) then true
+    when new.{{ field.quoted }} is distinct from old.{{ field.quoted }} and ({{ erases_blanks }} or new.{{ field.quoted }} is not null) then true
     {% endfor %}
 end;
 

@@ -2,7 +2,7 @@
 -- one counts. Those that name only a person go to `store.unmatched_results`, for the next stage.
 create or replace temp view offered as
 {% for column in file.outcomes %}
-select outcome, record_id, person_id, checkup_date, value, number, label, result_date, file_row
+select {{ column.field.name | literal }} as outcome, record_id, person_id, checkup_date, value, number, label, result_date, file_row
 from staged
 left join labels on position = {{ column.position }} and cell = {{ column.cell }}
 {{ "union all" if not loop.last }}
@@ -21,15 +21,8 @@ where value is not null and record_id is null;
 
 {% if file.key != "person" %}
 {% if erases_blanks %}
-{% for column in file.outcomes %}
 delete from store.results
-where outcome = {{ column.field.name | literal }} and record_id in (
-    select record_id from staged
-    left join labels on position = {{ column.position }} and cell = {{ column.cell }}
-    group by record_id
-    having count(value) = 0
-);
-{% endfor %}
+where (outcome, record_id) in (select outcome, record_id from offered group by all having count(value) = 0);
 {% endif %}
 
 create or replace temp view arrived as

@@ -39,38 +39,35 @@ candidates as (
 )
 select
     *,
-    row_number() over best as place,
-    first_value(label) over best as best_label,
-    first_value(value) over best as best_value,
-    first_value(day) over best as best_day,
-    first_value(load_id) over best as best_load_id
+    row_number() over ranking as place,
+    first_value({'label': label, 'value': value, 'day': day, 'load_id': load_id}) over ranking as best
 from candidates
-window best as (partition by outcome, record_id order by label is null, day, is_outdated is true, load_id desc, file_row desc);
+window ranking as (partition by outcome, record_id order by label is null, day, is_outdated is true, load_id desc, file_row desc);
 
 insert into store.issues
 with overruled as (
     select
         *,
         case
-            when not is_new then case when day = best_day then 'corrected' end
-            when day > best_day then 'later_result'
-            when load_id = best_load_id then 'repeated_id'
+            when not is_new then case when day = best.day then 'corrected' end
+            when day > best.day then 'later_result'
+            when load_id = best.load_id then 'repeated_id'
             when is_outdated then 'old_value'
         end as problem
     from contenders
-    where label is distinct from best_label
+    where label is distinct from best.label
 )
-select load_id, file_row, record_id, outcome, value, problem, case when not is_new then best_value end
+select load_id, file_row, record_id, outcome, value, problem, case when not is_new then best.value end
 from overruled
 where problem is not null;
 
 delete from store.results
 where (outcome, record_id) in (
-    select outcome, record_id from contenders where not is_new and label is distinct from best_label
+    select outcome, record_id from contenders where not is_new and label is distinct from best.label
 );
 
 insert into store.results by name
-select * exclude (day, is_new, is_outdated, place, best_label, best_value, best_day, best_load_id)
+select * exclude (day, is_new, is_outdated, place, best)
 from contenders
 anti join store.results using (outcome, record_id)
 where place = 1;

@@ -8,7 +8,7 @@ where old.is_current and new.is_current and case
     when old.person_id is distinct from new.person_id then false
     when old.checkup_date is distinct from new.checkup_date then false
     {% for field in fields if field not in unused %}
-    when old.{{ field.stored | identifier }} is distinct from new.{{ field.stored | identifier }} then false
+    when old.{{ field.quoted }} is distinct from new.{{ field.quoted }} then false
     {% endfor %}
     else true
 end;
@@ -17,7 +17,7 @@ end;
 -- No model has used these columns, so they change in place and cause no new score.
 update store.versions set
     {% for field in unused %}
-    {{ field.stored | identifier }} = new.{{ field.stored | identifier }}{{ "," if not loop.last }}
+    {{ field.quoted }} = new.{{ field.quoted }}{{ "," if not loop.last }}
     {% endfor %}
 from (from rebuilt semi join unchanged using (record_id) where is_current) as new
 where versions.is_current and versions.record_id = new.record_id;

@@ -6,10 +6,9 @@ from store.versions
 join (select record_id, min(version_id) as first_id from store.versions where load_id = $load_id group by 1) using (record_id)
 where version_id >= first_id and not is_current;
 
-delete from scores where version_id in (select version_id from void_versions);
-delete from store.superseded where version_id in (select version_id from void_versions);
-delete from store.unscorable where version_id in (select version_id from void_versions);
-delete from store.evidence where version_id in (select version_id from void_versions);
+{% for table in ("scores", "store.superseded", "store.unscorable", "store.evidence") %}
+delete from {{ table }} where version_id in (select version_id from void_versions);
+{% endfor %}
 delete from store.worklist;
 
 -- A model must still know how much of what it learned from is gone.

@@ -3,7 +3,7 @@
 {% from "scoring/macros.sql" import clip %}
 {% macro features(fields, bounds={}) %}
 {% for field in fields %}
-    {% set value, pair = field.stored | identifier, bounds.get(field.name) %}
+    {% set value, pair = field.quoted, bounds.get(field.name) %}
     {{ clip(value, "%.17e" % pair.lower, "%.17e" % pair.upper) if pair else value }} as {{ field.name | identifier }},
 {% endfor %}
 {% endmacro %}

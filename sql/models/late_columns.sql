@@ -7,7 +7,7 @@ with late as (
 filled as (
     select
         unnest([{{ fields | map(attribute="name") | map("literal") | join(", ") }}]::varchar[]) as column_name,
-        unnest([{% for field in fields %}count({{ field.stored | identifier }}), {% endfor %}]::bigint[]) as records
+        unnest([{% for field in fields %}count({{ field.quoted }}), {% endfor %}]::bigint[]) as records
     from store.records
     semi join (from store.results where outcome = $outcome and label is not null) using (record_id)
 )

@@ -8,7 +8,7 @@ revised as (
     join store.records as new using (record_id)
     where case
         {% for field in fields %}
-        when old.{{ field.stored | identifier }} is distinct from new.{{ field.stored | identifier }} then true
+        when old.{{ field.quoted }} is distinct from new.{{ field.quoted }} then true
         {% endfor %}
         when false then false
     end

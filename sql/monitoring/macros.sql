@@ -55,23 +55,12 @@
     {{ known }} least(({{ p }} + {{ z2_n }} / 2 + {{ margin }}) / (1 + {{ z2_n }}), 1){{ scale }} end as {{ name }}_upper
 {%- endmacro %}
 
-{# The totals of each narrow band of risk, for everyone or for the tested alone. #}
-{% macro bands(span, tested_only=false) -%}
-    select outcome, period, basis, band, {{ totals() }}
-    {% if tested_only %}
-    from (
-        select * replace (
-            weight - untested as weight, cases - untested_cases as cases, expected - untested_expected as expected,
-            if(partial, squares, round((weight - untested) ** 2 / results * 1024) / 1024) as squares
-        )
-        from {{ span.tallies }}
-        where results > 0
-    )
-    {% else %}
-    from {{ span.tallies }}
-    {% endif %}
-    where subgroup is null and weight > 0
-    group by outcome, period, basis, band
+{# Everyone's totals in each period, and within it by any further columns. #}
+{% macro totals_by(tallies, columns="") -%}
+    select outcome, period, basis, {{ columns ~ "," if columns }} {{ totals() }}
+    from {{ tallies }}
+    where subgroup is null
+    group by all
 {%- endmacro %}
 
 {# Each period's totals over all tiers, which are the denominators of its shares. #}
@@ -79,5 +68,5 @@
     select
         outcome, period, records as all_records, weight as all_weight, cases as all_cases, squares / weight as design,
         {{ too_few_reason(settings) }} as too_few_reason, {{ no_sensitivity_reason(settings) }} as reason
-    from (select outcome, period, {{ totals() }} from {{ span.tallies }} where subgroup is null group by outcome, period)
+    from ({{ totals_by(span.tallies) }})
 {%- endmacro %}

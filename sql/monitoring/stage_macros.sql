@@ -55,7 +55,7 @@ select
     period,
     tier,
     {% if subgroup %}
-    {% set value = subgroup.field.stored | identifier %}
+    {% set value = subgroup.field.quoted %}
     {{ subgroup.field.name | literal }} as subgroup,
     case
         when {{ value }} is null then '(missing)'

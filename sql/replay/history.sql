@@ -5,7 +5,7 @@ select
     person_id,
     checkup_date,
     {% for field in fields %}
-    {{ field.stored | identifier }} as {{ field.published | identifier }},
+    {{ field.quoted }} as {{ field.published | identifier }},
     {% endfor %}
     {% for outcome in outcomes %}
     {% set which = "outcome%d" % loop.index0 %}

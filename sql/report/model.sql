@@ -6,14 +6,8 @@ learned as (
     where version_id in (
         select version_id from store.training_records where model_id = (select base_model_id from serving)
     )
-),
-terms as (
-    select distinct feature, importance
-    from model_terms
-    where model_id = (select model_id from serving) and feature is not null
-),
-ranked as (
-    select map_from_entries(list((feature, importance) order by importance desc, feature)) as importances
-    from terms
 )
-select * from serving, learned, ranked
+select serving.*, learned.*, importances
+from serving
+join ({% include "models/history.sql" %}) using (model_id)
+cross join learned

@@ -14,13 +14,13 @@ update store.site set must_rewrite = true;
 {# Each ALTER copies the table's definition, which for many columns costs more than its rows. #}
 {% if added | length > 50 %}
 create table store.widened as
-select *{% for field in added %}, null::{{ types[field.type] }} as {{ field.stored | identifier }}{% endfor %}
+select *{% for field in added %}, null::{{ types[field.type] }} as {{ field.quoted }}{% endfor %}
 
 from store.versions;
 drop table store.versions;
 alter table store.widened rename to versions;
 {% else %}
 {% for field in added %}
-alter table store.versions add column {{ field.stored | identifier }} {{ types[field.type] }};
+alter table store.versions add column {{ field.quoted }} {{ types[field.type] }};
 {% endfor %}
 {% endif %}

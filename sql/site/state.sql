@@ -1,2 +1,2 @@
--- The digests under which the records were cleaned and the views made. A change redoes them.
-select cleaning_digest, views_digest from store.site
+-- The single row that holds the site's state. schema/1/0_site.sql says what its columns mean.
+select * from store.site

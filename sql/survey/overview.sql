@@ -5,7 +5,7 @@ select
     count(distinct person_id),
     min(checkup_date),
     max(checkup_date),
-    [{% for field in fields %}count({{ field.stored | identifier }}), {% endfor %}]::bigint[],
-    [{% for field in fields %}min({{ field.stored | identifier }}) = max({{ field.stored | identifier }}), {% endfor %}]::boolean[],
+    [{% for field in fields %}count({{ field.quoted }}), {% endfor %}]::bigint[],
+    [{% for field in fields %}min({{ field.quoted }}) = max({{ field.quoted }}), {% endfor %}]::boolean[],
     (select coalesce(list(distinct encoding order by encoding), []) from store.loads where encoding is not null)
 from store.records

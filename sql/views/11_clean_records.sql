@@ -23,7 +23,7 @@ select
     {% else %} {{ result }}.number
     {% endif %}
     {% else %}
-    records.{{ field.stored | identifier }}
+    records.{{ field.quoted }}
     {% endif %} as {{ field.published | identifier }},
     {% set _ = shown.append(field) %}
     {% endfor %}

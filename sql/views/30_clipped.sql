@@ -22,9 +22,9 @@ select
     version_id,
     {% for field in layout.features %}
     {% if field.type == "number" %}
-    {{ clip(field.stored | identifier, ("lower:" ~ field.name) | identifier, ("upper:" ~ field.name) | identifier) }}
+    {{ clip(field.quoted, ("lower:" ~ field.name) | identifier, ("upper:" ~ field.name) | identifier) }}
     {% else %}
-    {{ field.stored | identifier }}
+    {{ field.quoted }}
     {% endif %} as {{ field.published | identifier }},
     {% endfor %}
 from store.records, bounds;

@@ -15,39 +15,23 @@ left join store.results using (outcome, record_id);
 comment on view current_risk is 'One row per outcome and record: its latest score.';
 
 create or replace view unscored as
-with barred as (
-    select outcome, record_id, is_eligible from store.cohort where not is_eligible or is_held
-),
-waiting as (
-    select
-        outcome,
-        record_id,
-        exists (
-            from store.unscorable
-            where unscorable.outcome = cohort.outcome and unscorable.version_id = cohort.version_id
-        ) as is_empty
-    from store.cohort
-    anti join store.latest_scores using (outcome, version_id)
-    where is_eligible and not is_held
-),
--- A corrected record keeps its last score until the night.
-corrected as (select outcome, record_id from store.latest_scores semi join waiting using (outcome, record_id))
-select
-    outcome,
-    record_id,
-    case when is_eligible then 'held: a value looks like another unit or column' else 'not eligible' end as reason
-from barred
-union all
-select outcome, record_id, 'no value that the model uses' from waiting where is_empty
-union all
+with lacking as (
+    from store.cohort where not is_eligible or is_held
+    union all
+    from store.cohort anti join store.latest_scores using (outcome, version_id) where is_eligible and not is_held
+)
 select
     outcome,
     record_id,
     case
+        when not is_eligible then 'not eligible'
+        when is_held then 'held: a value looks like another unit or column'
+        when (outcome, version_id) in (select outcome, version_id from store.unscorable) then 'no value that the model uses'
+        -- A corrected record keeps its last score until the night.
+        when (outcome, record_id) in (select outcome, record_id from store.latest_scores semi join lacking using (record_id)) then null
         when outcome in (select outcome from models where in_service) then 'waiting for the next night'
         else 'no model yet: too few results, or no night has run'
-    end
-from waiting
-anti join corrected using (outcome, record_id)
-where not is_empty;
+    end as reason
+from lacking
+where reason is not null;
 comment on view unscored is 'One row per outcome and record that has no score, with the reason.';

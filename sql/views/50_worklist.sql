@@ -51,7 +51,7 @@ select
         where cells.record_id = listed.record_id and column_name = {{ field.name | literal }} and value is not null
     )
     {% else %}
-    {{ field.stored | identifier }}
+    {{ field.quoted }}
     {% endif %} as {{ shown(field) }},
     {% endfor %}
     listed.checkup_date as checkup_date,

@@ -53,11 +53,9 @@ with judged as (
     where subgroup is null
     group by outcome, period
     having sum(results) > 0
+    qualify period > max(period) over (partition by outcome) - interval 12 months
 ),
-latest as (
-    select * from judged qualify period > max(period) over (partition by outcome) - interval 12 months
-),
-fairest as (select * from latest qualify fair = max(fair) over (partition by outcome))
+fairest as (select * from judged qualify fair = max(fair) over (partition by outcome))
 select outcome, period
 from fairest
 qualify sum(results) over (partition by outcome) >= {{ settings.monitoring.min_results }};

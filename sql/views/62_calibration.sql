@@ -1,18 +1,12 @@
 -- Reads the tallies, and shows whether the risks are right, by the score that the clinic saw before the
 -- result.
-{% from "monitoring/macros.sql" import spans, bands, totals, too_few_reason, share, interval %}
+{% from "monitoring/macros.sql" import spans, totals, totals_by, too_few_reason, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}calibration as
-with summed as (
-    select outcome, period, basis, {{ totals() }}
-    from {{ span.tallies }}
-    where subgroup is null
-    group by outcome, period, basis
-    having sum(results) + sum(pending) > 0
-),
-judged as (
+with judged as (
     select *, {{ too_few_reason(settings) }} as too_few_reason, {{ share("observed_expected", "cases", "weight") }}
-    from summed
+    from ({{ totals_by(span.tallies) }})
+    where results + pending > 0
 )
 select
     judged.outcome as outcome,
@@ -45,7 +39,15 @@ comment on column {{ span.prefix }}calibration.slope is 'Of the results on the l
 
 -- Estimates for the untested come from the risks, and so cannot check them.
 create or replace view {{ span.prefix }}calibration_curve as
-with bands as ({{ bands(span, tested_only=true) }}),
+with tested as (
+    select * replace (
+        weight - untested as weight, cases - untested_cases as cases, expected - untested_expected as expected,
+        if(partial, squares, round((weight - untested) ** 2 / results * 1024) / 1024) as squares
+    )
+    from {{ span.tallies }}
+    where results > 0
+),
+bands as ({{ totals_by("(from tested where weight > 0)", "band") }}),
 binned as (
     select
         *,

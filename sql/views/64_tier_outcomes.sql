@@ -1,14 +1,9 @@
 -- Reads the tallies, and shows how each tier's people turned out, by the tier that the clinic saw at the
 -- time.
-{% from "monitoring/macros.sql" import spans, totals, period_totals, share, interval %}
+{% from "monitoring/macros.sql" import spans, totals_by, period_totals, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}tier_outcomes as
-with tiers as (
-    select outcome, period, basis, tier, {{ totals() }}
-    from {{ span.tallies }}
-    where subgroup is null
-    group by outcome, period, basis, tier
-),
+with tiers as ({{ totals_by(span.tallies, "tier") }}),
 period_totals as ({{ period_totals(span, settings) }}),
 judged as (
     select

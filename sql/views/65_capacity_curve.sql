@@ -1,8 +1,8 @@
 -- Reads the tallies, and shows what testing everyone from a risk upward would have found.
-{% from "monitoring/macros.sql" import spans, bands, period_totals, share, interval %}
+{% from "monitoring/macros.sql" import spans, totals_by, period_totals, share, interval %}
 {% for span in spans %}
 create or replace view {{ span.prefix }}capacity_curve as
-with bands as ({{ bands(span) }}),
+with bands as ({{ totals_by("(from %s where weight > 0)" % span.tallies, "band") }}),
 period_totals as ({{ period_totals(span, settings) }}),
 from_the_top as (
     select

@@ -23,7 +23,7 @@ usual as (
     from chosen
     group by feature, period, level
 ),
-compared as (
+largest as (
     select
         now.*, reference, usual_missing_share, usual_variance,
         case when now.level is null then sqrt(usual_variance) else 1 end as unit,
@@ -32,11 +32,8 @@ compared as (
     from store.feature_months as now
     left join usual
         on usual.feature = now.feature and usual.period = now.period and usual.level is not distinct from now.level
-),
-largest as (
-    select * from compared
     qualify row_number() over (
-        partition by feature, period order by round(abs(shift), 9) desc nulls last, level
+        partition by now.feature, now.period order by round(abs(shift), 9) desc nulls last, now.level
     ) = 1
 ),
 importances as (
@@ -82,7 +79,7 @@ present as (
     from (
         select
             unnest([{{ categories | map(attribute="name") | map("literal") | join(", ") }}]::varchar[]) as feature,
-            unnest([{{ categories | map(attribute="stored") | map("identifier") | join(", ") }}]::varchar[]) as level
+            unnest([{{ categories | map(attribute="quoted") | join(", ") }}]::varchar[]) as level
         from store.records
     )
     group by feature, level

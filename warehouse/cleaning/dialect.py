@@ -17,7 +17,8 @@ def settle_dates_and_decimals(context: LoadContext) -> list[FileColumn]:
     _settle_dates(context)
     file, separator = context.file, context.load.landed.separator
     columns = file.numbers + file.outcomes
-    proofs = context.run("03_decimal_marks", columns=columns) if columns else []
+    positions = [column.position for column in columns]
+    proofs = context.run("03_decimal_marks", positions=positions) if columns else []
     commas = {position: count for position, count, _ in proofs}
     points = {position: count for position, _, count in proofs}
     # What the file's own cells prove overrules what the site's files usually do.
@@ -52,7 +53,7 @@ def _settle_dates(context: LoadContext) -> None:
     """Choose the order of day and month in each column. Its rows overrule the setting."""
     file = context.file
     columns = {column.position: column for column in file.read_as("date")}
-    evidence = context.run("02_date_orders", columns=columns.values()) if columns else []
+    evidence = context.run("02_date_orders", positions=list(columns)) if columns else []
     for position, fitting, ambiguous, day_first, month_first, unreadable, was_swapped in evidence:
         column, name = columns[position], columns[position].field.name
         if fitting is None:

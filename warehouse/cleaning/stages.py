@@ -66,8 +66,8 @@ def clean(context: LoadContext, usual: str) -> None:
 
     # 30 to 33: which rows are loaded.
     [(has_duplicate_ids,)] = run("30_duplicate_ids")
-    run("31_set_aside", has_duplicate_ids=has_duplicate_ids, has_unparsed=rows.has_unparsed)
-    run("32_issues", has_duplicate_ids=has_duplicate_ids, flawed=rows.flawed)
+    run("31_set_aside", has_duplicate_ids=has_duplicate_ids)
+    run("32_issues", flawed=rows.flawed)
     run("33_entries", repaired=repaired)
 
     # 40 to 54: the guards.

@@ -10,6 +10,7 @@ from riskward.config.outcomes import Outcome, span
 from riskward.config.settings import Settings, did_you_mean, nearest
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, SettingsError
+from riskward.sql import identifier
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.db.database import Database
 
@@ -90,6 +91,11 @@ class Field:
     def stored(self) -> str:
         """Return its column in `store.versions`. A new type starts a new one, and the old stays."""
         return f"{self.type}:{self.name}"
+
+    @property
+    def quoted(self) -> str:
+        """Return that column's name as SQL writes it."""
+        return identifier(self.stored)
 
     @property
     def published(self) -> str:

@@ -76,6 +76,14 @@ class Database:
         rows = self.rows(template, **values)
         return rows[0][0] if rows else None
 
+    def column(self, template: str, /, **values: Any) -> list[Any]:
+        """Return the cells of a template's only column."""
+        return [cell for (cell,) in self.rows(template, **values)]
+
+    def state(self, name: str) -> Any:
+        """Return one column of `store.site`, the single row that holds the site's state."""
+        return self.dicts("site/state")[0][name]
+
     def frame(self, template: str, /, **values: Any) -> "pl.DataFrame":
         """Return a template's rows as a polars frame."""
         import polars as pl

@@ -16,7 +16,7 @@ def latest_version() -> int:
 
 def stored_version(database: Database) -> int:
     """Return a database's format, or 0 if it is new. One from a newer release is refused."""
-    version: int = database.value("site/format_version") if database.value("site/has_tables") else 0
+    version: int = database.state("format_version") if database.value("site/has_tables") else 0
     if version > latest_version():
         raise SiteError(
             f"This site has format {version}, and this riskward knows only {latest_version()}. "

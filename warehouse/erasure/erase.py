@@ -98,7 +98,7 @@ def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) 
 def matcher_for(warehouse: Warehouse, people: People) -> Matcher:
     """Return how to recognise them, given what the site knows of everybody else."""
     has_persons = bool(warehouse.layout.with_role("person"))
-    shapes = [each for (each,) in warehouse.database.rows("forget/shapes", persons=has_persons)]
+    shapes = warehouse.database.column("forget/shapes", persons=has_persons)
     shapes += map(shape, people.persons)
     numbered = {each for each in shapes if is_distinctive(each) and "9" in each}
     return Matcher(people, _shared_details(warehouse, people), numbered)
@@ -110,10 +110,9 @@ def erase(warehouse: Warehouse, found: Matches, lost: Sequence[int]) -> tuple[in
     Call it in a transaction. `lost` has the loads whose set-aside files held nobody else.
     """
     database, matcher = warehouse.database, found.matcher
-    tables = {(schema, name): columns for schema, name, columns in database.rows("site/tables")}
     [(records, loads)] = database.rows(
         "forget/erase",
-        tables=tables,
+        tables=warehouse.tables(),
         categories=[name for name in warehouse.stored_columns() if name.startswith("category:")],
         persons=list(matcher.people.persons),
         records=list(matcher.people.records),

@@ -88,7 +88,7 @@ def load_first_files(warehouse: Warehouse, files: Sequence[Landed], today: date)
 def follow_settings(warehouse: Warehouse) -> None:
     """Clean the stored text again if its settings or rules changed. Call it in a transaction."""
     digest = _cleaning_digest(warehouse)
-    if digest == warehouse.database.value("site/state"):
+    if digest == warehouse.database.state("cleaning_digest"):
         return
     warehouse.remember(warehouse.layout.found)
     in_files: set[str] = set()

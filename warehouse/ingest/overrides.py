@@ -23,7 +23,7 @@ def void_load(warehouse: Warehouse, load_id: int, reason: str | None) -> None:
         load_id=load_id,
         stored=stored,
         categories=[name for name in stored if name.startswith("category:")],
-        tables={(schema, name): columns for schema, name, columns in database.rows("site/tables")},
+        tables=warehouse.tables(),
     )
 
 

@@ -6,6 +6,7 @@ import polars as pl
 
 from riskward.errors import QueryError
 from riskward.warehouse.cleaning.long_format import widen
+from riskward.warehouse.erasure.stored_files import stored_files
 from riskward.warehouse.ingest.loading import standing_loads
 from riskward.warehouse.working import Warehouse
 
@@ -35,11 +36,12 @@ def fetch_for_worklist(warehouse: Warehouse) -> None:
 
 def read_rows(warehouse: Warehouse, load_id: int, file_rows: Sequence[int]) -> pl.DataFrame:
     """Return these rows of a load's file as they were typed, or with no rows named, all."""
-    for digest, headers in warehouse.database.rows("loads/stored_text", load_id=load_id):
-        rows = pl.scan_parquet(warehouse.cells / f"{digest}.parquet", glob=False)
-        if file_rows:
-            rows = rows.filter(pl.col("file_row").is_in(list(file_rows)))
-        names = {f"c{position}": header for position, header in enumerate(headers) if header}
-        number = "file_row" if "file_row" not in headers else "(file_row)"
-        return rows.select("file_row", *names).collect().rename({"file_row": number} | names)
-    raise QueryError(f"Load {load_id} has no stored cells. See `riskward loads list`.")
+    file = stored_files(warehouse).get(load_id)
+    if file is None or file.digest is None:
+        raise QueryError(f"Load {load_id} has no stored cells. See `riskward loads list`.")
+    rows = pl.scan_parquet(warehouse.cells / f"{file.digest}.parquet", glob=False)
+    if file_rows:
+        rows = rows.filter(pl.col("file_row").is_in(list(file_rows)))
+    names = {f"c{position}": header for position, header in enumerate(file.headers) if header}
+    number = "file_row" if "file_row" not in file.headers else "(file_row)"
+    return rows.select("file_row", *names).collect().rename({"file_row": number} | names)

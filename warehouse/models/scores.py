@@ -36,7 +36,6 @@ def append_scores(
         size=size,
         since=since,
         until=until,
-        every_day=(since, until) == (date.min, date.max),
         has_dates=bool(warehouse.settings.records.date),
         **which,
     )

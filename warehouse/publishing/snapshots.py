@@ -23,7 +23,7 @@ def save_working_file(warehouse: Warehouse, folder: SiteFolder) -> None:
 
 def publish_snapshot(warehouse: Warehouse, folder: SiteFolder, today: date) -> None:
     """Copy the working database to a dated snapshot, and point `warehouse.duckdb` at it."""
-    earlier, first = _snapshots(folder), warehouse.database.value("upkeep/first_snapshot")
+    earlier, first = _snapshots(folder), warehouse.database.state("first_snapshot")
     number = max(first, _next_number(folder, 0))
     snapshot = folder.snapshots / f"{today}-{number}.duckdb"
     with replacing(snapshot, SNAPSHOT_FILE) as draft:

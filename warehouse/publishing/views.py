@@ -33,7 +33,7 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
     }
     shape = (warehouse.settings.digest(), warehouse.layout.found, stored_columns, actions)
     digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()
-    if digest == database.rows("site/state")[0][1]:
+    if digest == database.state("views_digest"):
         return False
     subgroup_fields(warehouse.layout)
     if views := database.rows("site/views"):

@@ -118,7 +118,6 @@ def _model_card(row: Row, settings: Settings) -> ModelCard:
         ModelCard,
         row,
         months=(row["first_checkup"], row["last_checkup"]) if row["first_checkup"] else None,
-        importances=row["importances"] or {},
         clipped_to=(settings.model.clip_lower, settings.model.clip_upper),
         tier_policy=settings.tiers.policy,
     )

@@ -35,7 +35,7 @@ def add_failed_run(warehouse: Warehouse, attempt: Attempt) -> None:
 
 def latest_night(warehouse: Warehouse) -> date:
     """Return the day that the warehouse takes for today."""
-    night: date = warehouse.database.value("upkeep/today")
+    night: date = warehouse.database.state("today")
     return night
 
 

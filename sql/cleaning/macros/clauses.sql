@@ -1,13 +1,13 @@
 {# Pieces of SQL that several stages share. #}
 
 {# The file's cells at some positions, a row each, so that one query can serve any number of columns. #}
-{% macro one_row_per_cell(positions, person=none) %}
+{% macro one_row_per_cell(positions, person=none, cells="cells") %}
 select
     file_row,
     {{ person.cell ~ " as person," if person }}
     unnest({{ positions }}::integer[]) as position,
     unnest([{% for position in positions %}c{{ position }}, {% endfor %}]::varchar[]) as cell
-from cells
+from {{ cells }}
 {% endmacro %}
 
 {# A typed number in the column's own unit, or null if no `convert` of the settings applies. #}
@@ -48,5 +48,5 @@ select load_id from store.loads where status = 'loaded' and 2 * duplicates < row
 
 {# A list of these columns' numbers, unnested to one row each. #}
 {% macro numbers_of(columns, table="") -%}
-unnest([{% for column in columns %}{{ table }}{{ column.field.stored | identifier }}, {% endfor %}]::double[])
+unnest([{% for column in columns %}{{ table }}{{ column.field.quoted }}, {% endfor %}]::double[])
 {%- endmacro %}

@@ -10,7 +10,7 @@ select
     case when isfinite({{ value }}::double) then {{ value }}::double end
     {% else %}
     {{ value }}::varchar
-    {% endif %} as {{ field.stored | identifier }},
+    {% endif %} as {{ field.quoted }},
     {% endfor %}
 from (
     select
@@ -28,7 +28,7 @@ from (
             checkup_date as {{ date_column | identifier }},
             {% endif %}
             {% for field in layout.stored if not field.rules.expression %}
-            {{ field.stored | identifier }} as {{ field.published | identifier }},
+            {{ field.quoted }} as {{ field.published | identifier }},
             {% endfor %}
         from {{ source }} as version
     )

@@ -1,2 +1,0 @@
--- The date of the site's latest night.
-select today from store.site
