@@ -16,18 +16,17 @@ from riskward.jobs.failures.mail import failure_reported
 from riskward.jobs.runtime.clock import correct_future_dates
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.runtime.retention import rename_future_reports
-from riskward.jobs.steps.load import load_inbox
+from riskward.jobs.steps.load import load_inbox, watch_inbox
 from riskward.jobs.steps.monitor import monitor
 from riskward.jobs.steps.publish import publish
 from riskward.jobs.steps.report import send_report
 from riskward.jobs.steps.retrain import retrain
 from riskward.jobs.steps.score import score_records
-from riskward.jobs.steps.waiting_files import watch_inbox
 from riskward.paths import SiteFolder
 from riskward.types.run import Attempt, Night, Run
 from riskward.warehouse.models.store import has_models
 from riskward.warehouse.queries.published import last_night
-from riskward.warehouse.upkeep.runs import claim_loads, finish_run, start_run
+from riskward.warehouse.upkeep.runs import finish_run, start_run
 
 
 def run_night(
@@ -55,7 +54,7 @@ def run_night(
         run = start_run(site.warehouse, attempt)
         with run.step("load"):
             load_inbox(site, night)
-            claim_loads(site.warehouse, run)
+            site.warehouse.database.run("runs/claim_loads", run_id=run.run_id)
         # Before any retraining, so that each score comes from a model that never saw the record.
         _score(site, run, site.outcomes)
         # A first night has nothing to monitor until it has a model.

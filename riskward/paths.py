@@ -38,6 +38,7 @@ class SiteFolder:
         # Only the site's owner can read the rest.
         self.private = private = root / ".riskward"
         self.working = private / WORKING
+        self.undo = private / "undo.duckdb"  # A copy of it, until a command publishes.
         self.cells = private / CELLS  # The text of each loaded file.
         self.spill = private / SPILL
         self.archive = private / "archive"

@@ -13,11 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from riskward.paths import SiteFolder
 from riskward.types.load import ColumnOptions, LoadSummary
-from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.file_names import with_file_names
-from riskward.warehouse.db.migrations import latest_version, stored_version
-from riskward.warehouse.models import history as model_history
-from riskward.warehouse.queries import published
 
 if TYPE_CHECKING:
     import polars as pl
@@ -29,6 +25,8 @@ if TYPE_CHECKING:
     from riskward.types.overview import Overview
     from riskward.types.replay import Replay
     from riskward.types.run import Night, OpenAlert, Status
+    from riskward.warehouse.db.database import Database
+    from riskward.warehouse.queries.published import QueryResult
     from riskward.warehouse.readers.landing import Source
 
 T = TypeVar("T")
@@ -70,6 +68,8 @@ class Site:
 
     def loads(self) -> list[LoadSummary]:
         """Return every file that was offered. Only the site's owner sees the files' names."""
+        from riskward.warehouse.queries import published
+
         with self._open_upgraded() as database:
             return with_file_names(published.loads(database), self.folder.private)
 
@@ -128,12 +128,16 @@ class Site:
 
     def last_night(self) -> Night | None:
         """Return how the latest run went, or None before the first."""
-        with published.open_published(self.folder) as database:
+        from riskward.warehouse.queries import published
+
+        with self._open() as database:
             return published.last_night(database, self.folder)
 
     def alerts(self, *, past: bool = False) -> list[OpenAlert]:
         """Return the open alerts, or with `past`, all that were ever raised."""
-        with published.open_published(self.folder) as database:
+        from riskward.warehouse.queries import published
+
+        with self._open() as database:
             return published.open_alerts(database, past=past)
 
     def acknowledge(self, alert_id: int, reason: str) -> None:
@@ -144,13 +148,17 @@ class Site:
 
     def models(self) -> list[StoredModel]:
         """Return every model that the site has trained."""
+        from riskward.warehouse.models.history import read_models
+
         with self._open_upgraded() as database:
-            return model_history.read_models(database)
+            return read_models(database)
 
     def model(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
         """Return the model with this id, or else the one in service."""
+        from riskward.warehouse.models.history import find_model
+
         with self._open_upgraded() as database:
-            return model_history.find_model(database, model_id, outcome)
+            return find_model(database, model_id, outcome)
 
     def promote(self, model_id: int) -> StoredModel:
         """Put a model in service, and rescore the worklist."""
@@ -180,15 +188,22 @@ class Site:
         """Query the published warehouse."""
         import polars as pl
 
+        from riskward.warehouse.queries import published
+
         with published.user_query(self.folder, query) as relation:
             return pl.DataFrame(relation)
 
-    def rows(self, query: str) -> published.QueryResult:
+    def rows(self, query: str) -> QueryResult:
         """Query the published warehouse, and return plain column names and tuples."""
-        return published.fetch_rows(self.folder, query)
+        from riskward.warehouse.queries import published
+
+        with published.user_query(self.folder, query) as relation:
+            return published.QueryResult(relation.columns, relation.fetchall())
 
     def explain(self, record_id: str) -> list[Explanation]:
         """Return why the record has its risk, for each outcome."""
+        from riskward.warehouse.queries import published
+
         with self._open_upgraded() as database:
             return published.explain(database, record_id)
 
@@ -217,8 +232,8 @@ class Site:
 
     def look_up(self, *ids: str) -> list[tuple[Any, ...]]:
         """Return whom `forget` would take each id for, with their records and latest checkup."""
-        with published.open_published(self.folder) as database:
-            return published.look_up(database, ids)
+        with self._open() as database:
+            return database.rows("forget/preview", ids=list(ids))
 
     def forget(self, *ids: str) -> Erasure:
         """Erase people for good, by their own ids or by that of a record of theirs."""
@@ -248,16 +263,23 @@ class Site:
 
     def _upgrade(self) -> None:
         """Upgrade a site that an earlier release published, since its tables lack some columns."""
-        with published.open_published(self.folder) as database:
+        from riskward.warehouse.db.migrations import latest_version, stored_version
+
+        with self._open() as database:
             is_old = stored_version(database) < latest_version()
         if is_old:
             from riskward.jobs.steps.publish import publish
 
             self._change("upgrade", publish)
 
+    def _open(self) -> Database:
+        from riskward.warehouse.queries.published import open_published
+
+        return open_published(self.folder)
+
     def _open_upgraded(self) -> Database:
         self._upgrade()
-        return published.open_published(self.folder)
+        return self._open()
 
 
 def _several(names: str | Sequence[str]) -> Sequence[str]:

@@ -29,7 +29,6 @@ from riskward.warehouse.db.file_names import FILE_NAMES
 from riskward.warehouse.db.migrations import inspect
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.upkeep.integrity import check_integrity
-from riskward.warehouse.upkeep.runs import latest_night
 
 SHARED = ("reports", "outbox")
 
@@ -71,7 +70,7 @@ def restore(folder: SiteFolder, backup: Path, *, replace: bool) -> Path | None:
                 shutil.rmtree(unpacked.root, ignore_errors=True)
             # Files that were loaded after the backup go back to the inbox.
             with changing_site(folder, recover(folder)) as site:
-                publish(site, latest_night(site.warehouse))
+                publish(site, site.warehouse.database.state("today"))
     return replaced
 
 

@@ -13,7 +13,7 @@ from riskward.reports.spreadsheet import write_frame
 from riskward.types.export import PortableModel, Scored
 from riskward.types.load import LoadSummary
 from riskward.warehouse.db.file_names import with_file_names
-from riskward.warehouse.export.files import load_like_site, score_loaded, score_typed, typed_files
+from riskward.warehouse.export.files import score_like_site, score_typed, typed_files
 from riskward.warehouse.export.select import portable_model, select_in
 from riskward.warehouse.export.spark import score_on_spark
 from riskward.warehouse.queries import published
@@ -55,9 +55,8 @@ def score_files(
                 write_frame(draft, scores)
             else:
                 scores.sink_parquet(draft)
-        records, without_risk = (
-            scores.select(pl.len(), pl.col("risk").null_count()).collect().row(0)
-        )
+        counts = scores.select(pl.len(), pl.col("risk").null_count()).collect()
+    records, without_risk = counts.row(0)
     return Scored(records, without_risk, loads)
 
 
@@ -65,8 +64,7 @@ def _clean_and_score(
     folder: SiteFolder, model: PortableModel, sources: Sequence[Source], parquet: Path
 ) -> list[LoadSummary]:
     with Warehouse.open(parquet.parent, read_settings(folder.settings)) as scratch:
-        load_like_site(scratch, folder.warehouse, sources)
-        score_loaded(scratch, model).write_parquet(parquet)
+        score_like_site(scratch, folder.warehouse, model, sources).write_parquet(parquet)
         return with_file_names(published.loads(scratch.database), scratch.folder)
 
 

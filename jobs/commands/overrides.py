@@ -9,10 +9,10 @@ from riskward.jobs.steps.publish import publish
 from riskward.jobs.steps.retrain import keep_waiting
 from riskward.jobs.steps.score import score_records
 from riskward.types.history import StoredModel
-from riskward.warehouse.models.history import find_model, last_run, read_models
+from riskward.types.run import Run
+from riskward.warehouse.models.history import find_model, read_models
 from riskward.warehouse.models.service import put_in_service
 from riskward.warehouse.models.store import model_in_service, usability
-from riskward.warehouse.monitoring.alerts import mark_acknowledged
 
 
 def promote(site: OpenSite, model_id: int, today: date) -> StoredModel:
@@ -53,7 +53,8 @@ def acknowledge(site: OpenSite, alert_id: int, reason: str, today: date) -> None
     """Mark an open alert as needing no more attention, and keep the reason with it."""
     if not reason.strip():
         raise SettingsError("Say why the alert needs no more attention: it is kept with the alert.")
-    if not mark_acknowledged(site.warehouse.database, alert_id, reason, today):
+    database = site.warehouse.database
+    if not database.rows("alerts/acknowledge", alert_id=alert_id, reason=reason, today=today):
         raise QueryError(f"No alert {alert_id} is open. See them with: riskward alerts list")
     publish(site, today)
 
@@ -61,7 +62,8 @@ def acknowledge(site: OpenSite, alert_id: int, reason: str, today: date) -> None
 def _serve(site: OpenSite, model: StoredModel, today: date, *, pinned: bool) -> StoredModel:
     warehouse, outcome = site.warehouse, model.outcome
     # Its scores count as the last night's, since the clinic sees them before the next results.
-    run = last_run(warehouse.database)
+    [last] = warehouse.database.dicts("runs/last")
+    run = Run(last["run_id"], last["night"])
     with warehouse.transaction():
         put_in_service(warehouse, model.model_id, pinned=pinned)
         if outcome not in site.outcomes or not (serving := model_in_service(warehouse, outcome)):

@@ -19,16 +19,11 @@ from riskward.jobs.runtime.open_site import changing_records
 from riskward.jobs.session import open_site
 from riskward.models.scorecard.scoring import predict
 from riskward.paths import SiteFolder
-from riskward.types.replay import ASSUMED_LAG, Replay
+from riskward.types.replay import ASSUMED_LAG, Event, Replay
 from riskward.warehouse.ingest.loading import land_source, load_first_files
 from riskward.warehouse.models.store import model_in_service
 from riskward.warehouse.queries.published import open_published
-from riskward.warehouse.queries.replay import (
-    read_events,
-    read_history,
-    read_losses,
-    result_date_column,
-)
+from riskward.warehouse.queries.replay import read_history, read_losses, result_date_column
 from riskward.warehouse.working import Warehouse
 
 MAX_HISTORY = timedelta(365)
@@ -77,7 +72,8 @@ def replay(
                 frozen = _first_scores(scratch, history) | frozen
         with open_published(scratch) as database:
             losses = read_losses(database, pl.concat(frozen.values())) if frozen else ([], [])
-            return Replay(nights, lag if undated else None, read_events(database), *losses)
+            events = [Event(*row[:-1]) for row in database.rows("replay/events")]
+            return Replay(nights, lag if undated else None, events, *losses)
 
 
 def _result_date(labels: pl.Series, given: pl.Series, checkups: pl.Series, lag: int) -> pl.Expr:

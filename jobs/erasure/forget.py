@@ -20,7 +20,6 @@ from riskward.warehouse.erasure.erase import blank_rows, erase, find_all, identi
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.erasure.matching import Matcher, is_distinctive, normalise_id
 from riskward.warehouse.erasure.redaction import search
-from riskward.warehouse.upkeep.runs import latest_night
 
 
 def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
@@ -41,7 +40,7 @@ def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
 def finish_erasure(site: OpenSite) -> Erasure:
     """Erase everybody on the list. Each step can be repeated, and the stored text goes last."""
     folder, warehouse = site.folder, site.warehouse
-    forgotten, night = Forgotten(folder.private), latest_night(warehouse)
+    forgotten, night = Forgotten(folder.private), warehouse.database.state("today")
     forgotten.add(forgotten.being_erased() or People())
     set_aside = {load: path for load, _, path in originals_in(folder.set_aside)}
     found = find_all(warehouse, forgotten, list(set_aside.values()))

@@ -108,15 +108,11 @@ def is_last_try_after_kill(folder: SiteFolder, night: date, tries_left: int | No
 
 def raise_failures(run: Run) -> None:
     """Raise the failed steps' full errors for whoever started the night. No log may hold them."""
-    errors = [
-        f"{failure.title}: {error if isinstance(error, RiskwardError) else _traceback(error)}"
-        for failure in run.failures
-        for error in [failure.error]
-    ]
+    errors = []
+    for failure in run.failures:
+        error = failure.error
+        text = error if isinstance(error, RiskwardError) else "".join(format_exception(error))
+        errors.append(f"{failure.title}: {text}".rstrip())
     if errors:
         summary = f"The rest of the night of {run.night} was published."
         raise RiskwardError("\n".join([*errors, summary])) from run.failures[0].error
-
-
-def _traceback(error: Exception) -> str:
-    return "".join(format_exception(error)).rstrip()

@@ -16,7 +16,7 @@ from riskward.reports.mail import smtp
 from riskward.reports.mail.outbox import Outbox
 from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.run import failed_step
-from riskward.warehouse.queries.published import refuse_newer_format
+from riskward.warehouse.queries.published import UnreadableWarehouseError, reading
 
 
 @contextmanager
@@ -61,7 +61,8 @@ def must_stay_unchanged(folder: SiteFolder, error: BaseException | None) -> bool
     `status` finds both by itself.
     """
     try:
-        refuse_newer_format(folder)
+        with suppress(UnreadableWarehouseError, OSError), reading(folder):
+            pass
     except SiteError:
         return True
     return isinstance(error, SettingsError)

@@ -11,7 +11,6 @@ from itertools import pairwise
 from riskward.config.schedule import DAY
 from riskward.errors import ClockBehindError
 from riskward.types.run import Attempt
-from riskward.warehouse.upkeep import runs
 from riskward.warehouse.working import Warehouse
 
 # A longer pause between two runs may be a jump of the clock.
@@ -24,15 +23,17 @@ def correct_future_dates(
     warehouse: Warehouse, attempt: Attempt, today: date, *, trust_clock: bool
 ) -> None:
     """Move the site's dates that lie after today to this night, unless the clock is behind."""
-    days = runs.active_days(warehouse, today)
+    days = warehouse.database.column("runs/active_days", today=today)
     if not days or days[-1] <= today:
         return
-    if not trust_clock and _is_clock_behind(days, runs.first_day(warehouse), today):
+    first_day = warehouse.database.value("runs/first_day")
+    if not trust_clock and _is_clock_behind(days, first_day, today):
         raise ClockBehindError(
             f"The clock says {today}, but this site was in use until {days[-1]}. Set the clock. "
             "If it is right and those dates are wrong, run `riskward run --trust-clock` once."
         )
-    runs.redate(warehouse, attempt, today)
+    with warehouse.transaction():
+        warehouse.database.run("runs/redate", **attempt._asdict(), today=today)
 
 
 def _is_clock_behind(days: Sequence[date], first_day: date, today: date) -> bool:
@@ -48,8 +49,8 @@ def _is_clock_behind(days: Sequence[date], first_day: date, today: date) -> bool
 
 def trusted_day(warehouse: Warehouse) -> date:
     """Return today, or the day before a recent jump of the clock, which may yet prove wrong."""
-    today = datetime.now().date()
-    days = sorted({day for day in runs.clock_days(warehouse) if day < today} | {today})
+    today, shown = datetime.now().date(), warehouse.database.column("runs/clock_days")
+    days: list[date] = sorted({day for day in shown if day < today} | {today})
     for before, after in pairwise(days):
         if after - before > MAX_PAUSE and today - after < PROBATION:
             return before

@@ -37,7 +37,7 @@ class OpenSite:
 
     def commit(self) -> None:
         """Make what has been done so far permanent, as publishing also does."""
-        if undo.is_possible(self.folder):
+        if self.folder.undo.exists():
             self.warehouse.checkpoint()
             undo.commit(self.folder)
 

@@ -10,7 +10,6 @@ from riskward.jobs.runtime.clock import trusted_day
 from riskward.jobs.runtime.recovery import originals_in
 from riskward.paths import SiteFolder
 from riskward.reports.mail.outbox import Outbox
-from riskward.warehouse.upkeep.runs import latest_night, loads_older_than
 from riskward.warehouse.working import Warehouse
 
 REPORT_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(-dated-\d{4}-\d\d-\d\d)?(-failed)?")
@@ -22,9 +21,9 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
     A file that was set aside is the only copy of its records, so it stays, as does due mail.
     """
     keep = warehouse.settings.retention
-    today = min(latest_night(warehouse), trusted_day(warehouse))
+    today = min(warehouse.database.state("today"), trusted_day(warehouse))
     if keep.archive_days is not None:
-        expired = loads_older_than(warehouse, keep.archive_days, today)
+        expired = warehouse.database.column("runs/old_loads", days=keep.archive_days, today=today)
         for load_id, _, path in originals_in(folder.archive):
             if load_id in expired:
                 path.unlink()

@@ -12,7 +12,6 @@ from riskward.models.data.encoding import encode_sample
 from riskward.models.training.leaks import find_leaks
 from riskward.types.alert import Alert
 from riskward.types.model import TrainingSet
-from riskward.warehouse.models.training_data import late_columns
 from riskward.warehouse.working import Warehouse
 
 
@@ -23,7 +22,7 @@ def find_leaking(warehouse: Warehouse, records: TrainingSet) -> dict[str, str]:
     sample, encoding = encode_sample(
         records.features, records.labels, records.persons, records.weights
     )
-    approved = _approved_features(warehouse)
+    approved = {field.name for field in warehouse.layout.features if field.rules.feature}
     leaks = {encoding.names[leak.column]: leak.by for leak in find_leaks(sample)}
     return {name: by for name, by in leaks.items() if name not in approved}
 
@@ -41,15 +40,12 @@ def leaks_among(site: OpenSite, outcome: str, records: TrainingSet, night: date)
 
     Unlike `init` and a study, a night can also tell which columns came only after the results.
     """
-    approved = _approved_features(site.warehouse)
-    late = [name for name in late_columns(site.warehouse, outcome) if name not in approved]
+    database, fields = site.warehouse.database, site.warehouse.layout.features
+    unapproved = [field for field in fields if not field.rules.feature]
+    late = database.column("models/late_columns", outcome=outcome, fields=unapproved)
     # A late column must not be what bears out another.
     timely = pl.DataFrame([column for column in records.features if column.name not in late])
     leaking = find_leaking(site.warehouse, replace(records, features=timely))
     leaking |= dict.fromkeys(late, "timing")
     raise_leaks(site, outcome, leaking, night)
     return list(leaking)
-
-
-def _approved_features(warehouse: Warehouse) -> set[str]:
-    return {field.name for field in warehouse.layout.features if field.rules.feature}

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from datetime import date
 from shlex import quote
+from typing import Any
 
+from riskward.config.schedule import DAY
 from riskward.config.writing import column_line
 from riskward.errors import RefusedError
 from riskward.jobs.runtime.open_site import OpenSite, changing_records
 from riskward.jobs.runtime.progress import showing
 from riskward.jobs.steps.alerts import keep_alerts
-from riskward.jobs.steps.inbox import barred_folders, ready_files
+from riskward.jobs.steps.inbox import barred_folders, ready_files, waiting_files
 from riskward.jobs.steps.publish import publish
 from riskward.paths import move
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import alert_for
-from riskward.types.load import InputProblem, LoadSummary
+from riskward.types.load import LoadSummary
 from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.ingest import loading
 from riskward.warehouse.ingest.overrides import accept_load, void_load
@@ -81,7 +83,7 @@ def _publish_input(site: OpenSite, today: date) -> None:
 
 def watch_input(site: OpenSite, night: date) -> None:
     """Keep an alert open for each thing that is wrong with the input, and clear the others."""
-    alerts = [_alert(each) for each in loading.input_problems(site.warehouse)]
+    alerts = [_alert(each) for each in site.warehouse.database.dicts("loads/input_problems")]
     for field in site.warehouse.layout.new:
         line = column_line(field.name, field.found.rules)
         alerts.append(alert_for("new_column", subject=field.name, line=line))
@@ -90,10 +92,30 @@ def watch_input(site: OpenSite, night: date) -> None:
     keep_alerts(site, night, None, "input", alerts)
 
 
-def _alert(problem: InputProblem) -> Alert:
-    cause = "out_of_range" if problem.cause == "rescaled" and not problem.ratio else problem.cause
-    facts = {name: fact for name, fact in problem._asdict().items() if fact is not None}
-    del facts["cause"]
+def watch_inbox(site: OpenSite, night: date, *, had_inbox: bool) -> None:
+    """Raise an alert for files that have waited more than a night, or for a lost inbox.
+
+    A file has waited that long if an earlier night left it too, or if it stalled a day ago.
+    """
+    database, files = site.warehouse.database, waiting_files(site.folder.inbox)
+    inodes = [file.inode for file in files]
+    with site.warehouse.transaction():
+        left_before = database.column("runs/waiting_files", inodes=inodes, night=night)
+        late = sum(
+            file.inode in left_before or file.stalled_seconds > DAY.total_seconds()
+            for file in files
+        )
+        alerts = [alert_for("file_waiting", files=late)] if late else []
+        if not had_inbox:
+            alerts.append(alert_for("inbox_missing"))
+        keep_alerts(site, night, None, "inbox", alerts)
+
+
+def _alert(problem: dict[str, Any]) -> Alert:
+    facts = {name: fact for name, fact in problem.items() if fact is not None}
+    cause = facts.pop("cause")
+    if cause == "rescaled" and not facts.get("ratio"):
+        cause = "out_of_range"
     if alert_for(cause).kind == "unit_change":
         facts["guard"] = quote(facts["subject"])
     return alert_for(cause, **facts)

@@ -1,12 +1,12 @@
 """Bringing the monitoring views up to date, and raising or clearing the alerts."""
 
+from collections.abc import Iterator
 from datetime import date
 
 import polars as pl
 
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
-from riskward.jobs.steps.model_checks import question_model
 from riskward.models.monitoring.deliveries import watch_batch, watch_silence
 from riskward.models.monitoring.evaluation import quality_table
 from riskward.models.monitoring.feature_months import feature_months
@@ -14,6 +14,7 @@ from riskward.models.monitoring.signals import Signal, signals
 from riskward.models.monitoring.untested import estimate_untested
 from riskward.models.monitoring.verification import verification_weights
 from riskward.models.monitoring.watch import Observations, one_for_all_outcomes, watch
+from riskward.models.training import cautions
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import kinds_raised_by
 from riskward.types.monitoring import WATCHED_MONTHS, Checkups, Results, ResultSupply, to_date
@@ -47,7 +48,7 @@ def monitor(site: OpenSite, night: date) -> None:
             on_features += [alert for alert in alerts if alert.kind in feature_kinds]
         if features:
             keep_alerts(site, night, None, "features", one_for_all_outcomes(on_features))
-        silence = watch_silence(arrivals.load_nights(warehouse), night)
+        silence = watch_silence(warehouse.database.column("arrivals/load_nights"), night)
         keep_alerts(site, night, None, "silence", silence)
 
 
@@ -55,10 +56,10 @@ def _read_features(warehouse: Warehouse) -> Features:
     """Sample the records and store their monthly summaries, once for all outcomes."""
     checkups, sizes = arrivals.sample_checkups(warehouse)
     if checkups.features.is_empty():
-        arrivals.save_feature_months(warehouse, None)
+        warehouse.database.run("arrivals/save_features", months=None)
         return checkups, []
     months = feature_months(checkups).join(sizes, "period", maintain_order="left")
-    arrivals.save_feature_months(warehouse, months)
+    warehouse.database.run("arrivals/save_features", months=months)
     return checkups, signals(checkups)
 
 
@@ -98,3 +99,18 @@ def _run_stages(
     stages.rows("14_watermark", onset=None if onset is None else to_date(onset), offset=offset)
     batch = arrivals.latest_batch(site.warehouse, model)
     return [*found.alerts, *question_model(site, model), *watch_batch(batch, model, model.outcome)]
+
+
+def question_model(site: OpenSite, model: ServingModel) -> Iterator[Alert]:
+    """Yield an alert for each reason to doubt the model itself."""
+    outcome, terms = model.outcome, model.scorecard.terms
+    if model.auc_lower <= 0.5:
+        facts = {"auc": model.auc, "lower": model.auc_lower}
+        yield Alert("discrimination", "action", "no_signal", outcome, facts=facts)
+    else:
+        yield from cautions.question_auc(model.auc, model.scorecard, outcome)
+        yield from cautions.question_missingness(model.scorecard, outcome)
+    database = site.warehouse.database
+    [(people, positives, rejected)] = database.rows("models/training_size", model_id=model.model_id)
+    parameters = rejected + sum(term.parameters for term in terms)
+    yield from cautions.question_sample_size(parameters, people, positives, model.auc, outcome)

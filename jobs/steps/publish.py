@@ -8,27 +8,42 @@ from riskward.jobs.runtime.open_site import OpenSite
 from riskward.paths import replacing
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.spreadsheet import write_frame
+from riskward.types.terms import KINDS
 from riskward.warehouse.ingest.private_cells import fetch_for_worklist
 from riskward.warehouse.models.service import retire_former_outcomes
+from riskward.warehouse.models.store import has_models
 from riskward.warehouse.publishing.snapshots import publish_snapshot, save_working_file
-from riskward.warehouse.publishing.worklist import read_worklist, refresh_worklist
 
 PHRASES = ("if_given", "if_typical", "if_missing", "raises", "lowers", "between")
 SLOTS = {"feature": "{0}", "value": "{1}", "typical": "{2}", "effect": "{3}"}
 """SQL puts the reasons into words, and its format() fills these slots."""
+MIN_CONTRIBUTION = 0.01
+"""A smaller contribution to the logit is no reason worth giving."""
 
 
 def publish(site: OpenSite, today: date) -> None:
     """Refresh the worklist, publish a snapshot of the warehouse, and write the worklist's files."""
-    say = Translator(site.settings.language)
-    phrases = {name: say(f"because.{name}", **SLOTS) for name in PHRASES}
     with site.warehouse.transaction():
         former = retire_former_outcomes(site.warehouse)
-        refresh_worklist(site.warehouse, phrases)
+        if has_models(site.warehouse):
+            _refresh_worklist(site)
         fetch_for_worklist(site.warehouse)
     save_working_file(site.warehouse, site.folder)
     publish_snapshot(site.warehouse, site.folder, today)
     _write_worklists(site, former)
+
+
+def _refresh_worklist(site: OpenSite) -> None:
+    """Rebuild the stored worklist, and put the reasons of new scores into words."""
+    say = Translator(site.settings.language)
+    site.warehouse.database.run(
+        "worklist/refresh",
+        stored_columns=site.warehouse.stored_columns(),
+        kinds=list(KINDS),
+        language=say.language,
+        min_contribution=MIN_CONTRIBUTION,
+        **{name: say(f"because.{name}", **SLOTS) for name in PHRASES},
+    )
 
 
 def _write_worklists(site: OpenSite, former: Sequence[str]) -> None:
@@ -42,5 +57,6 @@ def _write_worklists(site: OpenSite, former: Sequence[str]) -> None:
         if outcome in former:
             path.unlink(missing_ok=True)
             continue
+        people = site.warehouse.database.frame("worklist/rows", outcome=outcome)
         with replacing(path) as draft:
-            write_frame(draft, read_worklist(site.warehouse, outcome).lazy(), for_excel=True)
+            write_frame(draft, people.lazy(), for_excel=True)

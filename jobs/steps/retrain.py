@@ -26,7 +26,8 @@ def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
             serving = service.undo_misdated(warehouse, serving)
     why = _why_refit(warehouse, serving)
     waiting = _still_waiting(site, run, outcome)
-    if not (why or was_misdated or training_data.results_changed(warehouse, outcome)):
+    has_new_results = warehouse.database.value("models/has_new_results", outcome=outcome)
+    if not (why or was_misdated or has_new_results):
         return False
     usability = store.usability(warehouse, serving)
     if usability != "usable":
@@ -36,16 +37,16 @@ def retrain(site: OpenSite, run: Run, outcome: str) -> bool:
             changed = _update(site, run, serving, why, waiting)
         else:
             changed = _start_over(site, run, outcome, why or "first") or serving is not None
-        training_data.note_results_seen(warehouse, outcome)
+        warehouse.database.run("models/note_results_seen", outcome=outcome)
     return changed or was_misdated
 
 
 def keep_waiting(site: OpenSite, night: date, outcome: str, alert: Alert | None) -> None:
     """Let only this alert's model wait for a person from now on, or none."""
-    say = Translator(site.settings.language)
+    database, say = site.warehouse.database, Translator(site.settings.language)
     too_large = int(alert.facts["model"]) if alert and alert.cause != "model_waiting" else None
     remark = say("join.sentences") + say("why.too_large")
-    service.set_waiting(site.warehouse, outcome, too_large, remark)
+    database.run("models/set_waiting", outcome=outcome, model_id=too_large, remark=remark)
     keep_alerts(site, night, outcome, "update", [alert] if alert else [])
 
 
@@ -55,7 +56,8 @@ def _why_refit(warehouse: Warehouse, serving: ServingModel | None) -> str | None
         return "first"
     if not serving.follows_settings:
         return "settings"
-    return "untested" if store.overlooks_untested(warehouse, serving) else None
+    overlooks = warehouse.database.value("models/overlooks_untested", model_id=serving.model_id)
+    return "untested" if overlooks else None
 
 
 def _still_waiting(site: OpenSite, run: Run, outcome: str) -> WaitingUpdate | None:

@@ -19,7 +19,11 @@ from riskward.reports.study.page import study_page
 from riskward.types.load import ColumnOptions
 from riskward.types.study import Cohort, Study
 from riskward.warehouse.ingest.overview import overview
-from riskward.warehouse.models.training_data import read_result_dates, read_training_data
+from riskward.warehouse.models.training_data import (
+    read_all_results,
+    read_result_dates,
+    to_training_data,
+)
 from riskward.warehouse.readers.landing import Source
 
 MAX_RECORDS = 1_000_000
@@ -58,7 +62,8 @@ def read_cohort(sources: Sequence[Source], columns: ColumnOptions) -> Cohort:
                 f"A study takes up to {MAX_RECORDS:,} records with a result, and these files "
                 f"hold {results:,}. Draw a sample of the people."
             )
-        labelled = read_training_data(warehouse, outcome.name, most=MAX_RECORDS)
+        tested = read_all_results(warehouse, outcome.name, most=MAX_RECORDS)
+        labelled = to_training_data(warehouse, tested)
         records = labelled.training_set
         leaks = find_leaking(warehouse, records)
         result_dates = read_result_dates(warehouse, outcome.name, labelled.record_ids)

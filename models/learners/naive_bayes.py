@@ -108,14 +108,10 @@ def _sums(sample: Sample, inside: Flags, label: bool, centres: Floats) -> tuple[
     inside = inside.take(members, axis=1)
     if inside.all():  # As the rarer class is in every bag, and then one sum serves all.
         inside = inside[:1]
-    by_row, is_weighted = sample.values.flags.c_contiguous, (sample.weights != 1).any()
     for start in range(0, len(members), BLOCK):
         rows = members[start : start + BLOCK]
-        weights = inside[:, start : start + BLOCK].astype(float)
-        if is_weighted:
-            weights *= sample.weights[rows]
-        distances = sample.values.take(rows, axis=0) if by_row else sample.values[rows]
-        distances -= centres
+        weights = inside[:, start : start + BLOCK] * sample.weights[rows]
+        distances = sample.values[rows] - centres
         total = weights @ np.ones(len(rows))
         totals += total
         if (missing := np.isnan(distances)).any():

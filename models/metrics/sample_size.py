@@ -17,7 +17,8 @@ def records_needed(parameters: int, prevalence: float, r_squared: float) -> int:
     def to_shrink_by(shrinkage: float) -> float:
         return parameters / ((shrinkage - 1) * math.log(1 - r_squared / shrinkage))
 
-    for_optimism = r_squared / (r_squared + OPTIMISM * _largest_r_squared(prevalence))
+    largest_r_squared = 1 - math.exp(2 * _null_likelihood(prevalence))
+    for_optimism = r_squared / (r_squared + OPTIMISM * largest_r_squared)
     for_overall_risk = (1.96 / MARGIN) ** 2 * prevalence * (1 - prevalence)
     return math.ceil(max(to_shrink_by(SHRINKAGE), to_shrink_by(for_optimism), for_overall_risk))
 
@@ -35,7 +36,3 @@ def r_squared_at(auc: float, prevalence: float) -> float:
 
 def _null_likelihood(prevalence: float) -> float:
     return prevalence * math.log(prevalence) + (1 - prevalence) * math.log(1 - prevalence)
-
-
-def _largest_r_squared(prevalence: float) -> float:
-    return 1 - math.exp(2 * _null_likelihood(prevalence))

@@ -75,10 +75,8 @@ def _continued(episode: Episode, alert: Alert, night: date) -> Episode:
     facts = alert.facts
     if facts.get("remedy") == "made" and before.cause == alert.cause:
         # The harm was done under the model that scored those people, not the corrected one.
-        facts = {
-            **facts,
-            **{name: before.facts[name] for name in HARM_FACTS if name in before.facts},
-        }
+        harm = {name: before.facts[name] for name in HARM_FACTS if name in before.facts}
+        facts = {**facts, **harm}
     worst = replace(
         alert,
         facts=facts,

@@ -36,7 +36,10 @@ def cautions(
     found += [Alert("leak", "watch", f"study_leak_{by}", None, name) for name, by in leaks.items()]
     if ks > SUSPICIOUS_KS and not (kept or is_near_perfect):
         found.append(Alert("leak", "watch", "study_high_ks", None, sharpest.name, {"ks": ks}))
-    return found + _sample_size(sample, area.value)
+    parameters = int(np.maximum(sample.levels - 1, 1).sum())
+    # People are counted, since their visits are not independent.
+    people, positives = map(count_distinct, (sample.persons, sample.persons[sample.labels]))
+    return found + question_sample_size(parameters, people, positives, area.value)
 
 
 def often_missing(
@@ -51,10 +54,3 @@ def often_missing(
     listed = ", ".join(missing[:MAX_NAMED]) + (", …" if missing[MAX_NAMED:] else "")
     facts = {"count": len(missing), "limit": limit, "models": models}
     return [Alert("missingness", "watch", "study_often_missing", None, listed, facts)]
-
-
-def _sample_size(sample: Sample, auc: float) -> list[Alert]:
-    """Warn of too small a sample. People are counted, since their visits are not independent."""
-    parameters = int(np.maximum(sample.levels - 1, 1).sum())
-    people, positives = map(count_distinct, (sample.persons, sample.persons[sample.labels]))
-    return question_sample_size(parameters, people, positives, auc)

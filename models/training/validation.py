@@ -30,18 +30,16 @@ def held_out_logits(crossed: CrossFit[Members], sample: Sample) -> Floats:
 
 
 def validate(logits: Floats, sample: Sample) -> Validation:
-    """Return the weighted figures of held-out logits."""
-    area, lower, upper = _auc_interval(logits, sample)
-    log_loss = np.average(log_losses(logits, sample.labels), weights=sample.weights)
-    brier = np.average((expit(logits) - sample.labels) ** 2, weights=sample.weights)
-    return Validation(area, lower, upper, float(log_loss), float(brier))
+    """Return the weighted figures of held-out logits.
 
-
-def _auc_interval(logits: Floats, sample: Sample) -> tuple[float, float, float]:
-    """Return the AUC and a Wilson interval, sound even near 1, from DeLong's error by person."""
+    The AUC has a Wilson interval, which is sound even near 1, from DeLong's error by person.
+    """
     labels, weights = sample.labels, sample.weights
     shares = weights / np.where(labels, weights @ labels, weights @ ~labels)
     area, error = delong(logits, labels, weights, sample.persons)
     margin = Z_95 * error * SHARED_RECORDS**0.5
     # Under separation the data show no variance, and the number of records has to do.
-    return wilson(area, np.inf if margin > 1e-9 else 1 / float(shares @ shares), margin)
+    auc = wilson(area, np.inf if margin > 1e-9 else 1 / float(shares @ shares), margin)
+    log_loss = np.average(log_losses(logits, labels), weights=weights)
+    brier = np.average((expit(logits) - labels) ** 2, weights=weights)
+    return Validation(*auc, float(log_loss), float(brier))

@@ -48,11 +48,10 @@ def _method(method: MethodResult) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": method.name}
     for name, estimate in {**method.metrics, "auc_gain": method.auc_gain}.items():
         entry |= _flat(name, estimate)
-    selected = method.selected or None
     return entry | {
         "threshold": method.threshold,
         **method.confusion._asdict(),
-        "selected": selected,
+        "selected": method.selected or None,
     }
 
 

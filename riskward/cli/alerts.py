@@ -1,18 +1,13 @@
 """The `alerts` commands."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
 from riskward.cli.options import with_site
 from riskward.cli.terminal import show_table
-
-if TYPE_CHECKING:
-    from riskward.site import Site
-    from riskward.types.run import OpenAlert
+from riskward.site import Site
+from riskward.types.run import OpenAlert
 
 
 @click.group()

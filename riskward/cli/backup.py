@@ -1,19 +1,15 @@
 """`forget`, `backup` and `restore`."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+from click import format_filename as shown
 
 from riskward.cli.options import FILES, with_site
 from riskward.cli.terminal import counted, show_table
 from riskward.errors import RefusedError
-
-if TYPE_CHECKING:
-    from riskward.site import Site
+from riskward.site import Site
 
 REMAINDERS = {
     "rows": "{path} may hold them on line {rows}, which could not be told or taken from other "
@@ -44,22 +40,16 @@ def forget(site: Site, ids: tuple[str, ...], yes: bool) -> None:
     for load_id in erasure.unloaded:
         click.echo(f"The set-aside file of load {load_id} held nobody else, and was deleted.")
     for path in erasure.redacted:
-        click.echo(
-            f"Their rows were taken out of {_shown(path)}. Everybody else's are still there."
-        )
+        click.echo(f"Their rows were taken out of {shown(path)}. Everybody else's are still there.")
     for path, cause, rows in erasure.remainders:
         numbers = ", ".join(map(str, rows[:20])) + (" and more" if rows[20:] else "")
-        click.echo("Not erased: " + REMAINDERS[cause].format(path=_shown(path), rows=numbers))
+        click.echo("Not erased: " + REMAINDERS[cause].format(path=shown(path), rows=numbers))
     click.echo(
         "Out of reach, and yours to erase: your own backups and exports, and any copy of a "
         "worklist or of the warehouse. A client that is connected sees them until it reconnects."
     )
     for path in erasure.unreached:
-        click.echo(f"This file is not riskward's to delete, and may hold them: {_shown(path)}")
-
-
-def _shown(path: Path) -> str:
-    return click.format_filename(path)
+        click.echo(f"This file is not riskward's to delete, and may hold them: {shown(path)}")
 
 
 def _confirm(question: str) -> None:
@@ -78,7 +68,7 @@ def backup(site: Site, destination: Path | None) -> None:
     It waits for a night that is running.
     """
     path = site.backup(destination)
-    click.echo(f"Wrote and verified {_shown(path)} ({path.stat().st_size / 1e6:,.1f} MB).")
+    click.echo(f"Wrote and verified {shown(path)} ({path.stat().st_size / 1e6:,.1f} MB).")
     if destination is None:
         click.echo("It is on the site's own disk. Copy it to another, or name one next time.")
 
@@ -92,9 +82,9 @@ def restore(site: Site, archive: Path, replace: bool) -> None:
     replaced = site.restore(archive, replace=replace)
     night = site.last_night()
     since = f"the night of {night.night}" if night else "before its first night"
-    click.echo(f"Restored {_shown(site.folder.root)}, as of {since}.")
+    click.echo(f"Restored {shown(site.folder.root)}, as of {since}.")
     if replaced:
-        click.echo(f"What was there is kept in {_shown(replaced)}.")
+        click.echo(f"What was there is kept in {shown(replaced)}.")
     if replace:
         click.echo(
             "Send again any file that was loaded since the backup with `ingest`, or that has had "

@@ -8,6 +8,7 @@ import click
 
 from riskward.cli.night import show_night
 from riskward.cli.options import FILES
+from riskward.site import Site
 
 QUERIES = (
     "select person_id, risk, action, reasons from worklist limit 5",
@@ -23,7 +24,6 @@ QUERIES = (
 def demo(folder: Path) -> None:
     """Build a simulated screening centre and run its nights."""
     from riskward.jobs.demo.play import play_demo
-    from riskward.site import Site
 
     site = Site(folder)
     click.echo("A simulated H. pylori screening centre: no record in it is of a real person.")

@@ -1,10 +1,8 @@
 """`init`, and what it tells a new user about their files."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +11,8 @@ from riskward.cli.loads import show_loads
 from riskward.cli.options import FILES, LANGUAGE, column_options
 from riskward.cli.terminal import counted, show_table
 from riskward.config.vocabulary import NEGATIVE, POSITIVE
-
-if TYPE_CHECKING:
-    from riskward.types.overview import ColumnOverview, Overview
+from riskward.site import Site
+from riskward.types.overview import ColumnOverview, Overview
 
 LEVELS_SHOWN = 4
 
@@ -49,7 +46,6 @@ class TakesManyFiles(click.Command):
 @LANGUAGE
 def init(folder: Path, files: tuple[Path, ...], outcomes: tuple[str, ...], **options: Any) -> None:
     """Create a site from your files."""
-    from riskward.site import Site
 
     overview = Site(folder).init(*files, outcome=outcomes, **options)
     show_loads(overview.loads)

@@ -1,19 +1,14 @@
 """`ingest` and `loads`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from riskward.cli.options import FILES, SHEET, with_site, within_threads
 from riskward.cli.terminal import counted, show_table
-
-if TYPE_CHECKING:
-    from riskward.site import Site
-    from riskward.types.load import LoadSummary
+from riskward.site import Site
+from riskward.types.load import LoadSummary
 
 
 @click.command()

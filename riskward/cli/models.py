@@ -1,18 +1,13 @@
 """The `models` commands."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import click
 
 from riskward.cli.options import OUTCOME, with_site
 from riskward.cli.terminal import fixed, show_table
-
-if TYPE_CHECKING:
-    from riskward.site import Site
-    from riskward.types.history import StoredModel
+from riskward.site import Site
+from riskward.types.history import StoredModel
 
 MODEL = click.argument("model_id", type=int, required=False)
 LATEST_REJECTED = 3

@@ -1,21 +1,17 @@
 """`run`, `schedule`, `status` and `report`."""
 
-from __future__ import annotations
-
 import json
 import sys
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from riskward.cli.alerts import show_alerts
 from riskward.cli.options import DATE, format_option, with_site, within_threads
 from riskward.cli.terminal import counted
-
-if TYPE_CHECKING:
-    from riskward.site import Site
-    from riskward.types.run import Night, Status
+from riskward.site import Site
+from riskward.types.run import Night, Status
 
 
 @click.command()

@@ -5,14 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from riskward.errors import RefusedError
-
-if TYPE_CHECKING:
-    from riskward.site import Site
+from riskward.site import Site
 
 Command = Callable[..., None]
 
@@ -94,7 +92,6 @@ def with_site(command: Command) -> Command:
     @SITE
     @wraps(command)
     def on_site(**options: Any) -> None:
-        from riskward.site import Site
 
         command(Site(click.get_current_context().meta.get("site", ".")), **options)
 
@@ -105,7 +102,7 @@ def within_threads(command: Command) -> Command:
     """Apply `resources.threads` before polars and BLAS are imported and size their pools."""
 
     @wraps(command)
-    def limited(site: "Site", **options: Any) -> None:
+    def limited(site: Site, **options: Any) -> None:
         from riskward.config.settings import read_settings
 
         # The command itself says what is wrong with the settings.

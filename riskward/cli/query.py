@@ -1,21 +1,16 @@
 """The `sql` and `explain` commands."""
 
-from __future__ import annotations
-
 import json
 import math
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 import click
 
 from riskward.cli.options import format_option, with_site
 from riskward.cli.terminal import show_table
 from riskward.reports.spreadsheet import write_rows
-
-if TYPE_CHECKING:
-    from riskward.site import Site
-    from riskward.types.explanation import Contribution
+from riskward.site import Site
+from riskward.types.explanation import Contribution
 
 
 @click.command()

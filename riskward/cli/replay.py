@@ -1,20 +1,15 @@
 """The `replay` command."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from riskward.cli.options import DATE, FILES, with_site
 from riskward.cli.terminal import counted, fixed, show_table
+from riskward.site import Site
 from riskward.types.replay import ASSUMED_LAG
-
-if TYPE_CHECKING:
-    from riskward.site import Site
 
 COLUMNS = ("outcome", "month", "records", "prevalence", "observed/expected", "auc", "log loss")
 
@@ -58,7 +53,8 @@ def replay(
     show_table(("night", "outcome", "event", "cleared", "detail"), played.events)
     if played.months:
         click.echo()
-        show_table((*COLUMNS, "first model's"), map(_rounded, played.months))
+        rows = ([fixed(x, 4) if isinstance(x, float) else x for x in row] for row in played.months)
+        show_table((*COLUMNS, "first model's"), rows)
     for each in played.overall:
         click.echo(
             f"\nOn {counted(each.results, 'later result')} for {each.outcome}, the log loss is "
@@ -71,7 +67,3 @@ def _progress(nights: Sequence[date]) -> Iterable[date]:
     from tqdm import tqdm
 
     return tqdm(nights, unit="night", leave=False, disable=None)
-
-
-def _rounded(row: Sequence[object]) -> list[object]:
-    return [fixed(cell, 4) if isinstance(cell, float) else cell for cell in row]

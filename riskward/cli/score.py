@@ -1,16 +1,12 @@
 """The `score` and `export` commands."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from riskward.cli.options import OUTCOME, with_site, within_threads
 from riskward.cli.terminal import counted
-
-if TYPE_CHECKING:
-    from riskward.site import Site
+from riskward.site import Site
 
 
 @click.command()

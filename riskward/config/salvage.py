@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from riskward.config.email import EmailSettings
-from riskward.config.settings_file import read_text
+from riskward.config.text import read_text
 from riskward.errors import SettingsError
 
 EMAIL_TABLE = re.compile(r"^\s*\[email\].*?(?=^\s*\[|\Z)", re.MULTILINE | re.DOTALL)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, field_validator
 
 from riskward.config.section import Section
-from riskward.config.settings_file import read_text
+from riskward.config.text import read_text
 from riskward.errors import RefusedError, SettingsError
 
 DAY, MINUTES_A_DAY = timedelta(days=1), 24 * 60

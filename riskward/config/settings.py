@@ -21,7 +21,7 @@ from riskward.config.resources import ResourceSettings
 from riskward.config.retention import RetentionSettings
 from riskward.config.schedule import ScheduleSettings
 from riskward.config.section import Section
-from riskward.config.settings_file import read_text
+from riskward.config.text import read_text
 from riskward.config.vocabulary import normalise_name
 from riskward.config.worklist import Actions
 from riskward.errors import SettingsError

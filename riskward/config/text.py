@@ -3,6 +3,9 @@
 import codecs
 import re
 from collections.abc import Sequence
+from pathlib import Path
+
+from riskward.errors import SettingsError
 
 UNICODE = ("utf_8", "utf_16")
 # Given every encoding to choose from, detection misreads real exports.
@@ -34,6 +37,15 @@ def encoding_of(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str | None
         compat_names=False,
     )["encoding"]
     return found and _python_name(found)
+
+
+def read_text(path: Path) -> str:
+    """Return the text of a settings file, in whichever of the usual encodings it has."""
+    try:
+        text = path.read_text(encoding_of(path.read_bytes()) or "utf_8")
+    except UnicodeError:
+        raise SettingsError(f"{path.name} is not text. Save it again as UTF-8.") from None
+    return text.removeprefix(BYTE_ORDER_MARK)
 
 
 def encodings_to_save(found: Sequence[str]) -> list[str]:

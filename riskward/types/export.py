@@ -12,7 +12,6 @@ class PortableModel:
     """A model with all that it takes to score a table shaped like `clean_records`."""
 
     outcome: str
-    model_id: int
     scorecard: Scorecard
     bounds: Mapping[str, Bounds]
     cuts: Cuts

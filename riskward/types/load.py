@@ -20,17 +20,6 @@ class LoadSummary(NamedTuple):
     reason: str | None
 
 
-class InputProblem(NamedTuple):
-    """Something wrong with the input that a person must put right."""
-
-    cause: str
-    subject: str | None
-    detail: str | None
-    load_id: int
-    records: int | None
-    ratio: float | None
-
-
 @dataclass(frozen=True)
 class ColumnOptions:
     """What the user says about their files, for `init` and `study`. The rest is found out."""

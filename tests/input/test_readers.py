@@ -13,8 +13,7 @@ import pytest
 import xlsxwriter
 
 from riskward.config.settings import check_settings
-from riskward.config.settings_file import read_text
-from riskward.config.text import encodings_to_save
+from riskward.config.text import encodings_to_save, read_text
 from riskward.config.vocabulary import UNSAVED_FORMULA
 from riskward.errors import InputError
 from riskward.warehouse.readers.landing import land

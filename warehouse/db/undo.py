@@ -11,25 +11,20 @@ from riskward.paths import PRIVATE_FILE, SiteFolder, flush, replacing
 
 def begin(folder: SiteFolder) -> None:
     """Copy the working database, so that what follows can be undone."""
-    with replacing(_copy(folder), PRIVATE_FILE) as draft:
+    with replacing(folder.undo, PRIVATE_FILE) as draft:
         shutil.copyfile(folder.working, draft)
 
 
 def commit(folder: SiteFolder) -> None:
     """Delete the copy. Call it after a checkpoint."""
-    _copy(folder).unlink(missing_ok=True)
+    folder.undo.unlink(missing_ok=True)
     flush(folder.private)
-
-
-def is_possible(folder: SiteFolder) -> bool:
-    """Tell whether there is a copy to go back to."""
-    return _copy(folder).exists()
 
 
 def roll_back(folder: SiteFolder) -> None:
     """Put the copy in place of the working database. This needs no free space."""
-    if is_possible(folder):
-        adopt(folder, _copy(folder))
+    if folder.undo.exists():
+        adopt(folder, folder.undo)
 
 
 def adopt(folder: SiteFolder, database: Path) -> None:
@@ -43,8 +38,4 @@ def adopt(folder: SiteFolder, database: Path) -> None:
 
 def committed(folder: SiteFolder) -> Path:
     """Return the file that holds the last committed state."""
-    return _copy(folder) if is_possible(folder) else folder.working
-
-
-def _copy(folder: SiteFolder) -> Path:
-    return folder.private / "undo.duckdb"
+    return folder.undo if folder.undo.exists() else folder.working

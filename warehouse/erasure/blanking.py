@@ -7,8 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from riskward.config.vocabulary import normalise_name
-from riskward.warehouse.columns.ids import normalise_ids
+from riskward.config.vocabulary import FLOATED_ID, NO_KEY, normalise_name
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.erasure.matching import RawRow, rejoin_fragments
@@ -100,17 +99,18 @@ class StoredText:
         return joined.str.to_lowercase().replace("", None)
 
 
+def normalise_ids(cells: pl.Expr) -> pl.Expr:
+    """Return the ids trimmed and without a spreadsheet's `.0`, or null where a cell has no id."""
+    cells = cells.str.strip_chars()
+    return pl.when(~cells.is_in([*NO_KEY, ""])).then(cells.str.replace(FLOATED_ID, "$1"))
+
+
 def typed_cells(cells: Sequence[str | None], flaw: str | None) -> list[str]:
     """Return a stored row's cells as its line had them: a short row is stored padded."""
     count = len(cells)
     while flaw in ("short_row", "note_row") and count > 1 and cells[count - 1] is None:
         count -= 1
     return [cell or "" for cell in cells[:count]]
-
-
-def read_placeholders(warehouse: Warehouse) -> list[str]:
-    """Return the person ids that stand for nobody."""
-    return [each for (each,) in warehouse.database.rows("loads/placeholders")]
 
 
 def has_id_of(people: People) -> pl.Expr:
@@ -128,14 +128,15 @@ def records_of(warehouse: Warehouse, rows: pl.DataFrame, people: People) -> set[
     """Return the record ids in their rows, except any that is somebody else's, by a typo."""
     records = people_in(rows).records
     ids = {"records": list(records), "persons": list(people.persons)}
-    return records - {each for (each,) in warehouse.database.rows("forget/strangers", **ids)}
+    return records - set(warehouse.database.column("forget/strangers", **ids))
 
 
 def leave_out_forgotten(warehouse: Warehouse, path: Path, headers: Sequence[str]) -> None:
     """Blank the rows of forgotten people in a file that has just landed."""
     if not (forgotten := Forgotten(warehouse.folder)):
         return
-    text = StoredText(path, headers, warehouse.layout, read_placeholders(warehouse))
+    placeholders = warehouse.database.column("loads/placeholders")
+    text = StoredText(path, headers, warehouse.layout, placeholders)
     people = forgotten.among(people_in(text.keys))
     unkeyed = [row for row in text.rows(text.is_unkeyed) if forgotten.among(row.people).ids]
     if (rows := text.rows_of(people)).is_empty() and not unkeyed:

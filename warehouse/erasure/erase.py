@@ -8,13 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from riskward.types.alert_kinds import KINDS
-from riskward.warehouse.erasure.blanking import (
-    StoredText,
-    has_id_of,
-    people_in,
-    read_placeholders,
-    records_of,
-)
+from riskward.warehouse.erasure.blanking import StoredText, has_id_of, people_in, records_of
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.erasure.matching import (
     NOT_A_LETTER_OR_DIGIT,
@@ -138,7 +132,7 @@ def blank_rows(warehouse: Warehouse, rows: RowsByFile) -> None:
 
 def stored_texts(warehouse: Warehouse) -> Iterator[StoredText]:
     """Yield the cells of each loaded file, one at a time."""
-    placeholders = read_placeholders(warehouse)
+    placeholders = warehouse.database.column("loads/placeholders")
     for digest, headers, is_void, unplaced in warehouse.database.rows("forget/files"):
         path = warehouse.cells / f"{digest}.parquet"
         yield StoredText(path, headers, warehouse.layout, placeholders, is_void, unplaced or ())

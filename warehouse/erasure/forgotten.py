@@ -61,14 +61,14 @@ class Forgotten:
         hashes.update(
             _hashed(key, "person", people.persons), _hashed(key, "record", people.records)
         )
-        self._save()
+        _write(self._file, self._hashes)
 
     def merge(self, other: Self) -> None:
         """Add everybody who is on another list, such as a backup's."""
         for key, hashes in other._hashes.items():
             self._hashes.setdefault(key, set()).update(hashes)
         if self:
-            self._save()
+            _write(self._file, self._hashes)
 
     def begin_erasure(self, people: People) -> None:
         """Keep their ids and details until it ends, so that any later command can finish it."""
@@ -89,9 +89,6 @@ class Forgotten:
         for key, hashes in self._hashes.items():
             pairs = zip(ids, _hashed(key, kind, ids), strict=True)
             yield from (each for each, hashed in pairs if hashed in hashes)
-
-    def _save(self) -> None:
-        _write(self._file, self._hashes)
 
 
 def _hashed(key: str, kind: str, ids: Iterable[str]) -> Iterator[str]:

@@ -202,7 +202,7 @@ def _continues(row: RawRow, fragment: RawRow) -> bool:
 
 
 def normalise_id(typed: str) -> str:
-    """Return one id as `columns.ids.normalise_ids` would give it."""
+    """Return one id as `blanking.normalise_ids` and the SQL macro `normalise_id` give it."""
     return re.sub(FLOATED_ID, r"\1", typed.strip())
 
 

@@ -40,9 +40,7 @@ def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
     with Database.open(None) as database:
         try:
             paths = [without_wildcards(file) for file in files]
-            check_columns(
-                model, (name for (name,) in database.rows("export/typed_files", paths=paths))
-            )
+            check_columns(model, database.column("export/typed_files", paths=paths))
             select = duckdb_select(model, "typed_records")
             database.run("export/score_typed", select=select, path=str(out))
         except (
@@ -55,8 +53,10 @@ def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
             ) from None
 
 
-def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]) -> None:
-    """Load into an empty warehouse, under the site's settings, spellings and guards."""
+def score_like_site(
+    scratch: Warehouse, snapshot: Path, model: PortableModel, sources: Sequence[Source]
+) -> pl.DataFrame:
+    """Load into an empty warehouse under the site's settings, spellings and guards, and score."""
     scratch.database.run("export/borrow_site", path=str(snapshot.resolve()), rows=SAMPLE_ROWS)
     scratch.use(scratch.settings)
     files = [land_source(scratch, source) for source in sources]
@@ -64,10 +64,6 @@ def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]
     for file in files:
         load(scratch, file, date.today(), usual="usual")
     refresh_views(scratch, dict(scratch.settings.actions))
-
-
-def score_loaded(scratch: Warehouse, model: PortableModel) -> pl.DataFrame:
-    """Return the risk and the tier of each record that was loaded."""
     select = duckdb_select(model, "clean_records")
     return scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
 

@@ -40,7 +40,6 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
     columns = {field.name: field.published for field in layout.features}
     return PortableModel(
         name,
-        model.model_id,
         model.scorecard,
         model.bounds,
         model.cuts,

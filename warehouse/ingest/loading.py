@@ -9,7 +9,6 @@ import duckdb
 
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, RefusedError, SettingsError
-from riskward.types.load import InputProblem
 from riskward.warehouse.cleaning.context import Load, LoadContext
 from riskward.warehouse.cleaning.long_format import widen
 from riskward.warehouse.cleaning.rules import rules_digest
@@ -114,11 +113,6 @@ def set_aside(warehouse: Warehouse, file: str, error: RefusedError, today: date)
     return int(warehouse.database.value("loads/add_set_aside", **facts))
 
 
-def input_problems(warehouse: Warehouse) -> list[InputProblem]:
-    """Return what is wrong with the input now, each once."""
-    return [InputProblem(*row) for row in warehouse.database.rows("loads/input_problems")]
-
-
 def _cleaning_digest(warehouse: Warehouse) -> str:
     return f"{warehouse.settings.digest(*CLEANING_SETTINGS)} {rules_digest()}"
 
@@ -167,10 +161,8 @@ def _clean_again(warehouse: Warehouse) -> None:
     [(base, used)] = database.rows("loads/start_over", categories=categories)
     for each in standing_loads(warehouse):
         with naming(each.landed.file):
-            table = widen(each.landed, layout)
-            clean(
-                LoadContext(database, layout, replace(each, versions="rebuilt"), table), "rebuilt"
-            )
+            again, table = replace(each, versions="rebuilt"), widen(each.landed, layout)
+            clean(LoadContext(database, layout, again, table), "rebuilt")
     unused = [f for f in layout.stored if f.role != "feature" and f.name not in (used or ())]
     database.run("loads/adopt_rebuilt", fields=layout.stored, unused=unused, base=base)
 

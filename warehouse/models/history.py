@@ -2,7 +2,6 @@
 
 from riskward.errors import QueryError
 from riskward.types.history import StoredModel
-from riskward.types.run import Run
 from riskward.warehouse.db.database import Database
 
 
@@ -25,9 +24,3 @@ def find_model(database: Database, model_id: int | None, outcome: str | None = N
         names = ", ".join(model.outcome for model in found)
         raise QueryError(f"Each outcome has its own model. Choose with --outcome: {names}.")
     return found[0]
-
-
-def last_run(database: Database) -> Run:
-    """Return the site's latest run."""
-    [row] = database.dicts("runs/last")
-    return Run(row["run_id"], row["night"])

@@ -6,7 +6,6 @@ whose piece is `feature`, with the position in `start` and the feature's name in
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 import polars as pl
 
@@ -15,19 +14,6 @@ from riskward.types.terms import KINDS
 from riskward.warehouse.db.database import Database
 
 TEXT_COLUMNS = ("feature", "kind", "piece", "level", "typical_level")
-
-
-class TrainingSize(NamedTuple):
-    """The people that a model was fitted on, and the features that it tried and did without."""
-
-    people: int
-    positives: int
-    rejected_features: int
-
-
-def read_training_size(database: Database, model_id: int) -> TrainingSize:
-    """Return the size of the model's training set, or of its base model's if it is a correction."""
-    return TrainingSize(*database.rows("models/training_size", model_id=model_id)[0])
 
 
 def scorecard_rows(scorecard: Scorecard) -> pl.DataFrame:

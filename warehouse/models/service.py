@@ -30,8 +30,7 @@ def withdraw(warehouse: Warehouse, outcomes: Sequence[str]) -> None:
 
 def retire_former_outcomes(warehouse: Warehouse) -> list[str]:
     """Withdraw the models of the outcomes that have left the settings, and return those."""
-    rows = warehouse.database.rows("models/drop_outcomes", kept=warehouse.outcomes)
-    if former := [outcome for (outcome,) in rows]:
+    if former := warehouse.database.column("models/drop_outcomes", kept=warehouse.outcomes):
         withdraw(warehouse, former)
     return former
 
@@ -55,8 +54,3 @@ def read_waiting(warehouse: Warehouse, outcome: str) -> WaitingUpdate | None:
     """Return the update that the last check keeps waiting, if there is one."""
     rows = warehouse.database.rows("models/waiting", outcome=outcome)
     return WaitingUpdate(*rows[0]) if rows else None
-
-
-def set_waiting(warehouse: Warehouse, outcome: str, model_id: int | None, remark: str = "") -> None:
-    """Note which update, if any, is too large, and add a remark to its reason."""
-    warehouse.database.run("models/set_waiting", outcome=outcome, model_id=model_id, remark=remark)

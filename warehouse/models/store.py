@@ -98,8 +98,3 @@ def usability(
     if share > MAX_OUTDATED_TO_SERVE:
         return "void"
     return "outdated" if share > MAX_OUTDATED else "usable"
-
-
-def overlooks_untested(warehouse: Warehouse, serving: ServingModel) -> bool:
-    """Tell whether far more of its time's checkups have gone untested than the model knew of."""
-    return bool(warehouse.database.value("models/overlooks_untested", model_id=serving.model_id))

@@ -72,16 +72,6 @@ class WeightedResults:
         return TrainingSet(self.features, labels, persons, weights, {})
 
 
-def results_changed(warehouse: Warehouse, outcome: str) -> bool:
-    """Tell from monitoring's digests whether any result has changed since `note_results_seen`."""
-    return bool(warehouse.database.value("models/has_new_results", outcome=outcome))
-
-
-def note_results_seen(warehouse: Warehouse, outcome: str) -> None:
-    """Note that retraining has considered the results as they now stand."""
-    warehouse.database.run("models/note_results_seen", outcome=outcome)
-
-
 def read_result_counts(warehouse: Warehouse, outcome: str) -> ResultCounts:
     """Count the outcome's results, and compare them with those of its latest model."""
     return ResultCounts(*warehouse.database.rows("models/result_counts", outcome=outcome)[0])
@@ -119,13 +109,6 @@ def read_untested(
     return Untested(pl.DataFrame(features), days.cast(pl.Int64).to_numpy(), totals[0] / len(days))
 
 
-def read_training_data(
-    warehouse: Warehouse, outcome: str, *, most: int = MAX_RECORDS
-) -> TrainingData:
-    """Return the records that a first model would be trained on."""
-    return to_training_data(warehouse, read_all_results(warehouse, outcome, most=most))
-
-
 def to_training_data(warehouse: Warehouse, results: WeightedResults) -> TrainingData:
     """Put the records in the order of their ids, and add their clipping bounds."""
     results = results.in_order_of_ids()
@@ -141,13 +124,6 @@ def records_a_day(warehouse: Warehouse) -> float | None:
     """Return how many checkups the site sees on a working day, or None if it has no dates."""
     rate: float | None = warehouse.database.value("models/records_a_day")
     return rate
-
-
-def late_columns(warehouse: Warehouse, outcome: str) -> list[str]:
-    """Return the features that reach their records only after the results, as a follow-up does."""
-    fields = warehouse.layout.features
-    rows = warehouse.database.rows("models/late_columns", outcome=outcome, fields=fields)
-    return [name for (name,) in rows]
 
 
 def read_result_dates(warehouse: Warehouse, outcome: str, record_ids: pl.Series) -> pl.Series:

@@ -24,8 +24,3 @@ def save_episode(database: Database, episode: Episode, message: str) -> None:
     alert = episode.alert
     values = {**vars(episode), **vars(alert), "facts": json.dumps(dict(alert.facts))}
     database.run("alerts/save", **values, state=episode.state, message=message)
-
-
-def mark_acknowledged(database: Database, alert_id: int, reason: str, today: date) -> bool:
-    """Acknowledge an alert. Return False if there is no such alert, or it has cleared."""
-    return bool(database.rows("alerts/acknowledge", alert_id=alert_id, reason=reason, today=today))

@@ -1,7 +1,5 @@
 """The records as they have been arriving, with or without results."""
 
-from datetime import date
-
 import numpy as np
 import polars as pl
 
@@ -25,11 +23,6 @@ def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
     return Checkups(days.to_physical().to_numpy().astype(np.int64), pl.DataFrame(features)), sizes
 
 
-def save_feature_months(warehouse: Warehouse, months: pl.DataFrame | None) -> None:
-    """Replace the features' monthly summaries."""
-    warehouse.database.run("arrivals/save_features", months=months)
-
-
 def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
     """Return what the latest night with new records brought of the model's features."""
     fields = [warehouse.layout[name] for name in model.scorecard.features]
@@ -49,8 +42,3 @@ def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
         ],
         unknown={field.name: unknown for field, (_, unknown) in found if unknown},
     )
-
-
-def load_nights(warehouse: Warehouse) -> list[date]:
-    """Return the latest nights that brought anything new, newest first."""
-    return [night for (night,) in warehouse.database.rows("arrivals/load_nights")]

@@ -38,9 +38,8 @@ def subgroup_fields(layout: Layout) -> list[Field]:
             raise SettingsError(f'riskward.toml: "{name}" cannot make subgroups. {advice}')
         if name in settings.bands and usable[normalise_name(name)].type != "number":
             raise SettingsError(f'riskward.toml: "{name}" is no number. Take it out of bands.')
-    return list(
-        {usable[normalise_name(name)].name: usable[normalise_name(name)] for name in names}.values()
-    )
+    fields = (usable[normalise_name(name)] for name in names)
+    return list({field.name: field for field in fields}.values())
 
 
 def read_groupings(warehouse: Warehouse) -> list[Grouping]:

@@ -1,1 +1,1 @@
-"""What analysts get: the views, the worklist and the snapshot."""
+"""What analysts get: the views and the snapshot."""

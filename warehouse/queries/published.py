@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -68,12 +68,6 @@ def user_query(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelati
             raise QueryError(f"{error}\nSee the tables with: riskward sql 'show tables'") from None
 
 
-def fetch_rows(folder: SiteFolder, query: str) -> QueryResult:
-    """Return the result of a user's SELECT without loading polars."""
-    with user_query(folder, query) as relation:
-        return QueryResult(relation.columns, relation.fetchall())
-
-
 @contextmanager
 def reading(folder: SiteFolder) -> Iterator[Database]:
     """Open the published warehouse for riskward's own queries, which fail only on damage."""
@@ -82,12 +76,6 @@ def reading(folder: SiteFolder) -> Iterator[Database]:
             yield database
     except duckdb.Error as error:
         raise _unreadable(folder, error) from None
-
-
-def refuse_newer_format(folder: SiteFolder) -> None:
-    """Raise `SiteError` if a newer release published this site."""
-    with suppress(UnreadableWarehouseError, OSError), reading(folder):
-        pass
 
 
 def last_night(database: Database, folder: SiteFolder) -> Night | None:
@@ -116,11 +104,6 @@ def open_alerts(database: Database, *, past: bool = False) -> list[OpenAlert]:
 def loads(database: Database, ids: Sequence[int] | None = None) -> list[LoadSummary]:
     """Return the summaries of these loads, or of all."""
     return [LoadSummary(*row) for row in database.rows("loads/summary", ids=ids)]
-
-
-def look_up(database: Database, ids: Sequence[str]) -> list[tuple[Any, ...]]:
-    """Return each id with its person, their number of records and their latest checkup."""
-    return database.rows("forget/preview", ids=list(ids))
 
 
 def explain(database: Database, record_id: str) -> list[Explanation]:

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from riskward.config.settings import Settings, check_settings
-from riskward.types.replay import Event, Month, Overall
+from riskward.types.replay import Month, Overall
 from riskward.warehouse.columns.layout import KEY_COLUMNS
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.monitoring.subgroups import subgroup_fields
@@ -43,11 +43,6 @@ def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
     table.setdefault("monitoring", {})["promotion"] = "automatic"
     table |= {"records": KEY_COLUMNS, "outcomes": outcomes, "columns": columns}
     return history, check_settings(table, "The replay's settings")
-
-
-def read_events(database: Database) -> list[Event]:
-    """Return a replay's alerts and changes of model, in order."""
-    return [Event(*row[:-1]) for row in database.rows("replay/events")]
 
 
 def read_losses(database: Database, frozen: pl.DataFrame) -> tuple[list[Month], list[Overall]]:

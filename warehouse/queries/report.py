@@ -50,17 +50,14 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
         for kind, severity, cause, outcome, subject, facts, raised_on in rows
     )
     issues = tuple(DataIssue(*row) for row in database.rows("report/issues"))
-    outcomes = tuple(
-        _outcome(database, run.night, name, settings)
-        for (name,) in database.rows("report/outcomes")
-    )
+    names = database.column("report/outcomes")
+    outcomes = tuple(_outcome(database, run.night, name, settings) for name in names)
     return NightReport(site, run.night, run.previous_night, run.new_files, alerts, issues, outcomes)
 
 
 def _outcome(database: Database, night: date, name: str, settings: Settings) -> OutcomeReport:
-    rule = {normalise_name(column): rule for column, rule in settings.outcomes.items()}[
-        normalise_name(name)
-    ]
+    rules = {normalise_name(column): rule for column, rule in settings.outcomes.items()}
+    rule = rules[normalise_name(name)]
     [(first, last, last_sizable)] = database.rows("report/months", outcome=name)
     given = {"first": first, "last": last, "last_sizable": last_sizable, "night": night}
 

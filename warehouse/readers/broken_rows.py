@@ -75,16 +75,16 @@ def _group_split_rows(
     parts: list[ParsedLine] = []
     for line in lines:
         if parts and not _continues(_rejoin(parts), line.cells, shapes):
-            yield from _settle(parts, width)
+            yield from _settle(parts)
             parts = []
         if parts or len(line.cells) < width:
             parts.append(line)
         else:
             yield [line]
-    yield from _settle(parts, width)
+    yield from _settle(parts)
 
 
-def _settle(parts: list[ParsedLine], width: int) -> Iterator[list[ParsedLine]]:
+def _settle(parts: list[ParsedLine]) -> Iterator[list[ParsedLine]]:
     """Yield the lines as one row, or apart if they are a short row and then notes of one cell."""
     if any(len(part.cells) > 1 for part in parts[1:]):
         yield parts

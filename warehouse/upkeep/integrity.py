@@ -13,8 +13,8 @@ def check_integrity(folder: SiteFolder) -> None:
     try:
         with Database.open(folder.working, read_only=True) as database:
             database.run("upkeep/read_all", tables=database.rows("site/tables"))
-            digests = database.rows("loads/digests")
-        for (digest,) in digests:
+            digests = database.column("loads/digests")
+        for digest in digests:
             (folder.cells / f"{digest}.parquet").stat()
     except (duckdb.Error, FileNotFoundError) as error:
         raise SiteError(

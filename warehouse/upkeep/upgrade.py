@@ -28,7 +28,7 @@ def upgrade(folder: SiteFolder, settings: Settings) -> None:
 def _finish_format_3(database: Database, folder: SiteFolder, settings: Settings) -> None:
     """Take the steps that need the settings or the private folder, which SQL cannot reach."""
     names = FileNames(folder.private)
-    labels = [(name, names.label_of(name)) for (name,) in database.rows("loads/files")]
+    labels = [(name, names.label_of(name)) for name in database.column("loads/files")]
     schema = {"name": pl.String, "label": pl.String}
     database.run("loads/make_private", labels=pl.DataFrame(labels, schema, orient="row"))
     old = settings.digest("model", "tiers", "outcomes", "columns", "records")

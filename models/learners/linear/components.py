@@ -46,7 +46,8 @@ class Components:
         groups = []
         for column, (feature, span) in enumerate(zip(basis.features, basis.spans, strict=False)):
             if isinstance(feature, OneHot):
-                groups.append(Group(_level_components(feature.width), span, TREND, column))
+                # Scaled so that two levels differ as a flag's values do.
+                groups.append(Group(np.eye(feature.width) * (FLAG / 2**0.5), span, TREND, column))
             elif feature.width:
                 trend, curves = _spline_components(feature)
                 groups.append(Group(trend, span, TREND, column))
@@ -66,11 +67,6 @@ class Components:
         for group, rows in zip(self.groups, self._rows, strict=True):
             np.dot(group.matrix.astype(columns.dtype), columns[group.span], out=product[rows])
         return product
-
-
-def _level_components(width: int) -> Floats:
-    """Return a component for each level, scaled so that two levels differ as a flag's values do."""
-    return np.eye(width) * (FLAG / 2**0.5)
 
 
 def _spline_components(spline: LinearSpline) -> tuple[Floats, Floats]:

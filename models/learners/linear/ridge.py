@@ -62,11 +62,8 @@ class Ridge:
         sizes = covariance @ linear
         # From 0 for a coefficient that only the prior speaks of, to 1 for one the records settle.
         measured = (1 - covariance.diagonal() / self.variances).clip(0)
-        kinds, features, count = (
-            self.components.kinds,
-            self.components.features,
-            len(self.by_feature),
-        )
+        kinds, features = self.components.kinds, self.components.features
+        count = len(self.by_feature)
         # Nonlinear components and missing flags are expected to matter in proportion to the trends.
         expected = np.full(3, self.by_kind[TREND])
         expected[TREND] = SIGNAL / max(count, 1)
