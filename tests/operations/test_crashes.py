@@ -12,7 +12,7 @@ import pytest
 from riskward.jobs import night
 from riskward.jobs.runtime import recovery
 from riskward.jobs.runtime.open_site import locked
-from riskward.jobs.steps import fitting
+from riskward.jobs.steps import retrain
 from riskward.jobs.steps.load import load_inbox
 from riskward.paths import SiteFolder
 from riskward.warehouse.db import undo
@@ -151,10 +151,10 @@ def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
     site("run")
     site.set("model", "clip_upper = 0.99")
     site.drop(two_outcomes(checkups(10, first_id=1000, labelled=0)))
-    fit = fitting.fit_from_scratch
+    fit = retrain.fit_from_scratch
     with monkeypatch.context() as patch:
         choose = lambda *a, **k: (fail if "infected" in a else fit)(*a, **k)  # noqa: E731
-        patch.setattr(fitting, "fit_from_scratch", choose)
+        patch.setattr(retrain, "fit_from_scratch", choose)
         assert "Private Name" in site("run", status=1)
     newest = "select outcome, max(model_id) from current_risk where record_id >= 'r01000'"
     assert site.rows(f"{newest} group by all order by all") == [("infected", 1), ("old", 3)]
