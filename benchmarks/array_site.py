@@ -174,7 +174,7 @@ class ArraySite:
         if update.change == "refit":
             self._at_refit = len(usable)
             held_out = update.line(logit(update.trained.held_out_risks))
-            ids = usable[update.trained_on]["id"].sort()
+            ids = usable[update.trained_on]["id"]
             unseen = records["id"].replace_strict(ids, held_out, default=scores["logit"])
         # The worklist is scored again, but not the checkups from before a reading shifted.
         since = records["day"].max() - timedelta(WORKLIST_DAYS)
@@ -191,8 +191,10 @@ class ArraySite:
 
     def _challenger(self, records: pl.DataFrame) -> TrainedModel:
         if self.refits:
-            return self._fit(records.sort("id"))
-        held_out = records.sort("id")["unseen_logit"].to_numpy()
+            trained = self._fit(records.sort("id"))
+            places = records["id"].arg_sort().arg_sort().to_numpy()
+            return replace(trained, held_out_risks=trained.held_out_risks[places])
+        held_out = records["unseen_logit"].to_numpy()
         return replace(self._first, held_out_risks=expit(held_out))
 
     def _fit(self, records: pl.DataFrame) -> TrainedModel:

@@ -1,5 +1,6 @@
 """A site to test through its commands and its SQL."""
 
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -11,6 +12,9 @@ import pytest
 from click.testing import CliRunner
 
 from riskward.cli import main
+
+# As the `riskward` program does: most objects come from imports, and never die.
+gc.set_threshold(200_000)
 
 DATA = Path(os.environ.get("RISKWARD_DATA", Path(__file__).parents[2] / "shared" / "data"))
 

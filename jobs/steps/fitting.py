@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -93,14 +92,17 @@ def challenge(
     untested = training_data.read_untested(warehouse, outcome, results, counts)
     history = replace(history, untested=untested)
 
-    @cache
-    def data_of(start: int, stop: int) -> TrainingData:
-        return training_data.to_training_data(warehouse, results[start:stop])
+    fits: dict[tuple[int, int], tuple[TrainedModel, TrainingData]] = {}
 
     def fit(part: slice) -> TrainedModel:
         first_day = int(history.results.days[part.start])
         others = untested.since(first_day) if untested and part.start else untested
-        return _fit(site, data_of(part.start, part.stop), others, leaking)
+        data = training_data.to_training_data(warehouse, results[part])
+        trained = _fit(site, data, others, leaking)
+        fits[part.start, part.stop] = trained, data
+        # A fit has its records in the order of their ids, and the history in that of their days.
+        places = results[part].keys["record"].arg_sort().arg_sort().to_numpy()
+        return replace(trained, held_out_risks=trained.held_out_risks[places])
 
     update = choose_update(history, serving, suspected, fit, site.settings.tiers)
     new = _new_model(site, update, serving, counts.complete, needs_approval)
@@ -109,8 +111,8 @@ def challenge(
         quality = {name: figures[name] for name in ("log_loss", "brier")}
         model_id = save_model(warehouse, run, new, serving.model_id, **quality)
     else:
-        data = data_of(update.trained_on.start, update.trained_on.stop)
-        model_id = save_fitted(warehouse, run, new, update.trained, data)
+        trained, data = fits[update.trained_on.start, update.trained_on.stop]
+        model_id = save_fitted(warehouse, run, new, trained, data)
     value, lower, upper = (figures.get(f"auc{end}") for end in ("", "_lower", "_upper"))
     auc = Estimate(value, lower, upper) if value and lower and upper else None
     return None if update.change == "keep" else Candidate(model_id, auc)

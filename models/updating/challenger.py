@@ -24,7 +24,7 @@ MIN_RECORDS = 500
 MIN_RECENT_PER_CLASS = 5 * MIN_PER_CLASS
 
 Fit = Callable[[slice], TrainedModel]
-"""A function that trains on a slice of the history."""
+"""A function that trains on a slice of the history. Its held-out risks are in that order."""
 
 
 @dataclass(frozen=True)

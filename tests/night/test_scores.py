@@ -177,3 +177,26 @@ def test_batches_give_the_scores_of_one(site, other_site, checkups, monkeypatch)
     assert site.rows(query) == other_site.rows(query)
     ids = site.column("select score_id from scores")
     assert len(ids) > 500 and ids == list(range(1, len(ids) + 1))
+
+
+def test_a_challengers_held_out_risks_belong_to_their_own_results(site, checkups, monkeypatch):
+    """Ids that do not follow the dates must not shuffle them."""
+    from riskward.models.updating import challenger
+
+    def dated(rows, start):
+        days = pl.Series(np.random.default_rng(0).integers(0, 60, len(rows)))
+        return rows.with_columns(date=pl.date(2025, start, 1) + pl.duration(days=days))
+
+    gaps, original = [], challenger.intercept_since
+
+    def watched(onset, trained, results):
+        risks, is_positive = trained.held_out_risks, results.labels == 1
+        gaps.append(risks[is_positive].mean() - risks[~is_positive].mean())
+        return original(onset, trained, results)
+
+    monkeypatch.setattr(challenger, "intercept_since", watched)
+    site.load(dated(checkups(), 1), "--model", "logistic")
+    site("run", "--as-of", "2025-04-01")
+    site.drop(dated(checkups(seed=1, first_id=1000), 4))
+    site("run", "--as-of", "2025-07-01")
+    assert min(gaps) > 0.1

@@ -35,9 +35,9 @@ def test_a_picture_draws_its_ticks_without_the_servers_fonts():
 def test_marks_are_traced_where_their_values_lie():
     paths = Paths(Chart(Axis(0, 4, []), Axis(0, 10, [(0, "0"), (5, "5")]), [], ""), 400, 100)
     series = Line([0, 1, 2, 3, 4], [1, 2, 2, None, 12], [0, 1, 1, None, None], [2, 3, 4, 5, 6])
-    assert paths.lines(series) == "m0 90 100-10h100m200-80"
-    assert paths.dots(series) == "m0 90h0m100-10h0m100 0h0m200-80h0"
-    assert paths.whiskers(series) == "m0 100v-20m100 10v-20m100 20v-30"
-    assert paths.bands(series) == "m0 100 100-10h100v-30l-100 10-100 10"
-    assert paths.boxes(Bars([1, 2], [5, 0], [2, 2], width=1)) == "m50 80v-50h100v50"
-    assert (paths.rules(zero=True), paths.rules(zero=False)) == ("m0 100h400", "m0 50h400")
+    assert paths.lines(series) == "M0 90 100 80 200 80M400 0"
+    assert paths.dots(series) == "M0 90 0 90M100 80 100 80M200 80 200 80M400 0 400 0"
+    assert paths.whiskers(series) == "M0 100 0 80M100 90 100 70M200 90 200 60"
+    assert paths.bands(series) == "M0 100 100 90 200 90 200 60 100 70 0 80"
+    assert paths.boxes(Bars([1, 2], [5, 0], [2, 2], width=1)) == "M50 80 50 30 150 30 150 80"
+    assert (paths.rules(zero=True), paths.rules(zero=False)) == ("M0 100 400 100", "M0 50 400 50")

@@ -137,7 +137,7 @@ def test_rare_levels_odd_cells_and_refused_files_are_not_quoted(site, checkups):
     [mail] = mails(site)
     assert mail["Subject"].startswith("ACTION")
     assert "(other)" in site.column("select level from recent_subgroup_performance")
-    assert "not a number<td>&lt;10<" in latest(site)
+    assert "not a number</td><td>&lt;10<" in latest(site)
     assert not any(
         text in words(mail).lower() for text in ("intersex", "okafor", "wang", "1380013")
     )
