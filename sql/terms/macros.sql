@@ -19,7 +19,7 @@ join store.versions using (version_id)
 {% endmacro %}
 
 {# In a row of model_terms, the feature that is read. A term over several has a row for each. #}
-{% macro feature_read() %}if(piece = 'feature', level, feature){% endmacro %}
+{% macro feature_read() %}case when piece = 'feature' then level else feature end{% endmacro %}
 
 {# A number as a person writes it, without a final ".0". #}
 {% macro as_text(number) %}regexp_replace({{ number }}::varchar, '\.0$', ''){% endmacro %}

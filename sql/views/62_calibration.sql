@@ -42,7 +42,7 @@ create or replace view {{ span.prefix }}calibration_curve as
 with tested as (
     select * replace (
         weight - untested as weight, cases - untested_cases as cases, expected - untested_expected as expected,
-        if(partial, squares, round((weight - untested) ** 2 / results * 1024) / 1024) as squares
+        case when partial then squares else round((weight - untested) ** 2 / results * 1024) / 1024 end as squares
     )
     from {{ span.tallies }}
     where results > 0

@@ -45,7 +45,10 @@ def rules_digest() -> str:
     When it changes, as at an upgrade, a site cleans its stored loads again.
     """
     paths = [*(FOLDER / "cleaning").rglob("*.sql"), *Path(__file__).parent.glob("*.py")]
-    paths = [*sorted(paths), *(Path(str(module.__file__)) for module in RULE_MODULES)]
+    paths = [
+        *sorted(paths, key=lambda path: path.name),
+        *(Path(str(module.__file__)) for module in RULE_MODULES),
+    ]
     code = [COMMENT.sub("", path.read_text(encoding="utf-8")).split() for path in paths]
     vocabulary = [value for name, value in vars(words).items() if name.isupper()]
     return sha256(repr((code, vocabulary)).encode()).hexdigest()
