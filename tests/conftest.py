@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 from click.testing import CliRunner
 
+from riskward import Site
 from riskward.cli import main
 
 # As the `riskward` program does: most objects come from imports, and never die.
@@ -125,6 +126,26 @@ def no_waiting_for_the_disk():
 @pytest.fixture
 def site(tmp_path):
     return Clinic(tmp_path / "site")
+
+
+@pytest.fixture(scope="session")
+def run_first_night(tmp_path_factory):
+    """Make a site of these records, run its first night, and give its folder."""
+
+    def run(records):
+        site = Site(tmp_path_factory.mktemp("first_night") / "site")
+        site.init(records, outcome="infected", model="logistic")
+        site.run()
+        return site.folder.root
+
+    return run
+
+
+@pytest.fixture
+def running(site, first_night):
+    """A copy, to change, of the site that a test's module or folder gives as `first_night`."""
+    shutil.copytree(first_night, site.root, symlinks=True)
+    return site
 
 
 @pytest.fixture

@@ -1,14 +1,11 @@
 """What `init` guesses is written down, and a later file that departs from it is held."""
 
-import shutil
 import tomllib
 from datetime import date, timedelta
 
 import numpy as np
 import polars as pl
 import pytest
-
-from riskward import Site
 
 HELD = "select count(*) from unscored where reason like 'held%'"
 FEATURES = """
@@ -40,17 +37,8 @@ def rows(checkups):
 
 
 @pytest.fixture(scope="module")
-def first_night(tmp_path_factory, rows):
-    site = Site(tmp_path_factory.mktemp("contract") / "site")
-    site.init(rows(labelled=0.9), outcome="infected", model="logistic")
-    site.run()
-    return site.folder.root
-
-
-@pytest.fixture
-def running(site, first_night):
-    shutil.copytree(first_night, site.root, symlinks=True)
-    return site
+def first_night(run_first_night, rows):
+    return run_first_night(rows(labelled=0.9))
 
 
 @pytest.fixture

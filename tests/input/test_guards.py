@@ -1,28 +1,15 @@
 """What looks like another unit or another column is held. Mere outliers and drift are not."""
 
-import shutil
-
 import polars as pl
 import pytest
-
-from riskward import Site
 
 HELD = "select count(*) from unscored where reason like 'held%'"
 hgb = pl.col("hgb")
 
 
 @pytest.fixture(scope="module")
-def first_night(tmp_path_factory, checkups):
-    site = Site(tmp_path_factory.mktemp("guards") / "site")
-    site.init(checkups(), outcome="infected", model="logistic")
-    site.run()
-    return site.folder.root
-
-
-@pytest.fixture
-def running(site, first_night):
-    shutil.copytree(first_night, site.root, symlinks=True)
-    return site
+def first_night(run_first_night, checkups):
+    return run_first_night(checkups())
 
 
 @pytest.fixture

@@ -1,12 +1,8 @@
 """A column or a cell reaches the analysts only if it is known not to be about one person."""
 
-import shutil
-
 import numpy as np
 import polars as pl
 import pytest
-
-from riskward import Site
 
 # Made of syllables, so that none is anybody's.
 SURNAMES = [f"{a}{b}ovq" for a in ("Za", "Xe", "Qi", "Vo", "Ju", "Wy") for b in "bdfgkm"]
@@ -36,17 +32,8 @@ def named(checkups):
 
 
 @pytest.fixture(scope="module")
-def first_night(tmp_path_factory, named):
-    site = Site(tmp_path_factory.mktemp("publishing") / "site")
-    site.init(named(labelled=0.9), outcome="infected", model="logistic")
-    site.run()
-    return site.folder.root
-
-
-@pytest.fixture
-def running(site, first_night):
-    shutil.copytree(first_night, site.root, symlinks=True)
-    return site
+def first_night(run_first_night, named):
+    return run_first_night(named(labelled=0.9))
 
 
 def test_columns_are_judged_by_their_values_under_any_header(site, checkups):

@@ -1,7 +1,6 @@
 """A site with one night behind it, and commands as processes of their own."""
 
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -11,23 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from riskward import Site
-
 REPOSITORY = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="session")
-def after_a_night(tmp_path_factory, checkups):
-    site = Site(tmp_path_factory.mktemp("operations") / "site")
-    site.init(checkups(labelled=0.9), outcome="infected", model="logistic")
-    site.run()
-    return site.folder.root
-
-
-@pytest.fixture
-def running(site, after_a_night):
-    shutil.copytree(after_a_night, site.root, symlinks=True)
-    return site
+def first_night(run_first_night, checkups):
+    return run_first_night(checkups(labelled=0.9))
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
         return False
     known = {normalise_name(column.name): column for column in layout.found}
     roles = {layout.by_name[name].role for name in names if name in known}
-    were_empty = set(known)
+    known_before = set(known)
     for column in new:
         earlier = known.get(normalise_name(column.name))
         if earlier and earlier.kind:
@@ -86,5 +86,5 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
     warehouse.remember(list(known.values()))
     # A dash was missing while its column was empty. Among grades it is a negative.
     return any(
-        column.kind == "grade" and normalise_name(column.name) in were_empty for column in new
+        column.kind == "grade" and normalise_name(column.name) in known_before for column in new
     )
