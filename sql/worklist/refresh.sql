@@ -9,9 +9,10 @@ create or replace temp table listed as
 select outcome, record_id, person_id, checkup_date, risk, logit, tier, audit, score_id, version_id, model_id
 from ({{ current("due_scores") }});
 
--- A score's reasons never change, so only new scores need theirs put into words.
+-- A score's reasons never change, so only new scores need theirs put into words. The column
+-- `language` stands for all that shapes those words: the views' digest covers language and labels.
 create or replace temp table reasons as
-select score_id, reasons from store.worklist where language = $language;
+select score_id, reasons from store.worklist where language = (select views_digest from store.site);
 
 insert into reasons
 with unexplained as (from listed anti join reasons using (score_id)),
@@ -37,12 +38,14 @@ worded as (
         score_id,
         term.contribution,
         coalesce(term.text, {{ as_text("round(term.number, 6)") }}) as value,
+        if(term.number is null, '', coalesce(' ' || unit, '')) as in_unit,
         format(
             case when value is null then $if_missing when value <> term.typical then $if_given else $if_typical end,
-            term.feature, coalesce(value, ''), coalesce(term.typical, ''),
+            coalesce(label, term.feature), coalesce(value || in_unit, ''), coalesce(term.typical, ''),
             case when term.contribution > 0 then $raises else $lowers end
         ) as words
     from strongest
+    left join input_columns on column_name = term.feature
 )
 select score_id, string_agg(words, $between order by abs(contribution) desc, words)
 from worded
@@ -53,7 +56,7 @@ insert into store.worklist by name
 select
     * exclude (logit, model_id),
     row_number() over (partition by outcome order by logit desc, record_id) as rank,
-    $language as language
+    (select views_digest from store.site) as language
 from listed
 left join reasons using (score_id)
 order by outcome, rank;

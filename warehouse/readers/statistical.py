@@ -141,7 +141,8 @@ def _as_table(
             values = values.cast(pl.Float32)
         return _labelled(values, about.variable_value_labels.get(values.name, {}))
 
-    return read_frame(pl.DataFrame([shown(values) for values in frame]), options)
+    table = read_frame(pl.DataFrame([shown(values) for values in frame]), options)
+    return replace(table, labels=[label or "" for label in about.column_labels])
 
 
 def _as_time(counts: pl.Series, time: TimeFormat) -> pl.Series:
@@ -172,4 +173,6 @@ def _decoded(table: TextTable, options: ReadOptions) -> TextTable:
         raise not_text(options.encodings) from None
     changed = {old: new for old, new in decoded.items() if old != new}
     cells_read = rows.lazy().with_columns(pl.col(pl.String).replace(changed))
-    return TextTable([decoded[header] for header in table.headers], cells_read, encoding)
+    # A label that was cut short in the middle of a character must not have the file refused.
+    labels = [label.encode(ANY_BYTES).decode(encoding, "ignore") for label in table.labels]
+    return TextTable([decoded[name] for name in table.headers], cells_read, encoding, labels=labels)
