@@ -40,7 +40,6 @@ def _refresh_worklist(site: OpenSite) -> None:
         "worklist/refresh",
         stored_columns=site.warehouse.stored_columns(),
         kinds=list(KINDS),
-        language=say.language,
         min_contribution=MIN_CONTRIBUTION,
         **{name: say(f"because.{name}", **SLOTS) for name in PHRASES},
     )

@@ -61,4 +61,6 @@ def _in_words(term: Contribution) -> str:
         "no_effect" if abs(term.logit) < 0.0005 else "raises" if term.logit > 0 else "lowers"
     )
     form = {term.typical: "if_typical", None: "if_missing"}.get(term.value, "if_given")
-    return say(f"because.{form}", **term._asdict(), effect=say(f"because.{direction}"))
+    value = " ".join(filter(None, (term.value, term.unit)))
+    words = {"feature": term.label, "value": value, "typical": term.typical}
+    return say(f"because.{form}", **words, effect=say(f"because.{direction}"))

@@ -9,6 +9,7 @@ from riskward.config.section import Section
 
 Kind = Literal["number", "grade", "category", "date", "private"]
 
+LONGEST_LABEL = 120
 USUAL_DIGITS = 6
 """Few measurements have more whole digits than this, and few phones or national ids so few."""
 
@@ -50,6 +51,8 @@ class Column(Section):
     """One line of `[columns]`: how a column is read, and what it may be used for."""
 
     kind: Kind | None = None
+    label: str | None = Field(None, min_length=1, max_length=LONGEST_LABEL)
+    """What people call it. It changes only words, and never a record or a model."""
     feature: bool | None = None
     """Unset, a column is a feature unless it gives an outcome away."""
     aliases: tuple[str, ...] = ()

@@ -49,7 +49,7 @@ class Settings(Section):
     """A kind is "number", "grade" (-, ±, +, ++), "category", "date" or "private" (not published).
     Once there is a model, a column without a line here is stored, but not used or published.
     Beside the kind: feature = false, aliases = ["Hb"], missing = ["999"], range = [20, 250],
-    levels = ["F", "M"], spellings = { male = "M" },
+    levels = ["F", "M"], spellings = { male = "M" }, label = "haemoglobin", unit = "g/L",
     convert = [{ below = 25, multiply = 10 }], date_format = "%d/%m/%Y".
     A new feature: ratio = { expression = "pgi / pgii" }. A change applies to all loaded records.
     """
@@ -79,8 +79,16 @@ class Settings(Section):
         return set(map(normalise_name, names))
 
     def digest(self, *names: str) -> str:
-        """Return a hash of the named settings, or with no names, of all of them."""
-        chosen = self.model_dump(mode="json", include=set(names) or None, exclude_defaults=True)
+        """Return a hash of the named settings less their labels, or with no names, of them all."""
+        labels = {"columns": {"__all__": {"label"}}} if names else None
+        chosen = self.model_dump(
+            mode="json", include=set(names) or None, exclude=labels, exclude_defaults=True
+        )
+        # A line that gave only a label is as good as none, unless it lets a column in.
+        for key in {*self.outcomes, *self.records.columns.values()} if names else ():
+            if self.columns.get(key, Column()).label and chosen.get("columns", {}).get(key) == {}:
+                del chosen["columns"][key]
+        chosen = {name: value for name, value in chosen.items() if value or name != "columns"}
         return sha256(json.dumps(chosen, sort_keys=True).encode()).hexdigest()[:16]
 
 

@@ -13,6 +13,9 @@ class Contribution(NamedTuple):
     value: str | None
     typical: str
     logit: float
+    label: str
+    """What people call the feature."""
+    unit: str | None
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,10 @@ select * from (
     {% for field in layout.fields %}
     (
         {{ field.name | literal }}, {{ field.kind | literal }}::varchar, {{ field.role | literal }},
-        {{ field.left_out | literal }}::varchar, {{ field.unit | literal }}::varchar
+        {{ field.left_out | literal }}::varchar, {{ field.unit | literal }}::varchar, {{ field.label | literal }}
     ){{ "," if not loop.last }}
     {% endfor %}
-) as described(column_name, kind, role, left_out, unit);
+) as described(column_name, kind, role, left_out, unit, label);
 comment on view input_columns is 'One row per column of the input files, and how it is used.';
+comment on column input_columns.label is 'What people call it: its label, or else its name.';
 comment on column input_columns.kind is 'number, grade, category, date or private. NULL until a file fills it.';

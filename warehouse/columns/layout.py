@@ -68,6 +68,11 @@ class Field:
     found: InferredColumn
 
     @property
+    def label(self) -> str:
+        """Return what people call it: its label, or else its name."""
+        return self.rules.label or self.name
+
+    @property
     def unit(self) -> str | None:
         """Return the unit that the settings give, or else the one that its first file showed."""
         return self.rules.unit or self.found.unit

@@ -39,6 +39,7 @@ class Landed:
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None
+    labels: Sequence[str] = ()
 
     @property
     def cells(self) -> pl.LazyFrame:
@@ -112,7 +113,8 @@ def store_table(table: TextTable, name: str, content: str, size: int, folder: Pa
     if long_row:
         raise InputError(f"row {long_row} has a cell of over {LONGEST_CELL:,} bytes. Shorten it.")
     headers = _tidy_headers(table.headers, cells)
-    return Landed(name, digest, path, headers, rows, table.encoding, table.separator, table.sheet)
+    how_read = (table.encoding, table.separator, table.sheet)
+    return Landed(name, digest, path, headers, rows, *how_read, table.labels)
 
 
 def _filled_rows(table: TextTable) -> pl.LazyFrame:

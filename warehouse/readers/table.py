@@ -49,6 +49,8 @@ class TextTable:
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None
+    labels: Sequence[str] = ()
+    """What the file calls each column besides its header, if it can say."""
 
 
 def positions(width: int) -> list[str]:
