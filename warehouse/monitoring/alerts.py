@@ -23,4 +23,4 @@ def save_episode(database: Database, episode: Episode, message: str) -> None:
     """Store a new or changed episode with its message."""
     alert = episode.alert
     values = {**vars(episode), **vars(alert), "facts": json.dumps(dict(alert.facts))}
-    database.run("alerts/save", **values, state=episode.state, message=message)
+    database.run("alerts/save", **values, branch=alert.branch, state=episode.state, message=message)

@@ -31,7 +31,7 @@ def subgroup_fields(layout: Layout) -> list[Field]:
         for name in (field.name, *field.rules.aliases)
     }
     settings = layout.settings.monitoring
-    names = [*settings.subgroups, *settings.bands]
+    names = [*settings.subgroups, *settings.bands, *filter(None, [layout.settings.records.branch])]
     for name in names:
         if normalise_name(name) not in usable:
             advice = did_you_mean(name, [field.name for field in usable.values()])
