@@ -19,6 +19,7 @@ from riskward.jobs.steps.publish import publish
 from riskward.paths import SiteFolder, replacing
 from riskward.types.load import ColumnOptions
 from riskward.types.overview import Overview
+from riskward.warehouse.ingest.branches import name_branch
 from riskward.warehouse.ingest.infer_settings import propose, provisional_settings
 from riskward.warehouse.ingest.loading import load_first_files
 from riskward.warehouse.ingest.overview import overview
@@ -79,7 +80,9 @@ def _loaded(
         raise SettingsError("Give at least one file and one outcome.")
     with Warehouse.open(folder, provisional_settings(options, **tables)) as warehouse:
         with showing("load"), changing_records(warehouse):
-            load_first_files(warehouse, propose(warehouse, sources, options), today)
+            files = propose(warehouse, sources, options)
+            name_branch(warehouse, files, options)
+            load_first_files(warehouse, files, today)
         yield warehouse
 
 

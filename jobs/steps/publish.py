@@ -1,10 +1,10 @@
 """What every change ends with: the worklist, the snapshot, and the worklist's files."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 
 from riskward.jobs.runtime.open_site import OpenSite
+from riskward.jobs.steps.worklist_files import branch_files, unique_name
 from riskward.paths import replacing
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.spreadsheet import write_frame
@@ -48,14 +48,13 @@ def _refresh_worklist(site: OpenSite) -> None:
 def _write_worklists(site: OpenSite, former: Sequence[str]) -> None:
     taken: set[str] = set()
     for outcome in [*site.outcomes, *former]:
-        name = re.sub(r"[^\w -]", "_", outcome)[:60]
-        while name.lower() in taken:
-            name += "_"
-        taken.add(name.lower())
-        path = site.folder.worklists / f"{name}.csv"
-        if outcome in former:
-            path.unlink(missing_ok=True)
-            continue
-        people = site.warehouse.database.frame("worklist/rows", outcome=outcome)
-        with replacing(path) as draft:
-            write_frame(draft, people.lazy(), for_excel=True)
+        path = site.folder.worklists / f"{unique_name(outcome, taken)}.csv"
+        files = {}
+        if outcome not in former:
+            people = site.warehouse.database.frame("worklist/rows", outcome=outcome)
+            files = {path: people} | branch_files(site.warehouse, path, outcome, people)
+        for stale in {path, *path.parent.glob(f"{path.stem}.*.csv")} - files.keys():
+            stale.unlink(missing_ok=True)
+        for each, rows in files.items():
+            with replacing(each) as draft:
+                write_frame(draft, rows.lazy(), for_excel=True)

@@ -57,6 +57,7 @@ COLUMN_OPTIONS = [
     click.option("--person", metavar="COL", help="The same for all of a person's checkups."),
     click.option("--date", metavar="COL", help="The day of the checkup."),
     click.option("--result-date", metavar="COL", help="The day that the result came."),
+    click.option("--branch", metavar="COL", help="Where the checkup was done."),
     click.option("--ignore", metavar="COL", multiple=True, help="Never a feature. May repeat."),
     click.option(
         "--keep", metavar="COL", multiple=True, help="A feature, even if it looks like a leak."

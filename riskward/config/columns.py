@@ -12,6 +12,8 @@ Kind = Literal["number", "grade", "category", "date", "private"]
 LONGEST_LABEL = 120
 USUAL_DIGITS = 6
 """Few measurements have more whole digits than this, and few phones or national ids so few."""
+MAX_BRANCHES = 50
+"""Each is watched on a sample of its own, and together those must fit in memory."""
 
 
 def _as_text(value: object) -> object:
@@ -45,6 +47,7 @@ class Conversion(Section):
     unit: str | None = None
     from_load: int | None = None
     to_load: int | None = None
+    branch: Cell | None = None
 
 
 class Column(Section):
@@ -95,6 +98,8 @@ class RecordSettings(Section):
     """The day of the checkup."""
     result_date: str | None = None
     """The day that the result came. Without it, the night that loaded the result."""
+    branch: str | None = None
+    """Where the checkup was done. Each branch is watched by itself, and has its own worklist."""
     result_window_days: int = Field(60, ge=0)
     """A result that names only the person goes to their latest checkup within this many days."""
 

@@ -18,7 +18,7 @@ RECENT_DAYS = 91
 
 @dataclass(frozen=True)
 class Alert:
-    """One thing to tell. Its kind, outcome and subject identify it. See `alert_kinds`."""
+    """One thing to tell. Its kind, outcome, subject and branch identify it."""
 
     kind: str
     severity: Severity
@@ -29,6 +29,11 @@ class Alert:
     """The feature or the file that it is about."""
     facts: Mapping[str, Any] = field(default_factory=dict)
     """The figures and names that its message quotes. Never an id or a cell's value."""
+
+    @property
+    def branch(self) -> str | None:
+        """Return the branch that it is about, or None if it is about the whole site."""
+        return self.facts.get("branch")
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ KINDS = {
     "unit_change": AlertKind(
         "input", "rescaled out_of_range other_unit swapped unknown_levels unreadable", "action"
     ),
-    "id_reused": AlertKind("input", "id_reused", "action"),
+    "id_reused": AlertKind("input", "id_reused other_branch", "action"),
     "other_checkups": AlertKind("input", "other_values", "action"),
     "rewritten": AlertKind("input", "rewritten", "action"),
     "old_values": AlertKind("input", "old_value", "watch"),

@@ -29,6 +29,7 @@ class ColumnOptions:
     person: str | None = None
     date: str | None = None
     result_date: str | None = None
+    branch: str | None = None
     ignore: Sequence[str] = ()
     keep: Sequence[str] = ()
     sheet: str | None = None

@@ -2,22 +2,32 @@
 -- each is taken as, and why. Returns, per column, whether any gave a number, and a cell whose comma
 -- is ambiguous.
 {% from "cleaning/macros/clauses.sql" import converted %}
+{# A cell is read once for all its rows, or once in each branch if a `convert` names one. #}
+{% set by_branch = file.layout.branch and file.numbers | map(attribute="conversions") | sum(start=[]) | selectattr("branch") | list %}
 insert into unparsed_cells by name
 with found as materialized (
     select *
     from (
-        select file_row, record_id, unnest({{ file.numbers | map(attribute="position") | list }}::integer[]) as position, unnest(unparsed) as cell
+        select
+            file_row, record_id, unnest({{ file.numbers | map(attribute="position") | list }}::integer[]) as position, unnest(unparsed) as cell,
+            {% if by_branch %}
+            coalesce({{ "v%d," % file.branch.position if file.branch }} stored_branch, '') as branch
         from staged
+        left join (select record_id, {{ file.layout.branch.quoted }} as stored_branch from {{ versions }} where is_current) using (record_id)
+            {% else %}
+            '' as branch
+        from staged
+            {% endif %}
         where unparsed is not null
     )
     where cell not in ('', 'NA')
 ),
-spellings as materialized (select distinct position, cell from found),
+spellings as materialized (select distinct position, cell, branch from found),
 tidied as materialized (select cell, tidy(cell) as text from (select distinct cell from spellings)),
 split as materialized (select *, number_parts(text) as parts from tidied where not is_blank(text)),
 valued as materialized (
     select
-        file_columns.*, cell, text, parts.*,
+        file_columns.*, cell, branch, text, parts.*,
         case when reading = 'grade' then to_grade(text) end as grade,
         try_cast(respellings[lower(text)] as double) as respelled,
         to_number(parts.digits, decimal_marks) as from_digits
@@ -34,7 +44,7 @@ as_typed as (
     from valued
 ),
 converted as (
-    select *, {{ converted(file.numbers) }} as in_unit, coalesce(in_unit, typed) as number from as_typed
+    select *, {{ converted(file.numbers, "branch") }} as in_unit, coalesce(in_unit, typed) as number from as_typed
 ),
 judged as (
     select
@@ -61,6 +71,7 @@ readings as materialized (
     select
         position,
         cell,
+        branch,
         problem,
         if(is_harmless(typed_unit) or not regexp_matches(typed_unit, '\d{4}|\S \S|@'), typed_unit, '(private)') as typed_unit,
         is_harmless(text) or list_contains(missing, lower(text)) as is_quotable,
@@ -70,7 +81,7 @@ readings as materialized (
         contains(digits, ',') and is_ambiguous(digits) as is_ambiguous_comma
     from judged
 )
-select * from found join readings using (position, cell);
+select * exclude (branch) from found join readings using (position, cell, branch);
 
 select position, bool_or(number is not null), min(cell) filter (is_ambiguous_comma)
 from unparsed_cells

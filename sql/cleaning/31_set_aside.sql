@@ -1,6 +1,7 @@
 -- Reads `staged`. Moves the rows that cannot be loaded to `set_aside`, each with its reason: it is
 -- no record, it has no id, or its id is another checkup's. Their text stays with their file.
 {% set may_conflict = has_duplicate_ids and file.numbers and file.key in ("id", "visit") and "other_values" not in accepted %}
+{% set may_clash = has_duplicate_ids and file.branch and file.key == "id" %}
 {% macro differ(columns) %}
     [
         {% for column in columns %}
@@ -29,6 +30,26 @@ established as (
     full join firsts using (record_id)
     left join store.loads using (load_id)
 ),
+{% if may_clash %}
+branches as (
+    select record_id, coalesce(stored, first) as branch
+    from (select record_id, {{ file.branch.field.quoted }} as stored from {{ versions }} semi join known using (version_id))
+    full join (
+        select record_id, arg_min(v{{ file.branch.position }}, file_row) as first
+        from staged semi join repeated using (record_id)
+        group by record_id
+    ) using (record_id)
+),
+-- Each branch may number its checkups from 1. The same person on the same day is one checkup.
+in_another_branch as (
+    select file_row
+    from staged
+    join branches using (record_id)
+    join established using (record_id)
+    where v{{ file.branch.position }} <> branch and '(other)' not in (v{{ file.branch.position }}, branch)
+        and (staged.person_id = established.person_id and staged.checkup_date = established.checkup_date) is not true
+),
+{% endif %}
 {% if may_conflict %}
 compared as (
     select
@@ -80,6 +101,9 @@ judged as (
                 qualify is_placeholder_like(record_id)
                     and times > 2 * coalesce(max(times) filter (not is_placeholder_like(record_id)) over (), 1)
             ) then 'no_key'
+            {% endif %}
+            {% if may_clash %}
+            when file_row in (from in_another_branch) then {{ "null" if "other_branch" in accepted else "'other_branch'" }}
             {% endif %}
             -- It may be next year's visit, so it is never merged.
             when staged.person_id <> established.person_id then {{ "null" if "other_person" in accepted else "'other_person'" }}

@@ -20,7 +20,7 @@ rows_aside as (
         arg_max(problem, (load_id, problem)) as detail, max(load_id) as load_id, count(*) as records
     from store.issues
     where problem in (
-        'other_date', 'other_person', 'other_values', 'old_value', 'rewritten', 'no_key', 'same_cells', 'broken_row',
+        'other_date', 'other_person', 'other_branch', 'other_values', 'old_value', 'rewritten', 'no_key', 'same_cells', 'broken_row',
         'repeated_id', 'unsaved_formula'
     )
     group by all

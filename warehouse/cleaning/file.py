@@ -113,6 +113,7 @@ class File:
         self.stored = [column for column in self.columns if column.field.name in stored]
         self.features = [column for column in self.stored if column.field.role == "feature"]
         self.on_worklist = [c for c in self.read_as("private") if c.field in layout.on_worklist]
+        self.branch = next((c for c in self.stored if c.field == layout.branch), None)
         self.traits = [column for column in self.stored if column.trait]
         self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
 

@@ -198,6 +198,11 @@ class Layout:
         """Return the columns that hold results."""
         return self.with_role("outcome")
 
+    @property
+    def branch(self) -> Field | None:
+        """Return the column that names a record's branch, if the site has branches."""
+        return self.get(name) if (name := self.settings.records.branch) else None
+
     @cached_property
     def stored(self) -> list[Field]:
         """Return the columns that a version of a record holds, all of which are published."""
@@ -211,7 +216,8 @@ class Layout:
     @cached_property
     def on_worklist(self) -> list[Field]:
         """Return the columns that the worklist shows."""
-        names = dict.fromkeys(map(normalise_name, self.settings.worklist_columns))
+        shown = filter(None, [self.settings.records.branch, *self.settings.worklist_columns])
+        names = dict.fromkeys(map(normalise_name, shown))
         return [self.by_name[name] for name in names if name in self.by_name]
 
     def names_for(self, headers: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -241,9 +247,14 @@ class Layout:
         seen |= {field.name for field in self.fields if field.rules.expression}
         settings = self.settings
         needed = [*settings.records.columns.values(), *settings.worklist_columns]
-        for name in [*needed, *settings.outcomes]:
+        for name in filter(None, [*needed, settings.records.branch, *settings.outcomes]):
             if not self.get(name) or self[name].name not in seen:
                 raise _no_such_column(name, seen)
+        if (branch := self.branch) and (branch not in self.stored or branch.type != "category"):
+            raise SettingsError(
+                f'"{branch.name}" cannot name the branch. That takes a column which is no key or '
+                'outcome, and has kind = "category" under [columns] in riskward.toml.'
+            )
         # An entry may come before its column does, to say how to read it. With more to say than
         # that, or beside a like name that has none, it is a slip.
         unset = [f.name for f in self.fields if f.name not in settings.columns and f.found.kind]

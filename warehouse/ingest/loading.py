@@ -16,6 +16,7 @@ from riskward.warehouse.cleaning.stages import clean
 from riskward.warehouse.columns.pairs import names_of_halves
 from riskward.warehouse.db.file_names import FileNames
 from riskward.warehouse.erasure.blanking import leave_out_forgotten
+from riskward.warehouse.ingest.branches import check_conversions
 from riskward.warehouse.ingest.new_columns import learn_new_columns
 from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.landing import Source, land, naming
@@ -102,6 +103,7 @@ def follow_settings(warehouse: Warehouse) -> None:
     _fit_storage(warehouse)
     _check_expressions(warehouse)
     _clean_again(warehouse)
+    check_conversions(warehouse)
     warehouse.database.run("site/set", name="cleaning_digest", value=digest)
 
 

@@ -7,7 +7,14 @@ from riskward.errors import QueryError
 from riskward.warehouse.ingest.loading import follow_settings, standing_loads
 from riskward.warehouse.working import Warehouse
 
-ROW_GUARDS = ("other_date", "other_person", "other_values", "old_value", "rewritten")
+ROW_GUARDS = (
+    "other_date",
+    "other_person",
+    "other_branch",
+    "other_values",
+    "old_value",
+    "rewritten",
+)
 """Those that stop rows or cells. Every other guard is named by the column that it watches."""
 
 

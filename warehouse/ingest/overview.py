@@ -40,6 +40,8 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
         [(positives, negatives, without)] = database.rows("survey/result_counts", outcome=name)
         counts, no_results = (positives, negatives, without), (*own.missing, *own.levels)
         outcomes.append(OutcomeOverview(name, rule.positive, rule.negative, *counts, no_results))
-    keys = warehouse.settings.records.columns
+    keys = warehouse.settings.records.columns | (
+        {"branch": layout.branch.name} if layout.branch else {}
+    )
     files = with_file_names(loads(database), warehouse.folder)
     return Overview(records, people, first, last, keys, columns, outcomes, files, encodings)

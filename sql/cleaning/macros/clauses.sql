@@ -11,7 +11,7 @@ from {{ cells }}
 {% endmacro %}
 
 {# A typed number in the column's own unit, or null if no `convert` of the settings applies. #}
-{% macro converted(columns) %}
+{% macro converted(columns, branch="null") %}
     case
         {% for column in columns %}
         {% for conversion in column.conversions %}
@@ -19,6 +19,7 @@ from {{ cells }}
             {% if conversion.below is not none %} and typed < {{ conversion.below | literal }} {% endif %}
             {% if conversion.above is not none %} and typed > {{ conversion.above | literal }} {% endif %}
             {% if conversion.unit %} and lower(typed_unit) = lower({{ conversion.unit | literal }}) {% endif %}
+            {% if conversion.branch %} and {{ branch }} = {{ conversion.branch | literal }} {% endif %}
             then round(typed * {{ conversion.multiply | literal }} + {{ conversion.add | literal }}, 12)
         {% endfor %}
         {% endfor %}
