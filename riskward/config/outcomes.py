@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+import sys
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, Self
 
@@ -23,6 +24,10 @@ from riskward.config.vocabulary import (
 from riskward.errors import SettingsError
 
 RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
+WITHIN = re.compile(r"\s+within\b\s*(?P<length>.*)", re.IGNORECASE)
+LENGTH = re.compile(r"(?P<count>\d+(\.\d+)?) ?(?P<unit>day|week|month|year)s?")
+DAYS_IN = {"day": 1, "week": 7, "month": 365 / 12, "year": 365}
+MAX_WITHIN_DAYS = 36_500
 OPPOSITE = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 # More distinct values than any coded result has: the column is a measurement.
 MAX_VALUES = 30
@@ -70,6 +75,14 @@ def _among(value: str, rules: Iterable[str]) -> bool:
     return any(overlap(value, rule) for rule in rules)
 
 
+class Window(NamedTuple):
+    """An outcome in the future, with its rules as spans of numbers or as words in lower case."""
+
+    days: int
+    positive: Sequence[Span | str]
+    negative: Sequence[Span | str]
+
+
 class Outcome(Section):
     """Anything that is neither positive nor negative is no result."""
 
@@ -78,6 +91,20 @@ class Outcome(Section):
     negative: tuple[Cell, ...] = Field(min_length=1)
     eligible: str | None = None
     """A SQL condition such as "age >= 18". Other records are not scored."""
+    within_days: int | None = Field(default=None, ge=1, le=MAX_WITHIN_DAYS, examples=[730])
+    """Ask whether a later value, within this many days, is positive. Today's is then a feature."""
+
+    def window(self, *, of_numbers: bool) -> Window | None:
+        """Return the window, if there is one, over a column of numbers or of categories."""
+
+        def stored(rules: Iterable[str]) -> Sequence[Span | str]:
+            if not of_numbers:
+                return [rule.strip().lower() for rule in rules]
+            most = sys.float_info.max  # Not every engine can write an infinity.
+            return [Span(max(s.lowest, -most), min(s.highest, most)) for s in map(span, rules) if s]
+
+        days = self.within_days
+        return Window(days, stored(self.positive), stored(self.negative)) if days else None
 
     @property
     def is_measured(self) -> bool:
@@ -93,22 +120,29 @@ class Outcome(Section):
 
 
 class Spec(NamedTuple):
-    """An `--outcome`: `COL`, `COL=VALUE`, `COL=A|B` or `COL>=NUMBER`."""
+    """An `--outcome`: `COL`, `COL=VALUE`, `COL=A|B` or `COL>=NUMBER`, then `within N days`."""
 
     column: str
     rule: str
+    within_days: int | None = None
 
     @classmethod
     def parse(cls, text: str, headers: Collection[str] = ()) -> Self:
         """Split the option after the longest header that fits, since one may hold `=` or `>`."""
         text = text.replace("≥", ">=").replace("≤", "<=") if text not in headers else text
         folded = {normalise_name(header) for header in headers}
+        within = None
+        if normalise_name(text) not in folded:
+            text, within = _without_window(text)
         ends = [*(found.start() for found in re.finditer("[<>=]", text)), len(text)]
         end = next((end for end in reversed(ends) if normalise_name(text[:end]) in folded), ends[0])
-        return cls(text[:end].strip(), text[end:].strip())
+        return cls(text[:end].strip(), text[end:].strip(), within)
 
     def outcome(self, values: Mapping[str, int]) -> Outcome:
         """Return the rule in full, given how often the column holds each value."""
+        return self._classes(values).model_copy(update={"within_days": self.within_days})
+
+    def _classes(self, values: Mapping[str, int]) -> Outcome:
         if self.rule.startswith(("<", ">")):
             if not (match := RULE.fullmatch(self.rule)):
                 raise SettingsError(f"--outcome needs a number, as in '{self.column}>=7'.")
@@ -163,6 +197,21 @@ class Spec(NamedTuple):
             f"negatives: it holds {holds}.\nName the positive values ('{self.column}=A|B') or a "
             f"cut ('{self.column}>=7'), and give a file that has both kinds of result."
         )
+
+
+def _without_window(text: str) -> tuple[str, int | None]:
+    """Split off a closing `within 730 days`. Words such as `=not within range` are a value."""
+    found = WITHIN.search(text)
+    if not found or not re.match(r"[-+\d]|$", found["length"]):
+        return text, None
+    length = LENGTH.fullmatch(found["length"].strip().lower())
+    days = round(float(length["count"]) * DAYS_IN[length["unit"]]) if length else 0
+    if not 1 <= days <= MAX_WITHIN_DAYS:
+        raise SettingsError(
+            f"--outcome '{text}' needs a length of time from a day to 100 years, in days, weeks, "
+            f"months or years, as in '{text[: found.start()]} within 730 days'."
+        )
+    return text[: found.start()], days
 
 
 def is_an_answer(value: str) -> bool:

@@ -16,6 +16,9 @@ select
     ))
     {% else %}
     true
+    {% endif %}
+    {% if outcome.name in layout.windows %}
+    and version_id not in (select version_id from store.windows where outcome = {{ outcome.name | literal }} and is_case)
     {% endif %} as is_eligible,
     record_id in (select record_id from store.holds) as is_held
 from store.records
@@ -26,6 +29,14 @@ create or replace view store.load_nights as
 select load_id, run_id, coalesce(night, loaded_on) as night
 from store.loads
 left join runs using (run_id);
+
+-- Each record's result, whether a file gave it or it follows from the person's later values.
+create or replace view store.labels as
+select outcome, record_id, label from store.results
+{% if layout.windows %}
+union all
+select outcome, record_id, label from store.windows where label is not null
+{% endif %};
 
 -- No result yet is not a negative result. Positives come back sooner, so a day is complete only
 -- when neither it nor any day before it still has a result to wait for.
@@ -54,6 +65,8 @@ with stated as (
     left join store.load_nights as earlier on earlier.load_id = results.earlier_load_id
     left join store.load_nights as loaded on loaded.load_id = cohort.first_load_id
     where is_eligible and not is_held
+    {% for name in layout.windows %} and cohort.outcome <> {{ name | literal }}{% endfor %}
+
 ),
 -- Not from `stated`, which would then be computed in full, whatever the query asks for.
 recent as materialized (
@@ -71,9 +84,30 @@ waits as (
 )
 select stated.*, coalesce(checkup_date < first_pending, true) as complete
 from stated
-left join waits using (outcome);
+left join waits using (outcome)
+{% if layout.windows %}
+-- In the future, a day is complete when its window has closed.
+union all
+select
+    outcome,
+    record_id,
+    cohort.person_id as person_id,
+    cohort.checkup_date as checkup_date,
+    coalesce(cohort.checkup_date, loaded.night) as day,
+    label,
+    result_date,
+    windows.run_id as run_id,
+    windows.run_id as first_run_id,
+    case when label = 1 then 'positive' when label = 0 then 'negative' when is_closed then 'untested' else 'pending' end as state,
+    cohort.version_id as version_id,
+    is_closed as complete
+from store.cohort
+join store.windows using (outcome, record_id)
+left join store.load_nights as loaded on loaded.load_id = cohort.first_load_id
+where is_eligible and not is_held
+{% endif %};
 comment on view results is 'One row per outcome and eligible record that is not held: its result, if it has one.';
 comment on column results.day is 'The checkup date, or else the night that the record was loaded.';
-comment on column results.run_id is 'The first night that saw the result.';
+comment on column results.run_id is 'The first night that saw the result, or for an outcome in the future, that saw its window closed.';
 comment on column results.first_run_id is 'The same for the first result, if this one corrects it.';
 comment on column results.state is 'positive, negative, pending or untested.';
