@@ -24,6 +24,7 @@ from riskward.jobs.steps.retrain import retrain
 from riskward.jobs.steps.score import score_records
 from riskward.paths import SiteFolder
 from riskward.types.run import Attempt, Night, Run
+from riskward.warehouse.ingest.windows import close_windows
 from riskward.warehouse.models.store import has_models
 from riskward.warehouse.queries.published import last_night
 from riskward.warehouse.upkeep.runs import finish_run, start_run
@@ -55,6 +56,7 @@ def run_night(
         with run.step("load"):
             load_inbox(site, night)
             site.warehouse.database.run("runs/claim_loads", run_id=run.run_id)
+            close_windows(site.warehouse, run.run_id)
         # Before any retraining, so that each score comes from a model that never saw the record.
         _score(site, run, site.outcomes)
         # A first night has nothing to monitor until it has a model.

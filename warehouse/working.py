@@ -75,7 +75,8 @@ class Warehouse:
 
     def remember(self, found: Sequence[InferredColumn]) -> None:
         """Store what the files have shown of all the site's columns, in place of what was known."""
-        named, outcomes = self.settings.column_names, set(map(normalise_name, self.outcomes))
+        named = self.settings.column_names
+        outcomes = {normalise_name(field.name) for field in self.layout.with_role("outcome")}
         is_open = not self.database.value("site/has_models")
         columns = [
             column._replace(

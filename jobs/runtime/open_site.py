@@ -14,6 +14,7 @@ from riskward.paths import SiteFolder
 from riskward.reports.i18n.translator import Translator
 from riskward.warehouse.db import undo
 from riskward.warehouse.ingest.loading import follow_settings
+from riskward.warehouse.ingest.windows import refresh_windows
 from riskward.warehouse.publishing.views import comment_columns, refresh_views
 from riskward.warehouse.working import Warehouse
 
@@ -74,6 +75,7 @@ def changing_records(warehouse: Warehouse) -> Iterator[None]:
     with warehouse.transaction():
         yield
         follow_settings(warehouse)
+        refresh_windows(warehouse)
         say, actions = Translator(warehouse.settings.language), warehouse.settings.actions
         words = {name: own or say(f"action.{name}") for name, own in actions}
         has_new_views = refresh_views(warehouse, words)

@@ -115,7 +115,8 @@ def _reading(column: ColumnOverview) -> str:
 
 
 def _show_outcomes(overview: Overview) -> None:
-    for name, positive, negative, positives, negatives, without, codes in overview.outcomes:
+    for outcome in overview.outcomes:
+        name, positive, negative, positives, negatives, without, codes = outcome[:7]
         results = positives + negatives
         share = f" ({positives / results:.1%})" if results else ""
         click.echo(
@@ -123,6 +124,12 @@ def _show_outcomes(overview: Overview) -> None:
             f"{without:,} with no result."
         )
         click.echo(f"  Positive: {', '.join(positive)}\n  Negative: {', '.join(negative)}")
+        if outcome.within_days:
+            click.echo(
+                f"  Judged by later values within {outcome.within_days:,} days. Besides these, "
+                f"{outcome.still_open:,} windows are still open,\n  and {outcome.already_cases:,} "
+                "checkups are of people who were already cases."
+            )
         if codes:
             click.echo(f"  No result: {', '.join(codes)}. Add any that is one to its list.")
         if len(negative) > 1 and tuple(negative) not in (NEGATIVE, POSITIVE):

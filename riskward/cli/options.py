@@ -51,7 +51,8 @@ COLUMN_OPTIONS = [
         metavar="SPEC",
         multiple=True,
         required=True,
-        help="The result to predict: COL, COL=VALUE, 'COL=A|B' or 'COL>=NUMBER'. May repeat.",
+        help="The result to predict: COL, COL=VALUE, 'COL=A|B' or 'COL>=NUMBER'. For one in the "
+        "future, add 'within 730 days'. May repeat.",
     ),
     click.option("--id", metavar="COL", help="One value per checkup."),
     click.option("--person", metavar="COL", help="The same for all of a person's checkups."),

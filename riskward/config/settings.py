@@ -69,6 +69,13 @@ class Settings(Section):
             folded = [normalise_name(name) for name in names]
             if twice := [name for name in names if folded.count(normalise_name(name)) > 1]:
                 raise ValueError(f'the column "{twice[0]}" is named twice; keep one')
+        for name, outcome in self.outcomes.items():
+            if outcome.within_days and not (self.records.person and self.records.date):
+                raise ValueError(
+                    f'the outcome "{name}" lies in the future, so it needs to know whose each '
+                    "checkup is, and its date. Set person and date under [records] (for `init`, "
+                    "--person and --date)"
+                )
         return self
 
     @property

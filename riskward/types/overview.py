@@ -35,6 +35,10 @@ class OutcomeOverview(NamedTuple):
     without_result: int
     not_results: Sequence[str] = ()
     """The codes and words of its column that count as no result."""
+    within_days: int | None = None
+    """For an outcome in the future. The counts above are then of the windows that have closed."""
+    still_open: int = 0
+    already_cases: int = 0
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@
 create or replace temp table usable as
 select record_id, person_id, checkup_date, version_id, label
 from results
-where outcome = $outcome and label is not null;
+where outcome = $outcome and label is not null
+    -- A window that is still open can show a case, but not yet a non-case.
+    and version_id not in (select version_id from store.windows where outcome = $outcome and not is_closed);
 
 with classes as (
     select label, count(*) as n, sum(count(*)) over () as total from usable group by label

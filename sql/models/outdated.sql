@@ -15,7 +15,7 @@ revised as (
 ),
 known as (
     select record_id, label
-    from (from store.results semi join trained using (record_id) where outcome = $outcome)
+    from (from store.labels semi join trained using (record_id) where outcome = $outcome)
     semi join (from store.cohort where outcome = $outcome and is_eligible) using (record_id)
 )
 select case

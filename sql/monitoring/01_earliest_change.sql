@@ -26,6 +26,8 @@ touched as (
     union all
     select min(period) from store.balances where outcome = $outcome and pending > 0
     union all
+    select min(checkup_date) from store.windows where outcome = $outcome and not is_monitored
+    union all
     -- A night before the last, as with `run --as-of`, makes results pending again.
     select today - $result_days::integer from store.site where today < (select today from watermark_before)
 ),

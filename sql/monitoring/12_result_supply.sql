@@ -11,6 +11,12 @@ arrived as (
     join later using (load_id)
     where outcome = $outcome and label is not null
     group by all
+    union all
+    select night, night, count(*)
+    from store.windows
+    join runs using (run_id)
+    where outcome = $outcome and run_id > (select min(run_id) from models where outcome = $outcome)
+    group by all
 ),
 newcomers as (
     select max(night) as night from later where load_id in (select distinct first_load_id from store.versions)

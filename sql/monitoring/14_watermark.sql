@@ -42,6 +42,8 @@ select
         (select bit_xor(results_digest) from store.balances where outcome = $outcome)
     ) as weighed_digest;
 
+update store.windows set is_monitored = true where outcome = $outcome and not is_monitored;
+
 delete from store.monitored where outcome = $outcome;
 insert into store.monitored by name
 select *, {{ basis("(select last_version from watermark)", "(select last_load from watermark)") }} as basis from watermark;

@@ -11,7 +11,7 @@ select
     outcome, record_id, person_id, checkup_date, risk, tier, label, logit, model_id, scored_on,
     in_sample, coverage, audit, score_id, version_id
 from store.current_scores
-left join store.results using (outcome, record_id);
+left join store.labels using (outcome, record_id);
 comment on view current_risk is 'One row per outcome and record: its latest score.';
 
 create or replace view unscored as
@@ -24,6 +24,9 @@ select
     outcome,
     record_id,
     case
+        {% if layout.windows %}
+        when (outcome, version_id) in (select outcome, version_id from store.windows where is_case) then 'already a case'
+        {% endif %}
         when not is_eligible then 'not eligible'
         when is_held then 'held: a value looks like another unit or column'
         when (outcome, version_id) in (select outcome, version_id from store.unscorable) then 'no value that the model uses'

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from riskward.config.columns import USUAL_DIGITS, Column, Kind
-from riskward.config.outcomes import Outcome, span
+from riskward.config.outcomes import Outcome, Window, span
 from riskward.config.settings import Settings, did_you_mean, nearest
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, SettingsError
@@ -131,8 +131,14 @@ class Layout:
         """Return every column that the files or the settings have, in the files' order."""
         settings = self.settings
         roles = {normalise_name(name): role for role, name in settings.records.columns.items()}
-        roles |= {normalise_name(name): "outcome" for name in settings.outcomes}
         rules = {normalise_name(name): column for name, column in self.columns.items()}
+        for name, outcome in settings.outcomes.items():
+            own = rules.get(key := normalise_name(name), Column())
+            if outcome.within_days:
+                # Today's value is meant to foretell later ones, so it is never taken for a leak.
+                rules[key] = own.model_copy(update={"feature": own.feature is not False})
+            else:
+                roles[key] = "outcome"
         declared = [*self.columns, *settings.records.columns.values(), *settings.outcomes]
         names = {normalise_name(name): name for name in declared}
         names |= {
@@ -195,8 +201,17 @@ class Layout:
 
     @property
     def outcomes(self) -> list[Field]:
-        """Return the columns that hold results."""
-        return self.with_role("outcome")
+        """Return the columns that hold results. That of an outcome in the future is a feature."""
+        return [f for f in self.fields if f.role == "outcome" or f.name in self.windows]
+
+    @cached_property
+    def windows(self) -> dict[str, Window]:
+        """Return the window of each outcome in the future."""
+        return {
+            self[name].name: window
+            for name, outcome in self.settings.outcomes.items()
+            if (window := outcome.window(of_numbers=self[name].type == "number"))
+        }
 
     @property
     def branch(self) -> Field | None:

@@ -37,6 +37,13 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
     outcomes = []
     for name in warehouse.outcomes:
         rule, own = layout.rule_of(name), layout[name].rules
+        if days := rule.within_days:
+            [counts] = database.rows("windows/counts", outcome=name)
+            found = OutcomeOverview(name, rule.positive, rule.negative, *counts[:3])
+            outcomes.append(
+                found._replace(within_days=days, still_open=counts[3], already_cases=counts[4])
+            )
+            continue
         [(positives, negatives, without)] = database.rows("survey/result_counts", outcome=name)
         counts, no_results = (positives, negatives, without), (*own.missing, *own.levels)
         outcomes.append(OutcomeOverview(name, rule.positive, rule.negative, *counts, no_results))
