@@ -1,4 +1,4 @@
-"""Compare riskward's models with six off-the-shelf ones, in the same folds of public tables.
+"""Compare riskward's models with seven off-the-shelf ones, in the same folds of public tables.
 
 python benchmarks/quality.py DATA [--methods all] [--tables hcc ...] [--cache FOLDER]
 """
@@ -17,6 +17,7 @@ import pandas as pd
 import polars as pl
 from catboost import CatBoostClassifier
 from imblearn.ensemble import BalancedBaggingClassifier
+from interpret.glassbox import ExplainableBoostingClassifier
 from lightgbm import LGBMClassifier
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
@@ -47,10 +48,17 @@ def prepared(model):
     return make_pipeline(columns, model)
 
 
-def catboost(categories, **options):
+def catboost(frame, **options):
     """On one thread, and silent."""
+    categories = list(frame.select_dtypes("category"))
     quiet = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
     return CatBoostClassifier(cat_features=categories, **quiet, **options)
+
+
+def ebm(frame):
+    """InterpretML's EBM, lightened: its default 14 outer bags would take hours of CPU time."""
+    bags, pairs = 3 if frame.size < 100_000 else 1, min(3 * frame.shape[1], 40)
+    return ExplainableBoostingClassifier(outer_bags=bags, interactions=pairs, n_jobs=1)
 
 
 PEERS = {
@@ -60,6 +68,7 @@ PEERS = {
     "BalancedBagging": lambda _: prepared(BalancedBaggingClassifier(random_state=0)),
     "LightGBM": lambda _: LGBMClassifier(n_jobs=1, verbose=-1),
     "CatBoost": catboost,
+    "EBM": ebm,
 }
 STUMPS = "CatBoost, depth 1"
 """No peer, but a measure of what CatBoost owes to interactions: stumps add up to a scorecard."""
@@ -95,7 +104,7 @@ def peer_risks(peer: str, table: Table, train: np.ndarray, test: np.ndarray) -> 
             for index, column in enumerate(table.features)
         }
     )
-    model = THEIRS[peer](list(frame.select_dtypes("category")))
+    model = THEIRS[peer](frame)
     model.fit(frame.iloc[train], table.labels.to_numpy()[train])
     return model.predict_proba(frame.iloc[test])[:, 1]
 

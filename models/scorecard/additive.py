@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from riskward.models.data.sample import Floats, Indices
+from riskward.models.scorecard.grid import Grid, grid_logits
 from riskward.types.scorecard import Bounds
 
 
@@ -107,22 +108,24 @@ class Lookup:
 
 @dataclass(frozen=True)
 class Additive:
-    """A model whose logit is an intercept plus one term for each column that it uses."""
+    """A model whose logit is an intercept plus one term for each column that it uses, and grids."""
 
     intercept: float
     terms: Mapping[int, Curve | Lookup]
+    grids: tuple[Grid, ...] = ()
 
     def logits(self, values: Floats) -> Floats:
         """Return the logit of each row."""
         logits = np.full(len(values), self.intercept)
         for column, term in self.terms.items():
             logits += term(values[:, column])
-        return logits
+        return logits + grid_logits(self.grids, values) if self.grids else logits
 
     def scaled(self, factor: float) -> Self:
         """Return the model with every logit multiplied by the factor."""
         terms = {column: term.scaled(factor) for column, term in self.terms.items()}
-        return type(self)(self.intercept * factor, terms)
+        grids = tuple(grid.scaled(factor) for grid in self.grids)
+        return type(self)(self.intercept * factor, terms, grids)
 
     def shifted(self, shift: float) -> Self:
         """Return the model with the shift added to every logit."""
@@ -130,7 +133,8 @@ class Additive:
 
     def renumbered(self, columns: Sequence[int]) -> Self:
         """Return the model for a wider matrix, of which it was fitted on these columns."""
-        return replace(self, terms={columns[index]: term for index, term in self.terms.items()})
+        terms = {columns[index]: term for index, term in self.terms.items()}
+        return replace(self, terms=terms, grids=tuple(g.renumbered(columns) for g in self.grids))
 
     def within(self, ranges: Mapping[int, Bounds]) -> Self:
         """Return the model with each number's term level beyond its range."""

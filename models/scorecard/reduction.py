@@ -7,9 +7,11 @@ import numpy as np
 from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Floats
 from riskward.models.scorecard.additive import Additive, Curve, Lookup
+from riskward.models.scorecard.grid import Bins, Grid, Places
 from riskward.types.scorecard import Scorecard
 from riskward.types.terms.category import CategoryTerm
 from riskward.types.terms.number import NumberTerm, Piece
+from riskward.types.terms.pair import Axis, PairTerm
 
 NO_EFFECT = 1e-12
 """A term that moves the logit by less than this is rounding error."""
@@ -23,7 +25,7 @@ def to_scorecard(
     A term's importance is how far, on average, it moves a record's logit from the mean.
     """
     intercept, shares = model.intercept, weights / weights.sum()
-    terms: list[NumberTerm | CategoryTerm] = []
+    terms: list[NumberTerm | CategoryTerm | PairTerm] = []
     for column, term in model.terms.items():
         values = records[:, column]
         if np.isnan(values).all():
@@ -38,7 +40,12 @@ def to_scorecard(
             # Missing values pull the term one way, and the others pull it as far the other way.
             from_missing = 2 * abs(stored.missing) * float(np.isnan(values) @ shares)
             terms.append(replace(stored, importance=importance, missing_importance=from_missing))
-    total = sum(term.importance for term in terms)
+    places = Places(records)
+    for grid in model.grids:
+        pair, mean = _stored_pair(grid, places, shares, encoding)
+        intercept += mean
+        terms.append(pair)
+    total = sum(term.importance for term in terms) or 1
     terms = [
         replace(t, importance=t.importance / total, missing_importance=t.missing_importance / total)
         for t in terms
@@ -63,3 +70,25 @@ def _stored(
     rows = np.column_stack([term.starts, term.about(float(median)).coefficients])
     pieces = tuple(Piece(*row) for row in rows.tolist())
     return NumberTerm(name, pieces, missing, float(median), 0.0)
+
+
+def _stored_pair(
+    grid: Grid, places: Places, shares: Floats, encoding: Encoding
+) -> tuple[PairTerm, float]:
+    """Return the grid in its stored form, which averages 0, and the mean that was taken off."""
+    by_cell = np.bincount(places.cells(grid), shares, grid.cells.size).reshape(grid.cells.shape)
+    mean = float((by_cell * grid.cells).sum())
+    cells = grid.cells - mean
+    moved = by_cell * np.abs(cells)
+    # What a grid does with a missing value rests on the gap and on the other feature alike.
+    from_missing = float(moved[0].sum() + moved[:, 0].sum()) / 2
+    first, second = (_stored_axis(bins, encoding) for bins in (grid.first, grid.second))
+    rows = tuple(map(tuple, cells.tolist()))
+    return PairTerm(first, second, rows, float(moved.sum()), from_missing), mean
+
+
+def _stored_axis(bins: Bins, encoding: Encoding) -> Axis:
+    name = encoding.names[bins.column]
+    if bins.starts:
+        return Axis(name, starts=bins.starts)
+    return Axis(name, levels=tuple(encoding.categories[bins.column][at] for at in bins.levels))

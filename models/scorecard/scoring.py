@@ -12,9 +12,9 @@ def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFra
     values = {name: _value(clipped, name, type_) for name, type_ in scorecard.features.items()}
     added = {str(index): term.contribution(values) for index, term in enumerate(scorecard.terms)}
     logit, coverage = pl.repeat(scorecard.intercept, pl.len(), dtype=pl.Float64), pl.lit(0.0)
-    for name, term in zip(added, scorecard.terms, strict=True):
+    for name, term, share in zip(added, scorecard.terms, scorecard.coverages, strict=True):
         logit += pl.col(name).fill_null(term.missing)
-        coverage += pl.col(name).is_not_null() * term.importance
+        coverage += pl.col(name).is_not_null() * share
     frame = clipped.lazy().select(**added) if added else clipped.lazy()
     risk = 1 / (1 + (-pl.col("logit")).exp())
     return (

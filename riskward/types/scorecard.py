@@ -27,6 +27,8 @@ class TermRow(NamedTuple):
     curve: float = 0.0
     start: float | None = None
     level: str | None = None
+    second_start: float | None = None
+    second_level: str | None = None
     typical: float | None = None
     typical_level: str | None = None
     feature: str | None = None
@@ -109,7 +111,25 @@ class Scorecard:
     @property
     def known_levels(self) -> dict[str, Sequence[str]]:
         """Return the levels that the model was trained on, for each category that it reads."""
-        return {name: each for term in self.terms for name, each in term.known_levels.items()}
+        known: dict[str, list[str]] = {}
+        for term in self.terms:
+            for name, levels in term.known_levels.items():
+                known[name] = list(dict.fromkeys([*known.get(name, ()), *levels]))
+        return dict(known)
+
+    @property
+    def coverages(self) -> list[float]:
+        """Return what each term adds to a record's coverage, if the record has a value for it.
+
+        A pair has a value when either feature has. So its importance is counted with each
+        feature's own term, and a record that lacks one of the two lacks that half.
+        """
+        own = {term.name: at for at, term in enumerate(self.terms) if len(term.features) == 1}
+        coverages = [0.0] * len(self.terms)
+        for at, term in enumerate(self.terms):
+            for feature in term.features:
+                coverages[own.get(feature, at)] += term.importance / len(term.features)
+        return coverages
 
     def rescaled(self, intercept: float, slope: float) -> Self:
         """Return the scorecard whose logits are `intercept + slope * logit`."""
