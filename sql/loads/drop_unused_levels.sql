@@ -1,4 +1,5 @@
 -- Takes the levels that no record has any more out of every table that can hold them.
+{% from "terms/pair.sql" import erase_levels %}
 create or replace temp table unused_levels as
 select column_name, spelling from store.spellings
 except
@@ -15,4 +16,5 @@ delete from {{ schema | identifier }}.{{ table | identifier }} where ({{ name }}
 {% endfor %}
 {% endfor %}
 
+{{ erase_levels("(column_name, spelling) in (from unused_levels)") }}
 update model_terms set typical_level = null where (feature, typical_level) in (from unused_levels);

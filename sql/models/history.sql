@@ -1,5 +1,5 @@
 -- Every row of models, with the importances of its terms, for `riskward models`.
-with features as (select distinct model_id, feature, importance from model_terms where feature is not null),
+with features as (select model_id, feature, sum(importance) as importance from model_terms where piece = 'missing' group by all),
 importances as (
     select model_id, map_from_entries(list((feature, importance) order by importance desc, feature)) as importances
     from features

@@ -1,10 +1,12 @@
 -- Drops and adds the typed columns of store.versions, so that it follows the settings.
+{% from "terms/pair.sql" import erase_levels %}
 {% set types = {"number": "double", "date": "date", "category": "varchar"} %}
 {% for name in dropped %}
 alter table store.versions drop column {{ name | identifier }};
 {# Its values also stand in the models, the summaries and the worklist's reasons. #}
 {% set column = name.partition(":")[2] | literal %}
 delete from model_terms where feature = {{ column }} and level is not null;
+{{ erase_levels("column_name = " ~ column) }}
 update model_terms set typical_level = null where feature = {{ column }};
 delete from store.feature_months where feature = {{ column }};
 delete from store.tallies where subgroup = {{ column }};

@@ -37,9 +37,13 @@ largest as (
     ) = 1
 ),
 importances as (
-    select outcome, {{ feature_read() }} as feature, max(importance) as importance
-    from model_terms
-    where model_id in (select model_id from models where in_service)
+    -- The two features of a pair have half of its importance each.
+    select outcome, feature, sum(importance order by importance) as importance
+    from (
+        select outcome, {{ feature_read() }} as feature, importance / case when piece = 'feature' then 2 else 1 end as importance
+        from model_terms
+        where piece in ('missing', 'feature') and model_id in (select model_id from models where in_service)
+    )
     group by all
 )
 select

@@ -13,7 +13,7 @@ from riskward.types.scorecard import Scorecard, Term, TermRow
 from riskward.types.terms import KINDS
 from riskward.warehouse.db.database import Database
 
-TEXT_COLUMNS = ("feature", "kind", "piece", "level", "typical_level")
+TEXT_COLUMNS = ("feature", "kind", "piece", "level", "second_level", "typical_level")
 
 
 def scorecard_rows(scorecard: Scorecard) -> pl.DataFrame:
