@@ -33,6 +33,8 @@ class WideTable(NamedTuple):
     specimen_header: str | None = None
     rare_tests: Sequence[int] = ()
     """The rows of tests that too few records have for their names to be published."""
+    per_person: Sequence[str] = ()
+    """The headers of the columns that were copied from a person's row to their checkups."""
 
     @property
     def whole_rows(self) -> pl.LazyFrame:

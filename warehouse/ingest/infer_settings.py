@@ -20,11 +20,13 @@ from riskward.warehouse.cleaning.dialect import DATE_FORMATS, settle_dates_and_d
 from riskward.warehouse.cleaning.long_format import WideTable, long_columns, widen
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.keys import choose_keys, column_named
+from riskward.warehouse.columns.labels import label_and_unit
 from riskward.warehouse.columns.layout import InferredColumn, Layout
 from riskward.warehouse.columns.pairs import names_of_halves
+from riskward.warehouse.columns.people import mark_per_person, with_age
 from riskward.warehouse.columns.shared_levels import MIN_SHARING, SMALL_TABLE
 from riskward.warehouse.columns.unnamed_person import ask_about_person
-from riskward.warehouse.ingest.new_columns import Survey
+from riskward.warehouse.ingest.new_columns import Survey, per_person_in
 from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.landing import Source, land, naming, position_of
 from riskward.warehouse.working import Warehouse
@@ -81,6 +83,13 @@ def propose(
         found = survey.columns(person)
 
     found = ask_about_person(files, found, layout.settings)
+    of_people = [per_person_in(wide, layout) for wide in wide_tables]
+    is_people = [bool(n) and not w.is_widened for n, w in zip(of_people, wide_tables, strict=True)]
+    if not all(is_people):
+        checkups = [wide for wide, names in zip(wide_tables, of_people, strict=True) if not names]
+        of_checkups = {normalise_name(header) for wide in checkups for header in wide.headers}
+        found = mark_per_person(found, set().union(*of_people), of_checkups)
+    found = with_age(found, layout, set(map(normalise_name, (*options.ignore, *options.keep))))
     names = [column.name for column in found]
     specs = [Spec.parse(spec, names) for spec in options.outcomes]
     answers = {column_named(spec.column, names): _answers(spec, wide_tables) for spec in specs}
@@ -91,6 +100,11 @@ def propose(
     for column in found:
         if column.name in outcomes:
             columns |= _outcome_column(column, outcomes[column.name], answers[column.name])
+    labels = {h: label for f in files for h, label in zip(f.headers, f.labels, strict=False)}
+    for column in found:
+        words = label_and_unit(column, labels.get(column.name, ""))
+        if words and column.name not in table["records"].values():
+            columns.setdefault(column.name, {}).update(words)
     warehouse.use(adopt(outcomes=outcomes, columns=columns).settings)
     warehouse.remember(found)
     # What these files prove about dates and decimals is kept, for later ones that do not.
@@ -105,7 +119,8 @@ def propose(
             if read.decimal_marks == ",":
                 table["input"]["decimal"] = ","
     warehouse.use(adopt(columns=columns).settings)
-    return files
+    # People come first, so that each checkup has their columns in its first version.
+    return sorted(files, key=lambda file: not is_people[files.index(file)])
 
 
 def _widen(file: Landed, layout: Layout) -> WideTable:
