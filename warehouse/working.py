@@ -21,6 +21,7 @@ FOUND_COLUMNS: dict[str, Any] = dict.fromkeys(InferredColumn._fields, pl.String)
     "levels": pl.List(pl.String),
     "digits": pl.Int32,
     "accepted": pl.Boolean,
+    "per_person": pl.Boolean,
 }
 
 

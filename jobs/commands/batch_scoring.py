@@ -16,6 +16,7 @@ from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.export.files import score_like_site, score_typed, typed_files
 from riskward.warehouse.export.select import portable_model, select_in
 from riskward.warehouse.export.spark import score_on_spark
+from riskward.warehouse.ingest.borrowed_people import borrow_people
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse
@@ -64,6 +65,7 @@ def _clean_and_score(
     folder: SiteFolder, model: PortableModel, sources: Sequence[Source], parquet: Path
 ) -> list[LoadSummary]:
     with Warehouse.open(parquet.parent, read_settings(folder.settings)) as scratch:
+        borrow_people(scratch, folder)
         score_like_site(scratch, folder.warehouse, model, sources).write_parquet(parquet)
         return with_file_names(published.loads(scratch.database), scratch.folder)
 

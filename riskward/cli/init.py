@@ -107,6 +107,8 @@ def _reading(column: ColumnOverview) -> str:
     shown = ", ".join(column.levels[:LEVELS_SHOWN])
     more = len(column.levels) - LEVELS_SHOWN
     guesses = (
+        column.per_person and "per person",
+        column.age_from and f"whole years since {column.age_from}",
         column.unit and f"in {column.unit}",
         f"{shown} and {more} more" if more > 0 else shown,
         column.missing_codes and f"{', '.join(column.missing_codes)} for missing",

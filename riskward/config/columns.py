@@ -73,6 +73,10 @@ class Column(Section):
     specimen: str | None = None
     convert: tuple[Conversion, ...] = ()
     expression: str | None = None
+    per_person: bool = False
+    """Whether a table of people may give it, for all of a person's checkups."""
+    age_from: str | None = None
+    """The column of birth dates or years from which it is worked out, as the age at the checkup."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -80,6 +84,8 @@ class Column(Section):
             raise ValueError("range is [lowest, highest]")
         if (self.range or self.convert) and self.kind != "number":
             raise ValueError('range and convert need kind = "number"')
+        if self.age_from and (self.kind != "number" or self.expression):
+            raise ValueError('age_from needs kind = "number", and no expression')
         if self.feature and self.kind in ("date", "private"):
             raise ValueError('to be a feature, its kind must be "number", "grade" or "category"')
         if self.expression and self.kind not in (None, "number", "category"):

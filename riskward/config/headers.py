@@ -63,12 +63,19 @@ def is_birth_header(header: str) -> bool:
     return _says(r".*(birth|born|geb|naiss|na[cs]+[ic]|出生|生日|生年).*|dob", header)
 
 
+def is_part_of_birth_header(header: str) -> bool:
+    """Return whether a header names the year, the month or the day of birth."""
+    part = "(year|month|day)"
+    return _says(rf"yob|{part} of birth|birth ?{part}|出生(年份?|月份?|日)", header)
+
+
 def trait_of(header: str) -> str | None:
     """Return `sex`, `age` or `birth` for a column that tells one person from another."""
     patterns = {
-        "sex": rf"({PERSON} )?(sex|gender)|sexe|sexo|geschlecht|性别",
+        "sex": rf"({PERSON} )?(sex|gender)( source value| concept id)?|sexe|sexo|geschlecht|性别",
         "age": rf"({PERSON} )?age( (in )?(years?|yrs?|y))?|alter|edad|年龄( 岁)?",
-        "birth": r"dob|(date|year) of birth|birth ?(date|day|year)|出生(日期|年月)|生日",
+        "birth": r"[dy]ob|(date|year) of birth|birth ?(date|datetime|day|year)"
+        r"|出生(日期|年[月份]?)|生日",
     }
     return _first_said(patterns, header)
 

@@ -22,6 +22,8 @@ class ColumnOverview(NamedTuple):
     levels: Sequence[str] = ()
     question: str | None = None
     """What a person should check about it."""
+    per_person: bool = False
+    age_from: str | None = None
 
 
 class OutcomeOverview(NamedTuple):

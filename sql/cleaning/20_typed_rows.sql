@@ -112,6 +112,8 @@ select
     end
     {% elif file.key == "visit" %}
     person_id || '@' || {{ day(file.date) }}
+    {% elif file.key == "people" %}
+    'person ' || person_id
     {% elif file.key == "cells" %}
     -- The same whatever the order of the columns, the spelling of a number, or the settings.
     left(md5(concat(

@@ -60,6 +60,11 @@ with changed as (
     union all by name
     select * from merged
     {% endif %}
+    {% if derived and inputs %}
+    -- An expression may name a column that this file lacks.
+    union all by name
+    select {{ inputs | map(attribute="quoted") | join(", ") }} from {{ versions }} where false
+    {% endif %}
 ),
 numbered as (
     select

@@ -3,7 +3,12 @@
 create or replace temp table void_versions as
 select version_id, record_id, record_id in (select record_id from store.versions where is_current) as has_record
 from store.versions
-join (select record_id, min(version_id) as first_id from store.versions where load_id = $load_id group by 1) using (record_id)
+join (
+    select record_id, min(version_id) as first_id
+    from store.versions
+    where load_id = $load_id or load_id > $load_id and person_id in (from void_people)
+    group by record_id
+) using (record_id)
 where version_id >= first_id and not is_current;
 
 {% for table in ("scores", "store.superseded", "store.unscorable", "store.evidence") %}

@@ -52,7 +52,7 @@ def refuse_ambiguous_numbers(unsettled: Sequence[FileColumn], cells: Mapping[int
 def _settle_dates(context: LoadContext) -> None:
     """Choose the order of day and month in each column. Its rows overrule the setting."""
     file = context.file
-    columns = {column.position: column for column in file.read_as("date")}
+    columns = {column.position: column for column in file.read_as("date") + file.births}
     evidence = context.run("02_date_orders", positions=list(columns)) if columns else []
     for position, fitting, ambiguous, day_first, month_first, unreadable, was_swapped in evidence:
         column, name = columns[position], columns[position].field.name

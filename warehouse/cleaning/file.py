@@ -116,18 +116,31 @@ class File:
         self.branch = next((c for c in self.stored if c.field == layout.branch), None)
         self.traits = [column for column in self.stored if column.trait]
         self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
+        births = [layout.get(f.rules.age_from) for f in layout.stored if f.rules.age_from]
+        self.births = [column for column in self.columns if column.field in births]
+
+    @cached_property
+    def is_people(self) -> bool:
+        """Return whether it is a table of people: it names them, and has nothing of a checkup's."""
+        of_checkups = (self.id, self.date, self.result_date, self.outcomes, self.is_widened)
+        if not self.person or any(of_checkups):
+            return False
+        own = [c for c in self.columns if c.field.is_per_person or c.trait == "sex"]
+        return bool(own) and all(column in own for column in self.features)
 
     def read_as(self, *readings: str) -> list[FileColumn]:
         """Return the columns that are read in any of these ways."""
         return [column for column in self.columns if column.reading in readings]
 
     @cached_property
-    def key(self) -> Literal["id", "visit", "cells", "person"]:
+    def key(self) -> Literal["id", "visit", "cells", "person", "people"]:
         """Return how a row finds its record. Only a result can do so by the person alone."""
         records = self.layout.settings.records
         by_visit = not records.id and records.person and records.date
         if self.id:
             return "id"
+        if self.is_people:
+            return "people"
         if self.person and not self.has_checkups:
             return "visit" if by_visit and self.date and self.result_date else "person"
         if by_visit and self.person and self.date:
@@ -138,9 +151,23 @@ class File:
         raise InputError(
             f'it has no column "{lacking}", so its rows cannot be matched to records. Add the '
             "column, or list its new header in the column's aliases in riskward.toml."
+            + self.person_hint
             if lacking
             else "it holds only results, and this site has no id to match them by. Send them with "
             "the records' other columns, or set id under [records] in riskward.toml."
+        )
+
+    @property
+    def person_hint(self) -> str:
+        """Return what keeps a file that names only people from being a table of them."""
+        others = [f'"{c.field.name}"' for c in self.features if not c.field.is_per_person]
+        if not self.person or self.date or self.is_widened:
+            return ""
+        if self.outcomes:
+            return " A table of people cannot hold results: send those in a file of their own."
+        return (
+            f" If it is a table of people, set per_person = true for {', '.join(others[:5])}."
+            * bool(others)
         )
 
     @property

@@ -9,6 +9,7 @@ from riskward.errors import InputError
 from riskward.warehouse.cleaning import dialect
 from riskward.warehouse.cleaning.context import LoadContext, SiteSoFar
 from riskward.warehouse.cleaning.guards import MIN_USUAL, hold_suspects
+from riskward.warehouse.cleaning.people import join_people
 from riskward.warehouse.columns.sampling import FEW_SPELLINGS
 from riskward.warehouse.columns.shared_levels import MIN_SHARING
 
@@ -61,7 +62,7 @@ def clean(context: LoadContext, usual: str) -> None:
     repaired = [position for position, has_numbers, _ in unparsed if has_numbers]
     if rows.may_be_broken or rows.has_unparsed or rows.with_strays:
         run("22_broken_rows", with_strays=rows.with_strays)
-    if rows.may_have_placeholders:
+    if rows.may_have_placeholders and not file.is_people:
         run("23_placeholder_ids")
 
     # 30 to 33: which rows are loaded.
@@ -71,14 +72,19 @@ def clean(context: LoadContext, usual: str) -> None:
     run("33_entries", repaired=repaired)
 
     # 40 to 54: the guards.
-    if has_duplicate_ids:
+    if has_duplicate_ids and not file.is_people:
         _guard_stored_values(context, site, repaired)
     hold_suspects(context, site, usual, result_numbers, has_unparsed=rows.has_unparsed)
 
     # 60 to 64: the records and the results.
+    if file.is_people:
+        join_people(context, site.last_version)
+        return
     run("60_merge", has_duplicate_ids=has_duplicate_ids, last_version=site.last_version)
     if file.on_worklist:
         run("61_private_cells")
+    if file.has_checkups:
+        join_people(context, site.last_version)
     if file.outcomes:
         run("62_results")
     if site.has_unmatched_results or file.has_results_by_person:

@@ -34,6 +34,8 @@ class InferredColumn(NamedTuple):
     """Whether it counts without a line in the settings, since it came before the first model."""
     question: str | None = None
     """What a person should check about it."""
+    per_person: bool = False
+    age_from: str | None = None
 
     def without_words(self) -> "InferredColumn":
         """Return these guesses less the levels and marks, which quote the column's cells."""
@@ -51,6 +53,8 @@ class InferredColumn(NamedTuple):
             digits=self.digits if is_usable and self.digits != USUAL_DIGITS else None,
             unit=self.unit,
             specimen=self.specimen,
+            per_person=self.per_person,
+            age_from=self.age_from,
         )
 
 
@@ -86,6 +90,12 @@ class Field:
     def digits(self) -> int:
         """Return how many digits a whole number may have before it is taken for somebody's id."""
         return self.rules.digits or self.found.digits or USUAL_DIGITS
+
+    @property
+    def is_per_person(self) -> bool:
+        """Return whether a table of people may give it. One with no line goes by its first file."""
+        has_line = self.left_out != reasons.NOT_IN_SETTINGS
+        return self.rules.per_person if has_line else self.found.per_person
 
     @property
     def type(self) -> Literal["number", "category", "date", "private"]:
@@ -169,7 +179,7 @@ class Layout:
     def training_digest(self) -> str:
         """Return a digest that changes whenever a setting that shapes the models does."""
         # What a column is expected to hold decides what is held, and not what a model learns.
-        expectations = {"levels": (), "digits": None}
+        expectations = {"levels": (), "digits": None, "per_person": False}
         used = {
             name: column.model_copy(update=expectations)
             for name, column in self.columns.items()
@@ -259,9 +269,12 @@ class Layout:
     def check_names(self) -> None:
         """Refuse settings that name a column which no file has."""
         seen = {self[column.name].name for column in self.found}
-        seen |= {field.name for field in self.fields if field.rules.expression}
+        seen |= {
+            field.name for field in self.fields if field.rules.expression or field.rules.age_from
+        }
         settings = self.settings
         needed = [*settings.records.columns.values(), *settings.worklist_columns]
+        needed += [field.rules.age_from for field in self.fields if field.rules.age_from]
         for name in filter(None, [*needed, settings.records.branch, *settings.outcomes]):
             if not self.get(name) or self[name].name not in seen:
                 raise _no_such_column(name, seen)

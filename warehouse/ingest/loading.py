@@ -124,7 +124,13 @@ def _forget_columns_of_void_loads(warehouse: Warehouse, in_files: set[str]) -> N
     layout = warehouse.layout
     halves = {normalise_name(half) for name in in_files for half in names_of_halves(name)}
     kept = in_files | halves | layout.settings.column_names
-    warehouse.remember([column for column in layout.found if normalise_name(column.name) in kept])
+    warehouse.remember(
+        [
+            c
+            for c in layout.found
+            if kept & {normalise_name(c.name), normalise_name(c.age_from or c.name)}
+        ]
+    )
 
 
 def _fit_storage(warehouse: Warehouse) -> None:

@@ -10,6 +10,7 @@ from riskward.errors import InputError
 from riskward.warehouse.cleaning.long_format import WideTable
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn, Layout
+from riskward.warehouse.columns.people import columns_of_people, mark_per_person, with_age
 from riskward.warehouse.columns.type_inference import TypeInference
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.working import Warehouse
@@ -53,6 +54,13 @@ class Survey:
         ]
 
 
+def per_person_in(wide: WideTable, layout: Layout) -> set[str]:
+    """Return the folded names of the file's columns that seem to describe a person."""
+    if wide.is_widened:
+        return set(map(normalise_name, wide.per_person))
+    return columns_of_people(layout, wide.headers, wide.whole_rows)
+
+
 def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
     """Remember a file's columns that are new, or were empty so far.
 
@@ -69,6 +77,9 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
     if not new:
         return False
     known = {normalise_name(column.name): column for column in layout.found}
+    new = mark_per_person(new, per_person_in(wide, layout))
+    unseen = [column for column in new if not layout.get(column.name)]
+    new = [*(column for column in new if column not in unseen), *with_age(unseen, layout)]
     roles = {layout.by_name[name].role for name in names if name in known}
     known_before = set(known)
     for column in new:

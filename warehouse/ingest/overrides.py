@@ -23,6 +23,7 @@ def void_load(warehouse: Warehouse, load_id: int, reason: str | None) -> None:
     database = warehouse.database
     _require_loaded(warehouse, load_id)
     database.run("loads/overrule", load_id=load_id, guards=None, reason=reason)
+    database.run("people/note_void", load_id=load_id)
     follow_settings(warehouse)
     stored = warehouse.stored_columns()
     database.run(

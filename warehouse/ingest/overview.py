@@ -30,6 +30,8 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
             field.rules.missing,
             field.levels,
             field.found.question,
+            field.rules.per_person,
+            field.rules.age_from,
         )
         for field in layout.fields
         if field.role in ("feature", "other")
