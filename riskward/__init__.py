@@ -8,12 +8,13 @@ from riskward.version import __version__
 
 if TYPE_CHECKING:
     from riskward.jobs.study.run import study
+    from riskward.jobs.study.validate import validate
 
-__all__ = ["Site", "__version__", "study"]
+__all__ = ["Site", "__version__", "study", "validate"]
 
 
 def __getattr__(name: str) -> Any:
-    """Import `study` on first use, so that `--help` starts at once."""
-    if name == "study":
-        return import_module("riskward.jobs.study.run").study
+    """Import `study` and `validate` on first use, so that `--help` starts at once."""
+    if module := {"study": "run", "validate": "validate"}.get(name):
+        return getattr(import_module(f"riskward.jobs.study.{module}"), name)
     raise AttributeError(name)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from riskward.types.overview import Overview
     from riskward.types.replay import Replay
     from riskward.types.run import Night, OpenAlert, Status
+    from riskward.types.validation import ExternalValidation
     from riskward.warehouse.db.database import Database
     from riskward.warehouse.queries.published import QueryResult
     from riskward.warehouse.readers.landing import Source
@@ -44,19 +45,22 @@ class Site:
     def init(
         self,
         *sources: Source,
-        outcome: str | Sequence[str],
+        outcome: str | Sequence[str] = (),
         model: str | None = None,
+        start_from: str | PathLike[str] | None = None,
         language: str = "en",
         **columns: Any,
     ) -> Overview:
         """Create the site from files or frames. `columns` are the options of `riskward init`."""
+        from riskward.config.model_file import read_model_file
         from riskward.jobs.commands.init import init_site
 
         for name in columns.keys() & {"ignore", "keep"}:
             columns[name] = _several(columns[name])
         options = ColumnOptions(_several(outcome), **columns)
         tables = {"language": language, "model": {"method": model} if model else {}}
-        return init_site(self.folder, sources, options, date.today(), **tables)
+        first = read_model_file(Path(start_from)) if start_from else None
+        return init_site(self.folder, sources, options, date.today(), first, **tables)
 
     def ingest(
         self, *sources: Source, sheet: str | None = None, erase_blanks: bool = False
@@ -177,6 +181,31 @@ class Site:
         from riskward.jobs.commands.overrides import release
 
         return self._change("models", release, outcome)
+
+    def export_model(
+        self, out: str | PathLike[str], model_id: int | None = None, *, outcome: str | None = None
+    ) -> StoredModel:
+        """Write a model, by default the one in service, as JSON for another centre."""
+        from riskward.jobs.commands.batch_scoring import write_model_file
+
+        model = self.model(model_id, outcome=outcome)
+        write_model_file(self.folder, model.model_id, Path(out))
+        return model
+
+    def validate(
+        self,
+        *sources: Source,
+        outcome: str | None = None,
+        subgroups: Sequence[str] = (),
+        report: str | PathLike[str] | None = None,
+        out: str | PathLike[str] | None = None,
+        language: str = "en",
+    ) -> ExternalValidation:
+        """Judge the model in service on files or frames with results. The site stores nothing."""
+        from riskward.jobs.study.validate import validate_in_site
+
+        self._upgrade()
+        return validate_in_site(self.folder, sources, outcome, subgroups, report, out, language)
 
     def replay(self, **options: Any) -> Replay:
         """Play the loaded history through the nights. `options` are those of `riskward replay`."""

@@ -12,11 +12,13 @@ from riskward.paths import SiteFolder, replacing
 from riskward.reports.spreadsheet import write_frame
 from riskward.types.export import PortableModel, Scored
 from riskward.types.load import LoadSummary
+from riskward.warehouse.columns.layout import read_layout
 from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.export.files import score_like_site, score_typed, typed_files
 from riskward.warehouse.export.select import portable_model, select_in
 from riskward.warehouse.export.spark import score_on_spark
 from riskward.warehouse.ingest.borrowed_people import borrow_people
+from riskward.warehouse.models.sharing import to_model_file
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse
@@ -25,6 +27,17 @@ from riskward.warehouse.working import Warehouse
 def export(folder: SiteFolder, dialect: str, table: str, outcome: str | None) -> str:
     """Return the model in service as one SELECT over the table."""
     return select_in(dialect, _model(folder, outcome), table)
+
+
+def write_model_file(folder: SiteFolder, model_id: int, out: Path) -> None:
+    """Write a model as the JSON that `validate --model` and `init --start-from` read."""
+    if out.suffix.lower() != ".json" or out.is_dir() or not out.parent.is_dir():
+        raise SettingsError(f"--out {out} must end in .json, and be in a folder that exists.")
+    with published.open_published(folder) as database:
+        layout = read_layout(database, read_settings(folder.settings))
+        text = to_model_file(database, layout, model_id).to_json()
+    with replacing(out) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def score_files(

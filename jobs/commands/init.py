@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from riskward.config.model_file import ModelFile
 from riskward.config.writing import settings_text
 from riskward.errors import SettingsError, SiteError
 from riskward.jobs.runtime.open_site import OpenSite, changing_records, locked
@@ -17,12 +18,15 @@ from riskward.jobs.steps.leaks import find_leaking, raise_leaks
 from riskward.jobs.steps.load import watch_input
 from riskward.jobs.steps.publish import publish
 from riskward.paths import SiteFolder, replacing
+from riskward.reports.i18n.translator import Translator
 from riskward.types.load import ColumnOptions
 from riskward.types.overview import Overview
 from riskward.warehouse.ingest.branches import name_branch
+from riskward.warehouse.ingest.contract import adopt_contract, check_against_model
 from riskward.warehouse.ingest.infer_settings import propose, provisional_settings
 from riskward.warehouse.ingest.loading import load_first_files
 from riskward.warehouse.ingest.overview import overview
+from riskward.warehouse.models.sharing import import_model, model_in
 from riskward.warehouse.models.training_data import read_all_results
 from riskward.warehouse.queries.published import open_alerts
 from riskward.warehouse.readers.landing import Source
@@ -37,13 +41,14 @@ def init_site(
     sources: Sequence[Source],
     options: ColumnOptions,
     today: date,
+    start_from: ModelFile | None = None,
     **tables: Any,
 ) -> Overview:
     """Create a site from its first files. `tables` are further tables of `riskward.toml`."""
     with (
         _new_folders(folder),
         locked(folder, "`riskward init`"),
-        _loaded(folder.private, sources, options, today, tables) as warehouse,
+        _loaded(folder.private, sources, options, today, tables, start_from) as warehouse,
     ):
         site, leaks = OpenSite(folder, warehouse), dict[str, str]()
         for outcome in site.outcomes:
@@ -51,6 +56,10 @@ def init_site(
             leaking = find_leaking(warehouse, sample.without_bounds())
             raise_leaks(site, outcome, leaking, today)
             leaks |= dict.fromkeys(leaking, f"gives {outcome} away")
+        if start_from:
+            say = Translator(site.settings.language)
+            reason = say("why.imported", trained_on=start_from.card.trained_on)
+            import_model(warehouse, start_from, reason, today)
         watch_input(site, today)
         summary = replace(overview(warehouse, leaks), alerts=open_alerts(warehouse.database))
         publish(site, today)
@@ -62,27 +71,41 @@ def init_site(
 
 @contextmanager
 def scratch_warehouse(
-    sources: Sequence[Source], options: ColumnOptions, **tables: Any
+    sources: Sequence[Source], options: ColumnOptions, model: ModelFile | None = None, **tables: Any
 ) -> Iterator[Warehouse]:
     """Clean the files as a site would, in a private folder that is then removed."""
     with (
         TemporaryDirectory(prefix="riskward-") as folder,
-        _loaded(Path(folder), sources, options, date.today(), tables) as warehouse,
+        _loaded(Path(folder), sources, options, date.today(), tables, model) as warehouse,
     ):
         yield warehouse
 
 
 @contextmanager
 def _loaded(
-    folder: Path, sources: Sequence[Source], options: ColumnOptions, today: date, tables: Any
+    folder: Path,
+    sources: Sequence[Source],
+    options: ColumnOptions,
+    today: date,
+    tables: dict[str, Any],
+    model: ModelFile | None,
 ) -> Iterator[Warehouse]:
-    if not sources or not options.outcomes:
+    """Load the files into a new warehouse, and if there is a model, under its contract."""
+    if not sources or not (options.outcomes or model):
         raise SettingsError("Give at least one file and one outcome.")
+    if model and len(options.outcomes) > 1:
+        raise SettingsError("A model is for one outcome. Add any other to the settings later.")
+    if model and not options.outcomes:
+        tables = tables | {"outcomes": {model.outcome: model.rule}}
     with Warehouse.open(folder, provisional_settings(options, **tables)) as warehouse:
         with showing("load"), changing_records(warehouse):
             files = propose(warehouse, sources, options)
             name_branch(warehouse, files, options)
+            if model:
+                adopt_contract(warehouse, model)
             load_first_files(warehouse, files, today)
+        if model:
+            check_against_model(warehouse, model_in(model))
         yield warehouse
 
 

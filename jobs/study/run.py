@@ -44,7 +44,7 @@ def study(
         columns[name] = [columns[name]] if isinstance(columns[name], str) else columns[name]
     options = study_options(given)
     recipes_of(options)  # A mistyped name should not have to wait for the files.
-    page = _writable(Path(report)) if report else None
+    page = writable_page(report)
     cohort = read_cohort(sources, ColumnOptions([outcome], **columns))
     found = compare_methods(cohort, options, with_series=bool(page))
     if page:
@@ -87,8 +87,11 @@ def read_cohort(sources: Sequence[Source], columns: ColumnOptions) -> Cohort:
     )
 
 
-def _writable(page: Path) -> Path:
-    """Return the page's path, or refuse it now and not after the fitting."""
+def writable_page(report: str | os.PathLike[str] | None) -> Path | None:
+    """Return the page's path, if one is wanted, or refuse it now and not after the work."""
+    if not report:
+        return None
+    page = Path(report)
     if page.exists() and (page.is_dir() or page.suffix.lower() not in (".html", ".htm")):
         raise SettingsError(f"--report would replace {page}. Give a name that ends in .html.")
     if not (page.parent.is_dir() and os.access(page if page.exists() else page.parent, os.W_OK)):

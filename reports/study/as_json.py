@@ -36,7 +36,7 @@ def study_json(study: Study, say: Translator) -> str:
         "left_out": {**study.left_out, **dict.fromkeys(study.cohort.leaks, "leak")},
         "series": {
             name: [
-                {"step": step, "amount": amount, **_flat("auc", auc)} for step, auc, amount in steps
+                {"step": step, "amount": amount, **flat("auc", auc)} for step, auc, amount in steps
             ]
             for name, steps in study.series.items()
         },
@@ -47,7 +47,7 @@ def study_json(study: Study, say: Translator) -> str:
 def _method(method: MethodResult) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": method.name}
     for name, estimate in {**method.metrics, "auc_gain": method.auc_gain}.items():
-        entry |= _flat(name, estimate)
+        entry |= flat(name, estimate)
     return entry | {
         "threshold": method.threshold,
         **method.confusion._asdict(),
@@ -65,6 +65,7 @@ def _feature(factor: Factor) -> dict[str, Any]:
     return entry
 
 
-def _flat(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+def flat(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    """Return an estimate as three keys, such as auc, auc_lower and auc_upper."""
     values = [value if isfinite(value) else None for value in estimate] if estimate else [None] * 3
     return dict(zip((name, f"{name}_lower", f"{name}_upper"), values, strict=True))

@@ -4,6 +4,7 @@ from riskward.reports.charts.shapes import Line
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.rendering import render
 from riskward.reports.study import factors, methods, series, text
+from riskward.reports.study.curves import curves_of
 from riskward.types.study import Study
 
 
@@ -12,9 +13,6 @@ def study_page(study: Study, say: Translator) -> str:
     drawings = (
         methods.comparison,
         methods.gains,
-        methods.roc,
-        methods.calibration,
-        methods.net_benefit,
         factors.importance,
         factors.selection,
         factors.histograms,
@@ -31,7 +29,8 @@ def study_page(study: Study, say: Translator) -> str:
         say,
         study=study,
         text=text,
-        figures={draw.__name__: draw(study, say) for draw in drawings},
+        figures={draw.__name__: draw(study, say) for draw in drawings}
+        | curves_of(study.ranked, say),
         legend=[Line((), (), label=name, colour=colour) for name, colour in colours.items()],
         directions=factors.directions(study, say),
         parts=list(dict.fromkeys(parts)),

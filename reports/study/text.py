@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from riskward.reports.i18n.translator import Translator, percent
-from riskward.reports.study.methods import decimals, interval
-from riskward.types.figures import Estimate
+from riskward.reports.study.methods import decimals, with_interval
 from riskward.types.study import Study
 
 NAMED_FACTORS = 5
@@ -71,12 +70,6 @@ def design_of(study: Study, say: Translator) -> str:
 def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
     """Return two tables that each fit a terminal: how good the risks are, and the decisions."""
 
-    def cell(estimate: Estimate | None, digits: int, signed: bool = False) -> str:
-        if estimate is None:
-            return ""
-        ends = interval(estimate, say, digits, signed)
-        return decimals(estimate.value, digits, signed) + (f" ({ends})" if ends else "")
-
     def heads(*metrics: str) -> list[str]:
         return [say(f"study.metric.{metric}") for metric in metrics]
 
@@ -85,11 +78,15 @@ def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
     risks: list[Sequence[str]] = [[say("study.method"), *heads("auc", "log_loss"), *compared]]
     flags: list[Sequence[str]] = [[say("study.method"), *heads("threshold", *decisions)]]
     for method in study.ranked:
-        gain = [cell(method.auc_gain, 3, signed=True) for _ in compared]
+        gain = [with_interval(method.auc_gain, say, 3, signed=True) for _ in compared]
         risks.append(
-            [method.name, *(cell(method.metrics[m], 3) for m in ("auc", "log_loss")), *gain]
+            [
+                method.name,
+                *(with_interval(method.metrics[m], say) for m in ("auc", "log_loss")),
+                *gain,
+            ]
         )
-        rates = (cell(method.metrics[metric], 2) for metric in decisions)
+        rates = (with_interval(method.metrics[metric], say, 2) for metric in decisions)
         flags.append([method.name, decimals(method.threshold), *rates])
     return [risks, flags]
 

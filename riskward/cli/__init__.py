@@ -20,6 +20,7 @@ COMMANDS = {
     "report": "night",
     "sql": "query",
     "study": "study",
+    "validate": "validate",
     "explain": "query",
     "loads": "loads",
     "models": "models",

@@ -43,6 +43,9 @@ class TakesManyFiles(click.Command):
 )
 @column_options
 @click.option("--model", metavar="NAME", help="The method, if not the default blend.")
+@click.option(
+    "--start-from", type=FILES, metavar="FILE", help="Another centre's model, from `models export`."
+)
 @LANGUAGE
 def init(folder: Path, files: tuple[Path, ...], outcomes: tuple[str, ...], **options: Any) -> None:
     """Create a site from your files."""

@@ -1,10 +1,11 @@
 """The `models` commands."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
-from riskward.cli.options import OUTCOME, with_site
+from riskward.cli.options import FILES, OUTCOME, with_site
 from riskward.cli.terminal import fixed, show_table
 from riskward.site import Site
 from riskward.types.history import StoredModel
@@ -105,6 +106,17 @@ def release(site: Site, outcome: str | None) -> None:
     """End a rollback, so that a better model may be promoted again."""
     model = site.release(outcome=outcome)
     click.echo(f"Model {model.model_id} is released. The next results may replace it.")
+
+
+@models.command()
+@MODEL
+@click.option("--out", type=FILES, metavar="FILE", required=True, help="Such as model.json.")
+@OUTCOME
+@with_site
+def export(site: Site, model_id: int | None, out: Path, outcome: str | None) -> None:
+    """Write a model as JSON for another centre: by default, the one in service."""
+    model = site.export_model(out, model_id, outcome=outcome)
+    click.echo(f"Model {model.model_id} for {model.outcome} is written to {out}.")
 
 
 def _row(model: StoredModel) -> tuple[object, ...]:

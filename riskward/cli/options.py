@@ -50,7 +50,6 @@ COLUMN_OPTIONS = [
         "outcomes",
         metavar="SPEC",
         multiple=True,
-        required=True,
         help="The result to predict: COL, COL=VALUE, 'COL=A|B' or 'COL>=NUMBER'. For one in the "
         "future, add 'within 730 days'. May repeat.",
     ),

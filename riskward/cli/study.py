@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from riskward.cli.options import FILES, LANGUAGE, column_options, format_option
-from riskward.cli.terminal import CONTROL, show_table
+from riskward.cli.terminal import show_paragraphs, show_table
 from riskward.config.methods import (
     DEFAULT_METHODS,
     METHODS,
@@ -19,8 +19,6 @@ from riskward.config.methods import (
     Scaling,
 )
 from riskward.errors import SettingsError
-
-WIDTH = 100
 
 
 def _listed(heading: str, names: Iterable[str]) -> str:
@@ -79,9 +77,9 @@ def _one_of(literal: object) -> click.Choice[str]:
 @LANGUAGE
 def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **options: Any) -> None:
     """Run a study and print it."""
-    if len(outcomes) > 1:
+    if len(outcomes) != 1:
         raise SettingsError(
-            "A study takes one outcome. Run one for each, and --ignore the others' columns."
+            "A study takes one outcome. Give --outcome once, and --ignore the others' columns."
         )
     from riskward.jobs.study import run as job
     from riskward.reports.i18n.translator import Translator
@@ -93,17 +91,11 @@ def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **optio
     if form == "json":
         click.echo(study_json(found, say))
         return
-    _show(*study_text.introduction(found, say))
+    show_paragraphs(*study_text.introduction(found, say))
     for heads, *rows in study_text.tables_of(found, say):
         click.echo()
         show_table(heads, rows)
     for remark in study_text.remarks_on(found, say):
-        _show("", remark)
+        show_paragraphs("", remark)
     if options["report"]:
         click.echo("\n" + say("study.saved", path=options["report"]))
-
-
-def _show(*paragraphs: str) -> None:
-    for text in paragraphs:
-        plain = CONTROL.sub(" ", text)
-        click.echo(fill(plain, WIDTH, break_long_words=False, break_on_hyphens=False))

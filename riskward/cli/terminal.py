@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from textwrap import fill
 
 import click
 
 # A cell could otherwise move the cursor, or break a row in two.
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+WIDTH = 100
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -20,6 +22,13 @@ def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     cells.insert(1, ["-" * width for width in widths])
     lines = ("  ".join(map(_padded, row, widths, to_right)).rstrip() for row in cells)
     click.echo("\n".join(lines))
+
+
+def show_paragraphs(*paragraphs: str) -> None:
+    """Print each paragraph, wrapped."""
+    for text in paragraphs:
+        plain = CONTROL.sub(" ", text)
+        click.echo(fill(plain, WIDTH, break_long_words=False, break_on_hyphens=False))
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from riskward.types.model import TrainedModel
 from riskward.types.scorecard import Bounds, Cuts, Scorecard
 
-Change = Literal["first", "keep", "intercept", "slope", "refit"]
+Change = Literal["first", "imported", "keep", "intercept", "slope", "refit"]
 EPOCH = date(1970, 1, 1)
 SAMPLED_A_MONTH = 2500
 """Enough to place a feature's mean within 0.04 standard deviations, whatever the site's size."""

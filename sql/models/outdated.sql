@@ -24,6 +24,7 @@ select case
         from serving, store.loads
         where model_id <> base_model_id and model_id <= void_after_model and loads.run_id <= serving.run_id
     ) then 1.0
+    when (select change = 'imported' from models where model_id = (select base_model_id from serving)) then 0.0
     else coalesce(avg((known.label is distinct from trained.label or record_id in (from revised))::integer), 1.0)
 end
 from trained

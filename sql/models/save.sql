@@ -20,11 +20,12 @@ from new_model, (from models where model_id = $parent) as parent;
 select
     *, model_id as base_model_id, $method as method, $training_digest as training_digest,
     $auc as auc, $auc_lower as auc_lower, $auc_upper as auc_upper, $prevalence as prevalence,
+    $records as records, $positives as positives,
     $tested_share as tested_share, map($differing::varchar[], $differences::varchar[]) as untested_differ,
     map($members::varchar[], $member_weights::double[]) as members,
     $selected::varchar[] as selected,
     map($left_out::varchar[], $left_out_reasons::varchar[]) as left_out
-from new_model, (select count(*) as records, sum(label) as positives from trained);
+from new_model;
 
 -- Of the models that never served, only the newest and the one now waiting keep their lists of
 -- records. Otherwise the lists would grow with the square of the history.

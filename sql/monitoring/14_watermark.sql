@@ -36,10 +36,14 @@ select
     (select today from store.site) as today,
     $onset::date as suspected_onset,
     $offset::double as suspected_offset,
-    -- A first model has just been made from these very results.
+    -- A first model has just been made from these very results, unless it was made elsewhere.
     coalesce(
         (select weighed_digest from store.monitored where outcome = $outcome and model_id is not null),
-        (select bit_xor(results_digest) from store.balances where outcome = $outcome)
+        (
+            select bit_xor(results_digest)
+            from store.balances
+            where outcome = $outcome and (select change from models where model_id = $model_id) is distinct from 'imported'
+        )
     ) as weighed_digest;
 
 update store.windows set is_monitored = true where outcome = $outcome and not is_monitored;

@@ -266,9 +266,9 @@ class Layout:
             folded.add(normalise_name(header))
         return iter(sorted((headers.index(header), name) for name, header in taken.items()))
 
-    def check_names(self) -> None:
-        """Refuse settings that name a column which no file has."""
-        seen = {self[column.name].name for column in self.found}
+    def check_names(self, awaited: Sequence[str]) -> None:
+        """Refuse settings that name a column which no file has, unless it is `awaited`."""
+        seen = {*awaited, *(self[column.name].name for column in self.found)}
         seen |= {
             field.name for field in self.fields if field.rules.expression or field.rules.age_from
         }

@@ -99,7 +99,7 @@ def follow_settings(warehouse: Warehouse) -> None:
                 normalise_name(name) for _, name in warehouse.layout.names_for(wide.headers)
             )
     _forget_columns_of_void_loads(warehouse, in_files)
-    warehouse.layout.check_names()
+    warehouse.layout.check_names(warehouse.database.column("models/imported_outcomes"))
     _fit_storage(warehouse)
     _check_expressions(warehouse)
     _clean_again(warehouse)

@@ -53,6 +53,8 @@ def save_fitted(
         method=fit.method,
         training_digest=warehouse.layout.training_digest,
         **asdict(fit.validation),
+        records=len(data.record_ids),
+        positives=int(data.training_set.labels.sum()),
         prevalence=fit.prevalence,
         tested_share=fit.tested_share,
         differing=list(fit.untested_differ),

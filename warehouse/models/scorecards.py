@@ -4,7 +4,7 @@ A term's rows have its name in `feature`. A term over several features lists the
 whose piece is `feature`, with the position in `start` and the feature's name in `level`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import polars as pl
@@ -37,7 +37,13 @@ def _term_rows(term: Term) -> Iterator[TermRow]:
 
 def read_scorecard(database: Database, model_id: int) -> Scorecard:
     """Return the model's scorecard from its rows of `model_terms`."""
-    *rows, baseline = (TermRow(**row) for row in database.dicts("models/terms", model_id=model_id))
+    rows = database.dicts("models/terms", model_id=model_id)
+    return scorecard_from(TermRow(**row) for row in rows)
+
+
+def scorecard_from(term_rows: Iterable[TermRow]) -> Scorecard:
+    """Rebuild a scorecard from its rows, which are in the order of `sql/models/terms.sql`."""
+    *rows, baseline = term_rows
     terms = []
     for (name, kind), group in groupby(rows, lambda row: (str(row.feature), str(row.kind))):
         *others, missing = group

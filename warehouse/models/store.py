@@ -25,6 +25,8 @@ class ServingModel(Incumbent):
     model_id: int
     follows_settings: bool
     """False once a setting that shapes models has changed."""
+    is_imported: bool
+    """Whether its terms were fitted at another centre."""
     has_successor: bool
     """Whether the outcome's newest model is another one, made under today's settings."""
     is_pinned: bool
