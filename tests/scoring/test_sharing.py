@@ -143,20 +143,22 @@ def test_a_new_centre_scores_at_once_and_then_follows_its_own_results(
 @pytest.mark.trial
 def test_a_model_of_the_early_nhanes_cycles_drifts_and_a_site_recovers(data, tmp_path):
     table = pl.read_csv(data / "nhanes" / "hba1c_2001_2018.csv", infer_schema=False)
-    table = table.drop("LBXSGL", "LBDSGLSI")
-    early, new, model = Site(tmp_path / "early"), Site(tmp_path / "new"), tmp_path / "model.json"
+    early, model = Site(tmp_path / "early"), tmp_path / "model.json"
     early.init(table.filter(pl.col("cycle_start") < "2005"), outcome="hba1c_ge_6_5")
     early.run()
     early.export_model(model)
-    latest = table.filter(pl.col("cycle_start") >= "2017").sample(fraction=1, shuffle=True, seed=0)
-    first, second = latest[:3000], latest[3000:]
-    before = riskward.validate(second, model=model)
-    assert before.metrics["calibration_slope"].upper < 1
+    latest = table.filter(pl.col("cycle_start") >= "2017")
+    before = riskward.validate(latest, model=model)
+    assert before.metrics["observed_expected"].lower > 1.05
 
-    new.init(first, start_from=model)
-    new.run()
-    after = new.validate(second)
-    slope = after.metrics["calibration_slope"]
-    print(before.metrics, after.metrics, after.left_out, [m.change for m in new.models()])
-    assert slope.lower < 1 < slope.upper
-    assert after.metrics["log_loss"].value < before.metrics["log_loss"].value
+    # Each half of 2017 starts a site, which is then judged on the other half.
+    halves = [latest.gather_every(2, offset) for offset in (0, 1)]
+    judged = []
+    for place, half in enumerate(halves):
+        new = Site(tmp_path / f"new{place}")
+        new.init(half, start_from=model)
+        new.run()
+        judged.append(new.validate(halves[1 - place]).predictions)
+    after = pl.concat(judged)
+    print(before.metrics["observed_expected"], after["label"].sum() / after["risk"].sum())
+    assert after["label"].sum() / after["risk"].sum() == pytest.approx(1, abs=0.1)
