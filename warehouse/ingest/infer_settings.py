@@ -150,6 +150,9 @@ def _outcome_column(
     found: InferredColumn, outcome: Outcome, answers: Counter[str]
 ) -> dict[str, dict[str, Any]]:
     """Return the outcome's line for `[columns]`, if there is anything to say."""
+    if outcome.within_days:
+        kind = "number" if outcome.is_measured or found.kind == "number" else "category"
+        return {found.name: found.rules.model_dump(exclude={"feature"}) | {"kind": kind}}
     if outcome.is_measured:
         rules = found.rules.model_dump(include={"missing", "digits", "unit", "specimen"})
         return {found.name: {"kind": "number", **rules}}
