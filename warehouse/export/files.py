@@ -17,6 +17,7 @@ from riskward.warehouse.columns.layout import KEY_COLUMNS
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.export.select import check_columns, duckdb_select
 from riskward.warehouse.ingest.loading import land_source, load
+from riskward.warehouse.models.earlier import history_among
 from riskward.warehouse.publishing.views import refresh_views
 from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.landing import Source
@@ -55,17 +56,27 @@ def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
 
 def score_like_site(
     scratch: Warehouse, snapshot: Path, model: PortableModel, sources: Sequence[Source]
-) -> pl.DataFrame:
-    """Load into an empty warehouse under the site's settings, spellings and guards, and score."""
+) -> tuple[pl.DataFrame, int]:
+    """Load into an empty warehouse under the site's settings, spellings and guards, and score.
+
+    Also return how many records name no person or no date, if the model would use their history.
+    """
     scratch.database.run("export/borrow_site", path=str(snapshot.resolve()), rows=SAMPLE_ROWS)
     scratch.use(scratch.settings)
+    history = history_among(scratch, model.columns)
     files = [land_source(scratch, source) for source in sources]
     scratch.use(scratch.settings.model_copy(update={"records": _keys_of(scratch, files)}))
     for file in files:
         load(scratch, file, date.today(), usual="usual")
-    refresh_views(scratch, dict(scratch.settings.actions))
+    strangers = 0
+    if history:
+        numbers = {each.source for each in history if each.source and not each.of_results}
+        path = str(snapshot.resolve())
+        strangers = scratch.database.value("export/borrow_history", path=path, numbers=numbers)
+    refresh_views(scratch, dict(scratch.settings.actions), history)
     select = duckdb_select(model, "clean_records")
-    return scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
+    scores = scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
+    return scores, strangers
 
 
 def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:

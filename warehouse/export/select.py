@@ -38,6 +38,7 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
             "since changed. Run a night with `riskward run`."
         )
     columns = {field.name: field.published for field in layout.features}
+    columns |= {name: name for name in layout.history}
     return PortableModel(
         name,
         model.scorecard,

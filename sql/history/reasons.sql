@@ -1,0 +1,71 @@
+{# Words for the reasons that come from history, such as "glucose 6.4, up from 5.6 a year ago".
+   `terms` has a score_id and its `term`. `wording` is a Wording of jobs/steps/earlier.py. #}
+{% from "history/macros.sql" import history %}
+{% from "terms/macros.sql" import as_text %}
+
+{% macro history_reasons(terms, wording) %}
+{% if not wording.features %}
+select null::bigint as score_id, null::varchar as feature, null::varchar as words where false
+{% else %}
+{% set say = wording.phrases %}
+with told as materialized (
+    select score_id, version_id, person_id, feature, summary, source, of_results, term.number, term.contribution
+    from {{ terms }}
+    join listed using (score_id)
+    join (
+        values
+        {% for each in wording.features %}
+        ({{ each.name | literal }}, {{ each.summary | literal }}, {{ each.source | literal }}::varchar, {{ each.of_results }}){{ "," if not loop.last }}
+        {% endfor %}
+    ) as features(feature, summary, source, of_results) on feature = term.feature
+),
+{% set sources = wording.context | map(attribute="source") | select | unique | list %}
+{% macro of_source(prefix) %}
+case when false then null::double {% for name in sources %} when source = {{ name | literal }} then {{ (prefix ~ name) | identifier }}{% endfor %} end
+{% endmacro %}
+facts as (
+    select
+        told.*,
+        {{ of_source("previous ") }} as previous,
+        round(previous + {{ of_source("change in ") }}, 6) as today,
+        if(summary = 'days since', number, {{ of_source(" days since ") }})::integer as days,
+        if(summary = 'earlier mean', if(of_results, round(100 * number), printf('%.3g', number)::double), round(previous, 6)) as before,
+        bool_or(summary = 'change in') over (partition by score_id, source) as has_change
+    from told
+    left join ({{ history(wording.context, "select person_id from told", with_days=true) }}) using (version_id)
+)
+select
+    score_id,
+    feature,
+    format(
+        case
+            when summary = 'days since' then if(days is null, {{ say.first_checkup | literal }}, {{ say.last_checkup | literal }})
+            when before is null then if(of_results, {{ say.no_result | literal }}, {{ say.none | literal }})
+            when of_results and summary = 'earlier mean' then {{ say.share | literal }}
+            when of_results then if(before > 0, {{ say.positive | literal }}, {{ say.negative | literal }})
+            when summary = 'earlier mean' and today > greatest(before, number) then {{ say.above_mean | literal }}
+            when summary = 'earlier mean' and today < least(before, number) then {{ say.below_mean | literal }}
+            when summary = 'earlier mean' then {{ say.mean | literal }}
+            when summary = 'previous' and (today is null or has_change) then {{ say.was | literal }}
+            when today is null then {{ say.not_today | literal }}
+            when today > before then {{ say.up | literal }}
+            when today < before then {{ say.down | literal }}
+            else {{ say.same | literal }}
+        end,
+        coalesce(label, source, ''),
+        coalesce({{ as_text("today") }} || coalesce(' ' || unit, ''), ''),
+        coalesce({{ as_text("before") }}, ''),
+        case
+            when days is null then ''
+            when days = 1 then {{ say.day | literal }}
+            when days < 56 then format({{ say.days | literal }}, days)
+            when days between 320 and 410 then {{ say.year | literal }}
+            when days < 685 then format({{ say.months | literal }}, round(days / 30.44)::integer)
+            else format({{ say.years | literal }}, round(days / 365.25)::integer)
+        end,
+        case when contribution > 0 then $raises else $lowers end
+    ) as words
+from facts
+left join input_columns on column_name = source
+{% endif %}
+{% endmacro %}
