@@ -43,6 +43,8 @@ def with_history(
 
 def as_scored(warehouse: Warehouse, checkups: Checkups, names: Collection[str]) -> Checkups:
     """Return the checkups with the history features among these, so that a model can score them."""
+    if not history_among(warehouse, names):
+        return checkups
     assert checkups.record_ids is not None
     features = with_history(warehouse, checkups.features, checkups.record_ids, names)
     return checkups._replace(features=features)
