@@ -2,7 +2,7 @@
    that translates to every engine. `fence` ends each step, to keep an engine from merging them. #}
 {% from "scoring/macros.sql" import tier %}
 {% from "terms/macros.sql" import exact %}
-{% set terms = model.scorecard.terms %}
+{% set terms, coverages = model.scorecard.terms, model.scorecard.coverages %}
 {# The sums are taken in groups, since engines limit the depth of an expression. #}
 {% set groups = range(terms | length) | batch(20) | list %}
 select
@@ -24,7 +24,7 @@ from (
             {% endfor %} as logit,
             0
             {% for group in groups %}
-            + ({% for n in group %}{{ " + " if not loop.first }}case when term{{ n }} is null then 0 else {{ exact(terms[n].importance) }} end{% endfor %})
+            + ({% for n in group %}{{ " + " if not loop.first }}case when term{{ n }} is null then 0 else {{ exact(coverages[n]) }} end{% endfor %})
             {% endfor %} as coverage
         from (
             select
