@@ -59,10 +59,11 @@ def score_files(
         raise SettingsError(f"--out {out} must name a file in a folder that exists, and no input.")
     with TemporaryDirectory(prefix="riskward-") as scratch:
         parquet, loads = Path(scratch) / "scores.parquet", list[LoadSummary]()
+        strangers = 0
         if files := typed_files(sources):
             score_typed(model, files, parquet)
         else:
-            loads = _clean_and_score(folder, model, sources, parquet)
+            loads, strangers = _clean_and_score(folder, model, sources, parquet)
         scores = pl.scan_parquet(parquet)
         with replacing(target) as draft:
             if target.suffix.lower() == ".csv":
@@ -71,16 +72,17 @@ def score_files(
                 scores.sink_parquet(draft)
         counts = scores.select(pl.len(), pl.col("risk").null_count()).collect()
     records, without_risk = counts.row(0)
-    return Scored(records, without_risk, loads)
+    return Scored(records, without_risk, loads, strangers)
 
 
 def _clean_and_score(
     folder: SiteFolder, model: PortableModel, sources: Sequence[Source], parquet: Path
-) -> list[LoadSummary]:
+) -> tuple[list[LoadSummary], int]:
     with Warehouse.open(parquet.parent, read_settings(folder.settings)) as scratch:
         borrow_people(scratch, folder)
-        score_like_site(scratch, folder.warehouse, model, sources).write_parquet(parquet)
-        return with_file_names(published.loads(scratch.database), scratch.folder)
+        scores, strangers = score_like_site(scratch, folder.warehouse, model, sources)
+        scores.write_parquet(parquet)
+        return with_file_names(published.loads(scratch.database), scratch.folder), strangers
 
 
 def _model(folder: SiteFolder, outcome: str | None) -> PortableModel:

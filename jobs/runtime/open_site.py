@@ -76,8 +76,19 @@ def changing_records(warehouse: Warehouse) -> Iterator[None]:
         yield
         follow_settings(warehouse)
         refresh_windows(warehouse)
-        say, actions = Translator(warehouse.settings.language), warehouse.settings.actions
-        words = {name: own or say(f"action.{name}") for name, own in actions}
-        has_new_views = refresh_views(warehouse, words)
+        has_new_views = _refresh_views(warehouse)
     if has_new_views:
         comment_columns(warehouse)
+
+
+def update_views(warehouse: Warehouse) -> None:
+    """Bring the views in line with the models in service, whose history `clean_records` shows."""
+    with warehouse.transaction():
+        has_new_views = _refresh_views(warehouse)
+    if has_new_views:
+        comment_columns(warehouse)
+
+
+def _refresh_views(warehouse: Warehouse) -> bool:
+    say, actions = Translator(warehouse.settings.language), warehouse.settings.actions
+    return refresh_views(warehouse, {name: own or say(f"action.{name}") for name, own in actions})

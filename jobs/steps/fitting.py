@@ -25,9 +25,11 @@ from riskward.types.model import TrainedModel, Untested
 from riskward.types.monitoring import Change, Incumbent, Results, to_date, to_day
 from riskward.types.run import Run
 from riskward.warehouse.models import training_data
+from riskward.warehouse.models.earlier import with_history
 from riskward.warehouse.models.saving import NewModel, save_fitted, save_model
 from riskward.warehouse.models.store import ServingModel
 from riskward.warehouse.models.training_data import ResultCounts, TrainingData, WeightedResults
+from riskward.warehouse.working import Warehouse
 
 
 class Candidate(NamedTuple):
@@ -77,8 +79,8 @@ def challenge(
         return None
     everything = results.without_bounds()
     history = History(
-        _out_of_sample(results, serving),
-        everything.features,
+        _out_of_sample(warehouse, results, serving),
+        everything.features.clone(),
         everything.persons,
         counts.complete - serving.results_seen,
         training_data.records_a_day(warehouse),
@@ -87,10 +89,14 @@ def challenge(
     if not is_worth_a_fit(history, serving, suspected, counts.complete - (counts.seen or 0)):
         return None
     leaking = leaks_among(site, outcome, everything, run.night)
-    if serving.scorecard.features.keys() & leaking:
+    earlier = warehouse.layout.history
+    if {earlier[f].source if f in earlier else f for f in serving.scorecard.features} & {*leaking}:
         return fit_from_scratch(site, run, outcome, "leak", counts, needs_approval)
     untested = training_data.read_untested(warehouse, outcome, results, counts)
-    history = replace(history, untested=untested)
+    history = replace(
+        history, untested=untested and replace(untested, features=untested.features.clone())
+    )
+    _widen_for(warehouse, history, results, serving)
 
     fits: dict[tuple[int, int], tuple[TrainedModel, TrainingData]] = {}
 
@@ -100,6 +106,7 @@ def challenge(
         data = training_data.to_training_data(warehouse, results[part])
         trained = _fit(site, data, others, leaking)
         fits[part.start, part.stop] = trained, data
+        _widen_for(warehouse, history, results, trained)
         # A fit has its records in the order of their ids, and the history in that of their days.
         places = results[part].keys["record"].arg_sort().arg_sort().to_numpy()
         return replace(trained, held_out_risks=trained.held_out_risks[places])
@@ -116,6 +123,21 @@ def challenge(
     value, lower, upper = (figures.get(f"auc{end}") for end in ("", "_lower", "_upper"))
     auc = Estimate(value, lower, upper) if value and lower and upper else None
     return None if update.change == "keep" else Candidate(model_id, auc)
+
+
+def _widen_for(
+    warehouse: Warehouse,
+    history: History,
+    results: WeightedResults,
+    model: Incumbent | TrainedModel,
+) -> None:
+    """Add the model's history features to the frames in place, as only a fit shows which it has."""
+    frames = [(history.features, results.keys["record"])]
+    if history.untested:
+        frames.append((history.untested.features, history.untested.record_ids))
+    for frame, record_ids in frames:
+        wider = with_history(warehouse, frame, record_ids, model.scorecard.features)
+        frame.hstack(wider.get_columns()[frame.width :], in_place=True)
 
 
 def _new_model(
@@ -148,11 +170,13 @@ def _fit(
     return replace(fit, left_out={**fit.left_out, **dict.fromkeys(leaking, "leak")})
 
 
-def _out_of_sample(results: WeightedResults, model: Incumbent) -> Results:
+def _out_of_sample(warehouse: Warehouse, results: WeightedResults, model: Incumbent) -> Results:
     """Return the results with the model's logits, held out for the records that it learned from."""
     logits = logit(results.keys["held_out_risk"].to_numpy())
     unseen = np.isnan(logits)
-    logits[unseen] = predict(model, results.features.filter(unseen))["logit"].to_numpy()
+    features, record_ids = results.features.filter(unseen), results.keys["record"].filter(unseen)
+    features = with_history(warehouse, features, record_ids, model.scorecard.features)
+    logits[unseen] = predict(model, features)["logit"].to_numpy()
     return Results.of(results.keys.with_columns(logit=logits))
 
 

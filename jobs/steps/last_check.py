@@ -6,6 +6,7 @@ from riskward.models.updating import plausibility
 from riskward.types.alert import RECENT_DAYS, Alert
 from riskward.types.alert_kinds import alert_for
 from riskward.types.figures import Estimate
+from riskward.warehouse.models.earlier import as_scored
 from riskward.warehouse.models.store import ServingModel, read_model
 from riskward.warehouse.monitoring.arrivals import sample_checkups
 from riskward.warehouse.working import Warehouse
@@ -29,13 +30,17 @@ def check_update(
     """
     new = read_model(warehouse.database, warehouse.layout, model_id)
     assert new is not None
-    features = sample_checkups(warehouse)[0].features.tail(COMPARED_RECORDS)
+    checkups = sample_checkups(warehouse)[0]
     validated = Estimate(new.auc, new.auc_lower, new.auc_upper)
     auc = max(validated, newest_auc or validated, key=lambda each: each.lower)
     limit = plausibility.MAX_ODDS_RATIO_WHILE_WAITING if is_waiting else plausibility.MAX_ODDS_RATIO
     before: ServingModel | None = serving
     while before:
         is_recent = night - before.trained_on <= timedelta(RECENT_DAYS)
+        checkups = as_scored(
+            warehouse, checkups, before.scorecard.features | new.scorecard.features
+        )
+        features = checkups.features.tail(COMPARED_RECORDS)
         ratio = plausibility.odds_ratio(before, new, features) if len(features) else 1
         # Positives come back sooner, so a model of the first results is expected to run high.
         is_expected = before.is_provisional and is_recent and ratio < 1

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
-from riskward.jobs.runtime.open_site import OpenSite
+from riskward.jobs.runtime.open_site import OpenSite, update_views
+from riskward.jobs.steps.earlier import history_wording
 from riskward.jobs.steps.worklist_files import branch_files, unique_name
 from riskward.paths import replacing
 from riskward.reports.i18n.translator import Translator
@@ -23,6 +24,7 @@ MIN_CONTRIBUTION = 0.01
 
 def publish(site: OpenSite, today: date) -> None:
     """Refresh the worklist, publish a snapshot of the warehouse, and write the worklist's files."""
+    update_views(site.warehouse)
     with site.warehouse.transaction():
         former = retire_former_outcomes(site.warehouse)
         if has_models(site.warehouse):
@@ -40,6 +42,7 @@ def _refresh_worklist(site: OpenSite) -> None:
         "worklist/refresh",
         stored_columns=site.warehouse.stored_columns(),
         kinds=list(KINDS),
+        wording=history_wording(site.warehouse, say),
         min_contribution=MIN_CONTRIBUTION,
         **{name: say(f"because.{name}", **SLOTS) for name in PHRASES},
     )

@@ -6,6 +6,7 @@ from functools import partial
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.models.scorecard.scoring import score
 from riskward.types.run import Run
+from riskward.warehouse.models.earlier import retire_outdated_scores
 from riskward.warehouse.models.scores import append_scores
 from riskward.warehouse.models.store import model_in_service, read_model
 
@@ -18,6 +19,7 @@ def score_records(site: OpenSite, run: Run, outcome: str) -> None:
     warehouse, until = site.warehouse, date.max
     model = model_in_service(warehouse, outcome)
     with warehouse.transaction():
+        retire_outdated_scores(warehouse, outcome)
         while model:
             earlier, since = None, date.min
             if model.earlier_model_id and model.applies_from:

@@ -1,5 +1,6 @@
 """Reasons to doubt a model that passed its validation. The night and the study share them."""
 
+from collections.abc import Container
 from math import ceil
 
 from riskward.models.metrics.sample_size import r_squared_at, records_needed
@@ -25,12 +26,18 @@ def question_auc(auc: float, scorecard: Scorecard, outcome: str) -> list[Alert]:
     return []
 
 
-def question_missingness(scorecard: Scorecard, outcome: str) -> list[Alert]:
-    """Return an alert if the risks rest in large part on which values are missing."""
-    share = sum(term.missing_importance for term in scorecard.terms)
+def question_missingness(
+    scorecard: Scorecard, outcome: str, history: Container[str] = ()
+) -> list[Alert]:
+    """Return an alert if the risks rest in large part on which values are missing.
+
+    A feature of `history` is missing at every first checkup, which no doctor chose.
+    """
+    ordered = [t for t in scorecard.terms if not any(name in history for name in t.features)]
+    share = sum(term.missing_importance for term in ordered)
     if share <= MAX_MISSING_IMPORTANCE:
         return []
-    terms = sorted(scorecard.terms, key=lambda term: -term.missing_importance)[:MAX_NAMED]
+    terms = sorted(ordered, key=lambda term: -term.missing_importance)[:MAX_NAMED]
     facts = {"share": share, "features": [t.name for t in terms if t.missing_importance]}
     return [Alert("tests_ordered", "watch", "tests_ordered", outcome, facts=facts)]
 

@@ -1,11 +1,11 @@
 """Fit any method from raw records, once for each fold and once on all, and calibrate it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -81,6 +81,20 @@ class CrossFit(Generic[M_co]):
         return expit(self.calibration(self.held_out))
 
 
+class FoldPlan(NamedTuple):
+    """Folds that are already drawn, and the columns that each fit has chosen to do without."""
+
+    folds: Indices
+    declined: Sequence[Collection[int]]
+    """For each fold, and last for the final fit."""
+
+
+def draw_folds(sample: Sample, seed: int) -> Indices:
+    """Return the fold that holds each record out."""
+    count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
+    return assign_folds(sample.labels, sample.persons, count, seed)
+
+
 def cross_fit(
     sample: Sample,
     settings: ModelSettings,
@@ -88,23 +102,25 @@ def cross_fit(
     bounds: Mapping[int, Bounds] | None = None,
     preferred: Sequence[int] = (),
     cores: int = 1,
+    plan: FoldPlan | None = None,
 ) -> CrossFit[M_co]:
     """Fit the method in each fold and on all records, and calibrate it on the held-out logits.
 
     `bounds` serve the final fit only. `preferred` are the columns of the `prefer` setting.
     """
     sample = replace(group_copies(sample), weights=effective_weights(sample.weights, sample.labels))
-    count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
-    folds = assign_folds(sample.labels, sample.persons, count, settings.seed)
+    folds = plan.folds if plan else draw_folds(sample, settings.seed)
     parts = [part for part in splits(folds) if 0 < sample.labels[part[0]].mean() < 1]
 
     def held_out_logits(train: Indices, test: Indices) -> Floats:
-        fit = fit_once(sample.rows(train), settings, method, None, preferred)
+        declined = plan.declined[folds[test[0]]] if plan else ()
+        fit = fit_once(sample.rows(train), settings, method, None, preferred, declined)
         return fit.logits(sample.rows(test).values)
 
     workers = cores if sample.values.size in PARALLEL_CELLS else 1
     with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
-        final = pool.submit(fit_once, sample, settings, method, bounds, preferred)
+        declined = plan.declined[-1] if plan else ()
+        final = pool.submit(fit_once, sample, settings, method, bounds, preferred, declined)
         logits = [pool.submit(held_out_logits, *part) for part in parts]
         held_out = np.zeros((len(sample), len(final.result().members.names) or 1))
         for (_, test), each in zip(parts, logits, strict=True):
@@ -119,11 +135,13 @@ def fit_once(
     method: Method[M_co],
     bounds: Mapping[int, Bounds] | None = None,
     preferred: Sequence[int] = (),
+    declined: Collection[int] = (),
 ) -> Fit[M_co]:
     """Clip, screen, prune, select, rebalance and fit, learning all from these records alone."""
     bounds = learn_bounds(sample, settings) if bounds is None else bounds
     sample = replace(sample, values=clip(sample.values, bounds))
     left_out = unusable(sample, settings.max_missing if method.fills else 1)
+    left_out |= dict.fromkeys(declined, "not selected")
     columns = [column for column in range(sample.width) if column not in left_out]
     if settings.max_correlation < 1:
         first = [columns.index(column) for column in preferred if column in columns]

@@ -9,7 +9,8 @@ from riskward.models.methods.base import AdditiveMembers, method_named
 from riskward.models.metrics.logistic import matching_shift
 from riskward.models.preprocessing.pruning import preferred_columns
 from riskward.models.scorecard.additive import Additive
-from riskward.models.training.crossfit import CrossFit, cross_fit
+from riskward.models.training.crossfit import CrossFit, FoldPlan, cross_fit
+from riskward.types.model import FoldChoices
 from riskward.types.scorecard import Bounds
 
 
@@ -33,11 +34,13 @@ def fit_calibrated(
     settings: ModelSettings,
     bounds: Mapping[str, Bounds] | None = None,
     cores: int = 1,
+    choices: FoldChoices | None = None,
 ) -> Fitted:
     """Fit and calibrate the method of the settings. Without `bounds`, it learns its own."""
     given = None if bounds is None else bounds_by_column(bounds, names)
     preferred = preferred_columns(names, settings.prefer)
-    crossed = cross_fit(sample, settings, method_named(settings.method), given, preferred, cores)
+    method, plan = method_named(settings.method), _plan(choices, names) if choices else None
+    crossed = cross_fit(sample, settings, method, given, preferred, cores, plan)
     final, weights = crossed.final, crossed.calibration.weights
     model = final.members.combined(weights).renumbered(final.columns).within(final.ranges)
     logits = model.logits(sample.values)
@@ -50,6 +53,14 @@ def fit_calibrated(
         crossed,
         logits + shift,
     )
+
+
+def _plan(choices: FoldChoices, names: tuple[str, ...]) -> FoldPlan:
+    declined = [
+        [names.index(name) for name in choices.names if name not in chosen]
+        for chosen in (*choices.by_fold, choices.final)
+    ]
+    return FoldPlan(choices.folds, declined)
 
 
 def bounds_by_column(bounds: Mapping[str, Bounds], names: tuple[str, ...]) -> dict[int, Bounds]:

@@ -50,7 +50,9 @@ def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) 
     with one_blas_thread() as cores:
         sample, encoding = _checked_sample(training_set)
         names = encoding.names
-        fitted = fit_calibrated(sample, names, model, training_set.bounds, cores)
+        fitted = fit_calibrated(
+            sample, names, model, training_set.bounds, cores, training_set.choices
+        )
         untested = training_set.untested
         differences = find_differences(training_set.features, untested.features) if untested else {}
         fit = _CalibratedFit(

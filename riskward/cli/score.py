@@ -34,6 +34,11 @@ def score(site: Site, files: tuple[str, ...], out: str, **options: Any) -> None:
         if found := [words for words, count in problems.items() if count]:
             click.echo(f"{load.file}: {', '.join(found)}.")
     click.echo(f"{counted(scored.records, 'record')} written to {out}.")
+    if scored.without_history:
+        click.echo(
+            f"No history for {scored.without_history:,}: the model uses earlier checkups, and "
+            "without a person and a date a record is scored as a first one."
+        )
     if scored.without_risk:
         click.echo(
             f"No risk for {scored.without_risk:,}: held, not eligible, or with no value that the "

@@ -13,6 +13,7 @@ from pydantic_core import ErrorDetails
 
 from riskward.config.columns import Column, RecordSettings
 from riskward.config.email import EmailSettings
+from riskward.config.history import HistorySettings
 from riskward.config.input import InputSettings
 from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
@@ -53,6 +54,7 @@ class Settings(Section):
     convert = [{ below = 25, multiply = 10 }], date_format = "%d/%m/%Y".
     A new feature: ratio = { expression = "pgi / pgii" }. A change applies to all loaded records.
     """
+    history: HistorySettings = Field(default_factory=HistorySettings)
     model: ModelSettings = Field(default_factory=ModelSettings)
     tiers: TierSettings = Field(default_factory=TierSettings)
     monitoring: MonitoringSettings = Field(default_factory=MonitoringSettings)

@@ -29,3 +29,5 @@ class Scored:
     records: int
     without_risk: int
     loads: Sequence[LoadSummary] = ()
+    without_history: int = 0
+    """How many were scored as first checkups, for want of a person or a date."""

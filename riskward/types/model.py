@@ -1,7 +1,8 @@
 """What training takes and what it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -18,11 +19,29 @@ class Untested:
     days: NDArray[np.int64]
     weight: float
     """How many records each one stands for."""
+    record_ids: pl.Series = field(default_factory=pl.Series)
+    """Empty if the records are not a site's."""
 
     def since(self, day: int) -> "Untested":
         """Return those of this day and later."""
         later = self.days >= day
-        return Untested(self.features.filter(later), self.days[later], self.weight)
+        record_ids = self.record_ids.filter(later) if len(self.record_ids) else self.record_ids
+        return Untested(self.features.filter(later), self.days[later], self.weight, record_ids)
+
+
+@dataclass(frozen=True)
+class FoldChoices:
+    """The further features that each fit chose, from the records that it learns from alone."""
+
+    folds: NDArray[np.integer[Any]]
+    by_fold: Sequence[Sequence[str]]
+    """For the fit that holds each fold out."""
+    final: Sequence[str]
+
+    @property
+    def names(self) -> list[str]:
+        """Return the features that any fit chose."""
+        return sorted(set(self.final).union(*self.by_fold))
 
 
 @dataclass(frozen=True)
@@ -42,6 +61,8 @@ class TrainingSet:
     """How many checkups the site sees, for the capacity policy. None without dates."""
     untested: Untested | None = None
     """The others of the same time, whom the weights do not stand for."""
+    choices: FoldChoices | None = None
+    """Which of the history features among `features` each fit may use."""
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Checkups(NamedTuple):
 
     days: NDArray[np.int64]
     features: pl.DataFrame
+    record_ids: pl.Series | None = None
 
 
 @dataclass(frozen=True)

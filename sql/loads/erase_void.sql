@@ -11,7 +11,7 @@ join (
 ) using (record_id)
 where version_id >= first_id and not is_current;
 
-{% for table in ("scores", "store.superseded", "store.unscorable", "store.evidence") %}
+{% for table in ("scores", "store.score_history", "store.superseded", "store.unscorable", "store.evidence") %}
 delete from {{ table }} where version_id in (select version_id from void_versions);
 {% endfor %}
 delete from store.worklist;

@@ -6,7 +6,7 @@ with untested as (
     where outcome = $outcome and day >= $since
 ),
 drawn as (select * from untested order by hash(record_id), record_id limit $most)
-select day as " day", total as " total", {{ features(fields) }}
+select drawn.record_id as " record", day as " day", total as " total", {{ features(fields) }}
 from drawn
 join store.versions using (version_id)
 order by drawn.record_id

@@ -4,7 +4,8 @@
 insert into store.tier_changes by name
 with history as (
     select
-        score_id, scored_on, tier, version_id,
+        score_id, scored_on, tier, version_id, model_id,
+        lag(model_id) over earlier as from_model,
         lag(tier) over earlier as from_tier,
         lag(version_id) over earlier as from_version
     from scores
@@ -19,7 +20,7 @@ select
     scored_on as night,
     from_tier,
     tier as to_tier,
-    case when version_id = from_version then 'model' else 'record' end as cause,
+    case when version_id = from_version and model_id <> from_model then 'model' else 'record' end as cause,
     count(*) as records
 from history
 semi join fresh_scores using (score_id)

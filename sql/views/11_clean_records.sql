@@ -1,5 +1,6 @@
 -- Reads the current versions and the results. Makes `clean_records`, the records as analysts see
 -- them. The cells were typed when their file was loaded: see ../cleaning.
+{% from "history/macros.sql" import history %}
 create or replace view store.records as
 select * replace (coalesce(person_id, record_id) as person_id) from store.versions where is_current;
 
@@ -27,13 +28,22 @@ select
     {% endif %} as {{ field.published | identifier }},
     {% set _ = shown.append(field) %}
     {% endfor %}
+    {% for feature in earlier %}
+    earlier.{{ feature.name | identifier }} as {{ feature.name | identifier }},
+    {% endfor %}
 from store.records
+{% if earlier %}
+left join ({{ history(earlier) }}) as earlier on earlier.version_id = records.version_id
+{% endif %}
 {% for outcome in layout.outcomes %}
 left join store.results as result{{ loop.index0 }}
     on result{{ loop.index0 }}.outcome = {{ outcome.name | literal }}
     and result{{ loop.index0 }}.record_id = records.record_id
 {% endfor %};
 comment on view clean_records is 'One row per record, with each input column typed and not clipped. Private columns are left out.';
+{% for feature in earlier %}
+comment on column clean_records.{{ feature.name | identifier }} is 'A history feature of the model in service, from what was known before the day of the checkup.';
+{% endfor %}
 {% for field in shown if has_comments %}
 comment on column clean_records.{{ field.published | identifier }} is {{ ("An input column: %s, %s." % (field.role, field.type)) | literal }};
 {% endfor %}

@@ -11,6 +11,7 @@ from riskward.config.settings import Settings, did_you_mean, nearest
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, SettingsError
 from riskward.sql import identifier
+from riskward.types.earlier import HistoryFeature, history_features
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.db.database import Database
 
@@ -186,7 +187,7 @@ class Layout:
             if self[name].role in ("feature", "outcome")
         }
         settings = self.settings.model_copy(update={"columns": used})
-        return settings.digest("model", "tiers", "outcomes", "columns", "records")
+        return settings.digest("model", "tiers", "outcomes", "columns", "records", "history")
 
     def __getitem__(self, name: str) -> Field:
         return self.by_name[normalise_name(name)]
@@ -227,6 +228,17 @@ class Layout:
     def branch(self) -> Field | None:
         """Return the column that names a record's branch, if the site has branches."""
         return self.get(name) if (name := self.settings.records.branch) else None
+
+    @cached_property
+    def history(self) -> dict[str, HistoryFeature]:
+        """Return the history features that a model may use, by name. A column keeps its name."""
+        settings = self.settings
+        if not (settings.history.enabled and settings.records.person and settings.records.date):
+            return {}
+        numbers = [field.name for field in self.features if field.type == "number"]
+        outcomes = [field.name for field in self.with_role("outcome")]
+        features = history_features(numbers, outcomes)
+        return {each.name: each for each in features if not self.get(each.name)}
 
     @cached_property
     def stored(self) -> list[Field]:

@@ -5,6 +5,7 @@ from shlex import quote
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import QueryError
 from riskward.warehouse.ingest.loading import follow_settings, standing_loads
+from riskward.warehouse.models.earlier import erasing_from_histories
 from riskward.warehouse.working import Warehouse
 
 ROW_GUARDS = (
@@ -22,9 +23,10 @@ def void_load(warehouse: Warehouse, load_id: int, reason: str | None) -> None:
     """Undo a load, and take all that it brought out of the history. Call it in a transaction."""
     database = warehouse.database
     _require_loaded(warehouse, load_id)
-    database.run("loads/overrule", load_id=load_id, guards=None, reason=reason)
-    database.run("people/note_void", load_id=load_id)
-    follow_settings(warehouse)
+    with erasing_from_histories(warehouse, load_id):
+        database.run("loads/overrule", load_id=load_id, guards=None, reason=reason)
+        database.run("people/note_void", load_id=load_id)
+        follow_settings(warehouse)
     stored = warehouse.stored_columns()
     database.run(
         "loads/erase_void",

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
 from itertools import chain, pairwise
 
 import polars as pl
 
 from riskward.types.run import Run
+from riskward.warehouse.models.earlier import history_among
 from riskward.warehouse.models.store import ServingModel
 from riskward.warehouse.working import Warehouse
 
@@ -39,10 +41,10 @@ def append_scores(
         has_dates=bool(warehouse.settings.records.date),
         **which,
     )
-    batches = (
-        database.frame("scoring/batch", fields=fields, bounds=model.bounds, **batch, **which)
-        for batch in chosen
-    )
+    if history := history_among(warehouse, used if chosen else ()):
+        database.run("history/for_scoring", features=history)
+    read = partial(database.frame, "scoring/batch", fields=fields, history=history, **which)
+    batches = (read(bounds=model.bounds, **batch) for batch in chosen)
     for scored in _scored(batches, score):
         database.run(
             "scoring/append",
@@ -55,6 +57,8 @@ def append_scores(
             **which,
         )
         next_id += len(scored)
+    if history:
+        database.run("history/keep", features=history, last_score_id=last_score_id)
 
 
 def _scored(batches: Iterator[pl.DataFrame], score: Scorer) -> Iterator[pl.DataFrame]:

@@ -70,7 +70,8 @@ def read_model(
         return None
     [row] = rows
     scorecard = read_scorecard(database, row["model_id"])
-    if not scorecard.features.items() <= {(field.name, field.type) for field in layout.features}:
+    allowed = {(field.name, field.type) for field in layout.features}
+    if not scorecard.features.items() <= allowed | {(name, "number") for name in layout.history}:
         return None
     onset = row.pop("shift_onset")
     return ServingModel(
@@ -93,7 +94,8 @@ def usability(
     """
     if model is None or model.is_misdated:
         return "void"
-    used = model.scorecard.features
+    history = warehouse.layout.history
+    used = {history[name].source if name in history else name for name in model.scorecard.features}
     fields = [field for field in warehouse.layout.features if field.name in used]
     which = {"outcome": model.outcome, "model_id": model.model_id}
     share = warehouse.database.value("models/outdated", fields=fields, **which)

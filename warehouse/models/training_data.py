@@ -105,8 +105,9 @@ def read_untested(
     )
     if frame.is_empty():
         return None
-    days, totals, *features = frame.get_columns()
-    return Untested(pl.DataFrame(features), days.cast(pl.Int64).to_numpy(), totals[0] / len(days))
+    record_ids, days, totals, *features = frame.get_columns()
+    weight = totals[0] / len(days)
+    return Untested(pl.DataFrame(features), days.cast(pl.Int64).to_numpy(), weight, record_ids)
 
 
 def to_training_data(warehouse: Warehouse, results: WeightedResults) -> TrainingData:
@@ -114,7 +115,7 @@ def to_training_data(warehouse: Warehouse, results: WeightedResults) -> Training
     results = results.in_order_of_ids()
     training_set = replace(
         results.without_bounds(),
-        bounds=_bounds(warehouse, results.features),
+        bounds=clipping_bounds(warehouse, results.features),
         records_a_day=records_a_day(warehouse),
     )
     return TrainingData(results.keys["record"], results.keys["date"], training_set)
@@ -151,7 +152,8 @@ def _read(warehouse: Warehouse, template: str, outcome: str, most: int) -> Weigh
     )
 
 
-def _bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
+def clipping_bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, Bounds]:
+    """Return the bounds of each number that has more than a few values."""
     model = warehouse.settings.model
     names = [column.name for column in features if column.dtype.is_float()]
     names = [name for name in names if features[name].drop_nulls().n_unique() > model.few_values]

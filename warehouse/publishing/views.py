@@ -1,7 +1,7 @@
 """The views, made afresh whenever the columns, the settings or the SQL have changed."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 
@@ -9,7 +9,9 @@ import duckdb
 
 from riskward.errors import SettingsError
 from riskward.sql import FOLDER, templates_in
+from riskward.types.earlier import HistoryFeature
 from riskward.types.terms import KINDS
+from riskward.warehouse.models.earlier import history_in_use
 from riskward.warehouse.monitoring.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
 
@@ -17,12 +19,16 @@ MAX_COMMENTED_COLUMNS = 100
 """DuckDB copies a whole view for each comment, so their memory grows with the columns squared."""
 
 
-def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
+def refresh_views(
+    warehouse: Warehouse, actions: Mapping[str, str], history: Sequence[HistoryFeature] = ()
+) -> bool:
     """Make the views again if they are out of date, and tell whether they were.
 
-    `actions` has the worklist's words for each tier. Call it in a transaction.
+    `actions` has the worklist's words for each tier. `clean_records` gets the features of
+    `history`, or else those of the models in service. Call it in a transaction.
     """
     database, stored_columns = warehouse.database, warehouse.stored_columns()
+    history = history or history_in_use(warehouse)
     context = {
         "settings": warehouse.settings,
         "layout": warehouse.layout,
@@ -32,16 +38,19 @@ def refresh_views(warehouse: Warehouse, actions: Mapping[str, str]) -> bool:
         "has_comments": len(warehouse.layout.stored) <= MAX_COMMENTED_COLUMNS,
     }
     shape = (warehouse.settings.digest(), warehouse.layout.found, stored_columns, actions)
-    digest = sha256(f"{_sql_digest()}{shape}".encode()).hexdigest()
+    digest = sha256(f"{_sql_digest()}{shape}{history}".encode()).hexdigest()
     if digest == database.state("views_digest"):
         return False
     subgroup_fields(warehouse.layout)
     if views := database.rows("site/views"):
         database.run("site/drop_views", views=views)
     for template in templates_in("views"):
-        database.run(template, **context)
+        database.run(template, earlier=[], **context)
         if template.endswith("clean_records"):
+            # Before the history is there, whose columns come and go with the models.
             _check_eligibility(warehouse)
+            if history:
+                database.run(template, earlier=history, **context)
     database.run("site/set", name="views_digest", value=digest)
     return True
 

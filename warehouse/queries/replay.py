@@ -11,7 +11,15 @@ from riskward.warehouse.db.database import Database
 from riskward.warehouse.monitoring.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
 
-UNCHANGED = {"language", "result_days", "worklist_days", "recent_positive_days", "model", "tiers"}
+UNCHANGED = {
+    "language",
+    "result_days",
+    "worklist_days",
+    "recent_positive_days",
+    "model",
+    "tiers",
+    "history",
+}
 
 
 def result_date_column(outcome: int) -> str:
