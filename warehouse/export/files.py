@@ -57,26 +57,32 @@ def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
 def score_like_site(
     scratch: Warehouse, snapshot: Path, model: PortableModel, sources: Sequence[Source]
 ) -> tuple[pl.DataFrame, int]:
-    """Load into an empty warehouse under the site's settings, spellings and guards, and score.
+    """Load the sources as the site would, and score them with the history that the site has.
 
     Also return how many records name no person or no date, if the model would use their history.
     """
+    settings, strangers = scratch.settings, 0
+    load_like_site(scratch, snapshot, sources)
+    scratch.use(settings)
+    if history := history_among(scratch, model.columns):
+        numbers = {each.source for each in history if each.source and not each.of_results}
+        path = str(snapshot.resolve())
+        strangers = scratch.database.value("export/borrow_history", path=path, numbers=numbers)
+        refresh_views(scratch, dict(settings.actions), history)
+    select = duckdb_select(model, "clean_records")
+    scores = scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
+    return scores, strangers
+
+
+def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]) -> None:
+    """Load into an empty warehouse under the site's settings, spellings and guards."""
     scratch.database.run("export/borrow_site", path=str(snapshot.resolve()), rows=SAMPLE_ROWS)
     scratch.use(scratch.settings)
-    history = history_among(scratch, model.columns)
     files = [land_source(scratch, source) for source in sources]
     scratch.use(scratch.settings.model_copy(update={"records": _keys_of(scratch, files)}))
     for file in files:
         load(scratch, file, date.today(), usual="usual")
-    strangers = 0
-    if history:
-        numbers = {each.source for each in history if each.source and not each.of_results}
-        path = str(snapshot.resolve())
-        strangers = scratch.database.value("export/borrow_history", path=path, numbers=numbers)
-    refresh_views(scratch, dict(scratch.settings.actions), history)
-    select = duckdb_select(model, "clean_records")
-    scores = scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
-    return scores, strangers
+    refresh_views(scratch, dict(scratch.settings.actions))
 
 
 def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:
