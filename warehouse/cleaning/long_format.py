@@ -1,13 +1,12 @@
 """Files with one row per test, turned to one row per record."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
-
 import polars as pl
 
 from riskward.config.headers import long_format_role
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
+from riskward.warehouse.cleaning.redcap import is_redcap, split_export
+from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.columns.shared_levels import MIN_SHARING
 from riskward.warehouse.readers.cells import Landed
@@ -18,28 +17,6 @@ ROLES = ("test", "value", "unit", "specimen")
 MIN_CLASHES = 3
 """With so many records that have two values for one test, that is no slip."""
 MAX_SPECIMENS = 20
-
-
-class WideTable(NamedTuple):
-    """A file with one column per header."""
-
-    headers: Sequence[str]
-    cells: pl.LazyFrame
-    is_widened: bool = False
-    units: Mapping[str, str] = {}
-    """The commonest unit of each test, under its folded name."""
-    specimens: Mapping[str, str] = {}
-    """The specimen that each test's plain name stands for."""
-    specimen_header: str | None = None
-    rare_tests: Sequence[int] = ()
-    """The rows of tests that too few records have for their names to be published."""
-    per_person: Sequence[str] = ()
-    """The headers of the columns that were copied from a person's row to their checkups."""
-
-    @property
-    def whole_rows(self) -> pl.LazyFrame:
-        """Return the rows whose cells are known to be in their own columns."""
-        return self.cells.filter(pl.col("flaw").is_null() | (pl.col("flaw") == "short_row"))
 
 
 def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
@@ -58,6 +35,8 @@ def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
 
 def widen(landed: Landed, layout: Layout) -> WideTable:
     """Return the file with one row per record, which is how most files come."""
+    if layout.settings.input.redcap and is_redcap(landed.headers):
+        return split_export(landed, layout)
     if not (long := long_columns(landed, layout)):
         return WideTable(landed.headers, landed.cells)
     own = {role: position_of(landed.headers, name) for role, name in long.items()}

@@ -12,6 +12,7 @@ from riskward.errors import SettingsError
 from riskward.types.load import ColumnOptions
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn
+from riskward.warehouse.columns.people import has_a_row_a_person
 from riskward.warehouse.columns.unnamed_person import find_unnamed_person
 from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.landing import position_of
@@ -45,13 +46,15 @@ def choose_keys(
         if fitting and role not in keys:
             keys[role] = fitting[0]
 
+    numbering = [column for column in found if _could_be_key(files, column.name, settings)]
+    take("person", headers.is_person_header, numbering)
     dates = [column for column in found if column.left_out == reasons.DATE]
     take("result_date", headers.is_result_date_header, dates)
     take("date", headers.is_checkup_date_header, dates)
+    whose = keys.get("person") or next((column.name for column in numbering), None)
+    dates = [column for column in dates if not _is_of_people(files, column.name, whose)]
     if len([column for column in dates if column.name not in keys.values()]) == 1:
         take("date", lambda _: True, dates)
-    numbering = [column for column in found if _could_be_key(files, column.name, settings)]
-    take("person", headers.is_person_header, numbering)
     if not (options.person and options.date):
         take("id", headers.is_record_header, numbering)
     if not keys.keys() & {"id", "person"}:
@@ -92,6 +95,15 @@ def _check_guesses(
         raise SettingsError(
             "The files have different columns. Name the one that joins them with --id."
         )
+
+
+def _is_of_people(files: Sequence[Landed], name: str, person: str | None) -> bool:
+    """Return whether only tables of people have the column, as with the day that one registered."""
+    others = [
+        file.headers for file in files if not has_a_row_a_person(file.headers, file.cells, person)
+    ]
+    do_return = any(position_of(each, person) is not None for each in others)
+    return do_return and all(position_of(each, name) is None for each in others)
 
 
 def _cells(file: Landed, *names: str | None) -> pl.DataFrame | None:

@@ -17,7 +17,9 @@ from riskward.errors import InputError, SettingsError
 from riskward.types.load import ColumnOptions
 from riskward.warehouse.cleaning.context import Load, LoadContext
 from riskward.warehouse.cleaning.dialect import DATE_FORMATS, settle_dates_and_decimals
-from riskward.warehouse.cleaning.long_format import WideTable, long_columns, widen
+from riskward.warehouse.cleaning.long_format import long_columns, widen
+from riskward.warehouse.cleaning.redcap import is_redcap
+from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.keys import choose_keys, column_named
 from riskward.warehouse.columns.labels import label_and_unit
@@ -26,6 +28,7 @@ from riskward.warehouse.columns.pairs import names_of_halves
 from riskward.warehouse.columns.people import mark_per_person, with_age
 from riskward.warehouse.columns.shared_levels import MIN_SHARING, SMALL_TABLE
 from riskward.warehouse.columns.unnamed_person import ask_about_person
+from riskward.warehouse.ingest.known_exports import redcap_keys, without_omop_bookkeeping
 from riskward.warehouse.ingest.new_columns import Survey, per_person_in
 from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.landing import Source, land, naming, position_of
@@ -71,6 +74,11 @@ def propose(
     as_they_are = [WideTable(file.headers, file.cells) for file in files]
     survey = Survey(warehouse.database, layout, as_they_are)
     found = survey.columns(None)
+    form_dates: dict[str, dict[str, Any]] = {}
+    if not options.id and any(is_redcap(file.headers) for file in files):
+        options, aliases = redcap_keys(files, found, options)
+        form_dates = {options.date: {"aliases": aliases}} if options.date and aliases else {}
+        adopt(input=table["input"] | {"redcap": True}, columns=form_dates)
     layout = adopt(records=choose_keys(files, found, options, layout.settings))
     wide_tables = [_widen(file, layout) for file in files]
     if specimen := next(filter(None, (wide.specimen_header for wide in wide_tables)), None):
@@ -83,6 +91,7 @@ def propose(
         found = survey.columns(person)
 
     found = ask_about_person(files, found, layout.settings)
+    found = without_omop_bookkeeping(files, found, [*table["records"].values(), *options.keep])
     of_people = [per_person_in(wide, layout) for wide in wide_tables]
     is_people = [bool(n) and not w.is_widened for n, w in zip(of_people, wide_tables, strict=True)]
     if not all(is_people):
@@ -96,10 +105,14 @@ def propose(
     outcomes = {n: spec.outcome(answers[n]) for n, spec in zip(answers, specs, strict=False)}
     if len(outcomes) < len(specs):
         raise SettingsError("Two --outcome options name one column. A column is one outcome.")
-    columns = _columns(found, {*table["records"].values(), *outcomes}, options)
+    # With no --outcome, a model's file has given it.
+    outcomes = outcomes or layout.settings.outcomes
+    columns = form_dates | _columns(found, {*table["records"].values(), *outcomes}, options)
     for column in found:
-        if column.name in outcomes:
+        if column.name in answers:
             columns |= _outcome_column(column, outcomes[column.name], answers[column.name])
+            if column.per_person:
+                columns.setdefault(column.name, {})["per_person"] = True
     labels = {h: label for f in files for h, label in zip(f.headers, f.labels, strict=False)}
     for column in found:
         words = label_and_unit(column, labels.get(column.name, ""))

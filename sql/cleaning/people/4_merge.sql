@@ -77,10 +77,20 @@ join staged using (record_id)
 anti join store.people_holds as held on held.person_id = staged.person_id and held.column_name = holds.column_name
 where holds.load_id = $load_id;
 
-delete from store.holds where load_id = $load_id;
+delete from store.holds where load_id = $load_id and record_id in (select record_id from staged);
 
+with counted as (
+    select
+        coalesce(sum(file_rows), 0) as taken,
+        coalesce(sum(file_rows) filter (person_id in (select person_id from person_cells where is_changed)), 0) as changed,
+        (select coalesce(sum(file_rows), 0) from set_aside) as aside
+    from staged
+)
+-- The rest of a REDCap export was counted with its checkups.
+{% set has_more = "(taken + aside < rows_in_file)::integer" %}
 update store.loads set
-    rows_loaded = (select count(*) from staged where person_id in (select person_id from person_cells where is_changed)),
-    duplicates = (select count(*) from staged where person_id not in (select person_id from person_cells where is_changed)),
-    rows_set_aside = (select count(*) from set_aside)
+    rows_loaded = changed + rows_loaded * {{ has_more }},
+    duplicates = taken - changed + duplicates * {{ has_more }},
+    rows_set_aside = aside + rows_set_aside * {{ has_more }}
+from counted
 where load_id = $load_id
