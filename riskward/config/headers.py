@@ -13,6 +13,7 @@ WHEN = r"(date|day|on|at|time|datetime)"
 # In a file with one row per test the outcome is a cell, so its name alone cannot find the header.
 USUAL_HEADERS = (
     *("id", "test", "test_name", "test name", "item", "analyte", "value", "result", "unit"),
+    *("measurement_concept_id", "measurement_source_value", "value_as_number"),
     *("编号", "项目", "项目名称", "检验项目", "结果", "检验结果", "单位"),
 )
 
@@ -49,7 +50,8 @@ def is_checkup_date_header(header: str) -> bool:
     """Return whether a header names the day of the checkup."""
     chinese = r"日期|(体检|检查|检验|就诊|采样)(日期|时间)"
     return _says(
-        rf"date|day|({VISIT}|collection|screening) ?{WHEN}|collected( on)?|{chinese}", header
+        rf"date|day|({VISIT}|collection|screening|measurement) ?{WHEN}|collected( on)?|{chinese}",
+        header,
     )
 
 
@@ -114,9 +116,10 @@ def is_private_header(header: str) -> bool:
 def long_format_role(header: str) -> str | None:
     """Return which column of a file with one row per test this is, if any."""
     patterns = {
-        "test": r"(test|item|analyte|parameter|lab test)( ?name)?|(检验|检查)?项目(名称)?",
-        "value": r"(test |result )?(value|result)|(检验|检查)?结果值?|数值",
-        "unit": r"units?|单位",
+        "test": r"(test|item|analyte|parameter|lab test)( ?name)?|(检验|检查)?项目(名称)?"
+        r"|measurement source value",
+        "value": r"(test |result )?(value|result)|(检验|检查)?结果值?|数值|value as number",
+        "unit": r"units?|单位|unit source value",
         "specimen": r"specimen|(specimen|sample) ?(type|source)|material|matrix|(标本|样本)(类型)?",
     }
     return _first_said(patterns, header)

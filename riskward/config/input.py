@@ -38,6 +38,8 @@ class InputSettings(Section):
     """For files with one row per test: the column that holds its unit."""
     specimen: str | None = None
     """For files with one row per test: the column that names its specimen, such as urine."""
+    redcap: bool = False
+    """Whether a REDCap export's baseline row and repeating forms are put together as checkups."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -107,7 +107,7 @@ select
     {% if file.key == "id" %}
     id
     {% elif file.key == "visit" and file.has_results_by_person %}
-    case when coalesce({{ file.numbers | map(attribute="cell") | join(", ") }}) is not null
+    case when coalesce({{ file.measured | map(attribute="cell") | join(", ") }}) is not null
         then person_id || '@' || {{ day(file.date) }}
     end
     {% elif file.key == "visit" %}

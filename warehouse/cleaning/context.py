@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from riskward.sql import without_wildcards
 from riskward.warehouse.cleaning.file import File
-from riskward.warehouse.cleaning.long_format import WideTable
+from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.readers.cells import Landed

@@ -13,7 +13,7 @@ from riskward.config.headers import is_birth_header, trait_of
 from riskward.config.outcomes import span
 from riskward.config.vocabulary import NO, YES, normalise_name
 from riskward.errors import InputError
-from riskward.warehouse.cleaning.long_format import WideTable
+from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns.layout import Field, Layout
 from riskward.warehouse.columns.pairs import halves_in
 
@@ -91,7 +91,11 @@ class File:
 
     def __init__(self, layout: Layout, wide: WideTable, load_id: int) -> None:
         self.layout, self.headers, self.is_widened = layout, wide.headers, wide.is_widened
-        self.rare_tests = wide.rare_tests
+        self.rare_tests, self.people, self.is_baseline = (
+            wide.rare_tests,
+            wide.people,
+            wide.is_people,
+        )
         names = dict(layout.names_for(wide.headers))
         halves = dict(enumerate(halves_in(layout, names), len(wide.headers)))
         names |= {position: name for position, (name, _) in halves.items()}
@@ -124,7 +128,7 @@ class File:
         """Return whether it is a table of people: it names them, and has nothing of a checkup's."""
         of_checkups = (self.id, self.date, self.result_date, self.outcomes, self.is_widened)
         if not self.person or any(of_checkups):
-            return False
+            return self.is_baseline
         own = [c for c in self.columns if c.field.is_per_person or c.trait == "sex"]
         return bool(own) and all(column in own for column in self.features)
 
@@ -171,9 +175,15 @@ class File:
         )
 
     @property
+    def measured(self) -> list[FileColumn]:
+        """Return the columns that make a widened row a checkup, and not just a late result."""
+        columns = self.features if self.layout.settings.input.redcap else self.numbers
+        return [column for column in columns if not column.field.is_per_person]
+
+    @property
     def has_results_by_person(self) -> bool:
         """Return whether results are matched by person, as a late one in a long file must be."""
-        is_mixed = self.key == "visit" and self.is_widened and self.outcomes and self.numbers
+        is_mixed = self.key == "visit" and self.is_widened and self.outcomes and self.measured
         return self.key == "person" or bool(is_mixed)
 
     @property

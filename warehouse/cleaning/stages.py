@@ -90,6 +90,8 @@ def clean(context: LoadContext, usual: str) -> None:
     if site.has_unmatched_results or file.has_results_by_person:
         run("63_match_results", window_days=file.layout.settings.records.result_window_days)
     run("64_count_rows", last_version=site.last_version)
+    if file.people:
+        clean(LoadContext(context.database, file.layout, load, file.people), usual)
 
 
 def _guard_stored_values(context: LoadContext, site: SiteSoFar, repaired: list[int]) -> None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
-from riskward.warehouse.cleaning.long_format import WideTable
+from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn, Layout
 from riskward.warehouse.columns.people import columns_of_people, mark_per_person, with_age

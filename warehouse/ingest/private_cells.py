@@ -19,16 +19,15 @@ def fetch_for_worklist(warehouse: Warehouse) -> None:
     files = {load.load_id: load.landed for load in standing_loads(warehouse)}
     wide_tables = {load_id: widen(files[load_id], layout) for load_id in {row[0] for row in wanted}}
     fetched = [
-        wide_tables[load_id]
-        .cells.filter(pl.col("file_row").is_in(file_rows))
-        .select(
+        table.cells.filter(pl.col("file_row").is_in(file_rows)).select(
             pl.col("file_row").cast(pl.Int64),
             value=pl.col(f"c{position}").str.strip_chars(),
             load_id=load_id,
             column_name=pl.lit(column),
         )
         for load_id, column, file_rows in wanted
-        for position, name in layout.names_for(wide_tables[load_id].headers)
+        for table in filter(None, (wide_tables[load_id], wide_tables[load_id].people))
+        for position, name in layout.names_for(table.headers)
         if name == column
     ]
     database.run("worklist/private_cells_save", fetched=pl.concat(fetched).collect())
