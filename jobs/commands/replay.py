@@ -51,13 +51,17 @@ def replay(
             "A replay needs checkups of at least two dates. Name their column as date under "
             "[records] in riskward.toml."
         )
-    dates = {name: result_date_column(index) for index, name in enumerate(settings.outcomes)}
+    dates = {
+        name: result_date_column(index)
+        for index, (name, outcome) in enumerate(settings.outcomes.items())
+        if not outcome.within_days
+    }
     undated = any(history.drop_nulls(name)[column].has_nulls() for name, column in dates.items())
     history = history.with_columns(
         _result_date(history[name], history[column], history["checkup_date"], lag)
         for name, column in dates.items()
     )
-    nights = _nights(history, dates.values(), start, every, lag)
+    nights = _nights(history, dates.values(), start, every, lag, _wait(settings))
     frozen: dict[str, pl.DataFrame] = {}
     with _scratch_site(folder, keep) as scratch:
         before = dict(zip(nights, [date.min, *nights], strict=False))
@@ -68,7 +72,7 @@ def replay(
             else:
                 _deliver(scratch, files)
             run_night(scratch, night, reported=keep is not None and night == nights[-1])
-            if len(frozen) < len(dates):
+            if len(frozen) < len(settings.outcomes):
                 frozen = _first_scores(scratch, history) | frozen
         with open_published(scratch) as database:
             losses = read_losses(database, pl.concat(frozen.values())) if frozen else ([], [])
@@ -81,15 +85,31 @@ def _result_date(labels: pl.Series, given: pl.Series, checkups: pl.Series, lag: 
     return pl.when(labels.is_not_null()).then(day).alias(given.name)
 
 
+def _wait(settings: Settings) -> timedelta:
+    """Return how long the longest window of an outcome in the future takes to close."""
+    longest = max(outcome.within_days or 0 for outcome in settings.outcomes.values())
+    return timedelta(longest and longest + settings.result_days)
+
+
 def _nights(
-    history: pl.DataFrame, dates: Iterable[str], start: date | None, every: int | None, lag: int
+    history: pl.DataFrame,
+    dates: Iterable[str],
+    start: date | None,
+    every: int | None,
+    lag: int,
+    wait: timedelta,
 ) -> list[date]:
     """Return evenly spaced nights, leaving out those that would bring nothing."""
     checkups = history["checkup_date"]
     days = pl.concat([checkups, *(history[column] for column in dates)]).drop_nulls().unique()
     # A few mistyped years must not stretch the history.
     first, last = (cast(date, checkups[int(share * (len(checkups) - 1))]) for share in (0.01, 0.99))
-    start = start or first + min(MAX_HISTORY, (last - first) / 3 + timedelta(lag))
+    if wait and first + wait >= last:
+        raise SiteError(
+            f"The checkups run from {first} to {last}, and a window takes {wait.days:,} days to "
+            "close, so no night would have a result. Load a longer history, or lower within_days."
+        )
+    start = start or first + wait + min(MAX_HISTORY, (last - first - wait) / 3 + timedelta(lag))
     if not checkups[0] <= start < days.sort()[-1]:
         raise SettingsError(
             f"The checkups run from {checkups[0]} to {checkups[-1]}. Start within that."

@@ -1,5 +1,6 @@
 -- The cleaned records that have a date, each outcome as 1, 0 or null. A result's date is known
 -- only if its file gave one: the night of a bulk load says nothing of when it came.
+-- An outcome in the future has only its values, from which the replay's nights derive the results.
 select
     record_id,
     person_id,
@@ -9,8 +10,10 @@ select
     {% endfor %}
     {% for outcome in outcomes %}
     {% set which = "outcome%d" % loop.index0 %}
+    {% if outcome.role == "outcome" %}
     {{ which }}.label as {{ outcome.published | identifier }},
     {{ which }}.result_date as {{ ("date of " ~ which) | identifier }},
+    {% endif %}
     record_id in (
         select record_id from store.cohort where outcome = {{ outcome.name | literal }} and is_eligible
     )::integer as {{ ("eligible for " ~ which) | identifier }},

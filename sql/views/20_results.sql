@@ -38,6 +38,10 @@ union all
 select outcome, record_id, label from store.windows where label is not null
 {% endif %};
 
+-- One row: the days after which a positive result lapses, or null if only a later negative ends it.
+create or replace view store.positive_lapse as
+select {{ settings.recent_positive_days | literal }}::integer as lapse_days;
+
 -- No result yet is not a negative result. Positives come back sooner, so a day is complete only
 -- when neither it nor any day before it still has a result to wait for.
 create or replace view results as

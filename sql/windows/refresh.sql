@@ -25,8 +25,7 @@ create or replace temp table horizon as
 select
     least(any_value(today) - $result_days::integer - 1, coalesce(quantile_disc(checkup_date, 0.999), date '1000-01-01'))
         - $days::integer as closed_through,
-    -- `forget` takes a record's row from store.windows too, so its loss would not be noticed below.
-    hash($days::integer, (select count(*) from store.issues where problem = 'forgotten')) as basis
+    $days::integer as within_days
 from visits, store.site
 where own_label is not null and checkup_date <= today;
 
@@ -39,7 +38,7 @@ from standing as new
 full join (from store.windows where outcome = $outcome) as old using (version_id)
 where new.own_label is distinct from old.own_label
     or new.is_closed is distinct from old.is_closed
-    or new.basis is distinct from old.basis;
+    or new.within_days is distinct from old.within_days;
 
 create or replace temp table worked_out as
 with theirs as materialized (
@@ -51,7 +50,7 @@ measured as (select person_id, day, own_label from theirs where own_label is not
 followed as (
     select
         theirs.*,
-        theirs.day + $days::integer as last_day,
+        theirs.day + within_days as last_day,
         next_value.day as measured_on,
         next_positive.day as positive_on,
         still_seen.day as followed_on
@@ -76,7 +75,7 @@ labelled as (
 select
     $outcome as outcome,
     record_id, new.person_id, new.checkup_date, new.version_id, new.own_label, new.is_case, new.is_closed,
-    new.label, new.basis,
+    new.label, new.within_days,
     case new.label when 1 then positive_on when 0 then greatest(last_day, followed_on) end as result_date,
     case when new.is_closed and new.label is not null then old.run_id end as run_id,
     coalesce(

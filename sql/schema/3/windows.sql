@@ -11,6 +11,6 @@ create table store.windows (
     label tinyint,
     result_date date,            -- the first day on which the label could be known
     run_id integer,              -- the first night that saw it with a label and closed
-    basis ubigint not null,      -- a digest of whatever else it was worked out from
+    within_days integer not null,
     is_monitored boolean not null default false
 );
