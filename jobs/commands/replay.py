@@ -21,7 +21,8 @@ from riskward.models.scorecard.scoring import predict
 from riskward.paths import SiteFolder
 from riskward.types.replay import ASSUMED_LAG, Event, Replay
 from riskward.warehouse.ingest.loading import land_source, load_first_files
-from riskward.warehouse.models.store import model_in_service
+from riskward.warehouse.models.earlier import with_history
+from riskward.warehouse.models.store import ServingModel, model_in_service
 from riskward.warehouse.queries.published import open_published
 from riskward.warehouse.queries.replay import read_history, read_losses, result_date_column
 from riskward.warehouse.working import Warehouse
@@ -62,7 +63,7 @@ def replay(
         for name, column in dates.items()
     )
     nights = _nights(history, dates.values(), start, every, lag, _wait(settings))
-    frozen: dict[str, pl.DataFrame] = {}
+    firsts: dict[str, ServingModel] = {}
     with _scratch_site(folder, keep) as scratch:
         before = dict(zip(nights, [date.min, *nights], strict=False))
         for night in progress(nights):
@@ -72,10 +73,11 @@ def replay(
             else:
                 _deliver(scratch, files)
             run_night(scratch, night, reported=keep is not None and night == nights[-1])
-            if len(frozen) < len(settings.outcomes):
-                frozen = _first_scores(scratch, history) | frozen
+            if len(firsts) < len(settings.outcomes):
+                firsts = _models_in_service(scratch) | firsts
+        frozen = _first_scores(scratch, firsts, history)
         with open_published(scratch) as database:
-            losses = read_losses(database, pl.concat(frozen.values())) if frozen else ([], [])
+            losses = read_losses(database, pl.concat(frozen)) if frozen else ([], [])
             events = [Event(*row[:-1]) for row in database.rows("replay/events")]
             return Replay(nights, lag if undated else None, events, *losses)
 
@@ -152,16 +154,24 @@ def _deliver(scratch: SiteFolder, files: list[pl.DataFrame]) -> None:
             os.utime(path, (0, 0))
 
 
-def _first_scores(scratch: SiteFolder, history: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def _models_in_service(scratch: SiteFolder) -> dict[str, ServingModel]:
     with open_site(scratch) as site:
         models = {outcome: model_in_service(site.warehouse, outcome) for outcome in site.outcomes}
-    return {
-        outcome: predict(model, history).select(
-            history["record_id"], "logit", outcome=pl.lit(outcome)
-        )
-        for outcome, model in models.items()
-        if model
-    }
+    return {outcome: model for outcome, model in models.items() if model}
+
+
+def _first_scores(
+    scratch: SiteFolder, firsts: dict[str, ServingModel], history: pl.DataFrame
+) -> list[pl.DataFrame]:
+    """Score every record with each first model, once all the earlier visits have arrived."""
+    record_ids = history["record_id"]
+    used = {name for model in firsts.values() for name in model.scorecard.features}
+    with open_site(scratch) as site:
+        features = with_history(site.warehouse, history, record_ids, used)
+    return [
+        predict(model, features).select(record_ids, "logit", outcome=pl.lit(outcome))
+        for outcome, model in firsts.items()
+    ]
 
 
 @contextmanager
