@@ -91,4 +91,7 @@ def update_views(warehouse: Warehouse) -> None:
 
 def _refresh_views(warehouse: Warehouse) -> bool:
     say, actions = Translator(warehouse.settings.language), warehouse.settings.actions
-    return refresh_views(warehouse, {name: own or say(f"action.{name}") for name, own in actions})
+    words = {name: own or say(f"action.{name}") for name, own in actions}
+    for name in ("high", "audit"):
+        words[f"future_{name}"] = getattr(actions, name) or say(f"future.{name}")
+    return refresh_views(warehouse, words)

@@ -38,8 +38,8 @@ class Settings(Section):
     """A record without a result is pending for this many days, then untested."""
     worklist_days: int = Field(90, ge=0)
     """The worklist reaches this many days back from the newest checkup."""
-    recent_positive_days: int = Field(365, ge=0)
-    """A person who was positive within this many days is left off the worklist."""
+    recent_positive_days: int | None = Field(None, ge=0, examples=[365])
+    """A positive keeps a person off the worklist until a later negative or, if set, this long."""
     worklist_columns: tuple[str, ...] = ()
     """Columns to show on the worklist. A private one, such as a name, is published only here."""
 

@@ -3,6 +3,6 @@
 select record_id, result_date from store.results where outcome = $outcome
 union all
 -- A case shows before its window ends, and a non-case cannot. Neither counts until it has.
-select record_id, greatest(result_date, checkup_date + $within_days::integer)
+select record_id, greatest(result_date, checkup_date + within_days)
 from store.windows
 where outcome = $outcome and label is not null

@@ -1,7 +1,8 @@
--- Reads the results from that month on. Makes `candidates` (their records), `fingerprints` and `changed`: the
--- months in which a result, a record, a score or a setting changed. Returns those, and whether the model is
+-- Reads the results from that month on. Makes `candidates` (their records), `known_cases`, `fingerprints` and
+-- `changed`: the months in which a result, a record, a score or a setting changed. Returns those, and whether the model is
 -- new. If neither is so, no later stage runs.
 {% from "monitoring/stage_macros.sql" import digest %}
+{% from "scoring/known_cases.sql" import known_cases %}
 create or replace temp table candidates as
 select
     record_id, version_id, label, state, complete,
@@ -16,9 +17,13 @@ where outcome = $outcome and results.day >= $since
     -- The same again, in terms that let the scan skip the older rows.
     and {{ "(checkup_date >= $since or checkup_date is null)" if has_dates else "version_id >= $first_version" }};
 
+create or replace temp table known_cases as
+select version_id, true as is_known_case from ({{ known_cases("(select $outcome::varchar as outcome, version_id from candidates)") }});
+
 create or replace temp table fingerprints as
-select period, {{ digest("record_id, version_id, state, complete, day, $settings_digest") }} as fingerprint
+select period, {{ digest("record_id, version_id, state, complete, day, is_known_case, $settings_digest") }} as fingerprint
 from candidates
+left join known_cases using (version_id)
 group by period;
 
 create or replace temp table changed as

@@ -1,6 +1,7 @@
 -- Reads the held-out risks of the model in service and, if the untested differ, their scores. Makes
 -- `held_out`, and returns its bands of risk for the same estimate as in stage 4.
 {% from "scoring/macros.sql" import tier %}
+{% from "scoring/known_cases.sql" import known_cases %}
 {% from "monitoring/stage_macros.sql" import untested_bands %}
 create or replace temp table held_out as
 select
@@ -19,5 +20,8 @@ from store.latest_scores
 semi join store.untested using (outcome, version_id)
 where outcome = $outcome and not in_sample;
 {% endif %}
+
+create or replace temp table known_cases as
+select version_id, true as is_known_case from ({{ known_cases("(select $outcome::varchar as outcome, version_id from held_out)") }});
 
 {{ untested_bands("held_out", "weight") }}

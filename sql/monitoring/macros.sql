@@ -6,6 +6,12 @@
     {"prefix": "recent_", "tallies": "store.recent_tallies", "row": "outcome, over the latest 12 months"},
 ] %}
 
+{# The same without the checkups of known cases, for the hit rates. #}
+{% set spans_of_new_cases = [
+    dict(spans[0], tallies="(from store.monthly_tallies where not is_known_case)"),
+    dict(spans[1], tallies="(from store.recent_tallies where not is_known_case)"),
+] %}
+
 {% macro totals() -%}
     sum(records)::bigint as records,
     sum(pending)::bigint as pending,

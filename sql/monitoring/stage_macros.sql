@@ -54,6 +54,7 @@ select
     $outcome as outcome,
     period,
     tier,
+    coalesce(is_known_case, false) as is_known_case,
     {% if subgroup %}
     {% set value = subgroup.field.quoted %}
     {{ subgroup.field.name | literal }} as subgroup,
@@ -82,6 +83,7 @@ select
     bool_or(partial) as partial,
     bool_and(fair) as fair
 from {{ source }}
+left join known_cases using (version_id)
 {% if subgroup %}
 join (select version_id, {{ value }} from store.versions) using (version_id)
 {% endif %}

@@ -1,5 +1,6 @@
--- Each person's latest checkup, if it is recent and has no result, and they were not lately
--- positive. A mistyped date in the future is not the newest checkup: it would empty the list.
+-- Each person's latest checkup, if it is recent and has no result, and they are not a known
+-- case. A mistyped date in the future is not the newest checkup: it would empty the list.
+{% from "scoring/known_cases.sql" import known_cases %}
 create or replace view store.due as
 with newest as (
     select coalesce(
@@ -23,16 +24,10 @@ latest as (
         partition by outcome, person_id order by checkup_date desc nulls last, arrival desc
     ) = 1
 ),
-lately_positive as (
-    select outcome, person_id
-    from store.results
-    join (from store.records semi join latest using (person_id)) using (record_id)
-    where label = 1
-        and coalesce(checkup_date >= (select day from newest) - {{ settings.recent_positive_days }}, true)
-)
+known as ({{ known_cases("latest", "(select day from newest)") }})
 select outcome, record_id, version_id
 from latest
-anti join lately_positive using (outcome, person_id)
+anti join known using (outcome, version_id)
 where label is null and is_eligible and not is_held;
 
 {% set taken = ["outcome", "rank", "risk", "tier", "action", "audit", "reasons"] %}
@@ -58,6 +53,10 @@ select
     risk,
     tier,
     case
+        {% for name in layout.windows %}
+        when outcome = {{ name | literal }} and audit then {{ actions.get("future_audit") | literal }}
+        when outcome = {{ name | literal }} and tier = 'high' then {{ actions.get("future_high") | literal }}
+        {% endfor %}
         when audit then {{ actions.audit | literal }}
         {% for tier in ("high", "medium", "low") %}
         when tier = '{{ tier }}' then {{ actions[tier] | literal }}

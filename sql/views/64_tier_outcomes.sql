@@ -1,7 +1,7 @@
 -- Reads the tallies, and shows how each tier's people turned out, by the tier that the clinic saw at the
 -- time.
-{% from "monitoring/macros.sql" import spans, totals_by, period_totals, share, interval %}
-{% for span in spans %}
+{% from "monitoring/macros.sql" import spans_of_new_cases, totals_by, period_totals, share, interval %}
+{% for span in spans_of_new_cases %}
 create or replace view {{ span.prefix }}tier_outcomes as
 with tiers as ({{ totals_by(span.tallies, "tier") }}),
 period_totals as ({{ period_totals(span, settings) }}),
@@ -31,7 +31,7 @@ select
     reason
 from judged
 order by outcome, period, place;
-comment on view {{ span.prefix }}tier_outcomes is 'One row per {{ span.row }}, and tier: how its people turned out.';
+comment on view {{ span.prefix }}tier_outcomes is 'One row per {{ span.row }}, and tier: how its people turned out. Known cases are left out.';
 {% endfor %}
 
 create or replace view tier_changes as

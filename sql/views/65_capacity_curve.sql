@@ -1,6 +1,6 @@
 -- Reads the tallies, and shows what testing everyone from a risk upward would have found.
-{% from "monitoring/macros.sql" import spans, totals_by, period_totals, share, interval %}
-{% for span in spans %}
+{% from "monitoring/macros.sql" import spans_of_new_cases, totals_by, period_totals, share, interval %}
+{% for span in spans_of_new_cases %}
 create or replace view {{ span.prefix }}capacity_curve as
 with bands as ({{ totals_by("(from %s where weight > 0)" % span.tallies, "band") }}),
 period_totals as ({{ period_totals(span, settings) }}),
@@ -44,5 +44,5 @@ select
     reason
 from judged
 order by outcome, period, odds desc;
-comment on view {{ span.prefix }}capacity_curve is 'One row per {{ span.row }}, and threshold: cases found against tests done. Counts are of everyone at or above it.';
+comment on view {{ span.prefix }}capacity_curve is 'One row per {{ span.row }}, and threshold: cases found against tests done. Counts are of everyone at or above it, less the known cases.';
 {% endfor %}

@@ -129,8 +129,7 @@ def records_a_day(warehouse: Warehouse) -> float | None:
 
 def read_result_dates(warehouse: Warehouse, outcome: str, record_ids: pl.Series) -> pl.Series:
     """Return the day that each of these records' result came, or null if the files do not say."""
-    days = warehouse.layout.rule_of(outcome).within_days
-    dates = warehouse.database.frame("models/result_dates", outcome=outcome, within_days=days)
+    dates = warehouse.database.frame("models/result_dates", outcome=outcome)
     records = record_ids.to_frame("record_id")
     return records.join(dates, "record_id", "left", maintain_order="left")["result_date"]
 

@@ -32,6 +32,7 @@ def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
     layout, settings = warehouse.layout, warehouse.settings
     subgroups = subgroup_fields(layout)
     fields = [*layout.features, *(field for field in subgroups if field.role != "feature")]
+    fields += [layout[name] for name in layout.windows if layout[name] not in fields]
     history = warehouse.database.frame("replay/history", fields=fields, outcomes=layout.outcomes)
     columns: dict[str, dict[str, Any]] = {
         field.published: {
@@ -45,8 +46,10 @@ def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
     for index, outcome in enumerate(layout.outcomes):
         flag = f"eligible for outcome{index}"
         columns[flag] = {"kind": "number", "feature": False}
-        rule = {"positive": ["1"], "negative": ["0"], "eligible": f'"{flag}" = 1'}
-        outcomes[outcome.published] = rule
+        rule: dict[str, Any] = {"positive": ["1"], "negative": ["0"]}
+        if outcome.name in layout.windows:
+            rule = layout.rule_of(outcome.name).model_dump()
+        outcomes[outcome.published] = rule | {"eligible": f'"{flag}" = 1'}
     table = settings.model_dump(include={*UNCHANGED, "monitoring"}, exclude_defaults=True)
     table.setdefault("monitoring", {})["promotion"] = "automatic"
     table |= {"records": KEY_COLUMNS, "outcomes": outcomes, "columns": columns}
