@@ -105,7 +105,7 @@ def _loaded(
                 adopt_contract(warehouse, model)
             load_first_files(warehouse, files, today)
         if model:
-            check_against_model(warehouse, model_in(model))
+            check_against_model(warehouse, model, model_in(model))
         yield warehouse
 
 

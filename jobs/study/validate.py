@@ -1,10 +1,11 @@
 """An external validation: a finished model, judged on records that had no part in making it."""
 
 from collections.abc import Sequence
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -23,12 +24,14 @@ from riskward.types.figures import Estimate
 from riskward.types.load import ColumnOptions
 from riskward.types.validation import ExternalValidation
 from riskward.warehouse.columns.layout import read_layout
-from riskward.warehouse.export.files import load_like_site
+from riskward.warehouse.export.files import borrow_history, load_like_site
 from riskward.warehouse.ingest.borrowed_people import borrow_people
 from riskward.warehouse.ingest.contract import check_against_model
 from riskward.warehouse.ingest.overview import overview
+from riskward.warehouse.ingest.windows import refresh_windows
+from riskward.warehouse.models.earlier import with_history
 from riskward.warehouse.models.history import find_model
-from riskward.warehouse.models.sharing import model_in, to_model_file
+from riskward.warehouse.models.sharing import fields_behind, model_in, to_model_file
 from riskward.warehouse.models.training_data import WeightedResults, read_all_results
 from riskward.warehouse.monitoring.subgroups import read_subgroups
 from riskward.warehouse.queries.published import open_published
@@ -38,6 +41,14 @@ from riskward.warehouse.working import Warehouse
 AnyPath = str | PathLike[str]
 TIERS = pl.Enum(["high", "medium", "low"])
 USUAL_THRESHOLDS = (0.05, 0.1, 0.2, 0.5)
+
+
+class Origin(NamedTuple):
+    """The site that made the model."""
+
+    snapshot: Path
+    trained_on: pl.DataFrame
+    """The id and the values of each training record."""
 
 
 def validate(
@@ -54,7 +65,7 @@ def validate(
     file, page = read_model_file(Path(model)), writable_page(report)
     options = ColumnOptions([outcome] if outcome else [], **columns)
     with scratch_warehouse(sources, options, file) as warehouse:
-        found = _judge(warehouse, warehouse.outcomes[0], file, subgroups, trained_on=None)
+        found = _judge(warehouse, warehouse.outcomes[0], file, subgroups, origin=None)
     return _written(found, page, out, language)
 
 
@@ -75,7 +86,7 @@ def validate_in_site(
             find_model(database, None, outcome).model_id,
         )
         file = to_model_file(database, layout, model_id)
-        fields = [layout[name] for name in model_in(file).scorecard.features]
+        fields = fields_behind(layout, model_in(file).scorecard.features)
         trained_on = database.frame("models/trained_on", model_id=model_id, fields=fields)
     with (
         TemporaryDirectory(prefix="riskward-") as scratch,
@@ -83,7 +94,12 @@ def validate_in_site(
     ):
         borrow_people(warehouse, folder)
         load_like_site(warehouse, folder.warehouse, sources)
-        found = _judge(warehouse, file.outcome, file, subgroups, trained_on)
+        warehouse.use(settings)
+        warehouse.database.run("site/set", name="today", value=date.today())
+        refresh_windows(warehouse)
+        found = _judge(
+            warehouse, file.outcome, file, subgroups, Origin(folder.warehouse, trained_on)
+        )
     return _written(found, page, out, language)
 
 
@@ -92,18 +108,21 @@ def _judge(
     outcome: str,
     file: ModelFile,
     subgroups: Sequence[str],
-    trained_on: pl.DataFrame | None,
+    origin: Origin | None,
 ) -> ExternalValidation:
     model, summary = model_in(file), overview(warehouse, {})
-    absent = check_against_model(warehouse, model)
+    absent = check_against_model(warehouse, file, model)
     tested = read_all_results(warehouse, outcome, most=MAX_RECORDS).in_order_of_ids()
     if (tested.keys["weight"] != 1).any():
         raise InputError(
             f"A validation takes up to {MAX_RECORDS:,} records with a result, and fewer if they "
             "would not fit in memory. Draw a sample of the people."
         )
-    unseen = tested if trained_on is None else tested[(~_is_among(tested, trained_on)).arg_true()]
-    scores = predict(model, unseen.features)
+    unseen = tested[(~_is_among(tested, origin.trained_on)).arg_true()] if origin else tested
+    used = model.scorecard.features
+    if origin:
+        borrow_history(warehouse, origin.snapshot, used)
+    scores = predict(model, with_history(warehouse, unseen.features, unseen.keys["record"], used))
     has_values = (scores["coverage"] > 0).arg_true()
     results, scores = unseen[has_values], scores[has_values]
     left_out = {

@@ -140,6 +140,39 @@ def test_a_new_centre_scores_at_once_and_then_follows_its_own_results(
     assert mean == pytest.approx(records["infected"].mean(), rel=0.2)
 
 
+def visits(seed, people=900):
+    """Four yearly checkups each, whose glucose is a noisy reading of the person's own level."""
+    random = np.random.default_rng(seed)
+    person, year = np.repeat(np.arange(people), 4), np.tile(np.arange(4), people)
+    glucose = random.normal(5.6, 0.6, people)[person] + random.normal(0, 0.5, len(person))
+    return pl.DataFrame(
+        {
+            "patient_id": [f"p{seed}-{each}" for each in person],
+            "date": [date(2015 + each, 3, 1) for each in year],
+            "glucose": glucose.round(2),
+            "bmi": random.normal(26, 4, len(person)).round(1),
+        }
+    )
+
+
+def test_a_model_of_history_and_the_future_travels(tmp_path):
+    site, model = Site(tmp_path / "site"), tmp_path / "model.json"
+    site.init(visits(1, 2500), outcome="glucose>=6.5 within 400 days", model="logistic")
+    site.run()
+    assert {"earlier mean glucose", "previous glucose"} & {*site.export_model(model).importances}
+    records = visits(2)
+    elsewhere, at_home = riskward.validate(records, model=model), site.validate(records)
+    assert elsewhere.metrics["observed_expected"].value == pytest.approx(1, abs=0.2)
+    assert np.allclose(elsewhere.predictions["risk"], at_home.predictions["risk"], atol=1e-9)
+
+    new = Site(tmp_path / "new")
+    new.init(records, start_from=model)
+    new.run()
+    scores = new.sql("select record_id, risk from scores where model_id = 1")
+    both = elsewhere.predictions.join(scores, "record_id")
+    assert len(both) > 2000 and np.allclose(both["risk"], both["risk_right"], atol=1e-9)
+
+
 @pytest.mark.trial
 def test_a_model_of_the_early_nhanes_cycles_drifts_and_a_site_recovers(data, tmp_path):
     table = pl.read_csv(data / "nhanes" / "hba1c_2001_2018.csv", infer_schema=False)
@@ -160,5 +193,4 @@ def test_a_model_of_the_early_nhanes_cycles_drifts_and_a_site_recovers(data, tmp
         new.run()
         judged.append(new.validate(halves[1 - place]).predictions)
     after = pl.concat(judged)
-    print(before.metrics["observed_expected"], after["label"].sum() / after["risk"].sum())
     assert after["label"].sum() / after["risk"].sum() == pytest.approx(1, abs=0.1)

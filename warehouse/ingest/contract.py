@@ -44,13 +44,24 @@ def adopt_contract(warehouse: Warehouse, file: ModelFile) -> None:
     warehouse.remember(warehouse.layout.found)
 
 
-def check_against_model(warehouse: Warehouse, model: Incumbent) -> dict[str, float]:
+def check_against_model(
+    warehouse: Warehouse, file: ModelFile, model: Incumbent
+) -> dict[str, float]:
     """Refuse records that the model would misread, and return its absent features' importances."""
-    scorecard = model.scorecard
-    fields = [warehouse.layout[name] for name in scorecard.features]
-    features = warehouse.database.frame("models/latest_features", fields=fields)
-    present = {name: features[name].drop_nulls() for name in scorecard.features}
-    absent = {name: each for name, each in scorecard.importances.items() if not len(present[name])}
+    layout, scorecard = warehouse.layout, model.scorecard
+    fields = [field for field in layout.features if field.name in scorecard.features]
+    if unknown := scorecard.features.keys() - {*layout.history, *(field.name for field in fields)}:
+        raise InputError(
+            f'The model uses "{min(unknown)}", which these records cannot give. A feature of '
+            "history needs --person and --date, and the outcome's own name."
+        )
+    features = warehouse.database.frame("models/latest_features", fields=fields) if fields else ()
+    present = {values.name: values.drop_nulls() for values in features}
+    known = scorecard.known_levels
+    # The contract lists no branches, and those that the model does not know count as missing.
+    for name in known.keys() - {name for name, column in file.columns.items() if column.levels}:
+        present[name] = present[name].filter(present[name].is_in(known[name]))
+    absent = {name: scorecard.importances[name] for name in present if not len(present[name])}
     if sum(absent.values()) > MAX_ABSENT_IMPORTANCE:
         raise InputError(
             f"The records lack {', '.join(absent)}: {sum(absent.values()):.0%} of what the model "
@@ -65,7 +76,7 @@ def check_against_model(warehouse: Warehouse, model: Incumbent) -> dict[str, flo
                 f"{bounds.lower:.4g} to {bounds.upper:.4g}. If it is in another unit, give it a "
                 f'"convert" {EDIT}, such as [{{"multiply": 10}}].'
             )
-        if (levels := scorecard.known_levels.get(name)) and _is_mostly(~values.is_in(levels)):
+        if (levels := known.get(name)) and _is_mostly(~values.is_in(levels)):
             raise InputError(
                 f'"{name}" mostly has other values than the model\'s {", ".join(levels)}. Say '
                 f'which is which in "spellings" {EDIT}, such as {{"male": "M"}}.'

@@ -34,9 +34,9 @@ def to_model_file(database: Database, layout: Layout, model_id: int) -> ModelFil
             "Run a night, and take the model that it puts in service."
         )
     rule = layout.rule_of(model.outcome)
-    fields = [layout[name] for name in model.scorecard.features]
+    fields = fields_behind(layout, model.scorecard.features)
     fields = _with_inputs(layout, [*fields, *_named_in(layout, rule.eligible)])
-    if rule.is_measured:
+    if rule.is_measured and not rule.within_days:
         fields.append(layout[model.outcome])
     [card] = database.dicts("models/card", model_id=model_id)
     rows = database.dicts("models/terms", model_id=model_id)
@@ -44,7 +44,7 @@ def to_model_file(database: Database, layout: Layout, model_id: int) -> ModelFil
         format="riskward model 1",
         outcome=model.outcome,
         rule=rule,
-        columns={field.name: _contract(field) for field in fields},
+        columns={field.name: _contract(field, field == layout.branch) for field in fields},
         card=Card(**card),
         cuts={"medium": model.cuts.medium, "high": model.cuts.high},
         bounds=dict(model.bounds),
@@ -89,9 +89,19 @@ def import_model(warehouse: Warehouse, file: ModelFile, reason: str, today: date
     put_in_service(warehouse, model_id)
 
 
-def _contract(field: Field) -> Column:
+def fields_behind(layout: Layout, features: Iterable[str]) -> list[Field]:
+    """Return the columns that these features are, or whose history they sum up."""
+    names = (layout.history[name].source if name in layout.history else name for name in features)
+    return [
+        field for name in dict.fromkeys(names) if name and (field := layout[name]) in layout.stored
+    ]
+
+
+def _contract(field: Field, is_branch: bool) -> Column:
     line = field.rules.model_dump(exclude=OF_THE_FILES, exclude_defaults=True)
-    return Column(**line | {"kind": field.kind, "unit": field.unit, "levels": field.levels})
+    # Another centre has other branches.
+    levels = () if is_branch else field.levels
+    return Column(**line | {"kind": field.kind, "unit": field.unit, "levels": levels})
 
 
 def _with_inputs(layout: Layout, fields: Iterable[Field]) -> list[Field]:
