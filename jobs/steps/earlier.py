@@ -20,7 +20,8 @@ from riskward.warehouse.working import Warehouse
 
 MAX_NUMBERS = 100
 """Of more numbers, only those that are filled most often have their history tried."""
-SLOTS = {"feature": "{0}", "value": "{1}", "before": "{2}", "ago": "{3}", "effect": "{4}"}
+SLOTS = ("feature", "value", "before", "ago", "effect", "comma")
+"""In the order that SQL fills them."""
 
 
 class Wording(NamedTuple):
@@ -38,7 +39,8 @@ def history_wording(warehouse: Warehouse, say: Translator) -> Wording:
     sourced = [each for each in features if each.source]
     context = {each._replace(summary=s) for each in sourced for s in ("previous", "change in")}
     keys = [key for key in catalogue() if key.startswith("earlier.")]
-    phrases = {key.removeprefix("earlier."): say(key, count="{0}", **SLOTS) for key in keys}
+    slots = {name: f"{{{place}}}" for place, name in enumerate(SLOTS)}
+    phrases = {key.removeprefix("earlier."): say(key, count="{0}", **slots) for key in keys}
     return Wording(features, sorted(context), phrases)
 
 

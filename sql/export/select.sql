@@ -2,9 +2,15 @@
    that translates to every engine. `fence` ends each step, to keep an engine from merging them. #}
 {% from "scoring/macros.sql" import tier %}
 {% from "terms/macros.sql" import exact %}
-{% set terms, coverages = model.scorecard.terms, model.scorecard.coverages %}
+{% set terms = model.scorecard.terms %}
 {# The sums are taken in groups, since engines limit the depth of an expression. #}
 {% set groups = range(terms | length) | batch(20) | list %}
+{% macro covered(shares) %}
+0
+{% for group in groups %}
++ ({% for n in group %}{{ " + " if not loop.first }}case when term{{ n }} is null then 0 else {{ exact(shares[n]) }} end{% endfor %})
+{% endfor %}
+{% endmacro %}
 select
     record_id,
     risk,
@@ -22,10 +28,11 @@ from (
             {% for group in groups %}
             + ({% for n in group %}{{ " + " if not loop.first }}coalesce(term{{ n }}, {{ exact(terms[n].missing) }}){% endfor %})
             {% endfor %} as logit,
-            0
-            {% for group in groups %}
-            + ({% for n in group %}{{ " + " if not loop.first }}case when term{{ n }} is null then 0 else {{ exact(coverages[n]) }} end{% endfor %})
-            {% endfor %} as coverage
+            {% if model.scorecard.coverages_today %}
+            greatest({{ covered(model.scorecard.coverages) }}, {{ covered(model.scorecard.coverages_today) }})
+            {% else %}
+            {{ covered(model.scorecard.coverages) }}
+            {% endif %} as coverage
         from (
             select
                 record_id,

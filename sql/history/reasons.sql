@@ -9,7 +9,7 @@ select null::bigint as score_id, null::varchar as feature, null::varchar as word
 {% else %}
 {% set say = wording.phrases %}
 with told as materialized (
-    select score_id, version_id, person_id, feature, summary, source, of_results, term.number, term.contribution
+    select score_id, model_id, version_id, person_id, feature, summary, source, of_results, term.number, term.contribution
     from {{ terms }}
     join listed using (score_id)
     join (
@@ -23,6 +23,14 @@ with told as materialized (
 {% macro of_source(prefix) %}
 case when false then null::double {% for name in sources %} when source = {{ name | literal }} then {{ (prefix ~ name) | identifier }}{% endfor %} end
 {% endmacro %}
+-- Whether each term rises or falls over its range. An earlier value is told as a change only if its
+-- term runs against that of today's value. Otherwise it is the level that counts.
+trends as (
+    select model_id, feature, sign(covar_pop(start, constant + (start - typical) * (slope + (start - typical) * curve))) as trend
+    from model_terms
+    where piece = 'range' and isfinite(start)
+    group by model_id, feature
+),
 facts as (
     select
         told.*,
@@ -30,9 +38,12 @@ facts as (
         round(previous + {{ of_source("change in ") }}, 6) as today,
         if(summary = 'days since', number, {{ of_source(" days since ") }})::integer as days,
         if(summary = 'earlier mean', if(of_results, round(100 * number), printf('%.3g', number)::double), round(previous, 6)) as before,
+        coalesce(earlier.trend * own.trend < 0, false) as is_change,
         bool_or(summary = 'change in') over (partition by score_id, source) as has_change
     from told
     left join ({{ history(wording.context, "select person_id from told", with_days=true) }}) using (version_id)
+    left join trends as earlier on earlier.model_id = told.model_id and earlier.feature = told.feature
+    left join trends as own on own.model_id = told.model_id and own.feature = source
 )
 select
     score_id,
@@ -43,10 +54,10 @@ select
             when before is null then if(of_results, {{ say.no_result | literal }}, {{ say.none | literal }})
             when of_results and summary = 'earlier mean' then {{ say.share | literal }}
             when of_results then if(before > 0, {{ say.positive | literal }}, {{ say.negative | literal }})
-            when summary = 'earlier mean' and today > greatest(before, number) then {{ say.above_mean | literal }}
-            when summary = 'earlier mean' and today < least(before, number) then {{ say.below_mean | literal }}
+            when summary = 'earlier mean' and is_change and today > greatest(before, number) then {{ say.above_mean | literal }}
+            when summary = 'earlier mean' and is_change and today < least(before, number) then {{ say.below_mean | literal }}
             when summary = 'earlier mean' then {{ say.mean | literal }}
-            when summary = 'previous' and (today is null or has_change) then {{ say.was | literal }}
+            when summary = 'previous' and (today is null or has_change or not is_change) then {{ say.was | literal }}
             when today is null then {{ say.not_today | literal }}
             when today > before then {{ say.up | literal }}
             when today < before then {{ say.down | literal }}
@@ -63,7 +74,9 @@ select
             when days < 685 then format({{ say.months | literal }}, round(days / 30.44)::integer)
             else format({{ say.years | literal }}, round(days / 365.25)::integer)
         end,
-        case when contribution > 0 then $raises else $lowers end
+        case when contribution > 0 then $raises else $lowers end,
+        -- Keeps two numbers apart, as in "5.6, 3 years ago".
+        if(days = 1 or days between 320 and 410, '', ',')
     ) as words
 from facts
 left join input_columns on column_name = source

@@ -1,6 +1,6 @@
 """Scoring records that are not loaded into the site, with DuckDB."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -61,14 +61,8 @@ def score_like_site(
 
     Also return how many records name no person or no date, if the model would use their history.
     """
-    settings, strangers = scratch.settings, 0
     load_like_site(scratch, snapshot, sources)
-    scratch.use(settings)
-    if history := history_among(scratch, model.columns):
-        numbers = {each.source for each in history if each.source and not each.of_results}
-        path = str(snapshot.resolve())
-        strangers = scratch.database.value("export/borrow_history", path=path, numbers=numbers)
-        refresh_views(scratch, dict(settings.actions), history)
+    strangers = borrow_history(scratch, snapshot, model.scorecard.history)
     select = duckdb_select(model, "clean_records")
     scores = scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
     return scores, strangers
@@ -83,6 +77,17 @@ def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]
     for file in files:
         load(scratch, file, date.today(), usual="usual")
     refresh_views(scratch, dict(scratch.settings.actions))
+
+
+def borrow_history(scratch: Warehouse, snapshot: Path, names: Collection[str]) -> int:
+    """Add what the site knows of the loaded people, and count the records that name none."""
+    if not (history := history_among(scratch, names)):
+        return 0
+    numbers = [field.name for field in scratch.layout.inputs_of(names)]
+    path = str(snapshot.resolve())
+    strangers: int = scratch.database.value("export/borrow_history", path=path, numbers=numbers)
+    refresh_views(scratch, dict(scratch.settings.actions), history)
+    return strangers
 
 
 def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:
