@@ -62,7 +62,7 @@ def score_like_site(
     Also return how many records name no person or no date, if the model would use their history.
     """
     load_like_site(scratch, snapshot, sources)
-    strangers = borrow_history(scratch, snapshot, model.scorecard.history)
+    strangers = borrow_history(scratch, snapshot, model.columns)
     select = duckdb_select(model, "clean_records")
     scores = scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
     return scores, strangers
