@@ -89,8 +89,7 @@ def challenge(
     if not is_worth_a_fit(history, serving, suspected, counts.complete - (counts.seen or 0)):
         return None
     leaking = leaks_among(site, outcome, everything, run.night)
-    earlier = warehouse.layout.history
-    if {earlier[f].source if f in earlier else f for f in serving.scorecard.features} & {*leaking}:
+    if any(f.name in leaking for f in warehouse.layout.inputs_of(serving.scorecard.features)):
         return fit_from_scratch(site, run, outcome, "leak", counts, needs_approval)
     untested = training_data.read_untested(warehouse, outcome, results, counts)
     history = replace(

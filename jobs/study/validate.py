@@ -31,7 +31,7 @@ from riskward.warehouse.ingest.overview import overview
 from riskward.warehouse.ingest.windows import refresh_windows
 from riskward.warehouse.models.earlier import with_history
 from riskward.warehouse.models.history import find_model
-from riskward.warehouse.models.sharing import fields_behind, model_in, to_model_file
+from riskward.warehouse.models.sharing import model_in, to_model_file
 from riskward.warehouse.models.training_data import WeightedResults, read_all_results
 from riskward.warehouse.monitoring.subgroups import read_subgroups
 from riskward.warehouse.queries.published import open_published
@@ -86,7 +86,7 @@ def validate_in_site(
             find_model(database, None, outcome).model_id,
         )
         file = to_model_file(database, layout, model_id)
-        fields = fields_behind(layout, model_in(file).scorecard.features)
+        fields = layout.inputs_of(model_in(file).scorecard.features)
         trained_on = database.frame("models/trained_on", model_id=model_id, fields=fields)
     with (
         TemporaryDirectory(prefix="riskward-") as scratch,
@@ -111,7 +111,6 @@ def _judge(
     origin: Origin | None,
 ) -> ExternalValidation:
     model, summary = model_in(file), overview(warehouse, {})
-    absent = check_against_model(warehouse, file, model)
     tested = read_all_results(warehouse, outcome, most=MAX_RECORDS).in_order_of_ids()
     if (tested.keys["weight"] != 1).any():
         raise InputError(
@@ -122,6 +121,7 @@ def _judge(
     used = model.scorecard.features
     if origin:
         borrow_history(warehouse, origin.snapshot, used)
+    absent = check_against_model(warehouse, file, model)
     scores = predict(model, with_history(warehouse, unseen.features, unseen.keys["record"], used))
     has_values = (scores["coverage"] > 0).arg_true()
     results, scores = unseen[has_values], scores[has_values]

@@ -55,6 +55,12 @@ def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) 
         )
         untested = training_set.untested
         differences = find_differences(training_set.features, untested.features) if untested else {}
+        if choices := training_set.choices:
+            # What only a fold chose is no feature of this model.
+            names = tuple(
+                name for name in names if name in choices.final or name not in choices.names
+            )
+            differences = {name: way for name, way in differences.items() if name in names}
         fit = _CalibratedFit(
             fitted.model,
             training_set.bounds,

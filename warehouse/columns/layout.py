@@ -1,6 +1,6 @@
 """A site's columns: what its settings say of them, and what its files showed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -232,13 +232,19 @@ class Layout:
     @cached_property
     def history(self) -> dict[str, HistoryFeature]:
         """Return the history features that a model may use, by name. A column keeps its name."""
-        settings = self.settings
-        if not (settings.history.enabled and settings.records.person and settings.records.date):
+        if not self.settings.history.enabled:
             return {}
-        numbers = [field.name for field in self.features if field.type == "number"]
+        # What is fixed for a person has no history, and that of an age is the time between visits.
+        varying = [f for f in self.features if not (f.is_per_person or f.rules.age_from)]
+        numbers = [field.name for field in varying if field.type == "number"]
         outcomes = [field.name for field in self.with_role("outcome")]
         features = history_features(numbers, outcomes)
         return {each.name: each for each in features if not self.get(each.name)}
+
+    def inputs_of(self, features: Iterable[str]) -> list[Field]:
+        """Return the columns that some features of a model are read from, today or earlier."""
+        names = {self.history[name].source if name in self.history else name for name in features}
+        return [field for field in self.features if field.name in names]
 
     @cached_property
     def stored(self) -> list[Field]:

@@ -53,7 +53,7 @@ def check_against_model(
     if unknown := scorecard.features.keys() - {*layout.history, *(field.name for field in fields)}:
         raise InputError(
             f'The model uses "{min(unknown)}", which these records cannot give. A feature of '
-            "history needs --person and --date, and the outcome's own name."
+            "history needs its column at each checkup, and the outcome's own name."
         )
     features = warehouse.database.frame("models/latest_features", fields=fields) if fields else ()
     present = {values.name: values.drop_nulls() for values in features}
@@ -62,6 +62,10 @@ def check_against_model(
     for name in known.keys() - {name for name, column in file.columns.items() if column.levels}:
         present[name] = present[name].filter(present[name].is_in(known[name]))
     absent = {name: scorecard.importances[name] for name in present if not len(present[name])}
+    if earlier := scorecard.features.keys() & layout.history:
+        anyone_returns = warehouse.database.value("history/anyone_returns")
+        lacking = [n for n in earlier if not anyone_returns or layout.history[n].source in absent]
+        absent |= {name: scorecard.importances[name] for name in sorted(lacking)}
     if sum(absent.values()) > MAX_ABSENT_IMPORTANCE:
         raise InputError(
             f"The records lack {', '.join(absent)}: {sum(absent.values()):.0%} of what the model "

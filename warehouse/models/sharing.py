@@ -34,7 +34,7 @@ def to_model_file(database: Database, layout: Layout, model_id: int) -> ModelFil
             "Run a night, and take the model that it puts in service."
         )
     rule = layout.rule_of(model.outcome)
-    fields = fields_behind(layout, model.scorecard.features)
+    fields = layout.inputs_of(model.scorecard.features)
     fields = _with_inputs(layout, [*fields, *_named_in(layout, rule.eligible)])
     if rule.is_measured and not rule.within_days:
         fields.append(layout[model.outcome])
@@ -87,14 +87,6 @@ def import_model(warehouse: Warehouse, file: ModelFile, reason: str, today: date
         **{name: [] for name in ("left_out", "left_out_reasons")},
     )
     put_in_service(warehouse, model_id)
-
-
-def fields_behind(layout: Layout, features: Iterable[str]) -> list[Field]:
-    """Return the columns that these features are, or whose history they sum up."""
-    names = (layout.history[name].source if name in layout.history else name for name in features)
-    return [
-        field for name in dict.fromkeys(names) if name and (field := layout[name]) in layout.stored
-    ]
 
 
 def _contract(field: Field, is_branch: bool) -> Column:

@@ -94,9 +94,7 @@ def usability(
     """
     if model is None or model.is_misdated:
         return "void"
-    history = warehouse.layout.history
-    used = {history[name].source if name in history else name for name in model.scorecard.features}
-    fields = [field for field in warehouse.layout.features if field.name in used]
+    fields = warehouse.layout.inputs_of(model.scorecard.features)
     which = {"outcome": model.outcome, "model_id": model.model_id}
     share = warehouse.database.value("models/outdated", fields=fields, **which)
     if share > MAX_OUTDATED_TO_SERVE:
