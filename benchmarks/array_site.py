@@ -8,6 +8,7 @@ on a very large update, and the estimates for the untested in a month without a 
 
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 import duckdb
 import numpy as np
@@ -18,14 +19,23 @@ from riskward.config.model import ModelSettings, TierSettings
 from riskward.config.monitoring import MonitoringSettings
 from riskward.models.metrics.logistic import expit, logit
 from riskward.models.monitoring.alert_life import follow
+from riskward.models.monitoring.branch_readings import undo
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
-from riskward.models.monitoring.watch import FOUR_WEEKS, MIN_AUDITED, Observations, watch
+from riskward.models.monitoring.watch import (
+    FOUR_WEEKS,
+    MIN_AUDITED,
+    Detections,
+    Observations,
+    watch,
+)
 from riskward.models.scorecard.scoring import predict
 from riskward.models.training.train import train
+from riskward.models.updating.branch_corrections import corrected, differ, revise, with_effects
 from riskward.models.updating.challenger import History
-from riskward.models.updating.choice import choose_update, is_worth_a_fit
-from riskward.types.alert import Alert, Episode
+from riskward.models.updating.choice import Update, choose_update, is_worth_a_fit
+from riskward.types.alert import RECENT_DAYS, Alert, Episode
+from riskward.types.branches import SAMPLED_IN_A_BRANCH, Branches, BranchShift
 from riskward.types.model import TrainedModel, TrainingSet
 from riskward.types.monitoring import (
     SAMPLED_A_MONTH,
@@ -33,6 +43,7 @@ from riskward.types.monitoring import (
     Incumbent,
     Results,
     ResultSupply,
+    SuspectedOffset,
     to_date,
     to_day,
 )
@@ -52,10 +63,13 @@ class ArraySite:
     partial = False
     """Whether only the high tier and the audit sample are tested."""
 
-    def __init__(self, history: pl.DataFrame, method: str, *, refits: bool) -> None:
+    def __init__(
+        self, history: pl.DataFrame, method: str, branch: str | None = None, *, refits: bool
+    ) -> None:
         """Without `refits`, the first model stands in for each challenger, and so none wins."""
         self.method, self.refits = ModelSettings(method=method), refits
         self.random = np.random.default_rng(len(history))
+        self.branch, self.corrections = branch, list[BranchShift]()
         self.changes: list[tuple[date, str, float]] = []
         self._episodes: dict[int, Episode] = {}
         self._raised: dict[int, tuple[date, Alert]] = {}
@@ -64,7 +78,7 @@ class ArraySite:
         records = self._with_draws(history).with_columns(result_day=pl.col("day"), audit=False)
         self._first = self._fit(records.with_columns(weight=1.0))
         self.model = Incumbent.of(self._first, to_day(history["day"].max()))
-        self.records = records.with_columns(unseen_logit=logit(self._first.held_out_risks))
+        self.records = records.with_columns(held_out=logit(self._first.held_out_risks))
 
     def night(self, night: date, new: pl.DataFrame) -> None:
         """Score, monitor and retrain. After an update, score and monitor again."""
@@ -74,7 +88,7 @@ class ArraySite:
             self._arrivals[night] = arrived
         usable = self.weighted(night)
         sample = self.records.filter("sampled")
-        checkups = Checkups(sample["day"].cast(pl.Int64).to_numpy(), sample[FEATURES])
+        checkups = Checkups(_days(sample), sample[FEATURES])
         judged = usable.drop_nulls("tier").with_columns(logit="seen_logit")
         judged = judged.filter(pl.col("day") > pl.col("day").max() - timedelta(365))
         usable, weight = usable.filter("fair"), pl.col("weight")
@@ -86,8 +100,9 @@ class ArraySite:
         audited = int(judged["audit"].sum()) if judged["partial"].any() else None
         supply = ResultSupply(True, lately, audited)
         observed = Observations(checkups, signals(checkups), Results.of(judged), rates, supply)
-        suspicion = self._monitor(night, observed)
-        if len(usable) > self._at_challenge and self._retrain(night, usable, suspicion):
+        self._branches = self._sample_branches() if self.branch else None
+        found = self._monitor(night, observed)
+        if len(usable) > self._at_challenge and self._retrain(night, usable, found):
             self._monitor(night, observed)
 
     @property
@@ -134,12 +149,37 @@ class ArraySite:
         )
         return records.with_columns(random_key=keys, audit_draw=audit_draws, sampled=sampled)
 
-    def _score(self, night: date, new: pl.DataFrame) -> None:
-        tier, risk, logits = predict(self.model, new[FEATURES])["tier", "risk", "logit"]
-        high = pl.col("tier") == "high"
-        new = self._with_draws(new).with_columns(
-            tier, risk, seen_tier=tier, seen_logit=logits, unseen_logit=logits
+    def _sample_branches(self) -> Branches:
+        size = pl.len().over(PERIOD, self.branch)
+        sample = self.records.filter(pl.col("random_key") / 1e6 < SAMPLED_IN_A_BRANCH / size)
+        latest = self.records.filter(pl.col("day") > pl.col("day").max() - timedelta(RECENT_DAYS))
+        shares = dict(latest[self.branch].value_counts(normalize=True).sort(self.branch).rows())
+        checkups = Checkups(_days(sample), sample[FEATURES])
+        return Branches(checkups, sample[self.branch], shares, self.branch)
+
+    def _undone(self, records: pl.DataFrame) -> pl.DataFrame:
+        return undo(records, _days(records), records["branch"], self.corrections)
+
+    def _serving(self, day: float = np.inf) -> Incumbent:
+        """Return the model with the branches' corrections that had begun by a day."""
+        if not (begun := [shift for shift in self.corrections if shift.onset <= day]):
+            return self.model
+        return replace(self.model, scorecard=corrected(self.model.scorecard, begun, self._branches))
+
+    def _predict(self, records: pl.DataFrame) -> pl.DataFrame:
+        """Score records that are in order of day, each with the corrections of its day."""
+        starts = [0, *sorted({shift.onset for shift in self.corrections})]
+        edges = [*np.searchsorted(_days(records), starts), len(records)]
+        return pl.concat(
+            predict(self._serving(start), records[FEATURES][first:last])
+            for start, (first, last) in zip(starts, pairwise(edges), strict=True)
+            if first < last or not start
         )
+
+    def _score(self, night: date, new: pl.DataFrame) -> None:
+        tier, risk, logits = self._predict(new)["tier", "risk", "logit"]
+        high = pl.col("tier") == "high"
+        new = self._with_draws(new).with_columns(tier, risk, seen_tier=tier, seen_logit=logits)
         new = new.with_columns(audit=~high & (pl.col("audit_draw") < SETTINGS.audit_share))
         if self.partial:  # Nobody is tested before the list that asks for it.
             result_day = pl.max_horizontal("result_day", night + timedelta(1))
@@ -148,53 +188,69 @@ class ArraySite:
 
     def _monitor(self, night: date, observed: Observations):
         standing = [each.alert for each in self._episodes.values() if not each.cleared_on]
-        found = watch("label", observed, self.model, standing, SETTINGS)
+        observed = observed._replace(branches=self._branches, corrections=self.corrections)
+        found = watch("label", observed, self._serving(), standing, SETTINGS)
         for episode in list(follow(list(self._episodes.values()), found.alerts, night)):
             key = episode.alert_id or len(self._episodes) + 1
             self._episodes[key] = replace(episode, alert_id=key)
             if episode.raised_on == night:
                 self._raised[key] = night, episode.alert
-        return found.suspicion
+        return found
 
-    def _retrain(self, night: date, usable: pl.DataFrame, suspicion) -> bool:
-        results = Results.of(usable.with_columns(logit="unseen_logit"))
-        persons = usable["id"].rank("dense").to_numpy().astype(np.int64)
-        history = History(results, usable[FEATURES], persons, len(usable) - self._at_refit)
-        if not is_worth_a_fit(history, self.model, suspicion, len(usable) - self._at_challenge):
+    def _retrain(self, night: date, usable: pl.DataFrame, found: Detections) -> bool:
+        standing = self.corrections
+        if standing or found.in_branches:
+            raw = Results.of(usable.with_columns(predict(self.model, usable[FEATURES])["logit"]))
+            self.corrections = revise(
+                standing, found.in_branches, self._branches, self.model, raw, usable["branch"]
+            )
+        update = self._update(self._undone(usable), found.suspicion)
+        if not (update or differ(standing, self.corrections)):
+            self.corrections = standing
             return False
+        self.corrections = with_effects(self.corrections, self._branches, self.model)
+        records, scores = self.records, self._predict(self.records)
+        # The worklist is scored again, but not the checkups from before a reading shifted.
+        since = records["day"].max() - timedelta(WORKLIST_DAYS)
+        since = max(since, to_date((update and update.reading_shifted) or 0))
+        waiting = (records["result_day"] > night).fill_null(True) & (records["day"] >= since)
+        moved = (scores["tier"] != records["seen_tier"]).filter(waiting).mean()
+        self.changes.append((night, update.change if update else "intercept", moved or 0.0))
+        self.records = records.with_columns(
+            seen_tier=scores["tier"].zip_with(waiting, records["seen_tier"]),
+            seen_logit=scores["logit"].zip_with(waiting, records["seen_logit"]),
+        )
+        return True
+
+    def _update(self, usable: pl.DataFrame, suspicion: SuspectedOffset | None) -> Update | None:
+        """Put the update for the whole site in service, if there is one, and return it."""
+        logits = predict(self.model, usable[FEATURES])["logit"]
+        usable = usable.with_columns(logit=usable["held_out"].fill_null(logits))
+        persons = usable["id"].rank("dense").to_numpy().astype(np.int64)
+        results, new_results = Results.of(usable), len(usable) - self._at_refit
+        history = History(results, usable[FEATURES], persons, new_results)
+        if not is_worth_a_fit(history, self.model, suspicion, len(usable) - self._at_challenge):
+            return None
         self._at_challenge = len(usable)
         update = choose_update(
             history, self.model, suspicion, lambda part: self._challenger(usable[part]), TIERS
         )
         if update.change == "keep":
-            return False
-        self.model, records = update.model, self.records
-        scores = predict(self.model, records[FEATURES])
-        unseen = pl.Series(update.line(records["unseen_logit"].to_numpy()))
+            return None
+        self.model, held_out = update.model, pl.col("held_out")
         if update.change == "refit":
             self._at_refit = len(usable)
-            held_out = update.line(logit(update.trained.held_out_risks))
-            ids = usable[update.trained_on]["id"]
-            unseen = records["id"].replace_strict(ids, held_out, default=scores["logit"])
-        # The worklist is scored again, but not the checkups from before a reading shifted.
-        since = records["day"].max() - timedelta(WORKLIST_DAYS)
-        since = max(since, to_date(update.reading_shifted or 0))
-        waiting = (records["result_day"] > night).fill_null(True) & (records["day"] >= since)
-        moved = (scores["tier"] != records["seen_tier"]).filter(waiting).mean()
-        self.changes.append((night, update.change, moved or 0.0))
-        self.records = records.with_columns(
-            unseen_logit=unseen,
-            seen_tier=scores["tier"].zip_with(waiting, records["seen_tier"]),
-            seen_logit=scores["logit"].zip_with(waiting, records["seen_logit"]),
-        )
-        return True
+            ids, logits = usable[update.trained_on]["id"], logit(update.trained.held_out_risks)
+            held_out = pl.col("id").replace_strict(ids, logits, default=None)
+        self.records = self.records.with_columns(held_out=update.line(held_out))
+        return update
 
     def _challenger(self, records: pl.DataFrame) -> TrainedModel:
         if self.refits:
             trained = self._fit(records.sort("id"))
             places = records["id"].arg_sort().arg_sort().to_numpy()
             return replace(trained, held_out_risks=trained.held_out_risks[places])
-        held_out = records["unseen_logit"].to_numpy()
+        held_out = records["logit"].to_numpy()
         return replace(self._first, held_out_risks=expit(held_out))
 
     def _fit(self, records: pl.DataFrame) -> TrainedModel:
@@ -208,3 +264,7 @@ class ArraySite:
         labels, weights = records["label"].to_numpy(), records["weight"].to_numpy()
         training_set = TrainingSet(features, labels, np.arange(len(records)), weights, bounds)
         return train(training_set, self.method, TIERS)
+
+
+def _days(records: pl.DataFrame) -> np.ndarray:
+    return records["day"].cast(pl.Int64).to_numpy()

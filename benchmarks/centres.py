@@ -12,6 +12,8 @@ START = date(2025, 1, 1)
 """Monitoring starts here. The history lies before it."""
 LABS = 28
 PREVALENCE = 0.12
+PEOPLE_DIFFER, LOTS_DIFFER = 0.15, 0.05
+"""In standard deviations of a lab: from branch to branch, and in one branch from month to month."""
 
 
 def month_start(month: int) -> date:
@@ -32,13 +34,21 @@ class Disturbance:
     """Whether the analyser gains just enough to raise the risks as much as `odds` does."""
     reshuffled: bool = False
     """Whether other labs come to carry the risk."""
+    branch: str | None = None
+    """The only branch whose analyser changes."""
 
 
 class Centre:
     """A centre with sex, branch and 28 correlated labs, a third skewed and half seasonal."""
 
-    def __init__(self, seed: int, seasons: float = 0.3) -> None:
-        """`seasons` is the largest amplitude of a lab's yearly wave, in standard deviations."""
+    def __init__(self, seed: int, seasons: float = 0.3, branches: int = 0) -> None:
+        """`seasons` is the largest amplitude of a lab's yearly wave, in standard deviations.
+
+        With `branches`, there are so many of one size, each with its own people and reagent lots.
+        """
+        self.branches = [f"b{place + 1:02}" for place in range(branches)]
+        self.local = np.random.default_rng([seed, 1])
+        self.people = self.local.normal(0, PEOPLE_DIFFER, (branches, LABS))
         self.random = random = np.random.default_rng(seed)
         loadings = random.normal(size=(4, LABS))
         shared = random.uniform(0.1, 0.7, LABS)
@@ -74,13 +84,18 @@ class Centre:
         random, first = self.random, month_start(month)
         offsets = np.sort(random.integers((month_start(month + 1) - first).days, size=count))
         levels = self._levels((first - START).days + offsets)
+        places = self.local.integers(len(self.branches) or 1, size=count)
+        levels += self.people[places] if self.branches else 0
         male = random.random(count) < 0.5
         effects = np.roll(self.effects, 7) if disturbance.reshuffled else self.effects
         risks = expit(self._logits(levels, effects) + 0.2 * (male - 0.5) + np.log(disturbance.odds))
         labels = random.random(count) < risks
-        levels[:, 0] += (
-            np.log(disturbance.odds) / effects[0] if disturbance.hidden else disturbance.analyser
-        )
+        gain = np.log(disturbance.odds) / effects[0] if disturbance.hidden else disturbance.analyser
+        if self.branches:
+            levels += self.local.normal(0, LOTS_DIFFER, self.people.shape)[places]
+        if disturbance.branch:
+            gain = gain * (places == self.branches.index(disturbance.branch))
+        levels[:, 0] += gain
         readings = np.where(self.skews > 0, 20 * np.exp(self.skews * levels), 70 + 12 * levels)
         readings[random.random(readings.shape) < self.gaps] = np.nan
         waits = np.where(labels, random.integers(1, 8, count), random.integers(5, 22, count))
@@ -91,8 +106,8 @@ class Centre:
                 "day": days,
                 **{f"lab_{lab + 1:02}": readings[:, lab].round(2) for lab in range(LABS)},
                 "sex": pl.Series(["F", "M"]).gather(male.astype(int)),
-                "branch": pl.Series(["north", "south", "east"]).gather(
-                    random.integers(3, size=count)
+                "branch": pl.Series(self.branches or ["north", "south", "east"]).gather(
+                    places if self.branches else random.integers(3, size=count)
                 ),
                 "label": labels.astype(np.int8),
                 "result_day": days + waits,

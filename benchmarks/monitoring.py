@@ -19,6 +19,7 @@ from centres import START, Centre, Disturbance, month_start, nights
 from tqdm import tqdm
 from warehouse_site import WarehouseSite
 
+SHIFTED = "b01"
 Figures = dict[str, float]
 STARTED: dict[int, tuple[Centre, ArraySite]] = {}
 Play = Callable[..., ArraySite]
@@ -40,15 +41,41 @@ def analyser(play: Play, month: int) -> Figures:
     """Let one lab read half a standard deviation higher."""
     site = play(month + 5, Disturbance(month, analyser=0.5))
     shifts = [
-        (alert.subject, alert.severity, alert.facts["others"])
+        (alert.subject, alert.branch, alert.severity, alert.facts["others"])
         for night, alert in site.alerts
         if alert.subject and month_start(month) < night <= month_start(month + 1)
     ]
     return {
         "named alone, at action, in the first month": shifts
-        == [(Centre.influential, "action", [])],
+        == [(Centre.influential, None, "action", [])],
         "alerts in all": sum(night > month_start(month) for night, _ in site.alerts),
         **_recovery(site, month),
+    }
+
+
+def branch_analyser(play: Play, month: int) -> Figures:
+    """Let one lab read 0.75 SD higher in one branch. It takes `--branches`."""
+    site = play(month + 5, Disturbance(month, analyser=0.75, branch=SHIFTED))
+    alerts = [(night, alert) for night, alert in site.alerts if night > month_start(month)]
+    named = [
+        (night, alert.severity)
+        for night, alert in alerts
+        if (alert.subject, alert.branch) == (Centre.influential, SHIFTED)
+    ]
+    own = pl.col("branch") == SHIFTED
+    return {
+        "named with its branch in the first month": any(
+            n <= month_start(month + 1) for n, _ in named
+        ),
+        "named with its branch within two months": any(
+            n <= month_start(month + 2) for n, _ in named
+        ),
+        "at action": any(severity == "action" for _, severity in named),
+        "other alerts": len(alerts) - len(named),
+        "error of its mean risk in month 1": abs(_risk_ratio(site, month, own) - 1),
+        "error of its mean risk in month 5": abs(_risk_ratio(site, month + 4, own) - 1),
+        "error of the others' in month 1": abs(_risk_ratio(site, month, ~own) - 1),
+        "error of the others' in month 5": abs(_risk_ratio(site, month + 4, ~own) - 1),
     }
 
 
@@ -92,12 +119,13 @@ def _recovery(site: ArraySite, month: int) -> Figures:
     }
 
 
-def _risk_ratio(site: ArraySite, month: int) -> float:
-    scores = site.scores().filter(pl.col("day").dt.month_start() == month_start(month))
+def _risk_ratio(site: ArraySite, month: int, *among: pl.Expr) -> float:
+    scores = site.scores().filter(pl.col("day").dt.month_start() == month_start(month), *among)
     return scores["risk"].mean() / scores["true_risk"].mean()
 
 
-SCENARIOS = {each.__name__: each for each in (quiet, analyser, odds, hidden_odds, partial_testing)}
+OF_ANY_CENTRE = (quiet, analyser, odds, hidden_odds, partial_testing)
+SCENARIOS = {each.__name__: each for each in (*OF_ANY_CENTRE, branch_analyser)}
 
 
 def run(scenario: str, seed: int, options: argparse.Namespace) -> Figures:
@@ -122,21 +150,28 @@ def _start(seed: int, options: argparse.Namespace) -> tuple[Centre, ArraySite | 
     """Return a centre and its site after the first night, which a seed's scenarios share."""
     if seed in STARTED:
         return deepcopy(STARTED[seed])
-    centre = Centre(seed, options.seasons)
+    centre = Centre(seed, options.seasons, options.branches)
+    branch = "branch" if options.branches else None
     history = centre.months(range(-options.history, 0), options.a_month)
     if options.warehouse:
-        return centre, WarehouseSite(history, options.method)
+        return centre, WarehouseSite(history, options.method, branch)
     STARTED.clear()
-    STARTED[seed] = centre, ArraySite(history, options.method, refits=not options.no_refits)
+    STARTED[seed] = centre, ArraySite(history, options.method, branch, refits=not options.no_refits)
     return deepcopy(STARTED[seed])
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=SCENARIOS)
+    parser.add_argument(
+        "--scenarios",
+        nargs="+",
+        choices=SCENARIOS,
+        default=[each.__name__ for each in OF_ANY_CENTRE],
+    )
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=100)
     parser.add_argument("--a-month", type=int, default=2000, help="checkups")
+    parser.add_argument("--branches", type=int, default=0, help="that share them, and are named")
     parser.add_argument("--history", type=int, default=24, help="months before the first night")
     parser.add_argument("--seasons", type=float, default=0.3, help="largest amplitude, in SDs")
     parser.add_argument("--method", default="blend")

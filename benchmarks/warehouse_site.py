@@ -21,12 +21,11 @@ class WarehouseSite:
 
     partial = False
 
-    def __init__(self, history: pl.DataFrame, method: str) -> None:
+    def __init__(self, history: pl.DataFrame, method: str, branch: str | None = None) -> None:
         self._folder = TemporaryDirectory(prefix="riskward-benchmark-")
         self.site = Site(Path(self._folder.name) / "site")
-        self.site.init(
-            history[[*CHECKUP, "label"]], outcome="label", id="id", date="day", model=method
-        )
+        keys = {"id": "id", "date": "day", "branch": branch}
+        self.site.init(history[[*CHECKUP, "label"]], outcome="label", model=method, **keys)
         run_night(self.site.folder, START, reported=False)
         self._new, self._awaited = history.clear(), history.clear()
         self._raised: dict[int, tuple[date, Alert]] = {}

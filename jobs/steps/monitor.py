@@ -17,14 +17,23 @@ from riskward.models.monitoring.watch import Observations, one_for_all_outcomes,
 from riskward.models.training import cautions
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import kinds_raised_by
+from riskward.types.branches import Branches
 from riskward.types.monitoring import WATCHED_MONTHS, Checkups, Results, ResultSupply, to_date
+from riskward.warehouse.models.earlier import as_scored
 from riskward.warehouse.models.store import ServingModel, model_in_service
 from riskward.warehouse.monitoring import arrivals
 from riskward.warehouse.monitoring.alerts import read_episodes
+from riskward.warehouse.monitoring.branches import (
+    read_corrections,
+    sample_branches,
+    save_suspected,
+    scorable,
+    usable,
+)
 from riskward.warehouse.monitoring.stages import Stages, find_changes
 from riskward.warehouse.working import Warehouse
 
-Features = tuple[Checkups, list[Signal]]
+Features = tuple[Checkups, list[Signal], Branches | None]
 
 
 def monitor(site: OpenSite, night: date) -> None:
@@ -57,10 +66,10 @@ def _read_features(warehouse: Warehouse) -> Features:
     checkups, sizes = arrivals.sample_checkups(warehouse)
     if checkups.features.is_empty():
         warehouse.database.run("arrivals/save_features", months=None)
-        return checkups, []
+        return checkups, [], None
     months = feature_months(checkups).join(sizes, "period", maintain_order="left")
     warehouse.database.run("arrivals/save_features", months=months)
-    return checkups, signals(checkups)
+    return checkups, signals(checkups), sample_branches(warehouse)
 
 
 def _run_stages(
@@ -92,9 +101,16 @@ def _run_stages(
     results = Results.of(judged.filter("is_watched"))
     rates = stages.frame("11_daily_rates", periods=WATCHED_MONTHS)
     supply = ResultSupply(*stages.rows("12_result_supply")[0])
-    observed = Observations(*features, results, rates, supply)
+    checkups, site_signals, branches = features
+    # History has no signal of its own: it drifts by construction as a site ages.
+    checkups = as_scored(site.warehouse, checkups, model.scorecard.features)
+    branches = branches and scorable(site.warehouse, branches, model)
+    corrections = usable(site.warehouse, read_corrections(site.warehouse, model.outcome))
+    observed = Observations(checkups, site_signals, results, rates, supply, branches, corrections)
     found = watch(model.outcome, observed, model, standing, site.settings.monitoring)
     stages.rows("13_save_charts", charts=found.charts, shifts=found.shifts)
+    if branches:
+        save_suspected(site.warehouse, model.outcome, found.in_branches)
     onset, offset = found.suspicion or (None, None)
     stages.rows("14_watermark", onset=None if onset is None else to_date(onset), offset=offset)
     batch = arrivals.latest_batch(site.warehouse, model)
@@ -109,7 +125,11 @@ def question_model(site: OpenSite, model: ServingModel) -> Iterator[Alert]:
         yield Alert("discrimination", "action", "no_signal", outcome, facts=facts)
     else:
         yield from cautions.question_auc(model.auc, model.scorecard, outcome)
-        yield from cautions.question_missingness(model.scorecard, outcome)
+        yield from cautions.question_missingness(
+            model.scorecard, outcome, site.warehouse.layout.history
+        )
+    if model.is_imported:
+        return
     database = site.warehouse.database
     [(people, positives, rejected)] = database.rows("models/training_size", model_id=model.model_id)
     parameters = rejected + sum(term.parameters for term in terms)

@@ -37,9 +37,9 @@ def follow(known: Sequence[Episode], found: Sequence[Alert], night: date) -> Ite
             yield replace(episode, cleared_on=night)
 
 
-def _identity(alert: Alert) -> tuple[str, str | None]:
+def _identity(alert: Alert) -> tuple[str, str | None, str | None]:
     """Return what makes two alerts the same, for one outcome."""
-    return KINDS[alert.kind].merges_into or alert.kind, alert.subject
+    return KINDS[alert.kind].merges_into or alert.kind, alert.subject, alert.branch
 
 
 def _is_statistical(alert: Alert) -> bool:
@@ -47,9 +47,10 @@ def _is_statistical(alert: Alert) -> bool:
 
 
 def began_together(before: Alert, now: Alert) -> bool:
-    """Tell whether two alerts of one kind began close enough together to share a cause."""
+    """Tell whether two alerts of one kind and branch began close enough to share a cause."""
     gap = _later_by(before, now)
-    return before.kind == now.kind and gap is not None and abs(gap) <= timedelta(SAME_CAUSE_DAYS)
+    is_alike = (before.kind, before.branch) == (now.kind, now.branch)
+    return is_alike and gap is not None and abs(gap) <= timedelta(SAME_CAUSE_DAYS)
 
 
 def _is_another(before: Alert, now: Alert) -> bool:

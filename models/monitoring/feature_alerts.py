@@ -20,21 +20,38 @@ NOTABLE_OFFSET = 0.05
 def watch_features(
     checkups: Checkups, signals: list[Signal], model: Incumbent, subjects: Collection[str]
 ) -> tuple[list[Alert], list[ShiftGroup]]:
+    """Return the site's alert for each group of shifts, and the groups."""
+    if not signals:
+        return [], []
+    shifts = find_shifts(signals, earliest_onset(checkups, model), subjects)
+    return tell_of_shifts(shifts, checkups, model, subjects)
+
+
+def earliest_onset(checkups: Checkups, model: Incumbent) -> int:
+    """Return the day from which a shift may be news, to people or to the model."""
+    return min(int(checkups.days[-1]), model.learned_through) - RECENT_DAYS
+
+
+def tell_of_shifts(
+    shifts: list[Shift],
+    checkups: Checkups,
+    model: Incumbent,
+    subjects: Collection[str],
+    is_corrected: bool | None = None,
+) -> tuple[list[Alert], list[ShiftGroup]]:
     """Return an alert for each group of shifts, and the groups. `subjects` have open alerts.
 
     A change is the new normal after three months, unless it moves people between tiers and no
-    update has allowed for it.
+    update has allowed for it. Of a branch's shifts, the caller says whether one has.
     """
-    if not signals:
-        return [], []
     news_since = int(checkups.days[-1]) - RECENT_DAYS
-    shifts = find_shifts(signals, min(news_since, model.learned_through - RECENT_DAYS), subjects)
     known = checkups.days[checkups.days <= model.learned_through]
     alerts, groups = [], []
     for group in group_shifts(shifts, checkups, model):
         known_since = (known >= group.onset).sum()
         familiar = model.shift_onset is None and known_since > FAMILIAR * len(known)
-        alert = _alert(group, model, subjects, familiar)
+        is_made = model.allows_for(group.onset) if is_corrected is None else is_corrected
+        alert = _alert(group, subjects, familiar, is_made)
         is_news = max(shift.step.latest for shift in group.shifts) >= news_since
         if is_news or alert.facts["remedy"] == "awaited":
             alerts.append(alert)
@@ -51,7 +68,7 @@ def suspected_offset(groups: list[ShiftGroup], model: Incumbent) -> SuspectedOff
     return SuspectedOffset(group.onset, -group.logit_effect)
 
 
-def _alert(group: ShiftGroup, model: Incumbent, subjects: Collection[str], familiar: bool) -> Alert:
+def _alert(group: ShiftGroup, subjects: Collection[str], familiar: bool, is_made: bool) -> Alert:
     lead = next((shift for shift in group.shifts if shift.feature in subjects), group.shifts[0])
     others = [shift.feature for shift in group.shifts if shift is not lead]
     change, facts = _change(lead)
@@ -64,7 +81,7 @@ def _alert(group: ShiftGroup, model: Incumbent, subjects: Collection[str], famil
         effect = "moved"
     else:
         effect = "grew" if group.high_with > group.high_without else "shrank"
-    remedy = "made" if model.allows_for(group.onset) else "awaited"
+    remedy = "made" if is_made else "awaited"
     return alert_for(
         change,
         severity="action" if harmful else "watch",

@@ -11,6 +11,7 @@ from riskward.models.monitoring.shifts import Shift
 from riskward.models.monitoring.steps import SMALLEST_STEP
 from riskward.models.scorecard.scoring import predict
 from riskward.types.alert import RECENT_DAYS, SAME_CAUSE_DAYS
+from riskward.types.earlier import HistoryFeature
 from riskward.types.monitoring import Checkups, Incumbent
 
 MOVED_FOR_ACTION = 0.03
@@ -68,6 +69,11 @@ def _measure_effect(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumb
     before, since = checkups.features[:first], checkups.features[first:last]
     undone = since.with_columns(
         _undo(shift, since[shift.feature], before[shift.feature]) for shift in shifts
+    )
+    undone = undone.with_columns(
+        (since[name] + undone[shift.feature] - since[shift.feature]).alias(name)
+        for shift in {shift.feature: shift for shift in shifts}.values()
+        if (name := HistoryFeature("change in", shift.feature).name) in since
     )
     scores = predict(model, pl.concat([since, undone]))
     real, ideal = scores[: len(since)], scores[len(since) :]

@@ -36,9 +36,14 @@ def critical_z(tests: int, false_alarms: float) -> float:
     return -NormalDist().inv_cdf(false_alarms / (2 * LOOKS * tests))
 
 
-def find_shifts(signals: list[Signal], since: int, alerted: Collection[str]) -> list[Shift]:
-    """Return at most one shift in each feature's values, and one in how often it is missing."""
-    critical = critical_z(max(len(signals), MIN_TESTS), FALSE_ALARMS)
+def find_shifts(
+    signals: list[Signal], since: int, alerted: Collection[str], tests: int = 0
+) -> list[Shift]:
+    """Return at most one shift in each feature's values, and one in how often it is missing.
+
+    `tests` is the number of signals that these were picked from.
+    """
+    critical = critical_z(max(len(signals), tests, MIN_TESTS), FALSE_ALARMS)
     found: dict[tuple[str, bool], Shift] = {}
     for signal in signals:
         key = signal.feature, signal.aspect == "missing"

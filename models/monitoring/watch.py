@@ -8,10 +8,12 @@ import polars as pl
 
 from riskward.config.monitoring import MonitoringSettings
 from riskward.models.monitoring.alert_life import began_together
+from riskward.models.monitoring.branch_alerts import watch_branches
 from riskward.models.monitoring.feature_alerts import suspected_offset, watch_features
 from riskward.models.monitoring.result_alerts import run_charts, watch_results
 from riskward.models.monitoring.signals import Signal
 from riskward.types.alert import Alert
+from riskward.types.branches import Branches, BranchShift
 from riskward.types.monitoring import (
     Checkups,
     Incumbent,
@@ -36,6 +38,9 @@ class Observations(NamedTuple):
     rates: pl.DataFrame
     """For each such day, and its period, the sums `weight`, `squares` (of weights) and `cases`."""
     supply: ResultSupply
+    branches: Branches | None = None
+    corrections: Sequence[BranchShift] = ()
+    """The shifts in single branches that the model allows for."""
 
 
 class Detections(NamedTuple):
@@ -45,6 +50,7 @@ class Detections(NamedTuple):
     charts: pl.DataFrame
     shifts: pl.DataFrame
     suspicion: SuspectedOffset | None
+    in_branches: list[BranchShift]
 
 
 def watch(
@@ -55,12 +61,17 @@ def watch(
     settings: MonitoringSettings,
 ) -> Detections:
     """Run every detector for one outcome. `standing` are the alerts that have not cleared."""
-    subjects = {alert.subject for alert in standing if alert.subject}
+    subjects = {alert.subject for alert in standing if alert.subject and not alert.branch}
     kinds = {alert.kind for alert in standing if alert.outcome == outcome}
-    on_features, groups = watch_features(observed.checkups, observed.signals, model, subjects)
+    local = watch_branches(
+        observed.branches, observed.signals, model, observed.corrections, standing
+    )
+    on_features, site_wide = watch_features(observed.checkups, local.signals, model, subjects)
+    groups = [*site_wide, *local.groups]
     charts = run_charts(observed.judged)
     alerts = [
         *on_features,
+        *local.alerts,
         *watch_results(observed.judged, charts, observed.rates, groups, model, kinds),
         *_too_few(observed.judged, observed.supply, settings.min_results),
     ]
@@ -74,7 +85,8 @@ def watch(
         [replace(alert, outcome=outcome) for alert in alerts],
         pl.DataFrame(points, CHART_ROWS, orient="row"),
         pl.DataFrame(shifts, {"feature": pl.String, "onset": pl.Date}, orient="row"),
-        suspected_offset(groups, model),
+        suspected_offset(site_wide, model),
+        local.suspected,
     )
 
 
@@ -88,7 +100,7 @@ def one_for_all_outcomes(alerts: Sequence[Alert]) -> list[Alert]:
     for alert in sorted(alerts, key=lambda a: (a.severity, -float(a.facts.get("moved", 0)))):
         is_absence = alert.cause == "missing_more" and float(alert.facts["found"]) > 0.9
         is_told = any(
-            (other.kind, other.subject) == (alert.kind, alert.subject)
+            (other.kind, other.subject, other.branch) == (alert.kind, alert.subject, alert.branch)
             or (other.outcome != alert.outcome and began_together(other, alert))
             for other in told
         )

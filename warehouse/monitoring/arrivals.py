@@ -16,16 +16,19 @@ def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
         has_dates=bool(warehouse.settings.records.date),
         periods=WATCHED_MONTHS,
         sampled=SAMPLED_A_MONTH,
+        branch=None,
     )
-    days, units, records, *features = frame.get_columns()
+    record_ids, days, units, records, *features = frame.get_columns()
     sizes = pl.DataFrame({"unit": units, "records": records}).unique()
     sizes = sizes.group_by(period=pl.col("unit").dt.month_start()).agg(pl.col("records").sum())
-    return Checkups(days.to_physical().to_numpy().astype(np.int64), pl.DataFrame(features)), sizes
+    numbered = days.to_physical().to_numpy().astype(np.int64)
+    return Checkups(numbered, pl.DataFrame(features), record_ids), sizes
 
 
 def latest_batch(warehouse: Warehouse, model: ServingModel) -> LatestBatch:
     """Return what the latest night with new records brought of the model's features."""
-    fields = [warehouse.layout[name] for name in model.scorecard.features]
+    history = warehouse.layout.history
+    fields = [warehouse.layout[name] for name in model.scorecard.features if name not in history]
     [(records, headers, *counts)] = warehouse.database.rows(
         "arrivals/newest_records", fields=fields, levels=model.scorecard.known_levels
     )

@@ -1,9 +1,13 @@
 """The columns that the user wants the tiers judged by."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
+import polars as pl
+
+from riskward.config.headers import trait_of
 from riskward.config.settings import did_you_mean
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import SettingsError
@@ -61,3 +65,29 @@ def _bands(warehouse: Warehouse, field: Field) -> list[tuple[float, str]]:
     edges = sorted(set(edges))
     between = [(end, f"{start:g} to <{end:g}") for start, end in pairwise(edges)]
     return [(edges[0], f"<{edges[0]:g}"), *between, (inf, f"{edges[-1]:g}+")]
+
+
+def read_subgroups(
+    warehouse: Warehouse, names: Sequence[str], record_ids: pl.Series
+) -> list[pl.Series]:
+    """Return each record's subgroup by the named columns, the settings' own, or sex and age."""
+    layout, monitoring = warehouse.layout, warehouse.settings.monitoring
+    traits = [field.name for field in layout.stored if trait_of(field.name) in ("sex", "age")]
+    chosen = monitoring.model_copy(update={"subgroups": names or monitoring.subgroups or traits})
+    warehouse.use(warehouse.settings.model_copy(update={"monitoring": chosen}))
+    groupings = read_groupings(warehouse)
+    fields, records = [each.field for each in groupings], record_ids.to_frame("record_id")
+    frame = warehouse.database.frame(
+        "models/columns_of", fields=fields, records=records.with_row_index()
+    )
+    return [_subgroups(frame[field.name], bands) for field, bands in groupings]
+
+
+def _subgroups(values: pl.Series, bands: list[tuple[float, str]]) -> pl.Series:
+    if not bands:
+        return values.cast(pl.String).str.strip_suffix(".0") if values.dtype.is_float() else values
+    ends, names = zip(*bands, strict=True)
+    places = pl.Series(ends).search_sorted(values, "right")
+    return pl.Series(values.name, names, pl.Enum(names))[places].scatter(
+        values.is_null().arg_true(), None
+    )
