@@ -10,6 +10,7 @@ import polars as pl
 from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
+from riskward.jobs.steps.branches import Corrections, uncorrected
 from riskward.jobs.steps.leaks import leaks_among
 from riskward.models.metrics.logistic import logit
 from riskward.models.monitoring.evaluation import evaluate
@@ -57,8 +58,10 @@ def fit_from_scratch(
         alert = Alert("too_few_results", "action", "too_few_to_train", outcome, facts=facts)
         keep_alerts(site, run.night, outcome, "training", [alert])
         return None
-    data = training_data.to_training_data(warehouse, results)
+    corrections = Corrections.standing(site, outcome)
+    data = training_data.to_training_data(warehouse, corrections.undo_results(results))
     untested = training_data.read_untested(warehouse, outcome, results, counts)
+    untested = corrections.undo_untested(untested)
     fit = _fit(site, data, untested, leaks_among(site, outcome, data.training_set, run.night))
     days = data.checkup_dates.cast(pl.Int64).drop_nulls().to_numpy()
     through = min(int(days.max()), to_day(run.night)) if len(days) else to_day(run.night)
@@ -66,17 +69,39 @@ def fit_from_scratch(
     reason = _reason(site, "unusable" if has_had_one and why == "first" else why, needs_approval)
     new = NewModel(outcome, Incumbent.of(fit, through), change, reason, counts.results)
     new = replace(new, is_provisional=len(results.keys) > 2 * counts.complete)
-    return Candidate(save_fitted(warehouse, run, new, fit, data))
+    model_id = save_fitted(warehouse, run, new, fit, data)
+    return Candidate(corrections.lay_over(run, model_id, counts.results))
 
 
 def challenge(
     site: OpenSite, run: Run, serving: ServingModel, counts: ResultCounts, needs_approval: bool
 ) -> Candidate | None:
     """Return a better model than the one in service, if any. A challenger is stored either way."""
-    warehouse, outcome = site.warehouse, serving.outcome
-    results = training_data.read_weighted_results(warehouse, outcome)
+    results = training_data.read_weighted_results(site.warehouse, serving.outcome)
     if min(results.people) < MIN_PER_CLASS:
         return None
+    plain = uncorrected(site, serving)
+    corrections = Corrections.revised(site, plain, results)
+    # Under the id in service, which is to go on scoring the checkups from before a new shift.
+    rival = replace(plain, model_id=serving.model_id)
+    candidate = _contest(site, run, rival, results, corrections, counts, needs_approval)
+    if candidate or not corrections.have_changed:
+        return candidate
+    return Candidate(corrections.lay_over(run, plain.model_id, counts.complete, is_new=False))
+
+
+def _contest(
+    site: OpenSite,
+    run: Run,
+    serving: ServingModel,
+    results: WeightedResults,
+    corrections: Corrections,
+    counts: ResultCounts,
+    needs_approval: bool,
+) -> Candidate | None:
+    """Weigh the updates for the whole site, on the readings without any branch's shift."""
+    warehouse, outcome = site.warehouse, serving.outcome
+    results = corrections.undo_results(results)
     everything = results.without_bounds()
     history = History(
         _out_of_sample(warehouse, results, serving),
@@ -92,6 +117,7 @@ def challenge(
     if any(f.name in leaking for f in warehouse.layout.inputs_of(serving.scorecard.features)):
         return fit_from_scratch(site, run, outcome, "leak", counts, needs_approval)
     untested = training_data.read_untested(warehouse, outcome, results, counts)
+    untested = corrections.undo_untested(untested)
     history = replace(
         history, untested=untested and replace(untested, features=untested.features.clone())
     )
@@ -121,7 +147,9 @@ def challenge(
         model_id = save_fitted(warehouse, run, new, trained, data)
     value, lower, upper = (figures.get(f"auc{end}") for end in ("", "_lower", "_upper"))
     auc = Estimate(value, lower, upper) if value and lower and upper else None
-    return None if update.change == "keep" else Candidate(model_id, auc)
+    if update.change == "keep":
+        return None
+    return Candidate(corrections.lay_over(run, model_id, counts.complete), auc)
 
 
 def _widen_for(

@@ -35,6 +35,8 @@ class StoredModel:
     earlier_model_id: int | None
     tested_share: float
     untested_differ: Mapping[str, str]
+    scores_earlier_checkups: bool
+    """Whether another model leaves to it the checkups from before a reading shifted."""
     importances: Mapping[str, float]
     """The importance of each term, largest first."""
 
@@ -43,4 +45,6 @@ class StoredModel:
         """Return where the model stands, in the words of `riskward models list`."""
         if self.in_service:
             return "in service, held" if self.held else "in service"
+        if self.scores_earlier_checkups and not self.promoted:
+            return "for earlier checkups"
         return "retired" if self.promoted else "rejected" if self.change == "keep" else "offered"

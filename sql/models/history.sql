@@ -5,7 +5,9 @@ importances as (
     from features
     group by model_id
 )
-select * exclude (prevalence, run_id, training_digest) replace (coalesce(importances, map {}) as importances)
+select
+    * exclude (prevalence, run_id, training_digest) replace (coalesce(importances, map {}) as importances),
+    (model_id in (select earlier_model_id from models)) is true as scores_earlier_checkups
 from models
 left join importances using (model_id)
 order by model_id
