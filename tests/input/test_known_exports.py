@@ -1,5 +1,7 @@
 """REDCap's exports and OMOP's tables, loaded with no more than an outcome."""
 
+import pytest
+
 HEADER = (
     "study_no,redcap_repeat_instrument,redcap_repeat_instance,dob,sex,baseline_complete,"
     "vitals_date,sbp,vitals_complete,lab_date,infected,labs_complete\n"
@@ -50,6 +52,7 @@ def test_in_redcap_events_only_what_the_baseline_alone_has_is_carried_on(site):
     ]
 
 
+@pytest.mark.trial
 def test_omop_tables_need_only_an_outcome(site, data):
     files = [data / "omop" / name for name in ("MEASUREMENT.csv", "PERSON.csv")]
     site.init(files, "--outcome", "8480-6>=130")

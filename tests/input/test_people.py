@@ -36,13 +36,14 @@ def published_text(site):
 
 
 def test_init_joins_people_says_so_and_keeps_birth_dates_private(site):
-    said = site.init([CHECKUPS, PEOPLE + "p5,Di Dunn,1999-13-45,F,150\n"])
+    said = site.init([CHECKUPS, PEOPLE + "p5,Di Dunn,1999-13-45,F,150\np3,,1984-01-01,M,170\n"])
     assert joined(site) == JOINED
     assert "per person" in said
     assert "whole years since birth_date" in said
     assert 'age_from = "birth_date"' in (site.root / "riskward.toml").read_text()
     assert site.rows("select record_id, value, problem from data_issues") == [
-        ("person p5", "(private)", "not_a_date")
+        ("person p5", "(private)", "not_a_date"),
+        ("person p3", None, "repeated_id"),
     ]
     published = published_text(site)
     assert "2021-03-16" in published
@@ -66,6 +67,7 @@ def test_people_may_come_later_be_corrected_and_be_voided(site):
     assert 183 not in site.column('select "number:height" from store.versions')
 
 
+@pytest.mark.trial
 def test_changed_settings_clean_people_again_and_expressions_see_them(site):
     site.init([PEOPLE, CHECKUPS])
     site.edit(
@@ -78,11 +80,12 @@ def test_changed_settings_clean_people_again_and_expressions_see_them(site):
 
 def test_a_checkup_keeps_its_own_value(site):
     own = "patient_id,date,height,infected\np1,2021-03-16,158,1\np1,2022-03-16,,0\n"
-    assert 'Check: "height"' in site.init([PEOPLE, own])
+    assert 'Check: "height"' in site.init([PEOPLE.replace("patient_id", "id"), own])
     site.load("patient_id,height\np1,161\n")
     assert site.column("select height from clean_records order by 1") == [158, 161]
 
 
+@pytest.mark.trial
 def test_checkups_that_lack_their_date_are_not_taken_for_people(site):
     site.init([PEOPLE, CHECKUPS])
     said = site.load("patient_id,sex,hgb\np1,F,120\n", status=2)

@@ -1,6 +1,6 @@
 """Which columns say whose checkup a row is, where the user has not said."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import median_low
 
 import polars as pl
@@ -67,6 +67,20 @@ def choose_keys(
         if person := find_unnamed_person(max(files, key=lambda file: file.rows), free, found):
             keys["person"] = person
     return keys
+
+
+def id_numbers_people(files: Sequence[Landed], keys: Mapping[str, str]) -> bool:
+    """Return whether the id is only what a table of people calls the checkups' person column."""
+
+    def values(name: str | None) -> set[str]:
+        frames = (_cells(file, name) for file in files)
+        return {cell for cells in frames if cells is not None for cell in cells.to_series()}
+
+    both = (keys.get("id"), keys.get("person"))
+    if not all(both) or any(None not in [position_of(f.headers, n) for n in both] for f in files):
+        return False
+    ids, persons = map(values, both)
+    return 2 * len(ids & persons) > min(len(ids), len(persons))
 
 
 def column_named(name: str, names: Sequence[str]) -> str:

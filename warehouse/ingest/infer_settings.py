@@ -21,7 +21,7 @@ from riskward.warehouse.cleaning.long_format import long_columns, widen
 from riskward.warehouse.cleaning.redcap import is_redcap
 from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns import reasons
-from riskward.warehouse.columns.keys import choose_keys, column_named
+from riskward.warehouse.columns.keys import choose_keys, column_named, id_numbers_people
 from riskward.warehouse.columns.labels import label_and_unit
 from riskward.warehouse.columns.layout import InferredColumn, Layout
 from riskward.warehouse.columns.pairs import names_of_halves
@@ -74,17 +74,20 @@ def propose(
     as_they_are = [WideTable(file.headers, file.cells) for file in files]
     survey = Survey(warehouse.database, layout, as_they_are)
     found = survey.columns(None)
-    form_dates: dict[str, dict[str, Any]] = {}
+    aliases: dict[str, Any] = {}
     if not options.id and any(is_redcap(file.headers) for file in files):
-        options, aliases = redcap_keys(files, found, options)
-        form_dates = {options.date: {"aliases": aliases}} if options.date and aliases else {}
-        adopt(input=table["input"] | {"redcap": True}, columns=form_dates)
-    layout = adopt(records=choose_keys(files, found, options, layout.settings))
+        options, form_dates = redcap_keys(files, found, options)
+        aliases = {options.date: {"aliases": form_dates}} if options.date and form_dates else {}
+        adopt(input=table["input"] | {"redcap": True})
+    keys = choose_keys(files, found, options, layout.settings)
+    if not options.id and id_numbers_people(files, keys):
+        aliases[keys["person"]] = {"aliases": [keys.pop("id")]}
+    layout = adopt(records=keys, columns=table.get("columns", {}) | aliases)
     wide_tables = [_widen(file, layout) for file in files]
     if specimen := next(filter(None, (wide.specimen_header for wide in wide_tables)), None):
         layout = adopt(input=table["input"] | {"specimen": specimen})
     person = layout.settings.records.person
-    if any(wide.is_widened for wide in wide_tables):
+    if aliases or any(wide.is_widened for wide in wide_tables):
         found = Survey(warehouse.database, layout, wide_tables).columns(person)
     elif person and any(column.kind == "category" for column in found):
         # Now a level's people can be counted, and not just its rows.
@@ -107,7 +110,7 @@ def propose(
         raise SettingsError("Two --outcome options name one column. A column is one outcome.")
     # With no --outcome, a model's file has given it.
     outcomes = outcomes or layout.settings.outcomes
-    columns = form_dates | _columns(found, {*table["records"].values(), *outcomes}, options)
+    columns = aliases | _columns(found, {*table["records"].values(), *outcomes}, options)
     for column in found:
         if column.name in answers:
             columns |= _outcome_column(column, outcomes[column.name], answers[column.name])

@@ -34,4 +34,14 @@ select $load_id, file_row, record_id, column_name, '(private)', problem
 from born
 join staged using (file_row)
 anti join store.issues using (record_id, column_name, problem)
-where problem is not null
+where problem is not null;
+
+-- Two birth dates under one id may be two people.
+insert into store.issues (load_id, file_row, record_id, problem)
+select $load_id, max(file_row), record_id, 'repeated_id'
+from born
+join staged using (file_row)
+semi join repeated using (record_id)
+anti join (from store.issues where problem = 'repeated_id') using (record_id)
+group by record_id
+having min(birth) <> max(birth)

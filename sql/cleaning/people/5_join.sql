@@ -58,6 +58,28 @@ from wanted as new
 join {{ versions }} as old using (version_id)
 where false {% for column in columns %} or new.{{ column }} is distinct from old.{{ column }} {% endfor %};
 
+{% set watched = file.features | rejectattr("trait") | map(attribute="field") | select("in", fields) | list %}
+{% if file.is_people and watched %}
+-- As in stage 43, what comes after the results may follow from them. A sex or an age cannot.
+insert into store.late_values
+with tonight as (
+    select coalesce(run_id, 2147483647) as run_id from store.loads where load_id = $load_id
+),
+filled as (
+    select outcome, unnest([
+        {% for field in watched %}
+        case when old.{{ field.quoted }} is null and new.{{ field.quoted }} is not null then {{ field.name | literal }} end,
+        {% endfor %}
+    ]) as column_name
+    from joined as new
+    join {{ versions }} as old using (version_id)
+    join store.results on results.record_id = new.record_id
+    join store.loads on loads.load_id = coalesce(earlier_load_id, results.load_id)
+    where label is not null and run_id < (from tonight) and (select min(run_id) from models) < (from tonight)
+)
+select outcome, column_name, $load_id, count(*) from filled where column_name is not null group by all;
+{% endif %}
+
 update {{ versions }} set {% for column in columns %}{{ column }} = joined.{{ column }}{{ ", " if not loop.last }}{% endfor %}
 
 from joined
