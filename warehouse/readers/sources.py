@@ -9,8 +9,9 @@ from typing import Any, Protocol, runtime_checkable
 
 import polars as pl
 
+from riskward.config.databases import URL
 from riskward.config.resources import ResourceSettings
-from riskward.errors import InputError
+from riskward.errors import InputError, SettingsError
 from riskward.warehouse.readers import is_plain_text
 from riskward.warehouse.readers.cells import (
     Landed,
@@ -87,6 +88,12 @@ class FrameSource:
 def as_source(given: object) -> RecordSource:
     """Return the source for a path or a frame. A source is returned as it is."""
     if isinstance(given, str | PathLike):
+        if URL.match(str(given)) and not Path(given).exists():
+            # It is not quoted, since it may hold a password.
+            raise SettingsError(
+                "Only `init` takes a URL. For a site that exists, add a [sources.NAME] to "
+                "riskward.toml, and run `riskward pull`."
+            )
         return FileSource(Path(given), printable(Path(given).name))
     return given if isinstance(given, RecordSource) else FrameSource(given)
 

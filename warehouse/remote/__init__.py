@@ -1,0 +1,1 @@
+"""Other databases: sources that are pulled from, and targets that are pushed to."""
