@@ -19,6 +19,7 @@ from riskward.jobs.runtime.retention import rename_future_reports
 from riskward.jobs.steps.load import load_inbox, watch_inbox
 from riskward.jobs.steps.monitor import monitor
 from riskward.jobs.steps.publish import publish
+from riskward.jobs.steps.pull import pull_sources
 from riskward.jobs.steps.report import send_report
 from riskward.jobs.steps.retrain import retrain
 from riskward.jobs.steps.score import score_records
@@ -54,6 +55,7 @@ def run_night(
         correct_future_dates(site.warehouse, attempt, today, trust_clock=trust_clock)
         run = start_run(site.warehouse, attempt)
         with run.step("load"):
+            pull_sources(site, night)
             load_inbox(site, night)
             site.warehouse.database.run("runs/claim_loads", run_id=run.run_id)
             close_windows(site.warehouse, run.run_id)

@@ -49,18 +49,24 @@ class Site:
         model: str | None = None,
         start_from: str | PathLike[str] | None = None,
         language: str = "en",
+        query: str | None = None,
+        cursor: str | None = None,
         **columns: Any,
     ) -> Overview:
-        """Create the site from files or frames. `columns` are the options of `riskward init`."""
+        """Create the site from files, frames or a URL. `columns` are options of `riskward init`."""
         from riskward.config.model_file import read_model_file
         from riskward.jobs.commands.init import init_site
 
         for name in columns.keys() & {"ignore", "keep"}:
             columns[name] = _several(columns[name])
+        if "table" in columns:
+            columns["sheet"] = columns.pop("table")
         options = ColumnOptions(_several(outcome), **columns)
         tables = {"language": language, "model": {"method": model} if model else {}}
         first = read_model_file(Path(start_from)) if start_from else None
-        return init_site(self.folder, sources, options, date.today(), first, **tables)
+        return init_site(
+            self.folder, sources, options, date.today(), first, query, cursor, **tables
+        )
 
     def ingest(
         self, *sources: Source, sheet: str | None = None, erase_blanks: bool = False
@@ -69,6 +75,18 @@ class Site:
         from riskward.jobs.steps.load import ingest
 
         return self._change("ingest", ingest, sources, sheet=sheet, erase_blanks=erase_blanks)
+
+    def pull(self, *, again: str | Sequence[str] = ()) -> list[LoadSummary]:
+        """Load what is new in the sources now, and all the rows of those named in `again`."""
+        from riskward.jobs.commands.databases import pull
+
+        return self._change("pull", pull, _several(again))
+
+    def push(self, *, take_over: bool = False) -> None:
+        """Bring the targets up to date now. `take_over` claims tables that another site created."""
+        from riskward.jobs.commands.databases import push
+
+        self._change("push", push, take_over=take_over)
 
     def loads(self) -> list[LoadSummary]:
         """Return every file that was offered. Only the site's owner sees the files' names."""

@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import duckdb
@@ -181,6 +182,21 @@ def needs():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {thing}")
 
     return check
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """The module that starts database servers, which the benchmarks use too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parents[1] / "benchmarks")
+        return import_module("servers")
+
+
+@pytest.fixture(scope="session")
+def postgres_server(needs, servers):
+    needs("PostgreSQL", servers.PostgreSQL.program)
+    with servers.PostgreSQL() as server:
+        yield server
 
 
 @pytest.fixture(scope="module")

@@ -110,6 +110,7 @@ class Warehouse:
     def _discard_unloaded_text(self) -> None:
         """Remove the text of refused loads, which is written before a load commits."""
         kept = set(self.database.column("loads/digests"))
+        kept.update(self.database.column("databases/bookmark_files"))
         for path in self.cells.iterdir():
             if path.stem not in kept:
                 path.unlink()

@@ -19,10 +19,12 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
     """Return the last night, the next, and whatever is wrong."""
     schedule, attempt = read_schedule(folder.settings), last_attempt(folder)
     alerts: Sequence[OpenAlert] = []
+    failing: Sequence[tuple[str, ...]] = []
     try:
         with published.reading(folder) as database:
             night, history = published.last_night(database, folder), published.run_history(database)
             alerts = night.alerts if night else published.open_alerts(database)
+            failing = database.rows("databases/failing")
         unreadable = None
     except published.UnreadableWarehouseError as error:
         night, history, unreadable = None, RunHistory.empty(), " ".join(str(error).splitlines())
@@ -31,6 +33,9 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
         "warehouse": unreadable,
         "settings": _mistake(folder, attempt, now),
         "overdue": _lateness(schedule, history, attempt, now),
+        "database": " ".join(
+            f'The {role} "{name}" failed. See its alert.' for role, name in failing
+        ),
     }
     if future := future_night(schedule, history, now):
         problems["clock"] = (

@@ -60,7 +60,7 @@ def finish_erasure(site: OpenSite) -> Erasure:
     # Publishing would not overwrite the worklist of an outcome that has left the settings.
     for worklist in folder.worklists.glob("*.csv"):
         worklist.unlink()
-    publish(site, night)
+    stale_targets = list(publish(site, night))
 
     holding |= {load for load, each in searches.items() if each.theirs}
     clear_names(folder, warehouse, matcher, holding)
@@ -74,7 +74,7 @@ def finish_erasure(site: OpenSite) -> Erasure:
         for digest, rows in found.doubtful.items()
     ]
     unreached = [f for f in _users_files(folder) if may_hold(warehouse, matcher, f, f.name)]
-    return Erasure(records, unloaded, unreached, redacted, remainders)
+    return Erasure(records, unloaded, unreached, redacted, remainders, stale_targets)
 
 
 def _identify(site: OpenSite, ids: set[str]) -> People:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
+from riskward.errors import InputError
 from riskward.jobs.runtime.open_site import OpenSite, update_views
 from riskward.jobs.steps.earlier import history_wording
+from riskward.jobs.steps.push import push_targets
 from riskward.jobs.steps.worklist_files import branch_files, unique_name
 from riskward.paths import replacing
 from riskward.reports.i18n.translator import Translator
@@ -22,8 +24,11 @@ MIN_CONTRIBUTION = 0.01
 """A smaller contribution to the logit is no reason worth giving."""
 
 
-def publish(site: OpenSite, today: date) -> None:
-    """Refresh the worklist, publish a snapshot of the warehouse, and write the worklist's files."""
+def publish(site: OpenSite, today: date, *, take_over: bool = False) -> dict[str, InputError]:
+    """Publish a snapshot with a fresh worklist, write the worklist's files, and push to targets.
+
+    Returns the targets that could not be brought up to date.
+    """
     update_views(site.warehouse)
     with site.warehouse.transaction():
         former = retire_former_outcomes(site.warehouse)
@@ -33,6 +38,7 @@ def publish(site: OpenSite, today: date) -> None:
     save_working_file(site.warehouse, site.folder)
     publish_snapshot(site.warehouse, site.folder, today)
     _write_worklists(site, former)
+    return push_targets(site, today, take_over=take_over)
 
 
 def _refresh_worklist(site: OpenSite) -> None:

@@ -14,6 +14,8 @@ COMMANDS = {
     "demo": "demo",
     "init": "init",
     "ingest": "loads",
+    "pull": "databases",
+    "push": "databases",
     "run": "night",
     "schedule": "night",
     "status": "night",

@@ -44,6 +44,11 @@ def forget(site: Site, ids: tuple[str, ...], yes: bool) -> None:
     for path, cause, rows in erasure.remainders:
         numbers = ", ".join(map(str, rows[:20])) + (" and more" if rows[20:] else "")
         click.echo("Not erased: " + REMAINDERS[cause].format(path=shown(path), rows=numbers))
+    for name in erasure.stale_targets:
+        click.echo(
+            f'Not erased: the target "{name}" holds them until a push succeeds. Each night tries '
+            "again, and so does `riskward push`."
+        )
     click.echo(
         "Out of reach, and yours to erase: your own backups and exports, and any copy of a "
         "worklist or of the warehouse. A client that is connected sees them until it reconnects."

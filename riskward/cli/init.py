@@ -36,18 +36,19 @@ class TakesManyFiles(click.Command):
     "--from",
     "files",
     metavar="FILE...",
-    type=FILES,
     multiple=True,
     required=True,
-    help="The records.",
+    help="The records: files, or the URL of a database, with --table or --query.",
 )
+@click.option("--query", metavar="SQL", help="With a URL: one SELECT, in place of --table.")
+@click.option("--cursor", metavar="COL", help="With a URL: rises when a row is added or changed.")
 @column_options
 @click.option("--model", metavar="NAME", help="The method, if not the default blend.")
 @click.option(
     "--start-from", type=FILES, metavar="FILE", help="Another centre's model, from `models export`."
 )
 @LANGUAGE
-def init(folder: Path, files: tuple[Path, ...], outcomes: tuple[str, ...], **options: Any) -> None:
+def init(folder: Path, files: tuple[str, ...], outcomes: tuple[str, ...], **options: Any) -> None:
     """Create a site from your files."""
 
     overview = Site(folder).init(*files, outcome=outcomes, **options)

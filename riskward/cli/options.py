@@ -36,7 +36,7 @@ SHEET = click.option(
     "--sheet",
     "--table",
     metavar="NAME",
-    help="A workbook's sheet, or a table in a file of several.",
+    help="A workbook's sheet, or a table in a database or a file of several.",
 )
 OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
 LANGUAGE = click.option(

@@ -12,6 +12,7 @@ from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from riskward.config.columns import Column, RecordSettings
+from riskward.config.databases import SourceSettings, TargetSettings
 from riskward.config.email import EmailSettings
 from riskward.config.history import HistorySettings
 from riskward.config.input import InputSettings
@@ -61,6 +62,8 @@ class Settings(Section):
     actions: Actions = Field(default_factory=Actions)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)
     resources: ResourceSettings = Field(default_factory=ResourceSettings)
+    sources: dict[str, SourceSettings] = Field(default_factory=dict)
+    targets: dict[str, TargetSettings] = Field(default_factory=dict)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     email: EmailSettings | None = None
 

@@ -11,6 +11,7 @@ from riskward.config.section import Section
 from riskward.config.settings import Settings, section_in
 
 OFF_AT_FIRST = ("schedule", "email")
+NAMED_TABLES = ("outcomes", "sources", "targets")
 
 
 def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
@@ -19,10 +20,10 @@ def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
     for name, field in Settings.model_fields.items():
         if not (section := section_in(field.annotation)):
             continue
-        if name == "outcomes":
-            for column, outcome in settings.outcomes.items():
-                heading = f"[outcomes.{_key(column)}]"
-                lines += ["", *_comment(section.__doc__), heading, *_values(section, outcome)]
+        if name in NAMED_TABLES:
+            for key, table in (getattr(settings, name) or {"NAME": None}).items():
+                heading = f"{'' if table else '# '}[{name}.{_key(key)}]"
+                lines += ["", *_comment(section.__doc__), heading, *_values(section, table)]
         elif name == "columns":
             lines += ["", *_comment(field.description), "[columns]"]
             for column, chosen in settings.columns.items():

@@ -49,6 +49,8 @@ KINDS = {
     "new_column": AlertKind("input", "new_column", "watch"),
     "file_waiting": AlertKind("inbox", "file_waiting", "action"),
     "inbox_missing": AlertKind("inbox", "inbox_missing", "action"),
+    "source_failed": AlertKind("sources", "source_failed", "action"),
+    "target_failed": AlertKind("targets", "target_failed", "action"),
     "no_data": AlertKind("silence", "no_data"),
     "feature_shift": AlertKind(
         "features",

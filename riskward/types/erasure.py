@@ -24,3 +24,5 @@ class Erasure(NamedTuple):
     redacted: Sequence[Path] = ()
     """Set-aside files that lost their rows, and keep everybody else's."""
     remainders: Sequence[Remainder] = ()
+    stale_targets: Sequence[str] = ()
+    """Targets that could not be reached, and hold the person until a push succeeds."""

@@ -116,7 +116,7 @@ class Status:
     """What `riskward status` shows."""
 
     problems: Mapping[str, str]
-    """What is wrong, under failed, overdue, warehouse, settings, clock or erasure."""
+    """What is wrong, under failed, overdue, warehouse, settings, database, clock or erasure."""
     last_night: Night | None
     running: date | None
     next_night: datetime

@@ -1,12 +1,7 @@
-import os
 import shutil
-import subprocess
-import tempfile
 from importlib.util import find_spec
-from pathlib import Path
 
 import polars as pl
-import psycopg
 import pytest
 
 from tests.conftest import Clinic
@@ -42,26 +37,10 @@ def scored_once(tmp_path_factory, checkups):
 
 
 @pytest.fixture
-def postgres(needs):
-    """A connection to a server of its own, which listens on a private socket only."""
-    initdb = shutil.which("initdb") or next(Path("/usr/lib/postgresql").glob("*/bin/initdb"), None)
-    needs("PostgreSQL", initdb)
-    with tempfile.TemporaryDirectory() as folder:
-        owner = "postgres" if os.geteuid() == 0 else None
-        if owner:
-            shutil.chown(folder, owner)
-
-        def run(program, *arguments):
-            command = [Path(initdb).with_name(program), "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, check=True, user=owner, cwd=folder, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--no-sync", "--auth=trust", "-U", "test", "-E", "UTF8", "--no-locale")
-        run("pg_ctl", "start", "-l", f"{folder}/log", "-o", f"-k {folder} -h '' -F")
-        try:
-            with psycopg.connect(host=folder, user="test", dbname="postgres") as connection:
-                yield connection
-        finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+def postgres(postgres_server):
+    """A connection to an empty database."""
+    with postgres_server.engine(postgres_server.new_database()).connect() as connection:
+        yield connection.connection.driver_connection
 
 
 @pytest.fixture

@@ -6,8 +6,11 @@ from riskward.types.run import Attempt, Run
 from riskward.version import __version__
 from riskward.warehouse.working import Warehouse
 
-UNPUBLISHED: dict[str, Any] = {"email": True, "columns": {"__all__": {"levels", "spellings"}}}
-"""Analysts can read a night's settings, except the mail server and the words that quote cells."""
+UNPUBLISHED: dict[str, Any] = {
+    **dict.fromkeys(("email", "sources", "targets"), True),
+    "columns": {"__all__": {"levels", "spellings"}},
+}
+"""Analysts can read a night's settings, except the servers and the words that quote cells."""
 
 
 def start_run(warehouse: Warehouse, attempt: Attempt) -> Run:
