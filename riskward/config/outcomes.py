@@ -24,7 +24,8 @@ from riskward.config.vocabulary import (
 from riskward.errors import SettingsError
 
 RULE = re.compile(r"(?P<sign>[<>]=?)? ?(?P<number>[-+]?(\d+\.?\d*|\.\d+))")
-WITHIN = re.compile(r"\s+within\b\s*(?P<length>.*)", re.IGNORECASE)
+# Words such as "=not within limits" are a value, and no window.
+WITHIN = re.compile(r"(?P<rule>.*\S)\s+within\s*(?P<length>[-+\d][^<>=]*|)", re.IGNORECASE)
 LENGTH = re.compile(r"(?P<count>\d+(\.\d+)?) ?(?P<unit>day|week|month|year)s?")
 DAYS_IN = {"day": 1, "week": 7, "month": 365 / 12, "year": 365}
 MAX_WITHIN_DAYS = 36_500
@@ -132,8 +133,14 @@ class Spec(NamedTuple):
         text = text.replace("≥", ">=").replace("≤", "<=") if text not in headers else text
         folded = {normalise_name(header) for header in headers}
         within = None
-        if normalise_name(text) not in folded:
-            text, within = _without_window(text)
+        if normalise_name(text) not in folded and (found := WITHIN.fullmatch(text.strip())):
+            text, within = found["rule"], _days(found["length"])
+            # Without the headers, it may yet be a column such as "died within 24 hours".
+            if headers and not within:
+                raise SettingsError(
+                    "--outcome needs a window from a day to 100 years long, in days, weeks, months "
+                    f"or years, as in '{text} within 730 days'."
+                )
         ends = [*(found.start() for found in re.finditer("[<>=]", text)), len(text)]
         end = next((end for end in reversed(ends) if normalise_name(text[:end]) in folded), ends[0])
         return cls(text[:end].strip(), text[end:].strip(), within)
@@ -199,19 +206,11 @@ class Spec(NamedTuple):
         )
 
 
-def _without_window(text: str) -> tuple[str, int | None]:
-    """Split off a closing `within 730 days`. Words such as `=not within range` are a value."""
-    found = WITHIN.search(text)
-    if not found or not re.match(r"[-+\d]|$", found["length"]):
-        return text, None
-    length = LENGTH.fullmatch(found["length"].strip().lower())
-    days = round(float(length["count"]) * DAYS_IN[length["unit"]]) if length else 0
-    if not 1 <= days <= MAX_WITHIN_DAYS:
-        raise SettingsError(
-            f"--outcome '{text}' needs a length of time from a day to 100 years, in days, weeks, "
-            f"months or years, as in '{text[: found.start()]} within 730 days'."
-        )
-    return text[: found.start()], days
+def _days(length: str) -> int | None:
+    """Return the days in a length such as `2 years`, or None if no window can be that long."""
+    found = LENGTH.fullmatch(length.lower())
+    days = round(float(found["count"]) * DAYS_IN[found["unit"]]) if found else 0
+    return days if 1 <= days <= MAX_WITHIN_DAYS else None
 
 
 def is_an_answer(value: str) -> bool:
