@@ -20,6 +20,8 @@ class PortableModel:
     eligible: str | None
     types: Mapping[str, str]
     """Each column of `clean_records`, as number, date or text."""
+    is_case: str | None = None
+    """For an outcome in the future, the SQL that says whether a row's person is already a case."""
 
 
 @dataclass(frozen=True)
