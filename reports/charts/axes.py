@@ -58,3 +58,12 @@ def step_axis(labels: Sequence[str], title: str = "") -> Axis:
 def month_axis(periods: Iterable[date]) -> Axis:
     """Return an axis with a step for each month."""
     return step_axis([f"{period:%Y-%m}" for period in periods])
+
+
+def day_axis(first: date, last: date) -> Axis:
+    """Return an axis of days, whose values are their ordinals."""
+    low, high = first.toordinal(), last.toordinal()
+    days = range(high, low - 1, -((high - low) // 2 or 1))
+    ticks = [(day, f"{date.fromordinal(day)}") for day in reversed(days)]
+    margin = (high - low) / 12 + 0.5
+    return Axis(low - margin, high + margin, ticks)

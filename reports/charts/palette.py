@@ -28,3 +28,5 @@ STATUSES = {
     "action": (RED, "#fdecea"),
     "failed": ("#3b2f4a", "#eeeaf3"),
 }
+# The lead's steps take the colours of the instruction, which the status does not settle.
+USES = {"use": STATUSES["ok"], "caution": STATUSES["watch"], "stop": STATUSES["action"]}

@@ -1,7 +1,7 @@
 """What a chart shows. `templates/charts.html.j2` draws it, for pages and for mail alike."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from datetime import date
 from itertools import groupby
 from math import isfinite
@@ -147,6 +147,15 @@ class Figure:
     takeaway: str
     drawing: Chart | Ranking | Sequence[Chart]
     note: str = ""
+    is_adverse: bool = False
+    """Whether its sentence tells against the list."""
+
+    def retitled(self, takeaway: str) -> "Figure":
+        """Return the figure under another sentence, which a chart also takes as its alt text."""
+        drawing = self.drawing
+        if isinstance(drawing, Chart):
+            drawing = replace(drawing, alt=takeaway)
+        return replace(self, takeaway=takeaway, drawing=drawing)
 
 
 def with_intervals(estimates: Sequence[Estimate | None]) -> tuple[Values, Values, Values]:

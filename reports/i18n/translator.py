@@ -15,6 +15,7 @@ The catalogue is every `messages/*.toml`. An entry holds `en` and `zh` side by s
     {detail:private}    text that may quote a cell, which a report leaves out
 """
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -28,6 +29,11 @@ from riskward.reports.privacy.small_counts import SMALLEST_SHOWN, Rounded, gives
 from riskward.types.alert import Alert
 
 NOT_SHOWN = "–"
+COLUMN_FACTS = re.compile("subject|(outcome|feature|column)s?|others|names")
+"""The facts that name columns, which a report calls by their labels."""
+CHINESE = "[\u3000-\u9fff\uff00-\uffef]"
+STRAY_SPACE = re.compile(f"(?<={CHINESE}) (?={CHINESE})")
+"""Chinese sets a Latin name apart with spaces, and a Chinese one without."""
 
 
 @cache
@@ -69,9 +75,17 @@ class Translator:
     With `suppress_small_counts`, it also hides private text, so its words may leave the site.
     """
 
-    def __init__(self, language: str, *, suppress_small_counts: bool = False) -> None:
+    def __init__(
+        self,
+        language: str,
+        *,
+        suppress_small_counts: bool = False,
+        labels: Mapping[str, str] | None = None,
+        units: Mapping[str, str] | None = None,
+    ) -> None:
         self.language = language
         self.suppress_small_counts = suppress_small_counts
+        self.labels, self.units = labels or {}, units or {}
 
     def __call__(self, key: str, /, **facts: Any) -> str:
         """Return an entry with these facts filled in."""
@@ -80,13 +94,31 @@ class Translator:
         is_masked = self.suppress_small_counts and gives_away(
             count for count in counts if count is not None
         )
-        return "".join(
-            text + (self._field(facts, name, spec or "", is_masked) if name else "")
-            for text, name, spec, _ in parts
-        )
+        said = ""
+        for text, name, spec, _ in parts:
+            value = self._field(facts, name, spec or "", is_masked) if name else ""
+            before, after = said[-1:], value[:1]
+            if text.strip():  # A bare space is all that keeps two values apart.
+                text = STRAY_SPACE.sub("", before + text + after)[
+                    len(before) : -1 if after else None
+                ]
+            said += text + value
+        return said
 
     def __contains__(self, key: str) -> bool:
         return key in catalogue()
+
+    def name(self, column: str) -> str:
+        """Return what people call a column."""
+        return self.labels.get(column, column)
+
+    def unit(self, column: str | None) -> str:
+        """Return a column's unit, or nothing."""
+        return self.units.get(column or "", "")
+
+    def unlabelled(self) -> "Translator":
+        """Return a translator that names columns as the settings do, for a step that edits them."""
+        return Translator(self.language, suppress_small_counts=self.suppress_small_counts)
 
     def sentences(self, *sentences: str) -> str:
         """Join sentences as the language does, leaving out the empty ones."""
@@ -109,12 +141,15 @@ class Translator:
     def alert(self, alert: Alert) -> tuple[str, str]:
         """Return what an alert says happened, and what it says to do."""
         facts = {"outcome": alert.outcome, "subject": alert.subject, **alert.facts}
-        return self(f"alert.{alert.cause}.what", **facts), self(f"alert.{alert.cause}.do", **facts)
+        what, do = (self(f"alert.{alert.cause}.{part}", **facts) for part in ("what", "do"))
+        return self("branch.alert", branch=alert.branch, what=what) if alert.branch else what, do
 
     def _field(self, facts: Mapping[str, Any], name: str, spec: str, is_masked: bool) -> str:
         value = facts[name]
         if value is None or (spec == "rate" and is_masked):
             return NOT_SHOWN
+        if COLUMN_FACTS.fullmatch(name) and isinstance(value, str | list | tuple):
+            value = self.name(value) if isinstance(value, str) else list(map(self.name, value))
         match spec:
             case "people" if is_masked and is_small(value):
                 return self("people.few", limit=SMALLEST_SHOWN)

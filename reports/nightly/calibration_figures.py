@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from riskward.reports.charts.axes import number_axis, percent_axis
 from riskward.reports.charts.shapes import Chart, Figure, Points, guide, trend, with_intervals
 from riskward.reports.i18n.translator import Translator
-from riskward.reports.nightly.verdict import CHANCE
+from riskward.reports.nightly.concerns import CHANCE
 from riskward.types.figures import Band, Calibration, Estimate, Quality
 from riskward.types.report import ModelCard
 
@@ -36,7 +36,7 @@ def curve(quality: Quality | None, say: Translator) -> Figure | None:
     """Chart the calibration curve."""
     if not quality or not quality.curve:
         return None
-    takeaway = _curve_takeaway(quality, say)
+    takeaway, is_adverse = _curve_takeaway(quality, say)
     risks = [band.mean_risk for band in quality.curve]
     rates, lower, upper = with_intervals([band.rate for band in quality.curve])
     x, y = (percent_axis([*risks, *upper], say(f"curve.{side}")) for side in "xy")
@@ -44,11 +44,11 @@ def curve(quality: Quality | None, say: Translator) -> Figure | None:
         guide([0, x.high], [0, x.high], say("curve.perfect")),
         Points(risks, rates, lower, upper, label=say("curve.groups")),
     ]
-    return Figure(takeaway, Chart(x, y, marks, takeaway), basis(quality, say))
+    return Figure(takeaway, Chart(x, y, marks, takeaway), basis(quality, say), is_adverse)
 
 
-def _curve_takeaway(quality: Quality, say: Translator) -> str:
-    """Say how the risks are wrong, if they are: on average, in spread, or in one group."""
+def _curve_takeaway(quality: Quality, say: Translator) -> tuple[str, bool]:
+    """Say how the risks are wrong, on average, in spread or in one group, and whether they are."""
     overall = quality.overall
     worst = max(quality.curve, key=_miss)
     if (finding := departure(overall.observed_expected)) == "near":
@@ -58,11 +58,14 @@ def _curve_takeaway(quality: Quality, say: Translator) -> str:
             finding = f"slope_{spread}"
         elif _miss(worst) > VISIBLE_MISS:
             finding = "group"
+        elif quality.basis == "cross-validation":
+            finding = "fitted"
     expected, observed = quality.mean_risk, quality.observed_rate
     if finding == "group":
         expected, observed = worst.mean_risk, worst.rate.value
     facts = {"basis": quality.basis, "since": overall.period}
-    return say(f"curve.{finding}", expected=expected, observed=observed, **facts)
+    takeaway = say(f"curve.{finding}", expected=expected, observed=observed, **facts)
+    return takeaway, finding not in ("near", "fitted", "unsure")
 
 
 def _miss(band: Band) -> float:
@@ -82,7 +85,7 @@ def drift(months: Sequence[Calibration], say: Translator) -> Figure | None:
         [0, *(min(ratio.upper, 2 * ratio.value) for _, ratio in known), 1.5], say("drift.y")
     )
     chart = trend([m.period for m in months], ratios, y, takeaway, 1, say("drift.expected"))
-    return Figure(takeaway, chart, say("drift.note"))
+    return Figure(takeaway, chart, say("drift.note"), departure(latest) in ("above", "below"))
 
 
 def ranking_power(
@@ -101,4 +104,4 @@ def ranking_power(
     y = number_axis([CHANCE, 1, *(auc.lower for _, auc in known)], say("auc.y"))
     aucs = [month.auc for month in months]
     chart = trend([m.period for m in months], aucs, y, takeaway, validated, say("auc.validated"))
-    return Figure(takeaway, chart, say("auc.note"))
+    return Figure(takeaway, chart, say("auc.note"), finding == "worse")

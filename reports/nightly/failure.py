@@ -15,19 +15,32 @@ from riskward.errors import (
     is_disk_full,
 )
 from riskward.reports.i18n.translator import Translator
-from riskward.reports.nightly.verdict import Finding, Verdict
+from riskward.reports.nightly.findings import Finding, Use
+from riskward.reports.nightly.verdict import Verdict
 
 
-def failure_verdict(error: BaseException | None, step: str, say: Translator) -> Verdict:
-    """Say why a night failed. The error is None for one that failed in another process."""
+def failure_verdict(
+    error: BaseException | None, step: str, say: Translator, last_use: Use = "use"
+) -> Verdict:
+    """Say why a night failed. The error is None for one that failed in another process.
+
+    `last_use` is the verdict of the last report. A failure does not make a bad list usable.
+    """
     cause = _cause(error) if error else "recorded"
     where = say("failure.where", kind=_kind(error), place=step) if error else ""
     what = say.sentences(say(f"failure.{cause}.what"), where)
-    finding = Finding("failed", what, say(f"failure.{cause}.do"))
-    action = say(f"failure.{cause}.action")
+    use: Use = "stop" if last_use == "stop" else "caution"
     # The report comes after publishing, so its failure leaves a new list that nobody has checked.
-    state = "failure.unreported" if step == "report" else "failure"
-    return Verdict("failed", say(f"{state}.headline"), action, [finding], say(f"{state}.lede"))
+    state = "unreported" if step == "report" else "stopped"
+    return Verdict(
+        status="failed",
+        use=use,
+        headline=say("headline.stop" if use == "stop" else f"failure.{state}.headline"),
+        action=say(f"failure.{cause}.action"),
+        reasons=[say(f"failure.{state}.reason"), say(f"failure.last.{use}")],
+        steps=[say("work.stop.lead" if use == "stop" else f"failure.{state}.lead")],
+        findings=[Finding("failed", use, what, engineer=say(f"failure.{cause}.do"))],
+    )
 
 
 def _cause(error: BaseException) -> str:

@@ -23,7 +23,8 @@ def latest_shifts(features: Sequence[FeatureDrift], say: Translator) -> Figure |
         return None
     worst, shift = known[0]
     # An alert may be about the feature's gaps or spread, and not about its level.
-    if worst.drifted and abs(shift.value) >= VISIBLE_SHIFT:
+    alerted = [f for f, shift in known if f.drifted and abs(shift.value) >= VISIBLE_SHIFT]
+    if worst in alerted:
         finding = "up" if shift.value > 0 else "down"
     else:
         finding = "other" if any(feature.drifted for feature in features) else "quiet"
@@ -31,13 +32,13 @@ def latest_shifts(features: Sequence[FeatureDrift], say: Translator) -> Figure |
     takeaway = say(f"shift.{finding}", feature=worst.feature, size=abs(shift.value), period=period)
     rows = [
         Row(
-            feature.feature,
+            say.name(feature.feature),
             shift.value,
             f"{shift.value:+z.2f}".replace("-", "−"),
             shift.lower,
             shift.upper,
-            colour=palette.RED if feature.drifted else palette.BLUE,
-            note=say("shift.alerted") if feature.drifted else "",
+            colour=palette.RED if feature in alerted else palette.BLUE,
+            note=say("shift.alerted") if feature in alerted else "",
         )
         for feature, shift in known
     ]
@@ -69,7 +70,7 @@ def histories(features: Sequence[FeatureDrift], say: Translator) -> Figure | Non
             )
         chart = trend(periods, shifts, y, say("history.alt", feature=feature.feature), None, "")
         x = replace(chart.x, ticks=chart.x.ticks[::-2])
-        charts.append(replace(chart, x=x, title=feature.feature, height=90))
+        charts.append(replace(chart, x=x, title=say.name(feature.feature), height=90))
     takeaway = say("history.takeaway", feature=name, size=size, period=period)
     return Figure(takeaway, charts, say("history.note"))
 
@@ -86,7 +87,9 @@ def gaps(features: Sequence[FeatureDrift], say: Translator) -> Figure | None:
     takeaway = say(
         "gaps.takeaway", feature=worst.feature, share=share, period=worst.months[-1].period
     )
-    rows = [Row(f.feature, share, percent(share), colour=palette.GREY) for share, f in shares]
+    rows = [
+        Row(say.name(f.feature), share, percent(share), colour=palette.GREY) for share, f in shares
+    ]
     return Figure(
         takeaway, Ranking(percent_axis([share, 0.2], say("gaps.x")), rows[:MAX_ROWS], bars=True)
     )
@@ -98,7 +101,7 @@ def importances(model: ModelCard | None, say: Translator) -> Figure | None:
         return None
     ranked = sorted(model.importances.items(), key=lambda pair: -pair[1])[:MAX_ROWS]
     name, share = ranked[0]
-    rows = [Row(name, share, percent(share)) for name, share in ranked]
+    rows = [Row(say.name(name), share, percent(share)) for name, share in ranked]
     ranking = Ranking(Axis(0, share, ticks=()), rows, bars=True)
     return Figure(say("weight.takeaway", feature=name, share=share), ranking, say("weight.note"))
 

@@ -27,7 +27,7 @@ def describe(outcome: OutcomeReport, model: ModelCard, say: Translator) -> dict[
         "features": _features(model, say),
         "preparation": text("preparation", lower=lower, upper=upper),
         "method": _method(model, say),
-        "cuts": text("cuts", **cuts, policy=model.tier_policy),
+        "cuts": text("cuts", **cuts, policy=_named(model.tier_policy, say)),
         "validation": text("validation", **model.auc._asdict(), **losses),
         **{topic: text(topic) for topic in ("updates", "limits", "access")},
     }
@@ -42,19 +42,23 @@ def _some(rules: tuple[str, ...], say: Translator) -> str:
 
 def _features(model: ModelCard, say: Translator) -> list[str]:
     used = list(model.importances)
-    sentences = [say("card.features.text", count=len(used), names=say.listed(used) or "–")]
+    sentences = [say("card.features.text", count=len(used), names=used or "–")]
     for reason in sorted(set(model.left_out.values())):
-        names = say.listed([name for name, why in model.left_out.items() if why == reason])
+        names = [name for name, why in model.left_out.items() if why == reason]
         sentences.append(say("card.features.left_out", reason=say.phrase(reason), names=names))
     return sentences
 
 
 def _method(model: ModelCard, say: Translator) -> list[str]:
-    members = [f"{name} {percent(weight)}" for name, weight in model.members.items() if weight]
+    members = [f"{_named(name, say)} {percent(w)}" for name, w in model.members.items() if w]
+    method = _named(model.method, say)
     return [
-        say(
-            "card.method.text", model=model.model_id, method=model.method, trained=model.trained_on
-        ),
+        say("card.method.text", model=model.model_id, method=method, trained=model.trained_on),
         say("card.method.adjusted") if model.change in ("intercept", "slope") else "",
         say("card.method.members", members=say.listed(members)) if len(members) > 1 else "",
     ]
+
+
+def _named(name: str, say: Translator) -> str:
+    """Translate the name of a method, a member or a policy. A published acronym stays."""
+    return say(f"card.named.{name}") if f"card.named.{name}" in say else name

@@ -1,7 +1,7 @@
 """One outcome's part of a report: the same verdict and figures for the page and the mail."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from riskward.reports.charts.shapes import Figure
@@ -16,6 +16,7 @@ from riskward.reports.nightly.model_card import describe
 from riskward.reports.nightly.subgroup_figures import subgroups
 from riskward.reports.nightly.verdict import Verdict, verdict_on
 from riskward.reports.privacy.small_counts import is_small
+from riskward.types.figures import Band
 from riskward.types.report import NightReport, OutcomeReport
 from riskward.types.scorecard import Tier
 
@@ -24,15 +25,18 @@ MAX_NAMED = 4
 
 @dataclass(frozen=True)
 class TierRow:
-    """A row of the table of tiers."""
+    """A row of the table of tiers. The audit sample has one too."""
 
     tier: str
+    name: str
     action: str
     to_test: int
-    scored: int
-    hit_rate: float | None
+    scored: int | None
+    band: Band | None
+    found: str
+    """Its cases, with their denominator."""
     span: int
-    """How many tiers the hit rate stands for, from this one down. 0 if the one above has it."""
+    """How many tiers the band stands for, from this one down. 0 if the one above has it."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class OutcomeSection:
     waiting: str
     moves: str
     tiers: Sequence[TierRow]
+    """Empty if the list is not to be used."""
+    tiers_note: str
     figures: Mapping[str, Figure | None]
     """None where there is too little to show."""
     subgroups: Sequence[Figure]
@@ -71,24 +77,43 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         "gaps": feature_figures.gaps(outcome.features, say),
         "importances": feature_figures.importances(model, say),
     }
+    verdict = verdict_on(report, outcome, say)
     return OutcomeSection(
         outcome,
-        verdict_on(report, say, outcome),
+        verdict,
         _changes(report, outcome, say),
         _who_was_tested(outcome, say),
         _waiting(outcome, say),
         _commonest_move(outcome, say),
-        _tiers(outcome, say) if model else [],
-        figures,
-        subgroups(outcome.subgroups, say),
+        _tiers(outcome, say) if verdict.use != "stop" else [],
+        _tiers_note(outcome, verdict, say),
+        {name: each and _agreeing(name, each, verdict, say) for name, each in figures.items()},
+        [_agreeing("subgroup", each, verdict, say) for each in subgroups(outcome.subgroups, say)],
         describe(outcome, model, say) if model else {},
     )
+
+
+def _agreeing(name: str, figure: Figure, verdict: Verdict, say: Translator) -> Figure:
+    """Keep a figure's own sentence from disagreeing with the verdict.
+
+    A figure of the past year says nothing of a list that is not to be used, nor of the time since a
+    change. It then gets a plain title.
+    """
+    if f"title.{name}" in say and verdict.use == "stop":
+        return figure.retitled(say(f"title.{name}"))
+    if f"title.{name}" in say and (since := verdict.changed_on):
+        note = say.sentences(figure.note, say("title.mixed", since=since))
+        return replace(figure.retitled(say(f"title.{name}")), note=note)
+    if figure.is_adverse:
+        return figure.retitled(say.sentences(figure.takeaway, say("title.overruled")))
+    return figure
 
 
 def _changes(report: NightReport, outcome: OutcomeReport, say: Translator) -> str:
     loaded = say(
         "changes.loaded" if report.new_files else "changes.nothing",
         files=report.new_files,
+        records=outcome.new_records,
         results=outcome.new_results,
     )
     if not (model := outcome.model):
@@ -98,12 +123,12 @@ def _changes(report: NightReport, outcome: OutcomeReport, say: Translator) -> st
 
 
 def _waiting(outcome: OutcomeReport, say: Translator) -> str:
-    high = outcome.to_test.get("high", 0)
-    return say(f"waiting.{'some' if high else 'none' if outcome.to_test else 'nobody'}", high=high)
+    high, anyone = outcome.to_test.get("high", 0), any(outcome.to_test.values())
+    return say(f"waiting.{'some' if high else 'none' if anyone else 'nobody'}", high=high)
 
 
 def _commonest_move(outcome: OutcomeReport, say: Translator) -> str:
-    move = max(outcome.moves, key=lambda move: move.records, default=None)
+    move = next(iter(outcome.moves), None)
     if not move or is_small(move.records):
         return say("moves.few" if move else "moves.none")
     return say("moves.commonest", before=move.from_tier, after=move.to_tier)
@@ -112,13 +137,30 @@ def _commonest_move(outcome: OutcomeReport, say: Translator) -> str:
 def _tiers(outcome: OutcomeReport, say: Translator) -> list[TierRow]:
     bands = outcome.quality.tiers if outcome.quality else ()
     rows = []
-    for tier in reversed(get_args(Tier)):
+    for tier in (*reversed(get_args(Tier)), *(["audit"] if outcome.to_test.get("audit") else [])):
         band = next((band for band in bands if tier in band.tiers and len(bands) > 1), None)
         span = len(band.tiers) * (tier == band.tiers[-1]) if band else 1
+        name = say("table.audit") if tier == "audit" else say(f"tier.{tier}").capitalize()
         action = outcome.actions.get(tier) or say(f"action.{tier}").capitalize()
-        counts = outcome.to_test.get(tier, 0), outcome.scored.get(tier, 0)
-        rows.append(TierRow(tier, action, *counts, band.rate.value if band else None, span))
+        scored = None if tier == "audit" else outcome.scored.get(tier, 0)
+        found = say("table.found", positives=band.positives, results=band.results) if band else ""
+        to_test = outcome.to_test.get(tier, 0)
+        rows.append(TierRow(tier, name, action, to_test, scored, band, found, span))
     return rows
+
+
+def _tiers_note(outcome: OutcomeReport, verdict: Verdict, say: Translator) -> str:
+    """Say what the table's hit rates rest on, and what its audit sample is."""
+    quality, since = outcome.quality, verdict.changed_on
+    audit = say("table.audit_note") if outcome.to_test.get("audit") else ""
+    if not quality or len(quality.tiers) < 2:
+        return say.sentences(say("table.no_hit_rates"), audit)
+    return say.sentences(
+        calibration_figures.basis(quality, say),
+        say("title.mixed", since=since) if since else "",
+        say("table.weighted") if outcome.is_estimated else "",
+        audit,
+    )
 
 
 def _who_was_tested(outcome: OutcomeReport, say: Translator) -> str:

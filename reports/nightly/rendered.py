@@ -13,15 +13,15 @@ from riskward.reports.charts.shapes import Chart
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.mail.outbox import POLICY, address
 from riskward.reports.nightly.failure import failure_verdict
+from riskward.reports.nightly.findings import Use
 from riskward.reports.nightly.outcome_section import OutcomeSection, lay_out
-from riskward.reports.nightly.verdict import Verdict, verdict_on
+from riskward.reports.nightly.verdict import Verdict, verdict_on_all
 from riskward.reports.privacy.disclosure import screen
 from riskward.reports.rendering import picture, render
 from riskward.types.report import NightReport
 
 # Gmail cuts a mail off at 102 KB. The attached page has every outcome and every finding.
 MAX_MAILED = 6
-PICTURES = ("curve", "prevalence")
 # Without a domain, make_msgid asks DNS for this machine's name, which is slow and tells it.
 DOMAIN = "riskward.invalid"
 
@@ -41,17 +41,27 @@ class RenderedReport:
     @classmethod
     def of(cls, report: NightReport, language: str) -> "RenderedReport":
         """Lay out a night's report, after the privacy screen."""
-        say, report = Translator(language, suppress_small_counts=True), screen(report)
+        say = Translator(
+            language, suppress_small_counts=True, labels=report.labels, units=report.units
+        )
+        report = screen(report)
         sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
-        return cls(say, report.site, report.night, verdict_on(report, say), sheets, report)
+        verdict = verdict_on_all({sheet.outcome.name: sheet.verdict for sheet in sheets}, say)
+        return cls(say, report.site, report.night, verdict, sheets, report)
 
     @classmethod
     def of_failure(
-        cls, error: BaseException | None, site: str, night: date, language: str, step: str = "night"
+        cls,
+        error: BaseException | None,
+        site: str,
+        night: date,
+        language: str,
+        step: str = "night",
+        last_use: Use = "use",
     ) -> "RenderedReport":
         """Lay out the FAILED report, for an error that stopped this step of the night."""
         say = Translator(language, suppress_small_counts=True)
-        return cls(say, site, night, failure_verdict(error, step, say))
+        return cls(say, site, night, failure_verdict(error, step, say, last_use))
 
     @property
     def name(self) -> str:
@@ -76,25 +86,23 @@ class RenderedReport:
         mail["Date"] = localtime()
         mail["Message-ID"] = make_msgid(domain=DOMAIN)
         mail["Auto-Submitted"] = "auto-generated"
+        mail["X-Riskward-Status"] = self.verdict.status
         if settings:
             address(mail, settings)
 
-        context = {"edition": self, "most": MAX_MAILED, "domain": DOMAIN}
+        charts: list[Chart] = []
+
+        def attach(chart: Chart) -> str:
+            charts.append(chart)
+            return f"cid:chart-{len(charts)}@{DOMAIN}"
+
+        context = {"edition": self, "most": MAX_MAILED, "attach": attach}
         mail.set_content(render("mail.txt.j2", self.say, **context))
         mail.add_alternative(render("mail.html.j2", self.say, **context), subtype="html")
         *_, html = mail.iter_parts()
-        for index, sheet in enumerate(self.sheets[:MAX_MAILED]):
-            for name in PICTURES:
-                if (figure := sheet.figures[name]) and isinstance(figure.drawing, Chart):
-                    cid = f"<{name}-{index}@{DOMAIN}>"
-                    html.add_related(
-                        picture(figure.drawing),
-                        "image",
-                        "png",
-                        cid=cid,
-                        filename=f"{name}-{index}.png",
-                        disposition="inline",
-                    )
+        for place, chart in enumerate(charts, 1):
+            names = {"cid": f"<chart-{place}@{DOMAIN}>", "filename": f"chart-{place}.png"}
+            html.add_related(picture(chart), "image", "png", disposition="inline", **names)
         if self.report:
             mail.add_attachment(self.page, subtype="html", filename=f"riskward-{self.name}.html")
         return mail

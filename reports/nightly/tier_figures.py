@@ -103,7 +103,8 @@ def net_benefit(quality: Quality | None, say: Translator) -> Figure | None:
     if not quality or len(quality.capacity) < 2:
         return None
     steps = quality.capacity[::-1]
-    runs = groupby(steps, lambda step: step.net_benefit.value > max(step.net_benefit_all, 0))
+    # By the interval's lower end, since even noise comes out ahead somewhere.
+    runs = groupby(steps, lambda step: step.net_benefit.lower > max(step.net_benefit_all, 0))
     useful = max((list(run) for wins, run in runs if wins), key=len, default=[])
     takeaway = say("benefit.never")
     if len(useful) > 1:

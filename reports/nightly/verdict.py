@@ -1,46 +1,48 @@
-"""Can today's list be trusted? The status, and the findings that it rests on."""
+"""The one verdict on a night's list, from which the subject, the mail and the page all follow."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from riskward.reports.i18n.translator import Translator
-from riskward.types.alert import Alert
-from riskward.types.alert_kinds import KINDS, NO_USABLE_LIST, kinds_raised_by
-from riskward.types.report import NightReport, OutcomeReport, ReportedAlert, Status
+from riskward.reports.nightly.concerns import concerns
+from riskward.reports.nightly.findings import Finding, Use, finding_of
+from riskward.types.report import NightReport, OutcomeReport, Status
 
-CHANCE = 0.5
 LONGEST_SUBJECT = 200
-
-
-@dataclass(frozen=True)
-class Finding:
-    """An alert in words, as the first screen shows it."""
-
-    status: Status
-    what: str
-    do: str
-    outcome: str | None = None
-    since: date | None = None
-
-    def label(self, say: Translator, name_outcome: bool) -> str:
-        """Return the line above it: its status, its outcome and when it was raised."""
-        parts = [say(f"status.{self.status}"), self.outcome if name_outcome else None]
-        return " · ".join(filter(None, [*parts, say("verdict.raised", day=self.since)]))
+MAX_REASONS = 3
+"""More cautions than this would push the steps off a phone's first screen."""
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """The answer for one outcome, or for the whole night."""
+    """The instruction for one outcome's list, or for the whole night's."""
 
     status: Status
+    use: Use
     headline: str
     action: str
     """A few words, for the subject."""
+    reasons: Sequence[str]
+    steps: Sequence[str]
+    """The medical lead's. The engineer's are in the findings."""
     findings: Sequence[Finding] = ()
-    lede: str = ""
-    has_list: bool = True
-    """False when there is none worth using."""
+
+    @property
+    def for_engineer(self) -> list[Finding]:
+        """Return the findings that give the data engineer something to do."""
+        return [finding for finding in self.findings if finding.engineer]
+
+    @property
+    def explained(self) -> list[Finding]:
+        """Return the findings that the engineer's steps do not already tell in full."""
+        return [each for each in self.findings if each.evidence or not each.engineer]
+
+    @property
+    def changed_on(self) -> date | None:
+        """Return the day since which the figures of the past year no longer speak for the list."""
+        days = (each.changed_on for each in self.findings if each.caution)
+        return min(filter(None, days), default=None)
 
     def subject(self, say: Translator, site: str, night: date) -> str:
         """Return the mail's subject, as one safe line."""
@@ -52,96 +54,62 @@ class Verdict:
         return line.replace("=?", "= ?").replace("’", "'")[:LONGEST_SUBJECT]
 
 
-def verdict_on(
-    report: NightReport, say: Translator, outcome: OutcomeReport | None = None
-) -> Verdict:
-    """Return the verdict on one outcome, or on the night, which is as bad as its worst one."""
-    outcomes = (outcome,) if outcome else report.outcomes
-    alerts = sorted(_concerns(report, outcomes), key=_urgency)
-    if not alerts:
-        topic = "first" if all(_is_first(o, report.night) for o in outcomes) else "ok"
-        waiting = any(count for o in outcomes for count in o.to_test.values())
-        action = say("verdict.ok.action" if waiting else "verdict.ok.nobody")
-        lede = say.sentences(say(f"lede.{topic}"), say("lede.work") if waiting else "")
-        return Verdict("ok", say(f"verdict.{topic}.headline"), action, lede=lede)
-
-    worst = alerts[0].alert
-    topic = f"verdict.{_topic(worst)}"
-    if f"{topic}.action" not in say:
-        topic = "verdict.other"
-    merely_watched = worst.severity == "watch" and not KINDS[worst.kind].limits_evidence
-    has_own = not merely_watched and f"{topic}.headline" in say
-    headline = say(f"{topic}.headline" if has_own else "verdict.watch.headline")
-    if worst.outcome and len(outcomes) > 1:
-        headline = say("verdict.about", outcome=worst.outcome, headline=headline)
-    findings = [
-        Finding(each.alert.severity, *say.alert(each.alert), each.alert.outcome, each.raised_on)
-        for each in alerts
-    ]
-    action = say(f"{topic}.action", subject=worst.subject)
-    has_list = not any(each.alert.cause in NO_USABLE_LIST for each in alerts)
-    return Verdict(worst.severity, headline, action, findings, has_list=has_list)
-
-
-def is_news(report: NightReport) -> bool:
-    """Tell whether something needs doing, or is to be watched from tonight on."""
-    is_new = any(each.raised_on == report.night for each in report.alerts)
-    return is_new or any(e.alert.severity == "action" for e in _concerns(report, report.outcomes))
-
-
-def _topic(alert: Alert) -> str:
-    """Return the alert's key under `verdict` in the catalogue."""
-    return NO_USABLE_LIST.get(alert.cause, alert.kind)
-
-
-def _concerns(report: NightReport, outcomes: Sequence[OutcomeReport]) -> Iterator[ReportedAlert]:
-    for each in report.alerts:
-        if each.alert.outcome is None or any(
-            _shares_feature(each.alert, o, outcomes) for o in outcomes
-        ):
-            yield each
-    for outcome in outcomes:
-        own = [each for each in report.alerts if each.alert.outcome == outcome.name]
-        yield from own
-        caveat = _caveat(outcome, report.night)
-        if caveat and _topic(caveat) not in {_topic(each.alert) for each in own}:
-            yield ReportedAlert(caveat, outcome.model.trained_on if outcome.model else report.night)
-
-
-def _shares_feature(alert: Alert, outcome: OutcomeReport, judged: Sequence[OutcomeReport]) -> bool:
-    """Tell whether a feature's alert, raised under another outcome, concerns this model too."""
-    return (
-        alert.kind in kinds_raised_by("features")
-        and all(alert.outcome != other.name for other in judged)
-        and outcome.model is not None
-        and alert.subject in outcome.model.importances
+def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> Verdict:
+    """Return the verdict on one outcome's list."""
+    findings = [finding_of(each, say) for each in concerns(report, outcome)]
+    findings.sort(key=lambda finding: finding.urgency)
+    use: Use = findings[0].use if findings else "use"
+    if use == "stop":
+        # Advice on how to use the list would contradict the verdict.
+        findings = [f if f.use == use else replace(f, caution="", lead="") for f in findings]
+    reasons = _distinct(finding.caution for finding in findings)[:MAX_REASONS]
+    is_waiting = any(outcome.to_test.values())
+    if use == "use":
+        checked = say("reason.first" if outcome.has_first_model(report.night) else "reason.checked")
+        reasons = [say.sentences(checked, say("reason.harmless") if findings else "")]
+    if use != "stop" and not is_waiting:
+        reasons.insert(0, say("reason.nobody"))
+    work = "stop" if use == "stop" else "test" if is_waiting else "nobody"
+    return Verdict(
+        status=_worst_status(finding.status for finding in findings),
+        use=use,
+        headline=say(f"headline.{use if outcome.model else 'no_list'}"),
+        action=findings[0].action if findings else say(f"work.{work}.action"),
+        reasons=reasons,
+        steps=_distinct([say(f"work.{work}.lead"), *(finding.lead for finding in findings)]),
+        findings=findings,
     )
 
 
-def _caveat(outcome: OutcomeReport, night: date) -> Alert | None:
-    """Return what the figures themselves say against a list. No acknowledgement removes it."""
-    if outcome.model is None:
-        return Alert("too_few_results", "watch", "no_model_yet", outcome.name)
-    quality = outcome.quality
-    judged = quality.overall.auc if quality and quality.basis == "results" else None
-    auc = outcome.model.auc
-    if auc.lower <= CHANCE and not (judged and judged.lower > CHANCE):
-        facts = {"auc": auc.value, "lower": auc.lower}
-        return Alert("discrimination", "action", "no_signal", outcome.name, facts=facts)
-    if quality is None or not (judged or _is_first(outcome, night)):
-        return Alert("too_few_results", "watch", "not_yet_checked", outcome.name)
-    return None
+def verdict_on_all(verdicts: dict[str, Verdict], say: Translator) -> Verdict:
+    """Return the night's verdict. It is its worst outcome's, and says whose each sentence is."""
+    ranked = sorted(verdicts.values(), key=lambda v: v.findings[0].urgency if v.findings else (9,))
+    worst, names = ranked[0], [n for n, each in verdicts.items() if each.use == ranked[0].use]
 
+    def attributed(part: str) -> list[str]:
+        said = []
+        for text in _distinct(text for each in ranked for text in getattr(each, part)):
+            own = [name for name, each in verdicts.items() if text in getattr(each, part)]
+            is_shared = len(own) == len(verdicts)
+            said.append(text if is_shared else say("verdict.of", outcomes=own, text=text))
+        return said
 
-def _is_first(outcome: OutcomeReport, night: date) -> bool:
-    model = outcome.model
-    return model is not None and model.change == "first" and model.trained_on == night
-
-
-def _urgency(each: ReportedAlert) -> tuple[bool, bool, bool, int]:
-    return (
-        each.alert.severity != "action",
-        each.alert.cause not in NO_USABLE_LIST,
-        KINDS[each.alert.kind].is_background,
-        -each.raised_on.toordinal(),
+    # An alert that several outcomes share is told once.
+    told = {each.what: each for verdict in reversed(ranked) for each in verdict.findings}
+    about = say("verdict.about", outcomes=names, headline=worst.headline)
+    return replace(
+        worst,
+        status=_worst_status(each.status for each in ranked),
+        headline=worst.headline if len(names) == len(verdicts) else about,
+        reasons=attributed("reasons"),
+        steps=attributed("steps"),
+        findings=sorted(told.values(), key=lambda finding: finding.urgency),
     )
+
+
+def _worst_status(statuses: Iterable[Status]) -> Status:
+    return max(statuses, key=("ok", "watch", "action").index, default="ok")
+
+
+def _distinct(sentences: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, sentences)))

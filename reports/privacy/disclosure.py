@@ -14,8 +14,10 @@ from riskward.reports.privacy.small_counts import (
     rounded,
     rows_to_hide,
 )
+from riskward.reports.privacy.stretches import screen_evidence
 from riskward.types.figures import (
     Balance,
+    Band,
     Calibration,
     FeatureMonth,
     Quality,
@@ -30,15 +32,19 @@ Key = TypeVar("Key")
 def screen(report: NightReport) -> NightReport:
     """Return a copy of the report from which no count of 1 to 9 people can be worked out."""
     # Outcomes share their records, so an exact total of one would give away a part of another.
-    total = rounded if any(map(_has_small_count, report.outcomes)) else masked
+    total = rounded if any(_has_small_count(report, o) for o in report.outcomes) else masked
     return replace(
         report,
+        alerts=tuple(
+            replace(each, evidence=each.evidence and screen_evidence(each.evidence, total))
+            for each in report.alerts
+        ),
         issues=tuple(replace(issue, cells=masked(issue.cells)) for issue in report.issues),
         outcomes=tuple(_outcome(outcome, total) for outcome in report.outcomes),
     )
 
 
-def _has_small_count(outcome: OutcomeReport) -> bool:
+def _has_small_count(report: NightReport, outcome: OutcomeReport) -> bool:
     tables = outcome.to_test, outcome.scored, outcome.unscored, outcome.totals
     if any(is_small(count) for table in tables for count in table.values()):
         return True
@@ -48,7 +54,12 @@ def _has_small_count(outcome: OutcomeReport) -> bool:
         splits.append((model.positives, model.records - model.positives))
     if judged := outcome.quality and outcome.quality.overall:
         splits.append((judged.positives, judged.results - judged.positives))
-    return is_small(outcome.new_results) or any(map(gives_away, zip(*splits, strict=True)))
+    for each in report.alerts:
+        since = each.evidence and each.evidence.results
+        if since and each.alert.outcome == outcome.name:
+            splits.append((round(since.total), since.records - round(since.total)))
+    has_few_new = is_small(outcome.new_results) or is_small(outcome.new_records)
+    return has_few_new or any(map(gives_away, zip(*splits, strict=True)))
 
 
 def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeReport:
@@ -59,6 +70,7 @@ def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeRepo
         scored=_each(outcome.scored, total),
         unscored=_each(outcome.unscored, total),
         totals=_each(outcome.totals, total),
+        new_records=total(outcome.new_records),
         new_results=total(outcome.new_results),
         quality=outcome.quality and _quality(outcome.quality, total),
         calibration=_calibration(outcome.calibration),
@@ -104,10 +116,14 @@ def _quality(quality: Quality, total: Callable[[int], int]) -> Quality | None:
     return replace(
         quality,
         overall=replace(quality.overall, results=total(results), positives=total(positives)),
-        tiers=divisions.pool(quality.tiers),
+        tiers=tuple(_band(band, total) for band in divisions.pool(quality.tiers)),
         curve=divisions.pool(quality.curve),
         capacity=divisions.thin(quality.capacity),
     )
+
+
+def _band(band: Band, total: Callable[[int], int]) -> Band:
+    return replace(band, results=total(band.results), positives=total(band.positives))
 
 
 def _calibration(months: tuple[Calibration, ...]) -> tuple[Calibration, ...]:

@@ -1,11 +1,12 @@
 """All that a night's report shows. It holds counts and estimates, and never a record."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
 from riskward.types.alert import Alert
+from riskward.types.evidence import Evidence
 from riskward.types.figures import (
     Balance,
     Calibration,
@@ -71,10 +72,12 @@ class OutcomeReport:
     actions: Mapping[str, str]
     """By tier, where the site has words of its own."""
     model: ModelCard | None
-    to_test: Mapping[Tier, int]
+    to_test: Mapping[str, int]
+    """By tier, with the audit sample apart under `audit`, as the worklist's actions have it."""
     scored: Mapping[Tier, int]
     unscored: Mapping[str, int]
     """By reason."""
+    new_records: int
     new_results: int
     totals: Mapping[str, int]
     """All records, by the state of their result: positive, negative, pending or untested."""
@@ -88,6 +91,15 @@ class OutcomeReport:
     subgroups: tuple[Subgroup, ...]
     testing: Testing | None = None
 
+    @property
+    def is_estimated(self) -> bool:
+        """Tell whether the tested are weighted, so that the figures stand for everyone."""
+        return bool(self.testing and (self.testing.is_audited or self.testing.differences))
+
+    def has_first_model(self, night: date) -> bool:
+        """Tell whether this night trained the outcome's first model."""
+        return bool(self.model and self.model.change == "first" and self.model.trained_on == night)
+
 
 @dataclass(frozen=True)
 class ReportedAlert:
@@ -95,6 +107,9 @@ class ReportedAlert:
 
     alert: Alert
     raised_on: date
+    alert_id: int | None = None
+    """None for what the report itself finds."""
+    evidence: Evidence | None = None
 
 
 @dataclass(frozen=True)
@@ -117,3 +132,6 @@ class NightReport:
     alerts: tuple[ReportedAlert, ...]
     issues: tuple[DataIssue, ...]
     outcomes: tuple[OutcomeReport, ...]
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What people call each column."""
+    units: Mapping[str, str] = field(default_factory=dict)

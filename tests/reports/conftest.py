@@ -122,6 +122,7 @@ def report():
         to_test={"high": 64, "medium": 151, "low": 185},
         scored={"high": 811, "medium": 1643, "low": 1947},
         unscored={},
+        new_records=130,
         new_results=120,
         totals={"positive": 562, "negative": 3439, "pending": 400, "untested": 0},
         quality=Quality(

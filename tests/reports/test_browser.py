@@ -25,8 +25,8 @@ def edition(request, report):
         return last_report(folder, read_settings(folder.settings))
     usual = report().outcomes[0]
     night = report(
-        Alert("feature_shift", "action", "not_yet_checked", NAME, NAME),
-        Alert("no_data", "watch", "not_yet_checked"),
+        Alert("feature_shift", "action", "unknown_level", NAME, NAME, {"records": 40}),
+        Alert("no_data", "watch", "no_data", facts={"since": "2026-08-01"}),
         name=NAME,
         positive=(NAME,),
         model=replace(usual.model, importances={NAME: 1}, left_out={NAME: "constant"}),
@@ -60,7 +60,7 @@ def test_page_and_mail_read_whole_on_a_phone_and_a_desk_and_axe_finds_nothing(br
                 tab.set_viewport_size({"width": width, "height": 667})
                 check_layout(tab, edition, width)
             if edition.say.language == "zh":
-                assert tab.locator("h2").first.inner_text().startswith(" ".join(NAME.split()))
+                assert " ".join(NAME.split()) in tab.locator("h2").all_inner_texts()
             found = Axe().run(tab).response["violations"]
             assert [v for v in found if v["impact"] in ("serious", "critical")] == []
         assert [url for url in requests if not url.startswith("data:")] == []

@@ -11,7 +11,9 @@ from riskward.types.figures import Estimate
 
 
 def alert(severity, kind="feature_shift"):
-    return Alert(kind, severity, "not_yet_checked", "infected", "pgi")
+    facts = {"since": "2026-08-10", "company": "alone", "effect": "moved", "moved": 0.2}
+    cause = "many_shifts" if kind == "feature_shift" else kind
+    return Alert(kind, severity, cause, "infected", "pgi", facts | {"remedy": "awaited"})
 
 
 def subject(report):
@@ -25,12 +27,12 @@ def unjudged(report, night, **model):
 
 
 def test_the_subject_gives_status_consequence_and_action(report):
-    assert subject(report()) == "OK: Today's list can be trusted. Test from the top"
+    assert subject(report()) == "OK: Use today's list. Test from the top"
     assert subject(report(alert("watch"))) == (
-        "WATCH: Use today's list with care. Ask the lab about pgi"
+        "WATCH: Use today's list, with a caution. Ask the lab about pgi"
     )
     assert subject(report(alert("watch", "no_data"), alert("action"))) == (
-        "ACTION: Today's tiers may be wrong. Ask the lab about pgi"
+        "ACTION: Use today's list, with a caution. Ask the lab about pgi"
     )
 
 
@@ -48,8 +50,8 @@ def test_the_subject_arrives_as_one_line_whatever_a_column_is_called(report, lan
 
 
 def test_cross_validation_vouches_for_the_first_night_only(report):
-    assert subject(unjudged(report, date(2026, 1, 5))).startswith("OK: The first list is ready")
-    assert subject(unjudged(report, date(2026, 1, 6))).startswith("WATCH: Too few results to judge")
+    assert subject(unjudged(report, date(2026, 1, 5))).startswith("OK: Use today's list.")
+    assert subject(unjudged(report, date(2026, 1, 6))).startswith("WATCH: Use today's list, with")
 
 
 @pytest.mark.parametrize("night", [date(2026, 1, 5), date(2026, 2, 1)])
@@ -62,7 +64,11 @@ def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):
     quiet = report()
     anaemia = replace(quiet.outcomes[0], name="anaemia", model=None, quality=None)
     both = replace(quiet, outcomes=(*quiet.outcomes, anaemia))
-    assert subject(both).startswith("WATCH: There is no list yet (anaemia)")
+    assert subject(both).startswith("WATCH: Do not use a list yet (anaemia)")
+    assert [step[:28] for step in RenderedReport.of(both, "en").verdict.steps] == [
+        "anaemia: Choose whom to test",
+        "infected: Test from the top ",
+    ]
     assert [sheet.verdict.status for sheet in RenderedReport.of(both, "en").sheets] == [
         "ok",
         "watch",
@@ -80,8 +86,42 @@ def test_a_changed_feature_clouds_every_outcome_that_uses_it(report):
     assert len(edition.verdict.findings) == 1
 
 
+def test_an_alert_that_leaves_the_list_as_it_is_brings_no_caution(report):
+    night = report(Alert("new_column", "watch", "new_column", None, "ward", {"line": "ward = {}"}))
+    verdict = RenderedReport.of(night, "en").verdict
+    assert (verdict.status, verdict.headline) == ("watch", "Use today’s list")
+    assert "riskward.toml" in verdict.for_engineer[0].engineer
+    assert "riskward.toml" not in " ".join(verdict.steps)
+
+
+def test_no_advice_on_using_a_list_is_given_with_the_instruction_not_to(report):
+    too_good = Alert(
+        "near_perfect", "action", "near_perfect", "infected", None, {"auc": 1, "features": ["pgi"]}
+    )
+    edition = RenderedReport.of(report(alert("action"), too_good), "en")
+    for text in (edition.page, edition.mail().get_body(["html"]).get_content()):
+        assert "Do not use today’s list" in text
+        for words in (
+            "Test soon",
+            "from the top",
+            "Check anyone",
+            "came true",
+            "beats",
+            "waiting for a test",
+        ):
+            assert words not in text
+
+
+@pytest.mark.parametrize(("last", "said"), [("use", "Use the last list"), ("stop", "Do not use")])
+def test_a_failed_night_does_not_make_a_bad_list_usable(last, said):
+    failed = RenderedReport.of_failure(
+        MemoryError(), "clinic", date(2026, 9, 1), "en", "load", last
+    )
+    assert failed.subject.startswith(f"FAILED: {said}")
+
+
 def test_the_mail_is_not_clipped_however_many_outcomes_there_are(report):
-    night = report(*[alert("watch")] * 40)
+    night = report(*[replace(alert("watch"), subject=f"column {n}") for n in range(40)])
     outcomes = tuple(replace(night.outcomes[0], name=f"test {n}") for n in range(12))
     mail = RenderedReport.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh").mail()
     assert len(mail.get_body(["html"]).as_bytes()) < 100_000

@@ -58,10 +58,18 @@ def test_every_alert_says_what_happened_and_what_to_do(language):
     assert sorted(needed) == sorted(key for key in worded if key.startswith("alert."))
 
 
-def test_every_subject_line_belongs_to_a_kind():
+def test_all_advice_belongs_to_a_kind_or_a_cause():
     keys = [key.split(".") for key in catalogue()]
-    topics = {key[1] for key in keys if key[0] == "verdict" and key[-1] == "action"}
-    assert topics - set(KINDS) == {"ok", "other", *NO_USABLE_LIST.values()}
+    topics = {key[1] for key in keys if key[0] == "verdict" and len(key) > 2}
+    causes = {cause for kind in KINDS.values() for cause in kind.causes.split()}
+    assert topics - set(KINDS) - causes == {"other", *NO_USABLE_LIST.values()}
+
+
+def test_chinese_sets_only_latin_names_apart():
+    say = Translator("zh")
+    assert say("verdict.unit_change.action", subject="尿酸") == "请确认尿酸的单位"
+    assert say("verdict.unit_change.action", subject="pgi") == "请确认 pgi 的单位"
+    assert say("because.if_typical", feature="性别", value="男", effect="无") == "性别 男：无"
 
 
 def test_figures_are_rounded_for_reading():

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
@@ -21,7 +21,9 @@ from riskward.types.report import (
     Testing,
 )
 from riskward.types.scorecard import Tier
+from riskward.warehouse.columns.layout import Layout, read_layout
 from riskward.warehouse.db.database import Database
+from riskward.warehouse.queries.evidence import read_evidence
 
 Row = dict[str, Any]
 Shape = TypeVar("Shape")
@@ -43,16 +45,28 @@ def run_to_report(database: Database) -> LastRun | None:
 
 def read_report(database: Database, run: LastRun, site: str, settings: Settings) -> NightReport:
     """Read all that the night's report shows."""
-    still_reported = [name for name, kind in KINDS.items() if kind.limits_evidence]
-    rows = database.rows("report/alerts", still_reported=still_reported)
-    alerts = tuple(
-        ReportedAlert(Alert(kind, severity, cause, outcome, subject, json.loads(facts)), raised_on)
-        for kind, severity, cause, outcome, subject, facts, raised_on in rows
-    )
+    layout = read_layout(database, settings)
     issues = tuple(DataIssue(*row) for row in database.rows("report/issues"))
     names = database.column("report/outcomes")
-    outcomes = tuple(_outcome(database, run.night, name, settings) for name in names)
-    return NightReport(site, run.night, run.previous_night, run.new_files, alerts, issues, outcomes)
+    return NightReport(
+        site,
+        run.night,
+        run.previous_night,
+        run.new_files,
+        tuple(_alerts(database, layout)),
+        issues,
+        outcomes=tuple(_outcome(database, run.night, name, settings) for name in names),
+        labels={field.name: field.label for field in layout.fields},
+        units={field.name: field.unit for field in layout.stored if field.unit},
+    )
+
+
+def _alerts(database: Database, layout: Layout) -> Iterator[ReportedAlert]:
+    still_reported = [name for name, kind in KINDS.items() if kind.limits_evidence]
+    for row in database.dicts("report/alerts", still_reported=still_reported):
+        alert = _build(Alert, row, facts=json.loads(row["facts"]))
+        evidence = read_evidence(database, layout, alert)
+        yield ReportedAlert(alert, row["raised_on"], row["alert_id"], evidence)
 
 
 def _outcome(database: Database, night: date, name: str, settings: Settings) -> OutcomeReport:
@@ -81,6 +95,7 @@ def _outcome(database: Database, night: date, name: str, settings: Settings) -> 
         to_test=counts["to_test"],
         scored=counts["scored"],
         unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
+        new_records=counts["site"]["new records"],
         new_results=counts["site"]["new results"],
         totals=counts["totals"],
         quality=_quality(lambda view: read("recent", view=view)),

@@ -1,0 +1,89 @@
+"""An alert in words: what it means for the list, and who is to do what.
+
+The words are under `verdict.<topic>` in the catalogue. Each part comes from the most particular
+topic that has it: its reason to leave no list, its state, its cause, its kind, or `other`.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from riskward.reports.i18n.translator import Translator
+from riskward.reports.nightly.evidence_figures import Shown, show_evidence
+from riskward.types.alert import Alert
+from riskward.types.alert_kinds import KINDS, NO_USABLE_LIST
+from riskward.types.report import ReportedAlert, Status
+
+Use = Literal["stop", "caution", "use"]
+"""Do not use the list; use it, with a caution; use it."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One concern, as a report tells it. A part that it lacks is empty."""
+
+    status: Status
+    use: Use
+    what: str
+    engineer: str
+    action: str = ""
+    caution: str = ""
+    lead: str = ""
+    outcome: str | None = None
+    raised_on: date | None = None
+    changed_on: date | None = None
+    evidence: Shown | None = None
+    is_background: bool = False
+
+    @property
+    def urgency(self) -> tuple[int, ...]:
+        """Return a key that sorts the most urgent first."""
+        age = -self.raised_on.toordinal() if self.raised_on else 0
+        is_action = self.status == "action"
+        return self.use != "stop", not is_action, self.use == "use", self.is_background, age
+
+    def label(self, say: Translator, name_outcome: bool) -> str:
+        """Return the line above it: its status, its outcome and when it was raised."""
+        outcome = say.name(self.outcome) if self.outcome and name_outcome else None
+        raised = say("verdict.raised", day=self.raised_on) if self.raised_on else None
+        return " · ".join(filter(None, [say(f"status.{self.status}"), outcome, raised]))
+
+
+def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
+    """Put an alert into words."""
+    alert = reported.alert
+    facts = {"outcome": alert.outcome, "subject": alert.subject, **alert.facts}
+    topics = [NO_USABLE_LIST.get(alert.cause), _state(alert), alert.cause, alert.kind, "other"]
+    # The caution says whether the model was corrected, so the step need not.
+    facts |= {"remedy": "none", "alert_id": reported.alert_id}
+    facts["do"] = say.unlabelled()(f"alert.{alert.cause}.do", **facts)
+
+    def part(name: str) -> str:
+        keys = (f"verdict.{topic}.{name}" for topic in topics)
+        text = say(next(key for key in keys if key in say), **facts)
+        is_local = alert.branch and text and name != "engineer"
+        return say("verdict.in_branch", branch=alert.branch, text=text) if is_local else text
+
+    caution, since = part("caution"), alert.facts.get("since")
+    is_dated = since and KINDS[alert.kind].is_statistical
+    return Finding(
+        status=alert.severity,
+        use="stop" if alert.cause in NO_USABLE_LIST else "caution" if caution else "use",
+        what=say.alert(alert)[0],
+        engineer=part("engineer"),
+        action=part("action"),
+        caution=caution,
+        lead=part("lead"),
+        outcome=alert.outcome,
+        raised_on=reported.raised_on,
+        changed_on=date.fromisoformat(str(since)) if is_dated else None,
+        evidence=reported.evidence and show_evidence(alert, reported.evidence, say),
+        is_background=KINDS[alert.kind].is_background,
+    )
+
+
+def _state(alert: Alert) -> str | None:
+    """Return the topic of an alert that has been corrected for, or that moves hardly anyone."""
+    if alert.facts.get("remedy") == "made":
+        return f"{alert.kind}.corrected"
+    return f"{alert.kind}.slight" if alert.facts.get("effect") == "slight" else None
