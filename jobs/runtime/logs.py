@@ -59,7 +59,7 @@ def describe(error: BaseException) -> str:
         # Its later lines may hold a database's error, which may quote a cell.
         return str(error).splitlines()[0]
     [finding] = failure_verdict(error, failed_step(error), Translator("en")).findings
-    return f"{finding.what} {finding.do}"
+    return f"{finding.what} {finding.engineer}"
 
 
 def log_error(what: str, error: BaseException) -> None:

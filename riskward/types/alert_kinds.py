@@ -1,8 +1,8 @@
 """The table of alert kinds: which check raises each, for which causes, and how it is treated.
 
 To add a kind, give it a row here and return its alerts from the check. Each cause needs the
-entries `alert.<cause>.what` and `alert.<cause>.do` in the message catalogue. The entries
-`verdict.<kind>.headline` and `verdict.<kind>.action`, for the mail's subject, are optional.
+entries `alert.<cause>.what` and `alert.<cause>.do` in the message catalogue. What it means for the
+list, and the medical lead's step, are optional entries under `verdict.<kind>`: see advice.toml.
 """
 
 from typing import Any, NamedTuple
