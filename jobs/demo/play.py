@@ -28,7 +28,8 @@ def play_demo(folder: SiteFolder, today: date) -> Iterator[date]:
     with TemporaryDirectory() as scratch:
         history = _export(centre, date.min, nights[0], Path(scratch))
         monitoring = {"subgroups": ["sex", "age"]}
-        init_site(folder, history, ColumnOptions(["h_pylori"]), nights[0], monitoring=monitoring)
+        options = ColumnOptions(["h_pylori"], branch="branch")
+        init_site(folder, history, options, nights[0], monitoring=monitoring)
     run_night(folder, nights[0])
     yield nights[0]
     for before, night in pairwise(nights):

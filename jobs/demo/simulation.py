@@ -6,10 +6,12 @@ import numpy as np
 import polars as pl
 
 CHECKUPS_A_DAY = 30
-RETURNING = 0.3
+RETURNING = 0.6
 """The share of checkups that are of somebody who came a year before."""
-NEW_ANALYSER_BIAS = 1.25
-"""The new analyser reads pepsinogen II this much higher."""
+BRANCHES = {"Central": 0.45, "Riverside": 0.35, "Hillside": 0.2}
+"""Each one's share of the people, who keep to their own."""
+NEW_ANALYSER_IN, NEW_ANALYSER_BIAS = "Riverside", 1.4
+"""That branch's new analyser reads pepsinogen II this much higher."""
 
 
 def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int = 0) -> pl.DataFrame:
@@ -31,15 +33,20 @@ def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int =
     winter = np.cos(2 * np.pi * (days + first_day.timetuple().tm_yday - 15) / 365)
     age = np.clip(48 + 12 * lasting(), 18, 88) + (days - days[person]) / 365
     male, smokes = lasting() > 0, lasting() > 0.7
-    odds = np.exp(-1.85 + 0.025 * (age - 48) + 0.15 * male + 0.3 * smokes)
-    infected = random.random(n)[person] < odds / (1 + odds)
+    # Whoever tests positive is treated, but some are more prone to the infection than others.
+    odds = np.exp(-2 + 0.025 * (age - 48) + 0.15 * male + 0.3 * smokes + 0.7 * lasting())
+    infected = random.random(n) < odds / (1 + odds)
+    branch = random.choice(list(BRANCHES), n, p=list(BRANCHES.values()))[person]
     checkup_date = np.datetime64(first_day) + days
-    analyser = np.where(checkup_date >= np.datetime64(new_analyser_on), NEW_ANALYSER_BIAS, 1)
-    stomach, build = varying(), varying()
+    is_new = (branch == NEW_ANALYSER_IN) & (checkup_date >= np.datetime64(new_analyser_on))
+    stomach, build = lasting(), varying()
+    # Each person has a level of their own, so a rise since last year says more than one reading.
+    pgii = 11 * np.exp(0.22 * stomach + 0.3 * varying() + 0.38 * infected)
     checkups = {
         "checkup_id": [f"C{row + 1:06}" for row in range(n)],
         "person_id": [f"P{row + 1:06}" for row in person],
         "checkup_date": checkup_date,
+        "branch": branch,
         "age": age.astype(int),
         "sex": np.where(male, "M", "F"),
         "smoker": np.where(smokes, "yes", "no"),
@@ -51,9 +58,7 @@ def simulate(first_day: date, last_day: date, new_analyser_on: date, seed: int =
         "hdl": (1.4 * np.exp(0.2 * varying() - 0.08 * build - 0.04 * infected)).round(2),
         "crp": (1.1 * np.exp(0.9 * varying() + 0.2 * infected + 0.1 * winter)).round(1),
         "pgi": (66 * np.exp(0.25 * stomach + 0.2 * varying() + 0.08 * infected)).round(1),
-        "pgii": (analyser * 11 * np.exp(0.22 * stomach + 0.3 * varying() + 0.38 * infected)).round(
-            1
-        ),
+        "pgii": (pgii * np.where(is_new, NEW_ANALYSER_BIAS, 1)).round(1),
         "h_pylori": np.where(infected, "positive", "negative"),
         # Positives are phoned through, and negatives come by post.
         "result_date": checkup_date + random.integers(2, np.where(infected, 8, 15)),

@@ -47,6 +47,18 @@ def test_convert_reaches_only_the_branch_that_it_names(running):
         assert wbc == pytest.approx(before[record] * (1.1 if branch == "North" else 1))
 
 
+def test_score_converts_as_the_night_does(running, tmp_path):
+    convert = 'hgb = { kind = "number", convert = [{ branch = "North", multiply = 1.1 }] } #'
+    running.edit("\nhgb ", f"\n{convert}")
+    new = running.file("id,clinic,age,sex,hgb,wbc\na,North,50,F,130,6\nb,South,50,F,130,6\n")
+    running("ingest", new)
+    running("run")
+    running("score", new, "--out", tmp_path / "risks.csv")
+    night = running.column("select risk from current_risk where record_id < 'c' order by record_id")
+    assert pl.read_csv(tmp_path / "risks.csv")["risk"].to_list() == pytest.approx(night, abs=1e-9)
+    assert night[0] < night[1]
+
+
 def test_an_id_of_another_branch_is_not_taken_for_a_correction(running):
     running.load("id,clinic,wbc\nr00000,South,5\n")
     stored = "select clinic, wbc = 5 from clean_records where record_id = 'r00000'"

@@ -1,6 +1,8 @@
 """A shift in one branch is named, and corrected there alone."""
 
 import shutil
+from importlib import import_module
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -12,6 +14,7 @@ from riskward.models.monitoring.branch_shifts import find_branch_shifts
 from riskward.types.branches import Branches, BranchShift
 from riskward.types.monitoring import Checkups
 from tests.monitoring.conftest import Centre, first_of, make_month
+from tests.monitoring.test_stand_in import same, told
 
 ONSET, DAYS = 20_300, np.arange(20_000, 20_345)
 
@@ -161,3 +164,22 @@ def test_a_shift_in_every_branch_is_one_alert(centre):
     everywhere = month(1, 1.3).with_columns(pl.col("age") + 7)
     centre.night(1, everywhere)
     assert centre.rows("select branch from alerts where subject = 'age'") == [(None,)]
+
+
+@pytest.mark.trial
+def test_the_benchmarks_stand_in_treats_a_branch_as_a_real_site_does(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    centres = import_module("centres")
+    centre = centres.Centre(seed=1, branches=3)
+    history = centre.months(range(-3, 0), 900)
+    stand_in = import_module("array_site").ArraySite(history, "logistic", "branch", refits=True)
+    real = import_module("warehouse_site").WarehouseSite(history, "logistic", "branch")
+    change = centres.Disturbance(analyser=1.5, branch="b01")
+    for number, night in enumerate(centres.nights(3, nightly=False)):
+        new = centre.months(range(number, number + 1), 900, change)
+        stand_in.night(night, new)
+        real.night(night, new)
+    assert told(stand_in) == told(real)
+    assert "b01" in [alert.branch for _, alert in real.alerts]
+    assert stand_in.corrections
+    same(stand_in.scores(), real.scores(), "risk")
