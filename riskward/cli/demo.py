@@ -27,7 +27,7 @@ def demo(folder: Path) -> None:
 
     site = Site(folder)
     click.echo("A simulated H. pylori screening centre: no record in it is of a real person.")
-    click.echo("It has two years of history, and a new analyser in its last weeks.\n")
+    click.echo("It has two years of history and three branches. One has a new analyser.\n")
     for day in play_demo(site.folder, date.today()):
         if day < date.today():
             click.echo(f"Night of {day}: done.")
