@@ -11,7 +11,10 @@ tested since,C,2026-06-10,60,F,120,6,0
 positive,D,2026-01-10,60,F,120,6,1
 lately positive,D,2026-06-10,60,F,120,6,
 positive long ago,E,2024-01-10,60,F,120,6,1
-back again,E,2026-06-30,30,F,160,6,
+still a case,E,2026-06-30,30,F,160,6,
+positive once,G,2026-01-10,60,F,120,6,1
+cured,G,2026-02-10,60,F,120,6,0
+back again,G,2026-06-30,30,F,160,6,
 too old,F,2026-03-01,60,F,120,6,
 """
 
