@@ -115,6 +115,18 @@ class Site:
 
         return self._change("loads", accept, load_id, guard)
 
+    def mark(
+        self,
+        *record_ids: str,
+        status: str | None = None,
+        note: str | None = None,
+        outcome: str | None = None,
+    ) -> int:
+        """Give listed records a status or a note, and return the load that holds it."""
+        from riskward.jobs.steps.load import mark
+
+        return self._change("mark", mark, record_ids, status=status, note=note, outcome=outcome)
+
     def run(
         self, as_of: date | None = None, *, trust_clock: bool = False, tries_left: int | None = None
     ) -> Night:

@@ -19,6 +19,7 @@ from riskward.types.alert_kinds import alert_for
 from riskward.types.load import LoadSummary
 from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.ingest import loading
+from riskward.warehouse.ingest.marks import land_marks
 from riskward.warehouse.ingest.overrides import accept_load, void_load
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.landing import Source
@@ -58,6 +59,23 @@ def load_inbox(site: OpenSite, night: date) -> None:
         move(path, destination / f"{load_id}-{printable(path.name)[-LONGEST_NAME:]}")
     with warehouse.transaction():
         watch_input(site, night)
+
+
+def mark(
+    site: OpenSite,
+    records: Sequence[str],
+    today: date,
+    *,
+    status: str | None,
+    note: str | None,
+    outcome: str | None,
+) -> int:
+    """Load a status or a note for some records, publish the worklist, and return the load's id."""
+    with changing_records(site.warehouse):
+        landed = land_marks(site.warehouse, records, status, note or "", outcome)
+        load_id = loading.load(site.warehouse, landed, today)
+    publish(site, today)
+    return load_id
 
 
 def void(site: OpenSite, load_id: int, reason: str | None, today: date) -> None:

@@ -12,6 +12,7 @@ from riskward.paths import replacing
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.spreadsheet import write_frame
 from riskward.types.terms import KINDS
+from riskward.warehouse.ingest.marks import worklist_rows
 from riskward.warehouse.ingest.private_cells import fetch_for_worklist
 from riskward.warehouse.models.service import retire_former_outcomes
 from riskward.warehouse.models.store import has_models
@@ -60,7 +61,7 @@ def _write_worklists(site: OpenSite, former: Sequence[str]) -> None:
         path = site.folder.worklists / f"{unique_name(outcome, taken)}.csv"
         files = {}
         if outcome not in former:
-            people = site.warehouse.database.frame("worklist/rows", outcome=outcome)
+            people = worklist_rows(site.warehouse, outcome)
             files = {path: people} | branch_files(site.warehouse, path, outcome, people)
         for stale in {path, *path.parent.glob(f"{path.stem}.*.csv")} - files.keys():
             stale.unlink(missing_ok=True)

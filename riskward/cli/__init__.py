@@ -24,6 +24,7 @@ COMMANDS = {
     "study": "study",
     "validate": "validate",
     "explain": "query",
+    "mark": "mark",
     "loads": "loads",
     "models": "models",
     "alerts": "alerts",

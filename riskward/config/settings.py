@@ -51,7 +51,7 @@ class Settings(Section):
     """A kind is "number", "grade" (-, ±, +, ++), "category", "date" or "private" (not published).
     Once there is a model, a column without a line here is stored, but not used or published.
     Beside the kind: feature = false, aliases = ["Hb"], missing = ["999"], range = [20, 250],
-    levels = ["F", "M"], spellings = { male = "M" }, label = "haemoglobin", unit = "g/L",
+    levels = ["F", "M"], spellings = { male = "M" }, label = "chloride", unit = "mEq/L",
     convert = [{ below = 25, multiply = 10 }], date_format = "%d/%m/%Y".
     A new feature: ratio = { expression = "pgi / pgii" }. A change applies to all loaded records.
     """

@@ -112,7 +112,7 @@ judged as (
             when file_row in (from id_conflicts) then 'other_values'
             {% endif %}
             {% if not file.has_checkups and file.key != "person" %}
-            when known.version_id is null and coalesce({{ file.outcomes | map(attribute="cell") | join(", ") }}, '') = ''
+            when known.version_id is null and coalesce({% for each in file.outcomes %}{{ each.cell }}, {% endfor %}'') = ''
                 then 'no_checkup'
             {% endif %}
         end as problem

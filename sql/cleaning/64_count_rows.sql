@@ -4,6 +4,7 @@ with changes as (
     select file_row from {{ versions }} semi join known_or_repeated using (record_id) where version_id > $last_version
     union all select file_row from store.results where load_id = $load_id
     union all select file_row from store.unmatched_results where load_id = $load_id
+    union all select file_row from store.marks where load_id = $load_id
 ),
 unchanged as (
     select coalesce(sum(file_rows), 0) as rows

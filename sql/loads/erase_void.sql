@@ -15,6 +15,7 @@ where version_id >= first_id and not is_current;
 delete from {{ table }} where version_id in (select version_id from void_versions);
 {% endfor %}
 delete from store.worklist;
+delete from store.spells where record_id in (select record_id from void_versions where not has_record);
 
 -- A model must still know how much of what it learned from is gone.
 update store.training_records set record_id = '(void)', version_id = 0

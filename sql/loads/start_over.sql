@@ -5,6 +5,7 @@
 create or replace temp table rebuilt as from store.versions limit 0;
 delete from store.results;
 delete from store.unmatched_results;
+delete from store.marks;
 delete from store.holds;
 -- Those of load 0 were borrowed from a site, to score a file.
 delete from store.people where load_id > 0;

@@ -30,7 +30,7 @@ from latest
 anti join known using (outcome, version_id)
 where label is null and is_eligible and not is_held;
 
-{% set taken = ["outcome", "rank", "risk", "tier", "action", "audit", "reasons"] %}
+{% set taken = ["outcome", "rank", "risk", "tier", "action", "audit", "reasons", "is_new", "status", "note", "result", "check_code"] %}
 {% macro shown(field) %}{{ (field.name ~ " (input)" if field.name | lower in taken else field.published) | identifier }}{% endmacro %}
 {% set extra = layout.on_worklist | selectattr("role", "in", ["feature", "other"]) | list %}
 create or replace view worklist as
@@ -63,13 +63,17 @@ select
         {% endfor %}
     end as action,
     audit,
-    reasons
+    reasons,
+    is_new,
+    status
 from store.worklist as listed
 {% if extra %}
 join store.records using (record_id)
 {% endif %}
 order by outcome, rank;
 comment on view worklist is 'One row per outcome and person to test, riskiest first.';
+comment on column worklist.is_new is 'Whether the latest night was the first to list this checkup.';
+comment on column worklist.status is 'contacted, booked or unreachable, or NULL if nobody has said.';
 {% for field in extra %}
 comment on column worklist.{{ shown(field) }} is 'An input column, listed in worklist_columns.';
 {% endfor %}

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import polars as pl
 
 from riskward.config.columns import Conversion, date_order
+from riskward.config.follow_up import MARK_HEADERS
 from riskward.config.headers import is_birth_header, trait_of
 from riskward.config.outcomes import span
 from riskward.config.vocabulary import NO, YES, normalise_name
@@ -97,6 +98,10 @@ class File:
             wide.is_people,
         )
         names = dict(layout.names_for(wide.headers))
+        self.mark_cells = [f"c{wide.headers.index(h)}" for h in MARK_HEADERS if h in wide.headers]
+        if self.mark_cells:
+            # A returned worklist brings only results, even once its outcome has left the settings.
+            names = {p: name for p, name in names.items() if layout[name].role in ("id", "outcome")}
         halves = dict(enumerate(halves_in(layout, names), len(wide.headers)))
         names |= {position: name for position, (name, _) in halves.items()}
         self.columns = [
@@ -119,7 +124,9 @@ class File:
         self.on_worklist = [c for c in self.read_as("private") if c.field in layout.on_worklist]
         self.branch = next((c for c in self.stored if c.field == layout.branch), None)
         self.traits = [column for column in self.stored if column.trait]
-        self.has_checkups = "feature" in roles or not (self.outcomes and layout.features)
+        self.has_checkups = "feature" in roles or not (
+            (self.outcomes and layout.features) or self.mark_cells
+        )
         births = [layout.get(f.rules.age_from) for f in layout.stored if f.rules.age_from]
         self.births = [column for column in self.columns if column.field in births]
 

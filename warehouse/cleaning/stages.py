@@ -89,6 +89,8 @@ def clean(context: LoadContext, usual: str) -> None:
         run("62_results")
     if site.has_unmatched_results or file.has_results_by_person:
         run("63_match_results", window_days=file.layout.settings.records.result_window_days)
+    if file.mark_cells:
+        run("63_marks")
     run("64_count_rows", last_version=site.last_version)
     if file.people:
         clean(LoadContext(context.database, file.layout, load, file.people), usual)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from riskward.config.columns import USUAL_DIGITS, Column, Kind
+from riskward.config.follow_up import MARK_HEADERS, RECORD
 from riskward.config.outcomes import Outcome, Window, span
 from riskward.config.settings import Settings, did_you_mean, nearest
 from riskward.config.vocabulary import normalise_name
@@ -169,8 +170,8 @@ class Layout:
 
     @cached_property
     def by_name(self) -> dict[str, Field]:
-        """Return each field under its folded name and aliases."""
-        return {
+        """Return each field under its folded name and aliases, and a returned worklist's key."""
+        return {RECORD: _field(RECORD, InferredColumn(RECORD, "category"), None, "id")} | {
             normalise_name(name): field
             for field in self.fields
             for name in (field.name, *field.rules.aliases)
@@ -267,7 +268,8 @@ class Layout:
         """Yield each header's position and name. `GLU` and `glu` side by side are two tests."""
         taken: dict[str, str] = {}
         folded: set[str] = set()
-        for header in sorted(filter(None, headers), key=lambda h: (not self._is_exactly(h), h)):
+        named = [header for header in headers if header and header not in MARK_HEADERS]
+        for header in sorted(named, key=lambda h: (not self._is_exactly(h), h)):
             name, field = header, self.get(header)
             twin = self.get(f"{header} (2)")
             if twin and twin.name == f"{header} (2)":

@@ -38,7 +38,7 @@ class StoredText:
         """Return each row's person and record. Without ids, a row is known by its cells."""
         person, record = self._key("person"), self._key("id")
         person = pl.when(~person.is_in(list(self.placeholders))).then(person)
-        if not self.layout.with_role("id") and not self._columns("person"):
+        if not self.layout.with_role("id") and not self._columns("person", "id"):
             record = self._fingerprint()
         rows = self.cells.filter(pl.col("flaw").ne_missing("forgotten"))
         return rows.select("file_row", person=person, record=record).collect()

@@ -71,6 +71,9 @@ def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) 
             people.details |= set(row.private)
     for path in files:
         _learn(people, forgotten, readable_rows(path, warehouse.layout))
+    # In a returned worklist their ids may be mangled, but not their check codes.
+    ids = {"records": list(people.records), "outcomes": warehouse.outcomes}
+    people.details |= {key for key, *_ in warehouse.database.rows("worklist/keys", **ids)}
 
     found = Matches(matcher_for(warehouse, people), {}, {})
     for text in stored_texts(warehouse):

@@ -18,6 +18,7 @@ from riskward.warehouse.db.file_names import FileNames
 from riskward.warehouse.erasure.blanking import leave_out_forgotten
 from riskward.warehouse.ingest.branches import check_conversions
 from riskward.warehouse.ingest.new_columns import learn_new_columns
+from riskward.warehouse.ingest.returned_worklists import CODE_HEADER, read_if_worklist
 from riskward.warehouse.readers.cells import Landed
 from riskward.warehouse.readers.landing import Source, land, naming
 from riskward.warehouse.working import Warehouse
@@ -38,10 +39,13 @@ def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) 
         reading = reading.model_copy(update={"sheet": sheet})
     known = {
         *warehouse.layout.by_name,
+        CODE_HEADER,
         *(normalise_name(n) for n in (reading.test, reading.value) if n),
     }
     settings = warehouse.settings.model_copy(update={"input": reading})
     landed = land(source, warehouse.cells, settings, known)
+    with naming(landed.file):
+        landed = read_if_worklist(warehouse, landed)
     leave_out_forgotten(warehouse, landed.path, landed.headers)
     return landed
 

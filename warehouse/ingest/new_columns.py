@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from riskward.config.follow_up import RECORD
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.wide_table import WideTable
@@ -66,6 +67,8 @@ def learn_new_columns(warehouse: Warehouse, wide: WideTable) -> bool:
 
     Return whether that changes how the cells of earlier files are read.
     """
+    if RECORD in wide.headers:
+        return False
     layout = warehouse.layout
     names = [normalise_name(name) for _, name in layout.names_for(wide.headers)]
     if not any(name in layout.by_name for name in names):

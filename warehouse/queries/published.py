@@ -15,8 +15,7 @@ from riskward.types.load import LoadSummary
 from riskward.types.run import Night, OpenAlert, PublishedNight, RunHistory
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.db.migrations import stored_version
-
-READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+from riskward.warehouse.queries.user_sql import check_is_one_query
 
 
 class UnreadableWarehouseError(SiteError):
@@ -57,12 +56,10 @@ def _unreadable(folder: SiteFolder, error: duckdb.Error) -> UnreadableWarehouseE
 
 @contextmanager
 def user_query(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelation]:
-    """Yield the result of a user's SELECT. Anything else, or an error, raises `QueryError`."""
+    """Yield the result of a user's query. Anything else, or an error, raises `QueryError`."""
     with open_published(folder) as database:
         try:
-            statements = database.connection.extract_statements(query)
-            if len(statements) != 1 or statements[0].type not in READING:
-                raise QueryError("Give one SELECT. The warehouse is read-only.")
+            check_is_one_query(database.connection, query)
             yield database.connection.sql(query)
         except duckdb.Error as error:
             raise QueryError(f"{error}\nSee the tables with: riskward sql 'show tables'") from None
