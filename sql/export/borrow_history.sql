@@ -23,7 +23,7 @@ insert into store.holds by name from site.store.holds semi join theirs using (re
 insert into store.versions by name
 select
     -version_id as version_id, is_current, record_id, person_id, checkup_date, arrival, first_load_id, load_id, file_row
-    {% for name in numbers %}, {{ ("number:" ~ name) | identifier }}{% endfor %}
+    {% for field in fields %}, {{ field.quoted }}{% endfor %}
 
 from theirs;
 detach site;

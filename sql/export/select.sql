@@ -46,7 +46,8 @@ from (
                     record_id,
                     (
                         {{ eligible or "true" }}
-                    ) as is_eligible
+                    )
+                    {% if model.is_case %} and not ({{ model.is_case }}){% endif %} as is_eligible
                     {% for name, type in model.scorecard.features.items() %}
                     , cast({{ model.columns[name] | identifier }} as {{ "double" if type == "number" else "text" }}) as {{ values[name] }}
                     {% endfor %}

@@ -81,13 +81,16 @@ def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]
 
 def borrow_history(scratch: Warehouse, snapshot: Path, names: Collection[str]) -> int:
     """Add what the site knows of the loaded people, and count the records that name none."""
-    if not (history := history_among(scratch, names)):
+    layout = scratch.layout
+    if not ((history := history_among(scratch, names)) or layout.windows):
         return 0
-    numbers = [field.name for field in scratch.layout.inputs_of(names)]
+    # The column of an outcome in the future says who is already a case.
+    needed = {*layout.windows, *(field.name for field in layout.inputs_of(names))}
+    fields = [field for field in layout.stored if field.name in needed]
     path = str(snapshot.resolve())
-    strangers: int = scratch.database.value("export/borrow_history", path=path, numbers=numbers)
+    strangers: int = scratch.database.value("export/borrow_history", path=path, fields=fields)
     refresh_views(scratch, dict(scratch.settings.actions), history)
-    return strangers
+    return strangers if history else 0
 
 
 def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:

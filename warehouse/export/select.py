@@ -39,6 +39,7 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
         )
     columns = {field.name: field.published for field in layout.features}
     columns |= {name: name for name in layout.history}
+    window = layout.windows.get(name)
     return PortableModel(
         name,
         model.scorecard,
@@ -47,6 +48,7 @@ def portable_model(database: Database, settings: Settings, outcome: str | None) 
         {feature: columns[feature] for feature in model.scorecard.features},
         layout.rule_of(name).eligible,
         dict(database.rows("export/columns")),
+        render("windows/is_case", field=layout[name], window=window) if window else None,
     )
 
 
