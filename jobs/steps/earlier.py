@@ -37,7 +37,7 @@ def history_wording(warehouse: Warehouse, say: Translator) -> Wording:
     """Return the wording of the history features that any score may have."""
     features = history_in_use(warehouse, ever=True)
     sourced = [each for each in features if each.source]
-    context = {each._replace(summary=s) for each in sourced for s in ("previous", "change in")}
+    context = {each._replace(summary=s) for each in sourced for s in ("previous", "earlier mean")}
     keys = [key for key in catalogue() if key.startswith("earlier.")]
     slots = {name: f"{{{place}}}" for place, name in enumerate(SLOTS)}
     phrases = {key.removeprefix("earlier."): say(key, count="{0}", **slots) for key in keys}
@@ -51,6 +51,7 @@ def add_history(
     if not (candidates := _candidates(warehouse, records)):
         return records, ()
     leaking: list[str] = []
+    sources = {each.name: each.source or each.name for each in candidates}
 
     def read(rows: Indices) -> pl.DataFrame:
         frame = read_history_features(warehouse, record_ids[rows], candidates)
@@ -60,7 +61,7 @@ def add_history(
         leaking.extend(each.name for each in of_results if each.source in given)
         return pl.DataFrame([c for c in frame if c.count() and c.name not in leaking])
 
-    if (choices := choose_history(records, warehouse.settings.model, read)) is None:
+    if (choices := choose_history(records, warehouse.settings.model, read, sources)) is None:
         return records, leaking
     features = with_history(warehouse, records.features, record_ids, choices.names)
     added = pl.DataFrame([features[name] for name in choices.names])

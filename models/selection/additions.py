@@ -4,6 +4,8 @@ One small logistic regression stands in for the model. Each candidate is then te
 leaves unexplained (Rao's score test), which needs no further fit.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from riskward.models.data.sample import Flags, Floats, Indices, Sample
@@ -13,7 +15,7 @@ from riskward.models.selection.screening import strongest_first
 MAX_ADDED = 8
 FALSE_ENTRY = 0.01
 """The chance that any candidate enters when none holds anything."""
-MIN_GAIN = 0.002
+MIN_GAIN = 0.001
 """The share of the deviance that a candidate must explain, however many records prove it."""
 MIN_VALUES = 10
 """In each class."""
@@ -24,8 +26,12 @@ SHAPES = 3
 RIDGE = 1.0
 
 
-def choose_additions(sample: Sample, candidates: Floats) -> list[int]:
-    """Return the columns of `candidates` that help, best first. Weights are not needed to tell."""
+def choose_additions(sample: Sample, candidates: Floats, families: Sequence[str]) -> list[int]:
+    """Return the columns of `candidates` that help, best first. Weights are not needed to tell.
+
+    Candidates of one family say the same thing in different ways. Once one of them has entered,
+    the others are no longer one guess among many, and need less evidence.
+    """
     labels, filled = sample.labels, ~np.isnan(candidates)
     counts = np.minimum(filled[labels].sum(axis=0), filled[~labels].sum(axis=0))
     usable = np.flatnonzero(counts >= MIN_VALUES)
@@ -41,21 +47,27 @@ def choose_additions(sample: Sample, candidates: Floats) -> list[int]:
 
     prevalence = labels.mean()
     deviance = -2 * np.log(np.where(labels, prevalence, 1 - prevalence)).sum()
-    # Close to the quantile of a chi-square with three degrees of freedom.
-    needed = 2 * np.log(len(usable) / FALSE_ENTRY) + SHAPES
+    family = np.array(families)[usable]
+    needed = np.full(len(usable), _critical(FALSE_ENTRY / len(usable)))
     person = np.unique(sample.persons, return_inverse=True)[1]
     blocks, chosen = shapes.reshape(len(usable), SHAPES, -1), list[int]()
     while len(chosen) < MAX_ADDED:
         gains = _chi_squares(blocks @ residuals, blocks @ blocks.transpose(0, 2, 1))
         gains[chosen] = 0
         ranked = np.argsort(-gains.round(1), kind="stable")
-        strong = (at for at in ranked if gains[at] >= max(needed, MIN_GAIN * deviance))
-        proven = (at for at in strong if _by_person(blocks[at], residuals, person) >= needed)
+        strong = (at for at in ranked if gains[at] >= max(needed[at], MIN_GAIN * deviance))
+        proven = (at for at in strong if _by_person(blocks[at], residuals, person) >= needed[at])
         if (best := next(proven, None)) is None:
             break
         chosen.append(int(best))
+        needed[family == family[best]] = _critical(FALSE_ENTRY)
         _take_out(blocks[best].copy(), shapes, residuals)
     return [int(usable[at]) for at in chosen]
+
+
+def _critical(chance: float) -> float:
+    """Return what a chi-square of three degrees of freedom exceeds so seldom, to within 0.3."""
+    return float(-2 * np.log(chance) + np.log(-2 * np.log(chance)))
 
 
 def _design(sample: Sample) -> Floats:

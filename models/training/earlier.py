@@ -1,6 +1,6 @@
 """Choose the history features that a model gets, once in each fold and once for the final fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import polars as pl
@@ -19,11 +19,15 @@ RECORDS_PER_CLASS = 10_000
 
 
 def choose_history(
-    records: TrainingSet, settings: ModelSettings, read: Callable[[Indices], pl.DataFrame]
+    records: TrainingSet,
+    settings: ModelSettings,
+    read: Callable[[Indices], pl.DataFrame],
+    sources: Mapping[str, str],
 ) -> FoldChoices | None:
     """Return what each fit chose from its own records, or None if none chose anything.
 
-    `read` gives all the candidates of some of the records, by their rows.
+    `read` gives all the candidates of some of the records, by their rows. `sources` has the
+    column that each one sums up.
     """
     labels = records.labels.astype(bool)
     rows = _some_rows(labels)
@@ -33,9 +37,10 @@ def choose_history(
     whole = group_copies(encode_sample(records.features, labels, records.persons)[0])
     folds = draw_folds(whole, settings.seed)
     sample, candidates = whole.rows(rows), Encoding.of(frame).encode(frame)
+    families = [sources[name] for name in frame.columns]
 
     def choose(part: Indices) -> tuple[str, ...]:
-        chosen = choose_additions(sample.rows(part), candidates.T.take(part, axis=1).T)
+        chosen = choose_additions(sample.rows(part), candidates.T.take(part, axis=1).T, families)
         return tuple(frame.columns[column] for column in chosen)
 
     with one_blas_thread():

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-Summary = Literal["previous", "earlier mean", "change in", "days since"]
+Summary = Literal["previous", "earlier mean", "change in", "change from mean", "days since"]
+CHANGES: tuple[Summary, ...] = ("change in", "change from mean")
+"""Today's value less the previous one, and less the earlier mean."""
 
 
 class HistoryFeature(NamedTuple):
@@ -27,6 +29,7 @@ def history_features(numbers: list[str], outcomes: list[str]) -> Iterator[Histor
     for name in numbers:
         yield HistoryFeature("change in", name)
         yield HistoryFeature("previous", name)
+        yield HistoryFeature("change from mean", name)
         yield HistoryFeature("earlier mean", name)
     for name in outcomes:
         yield HistoryFeature("previous", name, of_results=True)

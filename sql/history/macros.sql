@@ -74,7 +74,7 @@ earlier as (
         {% set value = "value%d" % sources.index(feature.source) if feature.source else none %}
         {% if feature.summary == "days since" %}
         , day - last_value(visited_on ignore nulls) over before
-        {% elif feature.summary == "earlier mean" %}
+        {% elif feature.summary in ("earlier mean", "change from mean") %}
         {# Whole millionths add up alike in any order. A last digit could move a value across a knot. #}
         , round((sum(try_cast({{ value }} * 1e6 as bigint)) over before)::double / count({{ value }}) over before) / 1e6
         {% else %}
@@ -90,9 +90,7 @@ earlier as (
 select
     version_id
     {% for feature in features %}
-    {% if feature.summary == "change in" and feature.of_results %}
-    , null::double
-    {% elif feature.summary == "change in" %}
+    {% if feature.summary in ("change in", "change from mean") %}
     , round(value{{ sources.index(feature.source) }} - summary{{ loop.index0 }}, 9)
     {% else %}
     , summary{{ loop.index0 }}::double

@@ -20,7 +20,8 @@ with told as materialized (
     ) as features(feature, summary, source, of_results) on feature = term.feature
 ),
 {% set sources = wording.context | map(attribute="source") | select | unique | list %}
-{% macro of_source(prefix) %}
+{% set numbers = wording.context | rejectattr("of_results") | map(attribute="source") | unique | list %}
+{% macro of_source(prefix, sources=sources) %}
 case when false then null::double {% for name in sources %} when source = {{ name | literal }} then {{ (prefix ~ name) | identifier }}{% endfor %} end
 {% endmacro %}
 -- Whether each term rises or falls over its range. An earlier value is told as a change only if its
@@ -34,13 +35,20 @@ trends as (
 facts as (
     select
         told.*,
-        {{ of_source("previous ") }} as previous,
-        round(previous + {{ of_source("change in ") }}, 6) as today,
+        summary in ('earlier mean', 'change from mean') as of_mean,
+        summary in ('change in', 'change from mean') as is_difference,
+        round({{ of_source("number:", numbers) }}, 6) as today,
+        if(of_mean, {{ of_source("earlier mean ") }}, {{ of_source("previous ") }}) as exactly,
+        case
+            when not of_mean then round(exactly, 6)
+            when of_results then round(100 * exactly)
+            else printf('%.3g', exactly)::double
+        end as before,
         if(summary = 'days since', number, {{ of_source(" days since ") }})::integer as days,
-        if(summary = 'earlier mean', if(of_results, round(100 * number), printf('%.3g', number)::double), round(previous, 6)) as before,
-        coalesce(earlier.trend * own.trend < 0, false) as is_change,
-        bool_or(summary = 'change in') over (partition by score_id, source) as has_change
+        is_difference or coalesce(earlier.trend * own.trend < 0, false)
+            and not bool_or(summary like 'change%') over (partition by score_id, source) as is_change
     from told
+    join (select * exclude (person_id) from store.versions) using (version_id)
     left join ({{ history(wording.context, "select person_id from told", with_days=true) }}) using (version_id)
     left join trends as earlier on earlier.model_id = told.model_id and earlier.feature = told.feature
     left join trends as own on own.model_id = told.model_id and own.feature = source
@@ -52,16 +60,13 @@ select
         case
             when summary = 'days since' then if(days is null, {{ say.first_checkup | literal }}, {{ say.last_checkup | literal }})
             when before is null then if(of_results, {{ say.no_result | literal }}, {{ say.none | literal }})
-            when of_results and summary = 'earlier mean' then {{ say.share | literal }}
+            when of_results and of_mean then {{ say.share | literal }}
             when of_results then if(before > 0, {{ say.positive | literal }}, {{ say.negative | literal }})
-            when summary = 'earlier mean' and is_change and today > greatest(before, number) then {{ say.above_mean | literal }}
-            when summary = 'earlier mean' and is_change and today < least(before, number) then {{ say.below_mean | literal }}
-            when summary = 'earlier mean' then {{ say.mean | literal }}
-            when summary = 'previous' and (today is null or has_change or not is_change) then {{ say.was | literal }}
-            when today is null then {{ say.not_today | literal }}
-            when today > before then {{ say.up | literal }}
-            when today < before then {{ say.down | literal }}
-            else {{ say.same | literal }}
+            when is_difference and today is null then {{ say.not_today | literal }}
+            when today is null or not is_change then if(of_mean, {{ say.mean | literal }}, {{ say.was | literal }})
+            when today > before then if(of_mean, {{ say.above_mean | literal }}, {{ say.up | literal }})
+            when today < before then if(of_mean, {{ say.below_mean | literal }}, {{ say.down | literal }})
+            else if(of_mean, {{ say.at_mean | literal }}, {{ say.same | literal }})
         end,
         coalesce(label, source, ''),
         coalesce({{ as_text("today") }} || coalesce(' ' || unit, ''), ''),
