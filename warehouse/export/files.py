@@ -103,7 +103,7 @@ def _keys_of(scratch: Warehouse, files: Sequence[Landed]) -> RecordSettings:
     kept = {role: name for role, name in records.columns.items() if normalise_name(name) in names}
     if "id" not in kept and "record_id" in names:
         kept["id"] = "record_id"
-    return RecordSettings(**kept)
+    return RecordSettings(**kept, branch=records.branch)
 
 
 def _has_keys(path: Path) -> bool:
