@@ -10,7 +10,7 @@ delete from model_terms where feature = {{ column }} and level is not null;
 update model_terms set typical_level = null where feature = {{ column }};
 delete from store.feature_months where feature = {{ column }};
 delete from store.tallies where subgroup = {{ column }};
-{% set histories = "select summary || ' ' || %s from (values ('previous'), ('earlier mean'), ('change in')) as summaries(summary)" % column %}
+{% set histories = "select summary || ' ' || %s from (values ('previous'), ('earlier mean'), ('change in'), ('change from mean')) as summaries(summary)" % column %}
 delete from store.score_history where feature in ({{ histories }});
 delete from store.worklist;
 update store.site set must_rewrite = true;
