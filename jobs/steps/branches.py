@@ -6,7 +6,7 @@ branch's analyser moves nobody else's risk, and its correction outlasts every re
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 import polars as pl
@@ -18,7 +18,7 @@ from riskward.models.updating.branch_corrections import corrected, differ, revis
 from riskward.reports.i18n.translator import Translator
 from riskward.types.branches import Branches, BranchShift
 from riskward.types.model import Untested
-from riskward.types.monitoring import Results, to_date
+from riskward.types.monitoring import Change, Results, to_date
 from riskward.types.run import Run
 from riskward.warehouse.models.earlier import with_history
 from riskward.warehouse.models.history import find_model
@@ -84,7 +84,7 @@ class Corrections:
         new = NewModel(model.outcome, model, "intercept", "", results_seen)
         new = replace(new, is_provisional=model.is_provisional)
         if is_new:
-            new = replace(new, change=row.change, reason=row.reason)  # type: ignore[arg-type]
+            new = replace(new, change=cast(Change, row.change), reason=row.reason)
         quality = {"log_loss": row.log_loss, "brier": row.brier}
         if not shifts and not is_new:
             new = replace(new, reason=say("why.branch_dropped"), applies_from=model.applies_from)

@@ -67,7 +67,7 @@ def with_effects(
     shifts: Sequence[BranchShift], branches: Branches, model: Incumbent
 ) -> list[BranchShift]:
     """Return the shifts, each with what undoing it adds to this model's logits."""
-    sized = {}
+    sized: dict[BranchShift, float] = {}
     for branch in {shift.branch for shift in shifts}:
         own = [shift for shift in shifts if shift.branch == branch]
         since = branches.checkups.days >= max(shift.onset for shift in own)
