@@ -36,6 +36,9 @@ def _undone(
 
     values = features[shift.feature]
     yield (undone := back(values, days))
+    # Most of the earlier mean is from before the shift.
+    if (name := HistoryFeature("change from mean", shift.feature).name) in features:
+        yield features[name] + undone - values
     if (gap := HistoryFeature("days since").name) in features:
         last_visit = days - features[gap]
         if (name := HistoryFeature("change in", shift.feature).name) in features:

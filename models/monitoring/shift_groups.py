@@ -11,7 +11,7 @@ from riskward.models.monitoring.shifts import Shift
 from riskward.models.monitoring.steps import SMALLEST_STEP
 from riskward.models.scorecard.scoring import predict
 from riskward.types.alert import RECENT_DAYS, SAME_CAUSE_DAYS
-from riskward.types.earlier import HistoryFeature
+from riskward.types.earlier import CHANGES, HistoryFeature
 from riskward.types.monitoring import Checkups, Incumbent
 
 MOVED_FOR_ACTION = 0.03
@@ -73,7 +73,8 @@ def _measure_effect(shifts: tuple[Shift, ...], checkups: Checkups, model: Incumb
     undone = undone.with_columns(
         (since[name] + undone[shift.feature] - since[shift.feature]).alias(name)
         for shift in {shift.feature: shift for shift in shifts}.values()
-        if (name := HistoryFeature("change in", shift.feature).name) in since
+        for change in CHANGES
+        if (name := HistoryFeature(change, shift.feature).name) in since
     )
     scores = predict(model, pl.concat([since, undone]))
     real, ideal = scores[: len(since)], scores[len(since) :]
