@@ -55,9 +55,9 @@ def catboost(frame, **options):
     return CatBoostClassifier(cat_features=categories, **quiet, **options)
 
 
-def ebm(frame):
+def ebm(frame, bags=1):
     """InterpretML's EBM, lightened: its default 14 outer bags would take hours of CPU time."""
-    bags, pairs = 3 if frame.size < 100_000 else 1, min(3 * frame.shape[1], 40)
+    pairs = min(3 * frame.shape[1], 40)
     return ExplainableBoostingClassifier(outer_bags=bags, interactions=pairs, n_jobs=1)
 
 

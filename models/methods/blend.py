@@ -1,6 +1,7 @@
 """The default: members that err in different ways, on one basis, so their sum is one scorecard."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,8 +12,11 @@ from riskward.models.learners.linear.components import Components
 from riskward.models.learners.linear.likelihood import blocks
 from riskward.models.learners.linear.ridge import Ridge
 from riskward.models.learners.linear.stumps import boost
+from riskward.models.learners.pairs.search import find_pairs
 from riskward.models.methods.base import AdditiveMembers
 from riskward.models.methods.tempered_bayes import TemperedBayes
+from riskward.models.scorecard.additive import Additive
+from riskward.models.scorecard.grid import grid_logits
 from riskward.models.selection.screening import strongest_first
 
 MIN_SEGMENTS, MAX_SEGMENTS = 10, 16
@@ -24,7 +28,10 @@ SPARE_SEGMENTS, MIN_WEAK_SEGMENTS = 200, 2
 
 
 def fit(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
-    """Fit every member. One pass over the records serves all but the two naive Bayes."""
+    """Fit every member. One pass over the records serves all but the two naive Bayes.
+
+    Pairs are fitted to what the splines leave over, and every member gets the same ones.
+    """
     segments, nonlinear = _detail(sample)
     basis = Basis.of(sample, segments)
     components = Components.of(basis, nonlinear)
@@ -40,18 +47,24 @@ def fit(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
         "stumps": boost(likelihood, basis),
     }
     coefficients = np.array(list(members.values()))
+    pairs = find_pairs(sample, partial(_logits, splines, basis), settings)
+    coefficients *= pairs.slope
+    coefficients[:, 0] += pairs.shift
 
     def score(values: Floats) -> Floats:
-        rounded = coefficients.astype(np.float32)
-        return np.hstack([rounded @ design for _, design in blocks(basis, values)]).T
+        logits = _logits(coefficients, basis, values)
+        return (logits + grid_logits(pairs.grids, values) if pairs.grids else logits).T
 
-    return AdditiveMembers(
-        score,
-        None,
-        tuple(members),
-        tuple(selected),
-        combined=lambda by: basis.model(by @ coefficients),
-    )
+    def combined(by: Floats) -> Additive:
+        grids = tuple(grid.scaled(float(by.sum())) for grid in pairs.grids)
+        return replace(basis.model(by @ coefficients), grids=grids)
+
+    return AdditiveMembers(score, None, tuple(members), tuple(selected), combined=combined)
+
+
+def _logits(coefficients: Floats, basis: Basis, values: Floats) -> Floats:
+    rounded = coefficients.astype(np.float32)
+    return np.hstack([rounded @ design for _, design in blocks(basis, values)])
 
 
 def _detail(sample: Sample) -> tuple[list[int], list[int]]:

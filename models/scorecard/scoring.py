@@ -15,6 +15,9 @@ def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFra
     for name, term, share in zip(added, scorecard.terms, scorecard.coverages, strict=True):
         logit += pl.col(name).fill_null(term.missing)
         coverage += pl.col(name).is_not_null() * share
+    if shares := scorecard.coverages_today:
+        today = (pl.col(name).is_not_null() * s for name, s in zip(added, shares, strict=True))
+        coverage = pl.max_horizontal(coverage, pl.sum_horizontal(today))
     frame = clipped.lazy().select(**added) if added else clipped.lazy()
     risk = 1 / (1 + (-pl.col("logit")).exp())
     return (

@@ -93,6 +93,8 @@ class Scorecard:
     intercept: float
     terms: tuple[Term, ...]
     """The most important comes first."""
+    history: frozenset[str] = frozenset()
+    """Those of its features that come from earlier checkups."""
 
     @property
     def features(self) -> dict[str, FeatureType]:
@@ -131,10 +133,20 @@ class Scorecard:
                 coverages[own.get(feature, at)] += term.importance / len(term.features)
         return coverages
 
+    @property
+    def coverages_today(self) -> list[float]:
+        """Return the same as shares of the checkup's own values. It is empty without history.
+
+        A record's coverage is the larger of the two, since a first checkup lacks nothing.
+        """
+        pairs = zip(self.terms, self.coverages, strict=True)
+        own = [0.0 if self.history & term.features.keys() else each for term, each in pairs]
+        return [each / sum(own) for each in own] if self.history and sum(own) else []
+
     def rescaled(self, intercept: float, slope: float) -> Self:
         """Return the scorecard whose logits are `intercept + slope * logit`."""
         terms = tuple(term.scaled(slope) for term in self.terms)
-        return type(self)(intercept + slope * self.intercept, terms)
+        return type(self)(intercept + slope * self.intercept, terms, self.history)
 
 
 class Bounds(NamedTuple):

@@ -16,6 +16,12 @@ select
     unnest([{% for name in stored_columns if name.startswith(prefix) %}{{ name | identifier }}, {% endfor %}]::{{ "double" if type == "number" else "varchar" }}[]) as value
 from {{ scores }} as scored
 join store.versions using (version_id)
+{% if type == "number" %}
+union all
+select scored.outcome, scored.record_id, scored.model_id, scored.score_id, feature, value
+from {{ scores }} as scored
+join store.score_history using (score_id)
+{% endif %}
 {% endmacro %}
 
 {# In a row of model_terms, the feature that is read. A term over several has a row for each. #}

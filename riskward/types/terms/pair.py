@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from math import prod
 from typing import Any, NamedTuple, Self
 
 import polars as pl
@@ -67,6 +68,11 @@ class PairTerm(Term):
         """Return its two features."""
         axes = self.first, self.second
         return {axis.feature: "number" if axis.starts else "category" for axis in axes}
+
+    @property
+    def parameters(self) -> int:
+        """Count the product of what its features count for alone."""
+        return prod(max(len(axis.levels) - 1, 1) for axis in (self.first, self.second))
 
     @property
     def known_levels(self) -> Mapping[str, Sequence[str]]:

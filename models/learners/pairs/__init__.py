@@ -1,0 +1,1 @@
+"""Pair terms: small grids over two features, fitted to what an additive model leaves over."""
