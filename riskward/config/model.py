@@ -51,6 +51,8 @@ class ModelSettings(Section):
     """The most that one feature adds to naive Bayes's logit. Gaussian tails overstate evidence."""
     n_bags: int = Field(default=25, ge=1, le=1000)
     """The bags of a bagged method."""
+    max_pairs: int = Field(default=30, ge=0, le=100)
+    """The most pair terms, which are grids over two features, that the blend may keep."""
     seed: int = Field(default=0, ge=0)
     """Seeds the folds and the bags."""
 
