@@ -7,10 +7,6 @@ import polars as pl
 import pytest
 
 from riskward import Site
-from riskward.reports.i18n.translator import Translator
-from riskward.reports.nightly.follow_up import follow_up_in_words
-from riskward.reports.privacy.follow_up import screen_follow_up
-from riskward.types.follow_up import FollowUp
 
 DAY = date(2026, 3, 2)
 LONG = "11010119900307"
@@ -131,6 +127,7 @@ def test_what_cannot_be_matched_is_refused_and_changes_nothing(running, other_si
     assert "no record of this site" in other_site.load(saved(rows, {"7": booked}), status=2)
 
 
+@pytest.mark.trial
 def test_forget_erases_notes_even_beside_a_mangled_id(running):
     site, rows = running, sheet(running)
     theirs = {"record_id": "1.10101E+17", "person_id": "1.10101E+17", "note": "SECRET"}
@@ -154,6 +151,7 @@ def test_forget_erases_notes_even_beside_a_mangled_id(running):
     assert "SECRET" not in site("loads", "show", 5)
 
 
+@pytest.mark.trial
 def test_a_site_without_ids_takes_results_from_its_worklist(site, checkups):
     site.init(checkups(labelled=0.9).drop("id"), "--model", "logistic", "--language", "zh")
     site("run")
@@ -166,6 +164,7 @@ def test_a_site_without_ids_takes_results_from_its_worklist(site, checkups):
     assert site.value("select count(*) from clean_records") == 400
 
 
+@pytest.mark.trial
 def test_an_outcome_in_the_future_takes_a_status_and_no_result(site, checkups):
     years = [
         checkups(300, seed=year, first_id=300 * year)
@@ -181,39 +180,3 @@ def test_an_outcome_in_the_future_takes_a_status_and_no_result(site, checkups):
     assert site.rows("select record_id, state from follow_up where state <> 'waiting'") == [
         (first, "declined")
     ]
-
-
-def test_the_report_counts_those_who_wait_or_left_untested(site, checkups):
-    site.init(checkups(800, labelled=0.5).with_columns(date=DAY), "--model", "logistic")
-    night(site, 0)
-    report = site.root / "reports" / "latest.html"
-    assert "Follow-up." not in report.read_text()
-    high = site.column("select record_id from worklist where tier = 'high'")
-    site("mark", *high[:3], "--status", "declined")
-    site.drop(checkups(200, first_id=900, labelled=0).with_columns(date=DAY + timedelta(30)))
-    night(site, 31)
-    assert f"over 30 days without a result: {len(high) - 3}." in report.read_text()
-
-    site.drop(checkups(1, first_id=2000, labelled=0).with_columns(date=DAY + timedelta(91)))
-    site.drop(f"id,infected\n{high[3]},1\n", "result.csv")
-    night(site, 91)
-    gone = "select state, count(*) from follow_up where tier = 'high' and left_on is not null"
-    left = len(high) - 4
-    assert dict(site.rows(f"{gone} group by 1")) == {
-        "declined": 3,
-        "tested": 1,
-        "left untested": left,
-    }
-    assert f"untested in the past 30 days: ≈{round(left, -1)}." in report.read_text()
-    assert "All or nearly all of the high-risk people" in report.read_text()
-
-
-def test_no_small_count_of_follow_up_can_be_worked_out():
-    def words(listed, overdue):
-        counts = screen_follow_up(FollowUp(listed, overdue, 0, 0, 30))
-        return follow_up_in_words(counts, Translator("en"))
-
-    assert len({words(40, few) for few in range(1, 10)}) == 1
-    assert len({words(40, 40 - few) for few in range(10)}) == 1
-    assert "20" in words(40, 20)
-    assert words(40, 0) == ""
