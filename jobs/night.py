@@ -28,6 +28,7 @@ from riskward.types.run import Attempt, Night, Run
 from riskward.warehouse.ingest.windows import close_windows
 from riskward.warehouse.models.store import has_models
 from riskward.warehouse.queries.published import last_night
+from riskward.warehouse.upkeep.audit_log import watching_model
 from riskward.warehouse.upkeep.runs import finish_run, start_run
 
 
@@ -98,7 +99,7 @@ def _retrain(site: OpenSite, run: Run, may_train: bool) -> list[str]:
     """Retrain where it is due, and return the outcomes that have a new model in service."""
     promoted = []
     for outcome in site.outcomes:
-        with guarded(site, run, "train", outcome):
+        with guarded(site, run, "train", outcome), watching_model(site.warehouse, outcome):
             if not may_train:
                 raise SiteError("It was left out, since the try before was killed or too slow.")
             if retrain(site, run, outcome):

@@ -109,11 +109,11 @@ class Site:
 
         self._change("loads", void, load_id, reason)
 
-    def accept_load(self, load_id: int, guard: str | None = None) -> str:
+    def accept_load(self, load_id: int, guard: str | None = None, reason: str | None = None) -> str:
         """Lift one guard for a load, and return its name. Name it if several stand."""
         from riskward.jobs.steps.load import accept
 
-        return self._change("loads", accept, load_id, guard)
+        return self._change("loads", accept, load_id, guard, reason)
 
     def mark(
         self,
@@ -194,23 +194,25 @@ class Site:
         with self._open_upgraded() as database:
             return find_model(database, model_id, outcome)
 
-    def promote(self, model_id: int) -> StoredModel:
+    def promote(self, model_id: int, *, reason: str | None = None) -> StoredModel:
         """Put a model in service, and rescore the worklist."""
         from riskward.jobs.commands.overrides import promote
 
-        return self._change("models", promote, model_id)
+        return self._change("models", promote, model_id, reason)
 
-    def rollback(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
+    def rollback(
+        self, model_id: int | None = None, *, outcome: str | None = None, reason: str | None = None
+    ) -> StoredModel:
         """Go back to a model, by default the one that served before, and pin it there."""
         from riskward.jobs.commands.overrides import roll_back
 
-        return self._change("models", roll_back, model_id, outcome)
+        return self._change("models", roll_back, model_id, outcome, reason)
 
-    def release(self, *, outcome: str | None = None) -> StoredModel:
+    def release(self, *, outcome: str | None = None, reason: str | None = None) -> StoredModel:
         """End a rollback."""
         from riskward.jobs.commands.overrides import release
 
-        return self._change("models", release, outcome)
+        return self._change("models", release, outcome, reason)
 
     def export_model(
         self, out: str | PathLike[str], model_id: int | None = None, *, outcome: str | None = None
@@ -294,11 +296,11 @@ class Site:
         with self._open() as database:
             return database.rows("forget/preview", ids=list(ids))
 
-    def forget(self, *ids: str) -> Erasure:
+    def forget(self, *ids: str, reason: str | None = None) -> Erasure:
         """Erase people for good, by their own ids or by that of a record of theirs."""
         from riskward.jobs.erasure.forget import forget
 
-        return self._change("forget", forget, ids)
+        return self._change("forget", forget, ids, reason)
 
     def backup(self, destination: str | PathLike[str] | None = None) -> Path:
         """Write a backup to a file, into a folder, or else into the site's own, and return it."""

@@ -13,20 +13,21 @@ from riskward.types.run import Run
 from riskward.warehouse.models.history import find_model, read_models
 from riskward.warehouse.models.service import put_in_service
 from riskward.warehouse.models.store import model_in_service, usability
+from riskward.warehouse.upkeep import audit_log
 
 
-def promote(site: OpenSite, model_id: int, today: date) -> StoredModel:
+def promote(site: OpenSite, model_id: int, reason: str | None, today: date) -> StoredModel:
     """Put a model in service. Later nights may replace it again, if promotion is automatic."""
-    return _serve(site, find_model(site.warehouse.database, model_id), today, pinned=False)
+    return _serve(site, find_model(site.warehouse.database, model_id), "promotion", reason, today)
 
 
 def roll_back(
-    site: OpenSite, model_id: int | None, outcome: str | None, today: date
+    site: OpenSite, model_id: int | None, outcome: str | None, reason: str | None, today: date
 ) -> StoredModel:
     """Go back to this model, or else to the one that served before, and pin it there."""
     database = site.warehouse.database
     if model_id is not None:
-        return _serve(site, find_model(database, model_id), today, pinned=True)
+        return _serve(site, find_model(database, model_id), "rollback", reason, today)
     serving = find_model(database, None, outcome)
     earlier = [
         model
@@ -38,15 +39,15 @@ def roll_back(
             f"No model served before model {serving.model_id}. To keep that one in service, "
             f"name it: riskward models rollback {serving.model_id}"
         )
-    return _serve(site, earlier[-1], today, pinned=True)
+    return _serve(site, earlier[-1], "rollback", reason, today)
 
 
-def release(site: OpenSite, outcome: str | None, today: date) -> StoredModel:
+def release(site: OpenSite, outcome: str | None, reason: str | None, today: date) -> StoredModel:
     """Unpin the model in service, so that a better one may replace it."""
     serving = find_model(site.warehouse.database, None, outcome)
     if not serving.held:
         raise QueryError(f"Model {serving.model_id} is not held, so there is nothing to release.")
-    return _serve(site, serving, today, pinned=False)
+    return _serve(site, serving, "release", reason, today)
 
 
 def acknowledge(site: OpenSite, alert_id: int, reason: str, today: date) -> None:
@@ -56,16 +57,20 @@ def acknowledge(site: OpenSite, alert_id: int, reason: str, today: date) -> None
     database = site.warehouse.database
     if not database.rows("alerts/acknowledge", alert_id=alert_id, reason=reason, today=today):
         raise QueryError(f"No alert {alert_id} is open. See them with: riskward alerts list")
+    audit_log.log(site.warehouse, "acknowledgement", f"alert {alert_id}", reason)
     publish(site, today)
 
 
-def _serve(site: OpenSite, model: StoredModel, today: date, *, pinned: bool) -> StoredModel:
+def _serve(
+    site: OpenSite, model: StoredModel, action: str, reason: str | None, today: date
+) -> StoredModel:
     warehouse, outcome = site.warehouse, model.outcome
     # Its scores count as the last night's, since the clinic sees them before the next results.
     [last] = warehouse.database.dicts("runs/last")
     run = Run(last["run_id"], last["night"])
     with warehouse.transaction():
-        put_in_service(warehouse, model.model_id, pinned=pinned)
+        put_in_service(warehouse, model.model_id, pinned=action == "rollback")
+        audit_log.log(warehouse, action, f"model {model.model_id}", reason)
         if outcome not in site.outcomes or not (serving := model_in_service(warehouse, outcome)):
             raise SettingsError(
                 f"Model {model.model_id} needs a column that the settings no longer use that way. "

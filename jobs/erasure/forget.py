@@ -20,9 +20,13 @@ from riskward.warehouse.erasure.erase import blank_rows, erase, find_all, identi
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.erasure.matching import Matcher, is_distinctive, normalise_id
 from riskward.warehouse.erasure.redaction import search
+from riskward.warehouse.upkeep import audit_log
+
+RESUMED = "An earlier erasure was cut short, or a restore or a load brought more for it to erase."
+WITHHELD = "(withheld, since it may name them)"
 
 
-def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
+def forget(site: OpenSite, ids: Sequence[str], reason: str | None, today: date) -> Erasure:
     """Erase the people who have these ids, or whose records do."""
     # Their rows can be taken out of a waiting file only once it is loaded.
     load_inbox(site, today)
@@ -34,10 +38,12 @@ def forget(site: OpenSite, ids: Sequence[str], today: date) -> Erasure:
     for backup in site.folder.backups.glob("*"):
         backup.unlink()
     Forgotten(site.folder.private).begin_erasure(people)
-    return finish_erasure(site)
+    return finish_erasure(site, reason, automatic=False)
 
 
-def finish_erasure(site: OpenSite) -> Erasure:
+def finish_erasure(
+    site: OpenSite, reason: str | None = RESUMED, *, automatic: bool = True
+) -> Erasure:
     """Erase everybody on the list. Each step can be repeated, and the stored text goes last."""
     folder, warehouse = site.folder, site.warehouse
     forgotten, night = Forgotten(folder.private), warehouse.database.state("today")
@@ -52,6 +58,9 @@ def finish_erasure(site: OpenSite) -> Erasure:
     unloaded = [load for load, each in searches.items() if each.is_all_theirs]
     with warehouse.transaction():
         records, holding = erase(warehouse, found, unloaded)
+        if reason and not automatic and matcher.matches_name(reason, holds_them=True):
+            reason = WITHHELD
+        audit_log.log(warehouse, "erasure", f"records: {records}", reason, automatic=automatic)
         watch_input(site, night)
     if records:
         # The monthly figures leave them out too. If that fails, the next night says so.

@@ -16,6 +16,7 @@ from riskward.warehouse.db import undo
 from riskward.warehouse.ingest.loading import follow_settings
 from riskward.warehouse.ingest.windows import refresh_windows
 from riskward.warehouse.publishing.views import comment_columns, refresh_views
+from riskward.warehouse.upkeep import audit_log
 from riskward.warehouse.working import Warehouse
 
 
@@ -76,7 +77,8 @@ def changing_records(warehouse: Warehouse) -> Iterator[None]:
         yield
         follow_settings(warehouse)
         refresh_windows(warehouse)
-        has_new_views = _refresh_views(warehouse)
+        if has_new_views := _refresh_views(warehouse):
+            audit_log.log_changed_settings(warehouse)
     if has_new_views:
         comment_columns(warehouse)
 

@@ -24,6 +24,7 @@ from riskward.warehouse.ingest.overrides import accept_load, void_load
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.readers.sources import FileSource, printable
+from riskward.warehouse.upkeep import audit_log
 
 # Most file systems allow a name 255 bytes, and a Chinese character takes three.
 LONGEST_NAME = 70
@@ -82,13 +83,15 @@ def void(site: OpenSite, load_id: int, reason: str | None, today: date) -> None:
     """Undo a load, and publish the records without it."""
     with changing_records(site.warehouse):
         void_load(site.warehouse, load_id, reason)
+        audit_log.log(site.warehouse, "void", f"load {load_id}", reason)
     _publish_input(site, today)
 
 
-def accept(site: OpenSite, load_id: int, guard: str | None, today: date) -> str:
+def accept(site: OpenSite, load_id: int, guard: str | None, reason: str | None, today: date) -> str:
     """Lift one guard for a load, publish what that releases, and return the guard's name."""
     with changing_records(site.warehouse):
         lifted = accept_load(site.warehouse, load_id, guard)
+        audit_log.log(site.warehouse, "accept", f"load {load_id}, guard {lifted}", reason)
     _publish_input(site, today)
     return lifted
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from click import format_filename as shown
 
-from riskward.cli.options import FILES, with_site
+from riskward.cli.options import FILES, REASON, with_site
 from riskward.cli.terminal import counted, show_table
 from riskward.errors import RefusedError
 from riskward.site import Site
@@ -26,8 +26,9 @@ REMAINDERS = {
 @click.command()
 @click.argument("ids", metavar="PERSON_ID...", nargs=-1, required=True)
 @click.option("--yes", is_flag=True, help="Do not ask first.")
+@REASON
 @with_site
-def forget(site: Site, ids: tuple[str, ...], yes: bool) -> None:
+def forget(site: Site, ids: tuple[str, ...], yes: bool, reason: str | None) -> None:
     """Erase people for good, and keep them out of later loads.
 
     The id of one of their records serves as well.
@@ -35,7 +36,7 @@ def forget(site: Site, ids: tuple[str, ...], yes: bool) -> None:
     if not yes:
         show_table(["id", "person", "records", "latest checkup"], site.look_up(*ids))
         _confirm("Erase them, and delete the backups kept in the site? This cannot be undone.")
-    erasure = site.forget(*ids)
+    erasure = site.forget(*ids, reason=reason)
     click.echo(f"Erased {counted(erasure.records, 'record')}. Later loads leave them out.")
     for load_id in erasure.unloaded:
         click.echo(f"The set-aside file of load {load_id} held nobody else, and was deleted.")

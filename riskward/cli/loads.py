@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from riskward.cli.options import FILES, SHEET, with_site, within_threads
+from riskward.cli.options import FILES, REASON, SHEET, with_site, within_threads
 from riskward.cli.terminal import counted, show_table
 from riskward.site import Site
 from riskward.types.load import LoadSummary
@@ -37,7 +37,7 @@ def list_loads(site: Site) -> None:
 
 @loads.command()
 @click.argument("load_id", type=int)
-@click.option("--reason", help="Kept with the load.")
+@REASON
 @with_site
 def void(site: Site, load_id: int, reason: str | None) -> None:
     """Undo a wrong load."""
@@ -48,10 +48,11 @@ def void(site: Site, load_id: int, reason: str | None) -> None:
 @loads.command()
 @click.argument("load_id", type=int)
 @click.option("--guard", metavar="NAME", help="Which one, if several stand. Its alert names it.")
+@REASON
 @with_site
-def accept(site: Site, load_id: int, guard: str | None) -> None:
+def accept(site: Site, load_id: int, guard: str | None, reason: str | None) -> None:
     """Lift one guard, so that what it held or set aside of a load counts as it is."""
-    lifted = site.accept_load(load_id, guard)
+    lifted = site.accept_load(load_id, guard, reason)
     click.echo(f'The guard "{lifted}" is lifted for load {load_id}. The next night scores anew.')
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from riskward.cli.options import FILES, OUTCOME, with_site
+from riskward.cli.options import FILES, OUTCOME, REASON, with_site
 from riskward.cli.terminal import fixed, show_table
 from riskward.site import Site
 from riskward.types.history import StoredModel
@@ -79,20 +79,22 @@ def show(site: Site, model_id: int | None, outcome: str | None) -> None:
 
 @models.command()
 @click.argument("model_id", type=int)
+@REASON
 @with_site
-def promote(site: Site, model_id: int) -> None:
+def promote(site: Site, model_id: int, reason: str | None) -> None:
     """Put a model in service and rescore the worklist. This ends a rollback."""
-    model = site.promote(model_id)
+    model = site.promote(model_id, reason=reason)
     click.echo(f"Model {model.model_id} is in service for {model.outcome}.")
 
 
 @models.command()
 @MODEL
 @OUTCOME
+@REASON
 @with_site
-def rollback(site: Site, model_id: int | None, outcome: str | None) -> None:
+def rollback(site: Site, model_id: int | None, outcome: str | None, reason: str | None) -> None:
     """Go back to a model, by default the one that served before, and hold it there."""
-    model = site.rollback(model_id, outcome=outcome)
+    model = site.rollback(model_id, outcome=outcome, reason=reason)
     click.echo(
         f"Model {model.model_id} is in service for {model.outcome}. "
         "No night will replace it until you run `riskward models release`."
@@ -101,10 +103,11 @@ def rollback(site: Site, model_id: int | None, outcome: str | None) -> None:
 
 @models.command()
 @OUTCOME
+@REASON
 @with_site
-def release(site: Site, outcome: str | None) -> None:
+def release(site: Site, outcome: str | None, reason: str | None) -> None:
     """End a rollback, so that a better model may be promoted again."""
-    model = site.release(outcome=outcome)
+    model = site.release(outcome=outcome, reason=reason)
     click.echo(f"Model {model.model_id} is released. The next results may replace it.")
 
 

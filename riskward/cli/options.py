@@ -39,6 +39,7 @@ SHEET = click.option(
     help="A workbook's sheet, or a table in a database or a file of several.",
 )
 OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
+REASON = click.option("--reason", help="Why, for the audit log. Name no patient in it.")
 LANGUAGE = click.option(
     "--language", type=click.Choice(["en", "zh"]), default="en", help="Of reports. Default: en."
 )

@@ -41,8 +41,12 @@ class Settings(Section):
     """The worklist reaches this many days back from the newest checkup."""
     recent_positive_days: int | None = Field(None, ge=0, examples=[365])
     """A positive keeps a person off the worklist until a later negative or, if set, this long."""
+    wait_days: int = Field(30, ge=0)
+    """The report counts the high-risk people who have been on the worklist for longer."""
     worklist_columns: tuple[str, ...] = ()
     """Columns to show on the worklist. A private one, such as a name, is published only here."""
+    change_reason: str | None = None
+    """Why this file was last changed, for the audit log. Rewrite it with each change."""
 
     records: RecordSettings = Field(default_factory=RecordSettings)
     outcomes: dict[str, Outcome] = Field(min_length=1)

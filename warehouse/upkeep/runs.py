@@ -7,7 +7,7 @@ from riskward.version import __version__
 from riskward.warehouse.working import Warehouse
 
 UNPUBLISHED: dict[str, Any] = {
-    **dict.fromkeys(("email", "sources", "targets"), True),
+    **dict.fromkeys(("email", "sources", "targets", "change_reason"), True),
     "columns": {"__all__": {"levels", "spellings"}},
 }
 """Analysts can read a night's settings, except the servers and the words that quote cells."""
