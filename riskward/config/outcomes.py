@@ -2,7 +2,6 @@
 
 import math
 import re
-import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple, Self
@@ -101,7 +100,7 @@ class Outcome(Section):
         def stored(rules: Iterable[str]) -> Sequence[Span | str]:
             if not of_numbers:
                 return [rule.strip().lower() for rule in rules]
-            most = sys.float_info.max  # Not every engine can write an infinity.
+            most = 1e300  # Not every engine can write an infinity.
             return [Span(max(s.lowest, -most), min(s.highest, most)) for s in map(span, rules) if s]
 
         days = self.within_days

@@ -15,7 +15,7 @@
 coalesce(
     max(case when {{ meets(value, window.positive) }} then checkup_date end) {{ so_far }}
         >= coalesce(max(case when {{ meets(value, window.negative) }} then checkup_date end) {{ so_far }}, date '0001-01-01')
-        and checkup_date is not null,
+        and checkup_date is not null and person_id is not null,
     false
 ) or coalesce({{ meets(value, window.positive) }}, false)
 {%- endmacro %}

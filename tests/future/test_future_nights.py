@@ -51,6 +51,7 @@ def test_a_model_learns_from_closed_windows_and_lists_those_who_are_not_yet_case
     assert running.column("select distinct action from worklist where tier = 'high'") == [
         "advise, and recall early"
     ]
+    assert "already a case" in (running.root / "reports" / "latest.html").read_text()
 
 
 def test_a_window_closes_by_the_calendar_alone_and_both_classes_are_judged(running):
