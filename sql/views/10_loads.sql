@@ -15,7 +15,7 @@ select * from (
     values
     {% for field in layout.fields %}
     (
-        {{ field.name | literal }}, {{ field.kind | literal }}::varchar, {{ field.role | literal }},
+        {{ field.name | literal }}, {{ field.kind | literal }}::varchar, {{ ("outcome" if field.name in layout.windows else field.role) | literal }},
         {{ field.left_out | literal }}::varchar, {{ field.unit | literal }}::varchar, {{ field.label | literal }}
     ){{ "," if not loop.last }}
     {% endfor %}
