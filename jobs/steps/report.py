@@ -1,15 +1,21 @@
 """A night's page and mail, from the published warehouse."""
 
+import os
+from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 from riskward.config.email import EmailSettings
 from riskward.config.settings import Settings, read_settings
 from riskward.errors import RiskwardError, SettingsError, SiteError
 from riskward.jobs.runtime.open_site import OpenSite, locked
+from riskward.jobs.runtime.retention import dated_files
 from riskward.paths import SiteFolder, replacing
 from riskward.reports.mail.outbox import Outbox
 from riskward.reports.nightly.cadence import is_due
+from riskward.reports.nightly.index import INDEX, Entry, index_page, read_entries
 from riskward.reports.nightly.rendered import RenderedReport
+from riskward.types.run import failed_step
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.queries.published import open_published
 from riskward.warehouse.queries.report import read_report, run_to_report
@@ -51,17 +57,37 @@ def render_report(database: Database, folder: SiteFolder, settings: Settings) ->
         raise SiteError("There is no night to report yet. Start one with `riskward run`.")
     site, language = folder.root.name, settings.language
     if run.status == "failed":
-        return RenderedReport.of_failure(None, site, run.night, language)
+        return failure_report(folder, run.night, language)
     return RenderedReport.of(read_report(database, run, site, settings), language)
+
+
+def failure_report(
+    folder: SiteFolder, night: date, language: str, error: BaseException | None = None
+) -> RenderedReport:
+    """Render the FAILED report. A list that was not to be used stays so."""
+    site = os.fsencode(folder.root.name).decode(errors="replace")
+    last_use = next((entry.use for entry in _entries(folder) if entry.status != "failed"), None)
+    return RenderedReport.of_failure(error, site, night, language, failed_step(error), last_use)
 
 
 def save_page(folder: SiteFolder, rendered: RenderedReport, *, keep_dated: bool = False) -> Path:
     """Write the page under its night's date and as `latest.html`, and return the latter."""
     dated, latest = folder.reports / f"{rendered.name}.html", folder.reports / "latest.html"
+    before = next((entry for entry in _entries(folder) if entry.night < rendered.night), None)
+    text = rendered.linked_page(before)
     for page in [latest] if keep_dated and dated.exists() else [dated, latest]:
-        with replacing(page) as draft:
-            draft.write_text(rendered.page, encoding="utf-8")
+        _write(page, text)
+    _write(folder.reports / INDEX, index_page(list(_entries(folder)), rendered.site, rendered.say))
     return latest
+
+
+def _entries(folder: SiteFolder) -> Iterator[Entry]:
+    return read_entries(dated_files(folder.reports, "*.html"))
+
+
+def _write(page: Path, text: str) -> None:
+    with replacing(page) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 def send_mail(

@@ -20,16 +20,16 @@ from riskward.reports.nightly.verdict import Verdict
 
 
 def failure_verdict(
-    error: BaseException | None, step: str, say: Translator, last_use: Use = "use"
+    error: BaseException | None, step: str, say: Translator, last_use: str | None = None
 ) -> Verdict:
     """Say why a night failed. The error is None for one that failed in another process.
 
-    `last_use` is the verdict of the last report. A failure does not make a bad list usable.
+    `last_use` is the verdict of the last report, if any. A failure makes no bad list usable.
     """
     cause = _cause(error) if error else "recorded"
     where = say("failure.where", kind=_kind(error), place=step) if error else ""
     what = say.sentences(say(f"failure.{cause}.what"), where)
-    use: Use = "stop" if last_use == "stop" else "caution"
+    use: Use = "stop" if last_use in (None, "stop") else "caution"
     # The report comes after publishing, so its failure leaves a new list that nobody has checked.
     state = "unreported" if step == "report" else "stopped"
     return Verdict(
@@ -37,7 +37,10 @@ def failure_verdict(
         use=use,
         headline=say("headline.stop" if use == "stop" else f"failure.{state}.headline"),
         action=say(f"failure.{cause}.action"),
-        reasons=[say(f"failure.{state}.reason"), say(f"failure.last.{use}")],
+        reasons=[
+            say(f"failure.{state}.reason"),
+            say(f"failure.last.{use if last_use else 'none'}"),
+        ],
         steps=[say("work.stop.lead" if use == "stop" else f"failure.{state}.lead")],
         findings=[Finding("failed", use, what, engineer=say(f"failure.{cause}.do"))],
     )

@@ -13,17 +13,24 @@ def describe(outcome: OutcomeReport, model: ModelCard, say: Translator) -> dict[
     def text(topic: str, **facts: object) -> list[str]:
         return [say(f"card.{topic}.text", **facts)]
 
-    data = text("data", records=model.records, positives=model.positives)
+    source = "imported" if model.is_imported else "text"
+    data = [say(f"card.data.{source}", records=model.records, positives=model.positives)]
     if model.months:
         data.append(say("card.data.dates", first=model.months[0], last=model.months[1]))
     if outcome.eligible:
         data.append(say("card.data.eligible", condition=outcome.eligible))
     cuts = {"medium": model.medium_cut, "high": model.high_cut}
     losses = {"log_loss": model.log_loss, "brier": model.brier}
+    rule = {
+        "outcome": outcome.name,
+        "positive": positive,
+        "negative": negative,
+        "days": outcome.within_days,
+    }
     paragraphs = {
         "use": text("use"),
         "data": data,
-        "outcome": text("outcome", outcome=outcome.name, positive=positive, negative=negative),
+        "outcome": [say("future.card" if outcome.within_days else "card.outcome.text", **rule)],
         "features": _features(model, say),
         "preparation": text("preparation", lower=lower, upper=upper),
         "method": _method(model, say),

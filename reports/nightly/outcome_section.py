@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from riskward.reports.charts.shapes import Figure
+from riskward.reports.charts.terms import term_shapes
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly import (
     balance_figures,
@@ -12,6 +13,7 @@ from riskward.reports.nightly import (
     feature_figures,
     tier_figures,
 )
+from riskward.reports.nightly.baseline_figures import worth
 from riskward.reports.nightly.model_card import describe
 from riskward.reports.nightly.subgroup_figures import subgroups
 from riskward.reports.nightly.verdict import Verdict, verdict_on
@@ -31,7 +33,6 @@ class TierRow:
     name: str
     action: str
     to_test: int
-    scored: int | None
     band: Band | None
     found: str
     """Its cases, with their denominator."""
@@ -61,6 +62,7 @@ class OutcomeSection:
 def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> OutcomeSection:
     """Turn an outcome's figures into its section."""
     quality, model = outcome.quality, outcome.model
+    verdict = verdict_on(report, outcome, say)
     figures = {
         "curve": calibration_figures.curve(quality, say),
         "drift": calibration_figures.drift(outcome.calibration, say),
@@ -69,6 +71,7 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         "months": balance_figures.by_month(outcome.balance, say),
         "prevalence": balance_figures.prevalence(outcome.balance, model, say),
         "hits": tier_figures.hit_rates(quality, say),
+        "worth": worth(outcome, verdict.changed_on, say) if verdict.use != "stop" else None,
         "shares": tier_figures.shares(outcome.tier_months, say),
         "capacity": tier_figures.capacity(quality, say),
         "benefit": tier_figures.net_benefit(quality, say),
@@ -76,8 +79,8 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         "histories": feature_figures.histories(outcome.features, say),
         "gaps": feature_figures.gaps(outcome.features, say),
         "importances": feature_figures.importances(model, say),
+        "shapes": term_shapes(outcome.shapes, say),
     }
-    verdict = verdict_on(report, outcome, say)
     return OutcomeSection(
         outcome,
         verdict,
@@ -141,11 +144,11 @@ def _tiers(outcome: OutcomeReport, say: Translator) -> list[TierRow]:
         band = next((band for band in bands if tier in band.tiers and len(bands) > 1), None)
         span = len(band.tiers) * (tier == band.tiers[-1]) if band else 1
         name = say("table.audit") if tier == "audit" else say(f"tier.{tier}").capitalize()
-        action = outcome.actions.get(tier) or say(f"action.{tier}").capitalize()
-        scored = None if tier == "audit" else outcome.scored.get(tier, 0)
+        usual = "future" if outcome.within_days and f"future.{tier}" in say else "action"
+        action = outcome.actions.get(tier) or say(f"{usual}.{tier}").capitalize()
         found = say("table.found", positives=band.positives, results=band.results) if band else ""
         to_test = outcome.to_test.get(tier, 0)
-        rows.append(TierRow(tier, name, action, to_test, scored, band, found, span))
+        rows.append(TierRow(tier, name, action, to_test, band, found, span))
     return rows
 
 

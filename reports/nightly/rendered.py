@@ -13,7 +13,7 @@ from riskward.reports.charts.shapes import Chart
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.mail.outbox import POLICY, address
 from riskward.reports.nightly.failure import failure_verdict
-from riskward.reports.nightly.findings import Use
+from riskward.reports.nightly.index import Entry
 from riskward.reports.nightly.outcome_section import OutcomeSection, lay_out
 from riskward.reports.nightly.verdict import Verdict, verdict_on_all
 from riskward.reports.privacy.disclosure import screen
@@ -57,7 +57,7 @@ class RenderedReport:
         night: date,
         language: str,
         step: str = "night",
-        last_use: Use = "use",
+        last_use: str | None = None,
     ) -> "RenderedReport":
         """Lay out the FAILED report, for an error that stopped this step of the night."""
         say = Translator(language, suppress_small_counts=True)
@@ -75,8 +75,12 @@ class RenderedReport:
 
     @cached_property
     def page(self) -> str:
-        """Return the whole report as one HTML page."""
-        return render("night.html.j2", self.say, edition=self)
+        """Return the whole report as one HTML page that links to no other, for the mail."""
+        return render("night.html.j2", self.say, edition=self, links=False)
+
+    def linked_page(self, before: Entry | None) -> str:
+        """Return the page for the reports' folder, with links to the index and the night before."""
+        return render("night.html.j2", self.say, edition=self, links=True, before=before)
 
     def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
         """Return the mail, with the page attached. Without settings, it has no addresses."""

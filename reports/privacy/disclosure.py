@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from math import copysign
 from typing import TypeVar
 
 from riskward.reports.privacy.pooling import Divisions
@@ -18,7 +19,9 @@ from riskward.reports.privacy.stretches import screen_evidence
 from riskward.types.figures import (
     Balance,
     Band,
+    Baseline,
     Calibration,
+    Estimate,
     FeatureMonth,
     Quality,
     Subgroup,
@@ -45,7 +48,7 @@ def screen(report: NightReport) -> NightReport:
 
 
 def _has_small_count(report: NightReport, outcome: OutcomeReport) -> bool:
-    tables = outcome.to_test, outcome.scored, outcome.unscored, outcome.totals
+    tables = outcome.to_test, outcome.unscored, outcome.totals
     if any(is_small(count) for table in tables for count in table.values()):
         return True
     # All results, those learned from and those judged on overlap, and may differ by only a few.
@@ -54,6 +57,9 @@ def _has_small_count(report: NightReport, outcome: OutcomeReport) -> bool:
         splits.append((model.positives, model.records - model.positives))
     if judged := outcome.quality and outcome.quality.overall:
         splits.append((judged.positives, judged.results - judged.positives))
+    if tiers := outcome.quality and outcome.quality.tiers:
+        positives = sum(band.positives for band in tiers)
+        splits.append((positives, sum(band.results for band in tiers) - positives))
     for each in report.alerts:
         since = each.evidence and each.evidence.results
         if since and each.alert.outcome == outcome.name:
@@ -63,16 +69,19 @@ def _has_small_count(report: NightReport, outcome: OutcomeReport) -> bool:
 
 
 def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeReport:
+    quality = outcome.quality and _quality(outcome.quality, total)
+    # A comparison tells the high tier's counts, so that tier must be fit to show by itself.
+    has_high = quality and len(quality.tiers) > 1 and quality.tiers[-1].tiers == ("high",)
     return replace(
         outcome,
         model=outcome.model and _model(outcome.model, total),
         to_test=_each(outcome.to_test, masked),
-        scored=_each(outcome.scored, total),
         unscored=_each(outcome.unscored, total),
         totals=_each(outcome.totals, total),
         new_records=total(outcome.new_records),
         new_results=total(outcome.new_results),
-        quality=outcome.quality and _quality(outcome.quality, total),
+        quality=quality,
+        baselines=tuple(_baseline(each, total) for each in outcome.baselines if has_high),
         calibration=_calibration(outcome.calibration),
         balance=_balance(outcome.balance),
         tier_months=tuple(map(_tier_month, outcome.tier_months)),
@@ -124,6 +133,19 @@ def _quality(quality: Quality, total: Callable[[int], int]) -> Quality | None:
 
 def _band(band: Band, total: Callable[[int], int]) -> Band:
     return replace(band, results=total(band.results), positives=total(band.positives))
+
+
+def _baseline(baseline: Baseline, total: Callable[[int], int]) -> Baseline:
+    tests, found = round(baseline.tests), round(baseline.cases_found)
+    other = round(baseline.baseline_cases_found)
+    gap, missing = baseline.difference, baseline.missing_share or 0
+    if has_small_part(other, tests):
+        total = rounded
+    if total is rounded:
+        # The interval's middle would give the counts back. Each end keeps its side of zero.
+        gap = Estimate(*(round(end, -1) or copysign(1, end) for end in gap))
+    counts = total(tests), total(found), total(other)
+    return Baseline(baseline.baseline, baseline.kind, *counts, gap, round(missing, 1))
 
 
 def _calibration(months: tuple[Calibration, ...]) -> tuple[Calibration, ...]:

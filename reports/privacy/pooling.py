@@ -21,6 +21,8 @@ class Divisions:
     def pool(self, bands: Sequence[Band]) -> tuple[Band, ...]:
         """Merge neighbouring bands, from the lowest risk up, until each cut can be shown."""
         results, positives = sum(b.results for b in bands), sum(b.positives for b in bands)
+        # The tiers leave out known cases, so their whole may not be the curve's.
+        self.shown.add((positives, results - positives))
         pooled, group = [], []
         for band in bands:
             group.append(band)

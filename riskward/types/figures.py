@@ -82,6 +82,19 @@ class Quality:
 
 
 @dataclass(frozen=True)
+class Baseline:
+    """What the high tier's tests found, and what as many would have found by another rule."""
+
+    baseline: str
+    kind: Literal["rule", "oldest", "chance"]
+    tests: float
+    cases_found: float
+    baseline_cases_found: float
+    difference: Estimate
+    missing_share: float | None
+
+
+@dataclass(frozen=True)
 class Balance:
     """The records of one month, by what is known of their result."""
 

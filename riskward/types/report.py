@@ -9,6 +9,7 @@ from riskward.types.alert import Alert
 from riskward.types.evidence import Evidence
 from riskward.types.figures import (
     Balance,
+    Baseline,
     Calibration,
     Estimate,
     FeatureDrift,
@@ -17,7 +18,7 @@ from riskward.types.figures import (
     TierMonth,
     TierMove,
 )
-from riskward.types.scorecard import Tier
+from riskward.types.shapes import Shape
 
 Status = Literal["ok", "watch", "action", "failed"]
 
@@ -47,6 +48,8 @@ class ModelCard:
     clipped_to: tuple[float, float]
     """The quantiles. The bounds themselves are close to single records' values."""
     tier_policy: str
+    is_imported: bool = False
+    """Whether its terms, and so its data and validation, are another centre's."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,6 @@ class OutcomeReport:
     model: ModelCard | None
     to_test: Mapping[str, int]
     """By tier, with the audit sample apart under `audit`, as the worklist's actions have it."""
-    scored: Mapping[Tier, int]
     unscored: Mapping[str, int]
     """By reason."""
     new_records: int
@@ -90,6 +92,10 @@ class OutcomeReport:
     """Worst first."""
     subgroups: tuple[Subgroup, ...]
     testing: Testing | None = None
+    within_days: int | None = None
+    """For an outcome in the future."""
+    baselines: tuple[Baseline, ...] = ()
+    shapes: tuple[Shape, ...] = ()
 
     @property
     def is_estimated(self) -> bool:

@@ -2,7 +2,7 @@
 -- count.
 select 'to_test', if(audit, 'audit', tier), count(*) from worklist where outcome = $outcome group by all
 union all
-select 'scored', tier, count(*) from store.current_scores where outcome = $outcome group by all
+select 'site', 'scored', count(*) from store.current_scores where outcome = $outcome
 union all
 {% for state, column in {"positive": "positives", "negative": "negatives", "pending": "pending", "untested": "untested"}.items() %}
 select 'totals', '{{ state }}', coalesce(sum({{ column }}), 0) from class_balance where outcome = $outcome

@@ -7,7 +7,8 @@ learned as (
         select version_id from store.training_records where model_id = (select base_model_id from serving)
     )
 )
-select serving.*, learned.*, importances
+select serving.*, learned.*, importances,
+    (select change = 'imported' from models where model_id = serving.base_model_id) as is_imported
 from serving
 join ({% include "models/history.sql" %}) using (model_id)
 cross join learned

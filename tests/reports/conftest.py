@@ -120,7 +120,6 @@ def report():
             tier_policy="default",
         ),
         to_test={"high": 64, "medium": 151, "low": 185},
-        scored={"high": 811, "medium": 1643, "low": 1947},
         unscored={},
         new_records=130,
         new_results=120,

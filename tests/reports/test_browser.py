@@ -32,7 +32,7 @@ def edition(request, report):
         model=replace(usual.model, importances={NAME: 1}, left_out={NAME: "constant"}),
         features=(replace(usual.features[0], feature=NAME),),
         subgroups=(replace(usual.subgroups[0], subgroup=NAME, level=NAME),),
-        scored={"high": 1_234_567},
+        to_test={"high": 1_234_567},
     )
     issues = (DataIssue(NAME, "not a number", 3),)
     return RenderedReport.of(replace(night, outcomes=(*night.outcomes, usual), issues=issues), "zh")

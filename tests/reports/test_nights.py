@@ -56,7 +56,8 @@ def test_a_first_night_mails_its_cross_validated_figures(clinic):
         "text/plain", "text/html", "image/png", "text/html",
     ]  # fmt: skip
     [attached] = mail.iter_attachments()
-    assert attached.get_content().splitlines() == latest(clinic).splitlines()
+    alone = re.sub(r'(?s)<nav class="nights".*?</nav>\n', "", latest(clinic))
+    assert attached.get_content().splitlines() == alone.splitlines()
     text = mail.get_body(["plain"]).get_content()
     for people in clinic.column(
         "select count(*) from worklist group by action having count(*) >= 10"

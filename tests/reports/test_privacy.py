@@ -34,7 +34,6 @@ def band(positives, negatives, *tiers):
 def few_waiting(outcome, n):
     return {
         "to_test": {"high": n},
-        "scored": {"high": 808 + n, "medium": 1643, "low": 1947},
         "totals": {**outcome.totals, "pending": n},
     }
 
@@ -109,7 +108,7 @@ def test_a_small_count_cannot_be_told_from_another_but_a_large_one_can(report, c
 
 def test_counts_are_exact_while_nothing_is_small(report):
     shown = screen(report()).outcomes[0]
-    assert (shown.scored["high"], shown.totals["positive"]) == (811, 562)
+    assert (shown.quality.tiers[-1].positives, shown.totals["positive"]) == (140, 562)
 
 
 def is_safe(positives, negatives):

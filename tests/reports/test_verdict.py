@@ -112,7 +112,9 @@ def test_no_advice_on_using_a_list_is_given_with_the_instruction_not_to(report):
             assert words not in text
 
 
-@pytest.mark.parametrize(("last", "said"), [("use", "Use the last list"), ("stop", "Do not use")])
+@pytest.mark.parametrize(
+    ("last", "said"), [("use", "Use the last list"), ("stop", "Do not use"), (None, "Do not use")]
+)
 def test_a_failed_night_does_not_make_a_bad_list_usable(last, said):
     failed = RenderedReport.of_failure(
         MemoryError(), "clinic", date(2026, 9, 1), "en", "load", last

@@ -43,7 +43,8 @@ def test_a_report_hides_small_counts_their_complements_and_rates(hit_rate, found
 def test_every_entry_quotes_the_same_facts_in_every_language():
     def facts(text):
         fields = Formatter().parse(text)
-        return {(name, spec) for _, name, spec, _ in fields if name and "|" not in spec}
+        quoted = {(name, spec) for _, name, spec, _ in fields if name and "|" not in spec}
+        return quoted - {("comma", "")}
 
     for key, entry in catalogue().items():
         assert set(entry) == {"en", "zh"}, key

@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from riskward.config.settings import Settings
-from riskward.config.vocabulary import normalise_name
 from riskward.types import figures
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import KINDS
@@ -24,6 +23,7 @@ from riskward.types.scorecard import Tier
 from riskward.warehouse.columns.layout import Layout, read_layout
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.queries.evidence import read_evidence
+from riskward.warehouse.queries.shapes import read_shapes
 
 Row = dict[str, Any]
 Shape = TypeVar("Shape")
@@ -55,7 +55,7 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
         run.new_files,
         tuple(_alerts(database, layout)),
         issues,
-        outcomes=tuple(_outcome(database, run.night, name, settings) for name in names),
+        outcomes=tuple(_outcome(database, run.night, name, layout) for name in names),
         labels={field.name: field.label for field in layout.fields},
         units={field.name: field.unit for field in layout.stored if field.unit},
     )
@@ -69,9 +69,8 @@ def _alerts(database: Database, layout: Layout) -> Iterator[ReportedAlert]:
         yield ReportedAlert(alert, row["raised_on"], row["alert_id"], evidence)
 
 
-def _outcome(database: Database, night: date, name: str, settings: Settings) -> OutcomeReport:
-    rules = {normalise_name(column): rule for column, rule in settings.outcomes.items()}
-    rule = rules[normalise_name(name)]
+def _outcome(database: Database, night: date, name: str, layout: Layout) -> OutcomeReport:
+    settings, rule = layout.settings, layout.rule_of(name)
     [(first, last, last_sizable)] = database.rows("report/months", outcome=name)
     given = {"first": first, "last": last, "last_sizable": last_sizable, "night": night}
 
@@ -82,7 +81,7 @@ def _outcome(database: Database, night: date, name: str, settings: Settings) -> 
     for table, key, count in database.rows("report/counts", outcome=name, night=night):
         counts[table][key] = count
     # Asking why is slow, and on most nights there is no one to ask about.
-    all_scored = counts["scored"].total() == counts["site"]["records"]
+    all_scored = counts["site"]["scored"] == counts["site"]["records"]
     testing = read("testing", has_dates=bool(settings.records.date))
     features = groupby(read("features"), lambda row: row["feature"])
     return OutcomeReport(
@@ -93,7 +92,6 @@ def _outcome(database: Database, night: date, name: str, settings: Settings) -> 
         actions=settings.actions.model_dump(exclude_none=True),
         model=next((_model_card(row, settings) for row in read("model")), None),
         to_test=counts["to_test"],
-        scored=counts["scored"],
         unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
         new_records=counts["site"]["new records"],
         new_results=counts["site"]["new results"],
@@ -106,6 +104,11 @@ def _outcome(database: Database, night: date, name: str, settings: Settings) -> 
         features=tuple(_feature(list(months)) for _, months in features),
         subgroups=_build_all(figures.Subgroup, read("subgroups")),
         testing=next((Testing(**row) for row in testing if row["untested"]), None),
+        within_days=rule.within_days,
+        baselines=_build_all(
+            figures.Baseline, read("baselines", has_rules=bool(settings.baselines))
+        ),
+        shapes=read_shapes(database, layout, name),
     )
 
 
