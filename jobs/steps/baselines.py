@@ -5,7 +5,7 @@ import polars as pl
 
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.models.metrics.cases_found import Comparison, compare
-from riskward.warehouse.monitoring.baselines import read_baselines
+from riskward.warehouse.models.baselines import read_baselines
 
 COLUMNS = {
     "place": pl.Int32,

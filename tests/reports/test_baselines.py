@@ -13,7 +13,7 @@ from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.figures import Baseline, Estimate
 from riskward.warehouse.columns.layout import read_layout
 from riskward.warehouse.db.database import Database
-from riskward.warehouse.monitoring.baselines import read_baselines
+from riskward.warehouse.models.baselines import read_baselines
 
 
 def test_ties_share_the_last_tests_and_a_missing_score_comes_last():
