@@ -73,10 +73,10 @@ def run_night(
         finish_run(site.warehouse, run)
         with run.step("publish"):
             publish(site, night)
+        rename_future_reports(folder, night, today)
         if reported:
             with run.step("report"):
                 send_report(site)
-        rename_future_reports(folder, night, today)
         summary = last_night(site.warehouse.database, folder)
     raise_failures(run)
     assert summary is not None

@@ -30,6 +30,8 @@ def _environment() -> Environment:
     environment.globals.update(palette=palette, Paths=Paths)
     environment.filters["number"] = lambda value: NOT_SHOWN if value is None else number(value)
     environment.filters["percent"] = lambda share: NOT_SHOWN if share is None else percent(share)
+    # Inside <style>, only CSS's own escapes keep a name from ending its string, or the element.
+    environment.filters["css_text"] = lambda text: "".join(f"\\{ord(c):06x}" for c in text)
     return environment
 
 

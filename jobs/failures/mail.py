@@ -10,12 +10,11 @@ from riskward.config.salvage import salvage_settings
 from riskward.config.schedule import read_schedule
 from riskward.errors import BusyError, SettingsError, SiteError, StuckLockError
 from riskward.jobs.runtime.lock import holding_lock, locked_for
-from riskward.jobs.steps.report import save_page, send_mail
+from riskward.jobs.steps.report import failure_report, save_page, send_mail
 from riskward.paths import SiteFolder
 from riskward.reports.mail import smtp
 from riskward.reports.mail.outbox import Outbox
 from riskward.reports.nightly.rendered import RenderedReport
-from riskward.types.run import failed_step
 from riskward.warehouse.queries.published import UnreadableWarehouseError, reading
 
 
@@ -38,8 +37,7 @@ def report_failure(folder: SiteFolder, night: date, error: BaseException | None)
     if not any(map(os.path.lexists, (folder.private, folder.warehouse))):
         return
     language, email = salvage_settings(folder.settings)
-    site = os.fsencode(folder.root.name).decode(errors="replace")
-    rendered = RenderedReport.of_failure(error, site, night, language, failed_step(error))
+    rendered = failure_report(folder, night, language, error)
     if not must_stay_unchanged(folder, error):
         with suppress(OSError):
             save_page(folder, rendered)

@@ -27,7 +27,7 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
         for load_id, _, path in originals_in(folder.archive):
             if load_id in expired:
                 path.unlink()
-    for night, path in _dated(folder.reports, "*.html"):
+    for night, path in dated_files(folder.reports, "*.html"):
         if (today - night).days > keep.report_days:
             path.unlink()
     unaddressed = sorted({*folder.outbox.glob("*.eml")} - {*Outbox(folder.outbox).waiting()})
@@ -37,12 +37,13 @@ def delete_expired(folder: SiteFolder, warehouse: Warehouse) -> None:
 
 def rename_future_reports(folder: SiteFolder, night: date, today: date) -> None:
     """File under this night the pages and mails that a wrong clock dated after today."""
-    for day, path in [*_dated(folder.reports, "*.html"), *_dated(folder.outbox, "*.eml")]:
+    for day, path in [*dated_files(folder.reports, "*.html"), *dated_files(folder.outbox, "*.eml")]:
         if day > today:
             path.rename(path.with_name(f"{night}-dated-{path.name}"))
 
 
-def _dated(place: Path, pattern: str) -> Iterator[tuple[date, Path]]:
+def dated_files(place: Path, pattern: str) -> Iterator[tuple[date, Path]]:
+    """Yield the pages or mails in a folder that are named for a night, with that night."""
     for path in sorted(place.glob(pattern)):
         if name := REPORT_NAME.fullmatch(path.stem):
             with suppress(ValueError):

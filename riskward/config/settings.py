@@ -29,6 +29,8 @@ from riskward.config.worklist import Actions
 from riskward.errors import SettingsError
 from riskward.paths import SiteFolder
 
+MAX_BASELINES = 6
+
 
 class Settings(Section):
     """The settings of a riskward site. A line that is commented out shows the default."""
@@ -63,6 +65,10 @@ class Settings(Section):
     model: ModelSettings = Field(default_factory=ModelSettings)
     tiers: TierSettings = Field(default_factory=TierSettings)
     monitoring: MonitoringSettings = Field(default_factory=MonitoringSettings)
+    baselines: dict[str, str] = Field(default_factory=dict)
+    """Simpler rules to compare the list with, as SQL in which higher means riskier, such as
+    old_rule = "age >= 50 and sex = 'M'". With none here, the rule is oldest first.
+    """
     actions: Actions = Field(default_factory=Actions)
     retention: RetentionSettings = Field(default_factory=RetentionSettings)
     resources: ResourceSettings = Field(default_factory=ResourceSettings)
@@ -73,6 +79,11 @@ class Settings(Section):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if len(self.baselines) > MAX_BASELINES or {"", "chance"} & self.baselines.keys():
+            raise ValueError(
+                f"[baselines] takes up to {MAX_BASELINES} rules, each with a name other than "
+                '"chance", which is always compared'
+            )
         aliases = [alias for column in self.columns.values() for alias in column.aliases]
         for names in ([*self.columns, *aliases], [*self.outcomes, *self.records.columns.values()]):
             folded = [normalise_name(name) for name in names]

@@ -18,6 +18,9 @@ def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
     """Return the text of a settings file. `notes` says why each column is set as it is."""
     lines = [*_comment(Settings.__doc__), "", *_values(Settings, settings)]
     for name, field in Settings.model_fields.items():
+        if name == "baselines":
+            lines += ["", *_comment(field.description), "[baselines]"]
+            lines += [_line(*baseline) for baseline in settings.baselines.items()]
         if not (section := section_in(field.annotation)):
             continue
         if name in NAMED_TABLES:
@@ -46,7 +49,7 @@ def _values(section: type[Section], table: Section | None) -> Iterator[str]:
     section.model_rebuild()
     chosen = table.model_dump(exclude_defaults=True) if table else {}
     for name, field in section.model_fields.items():
-        if section_in(field.annotation):
+        if section_in(field.annotation) or name == "baselines":
             continue
         shown = (
             field.examples[0] if field.examples else field.get_default(call_default_factory=True)

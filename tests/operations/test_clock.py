@@ -85,7 +85,7 @@ def test_nights_under_a_clock_a_year_ahead_do_no_lasting_harm(running, checkups,
     assert running.value("select count(*) from current_risk") == 410
     assert running.names("reports") == [
         *(f"{day(0)}-dated-{day(days)}.html" for days in (365, 366)),
-        *(f"{day(0)}.html", "latest.html", "outbox"),
+        *(f"{day(0)}.html", "index.html", "latest.html", "outbox"),
     ]
     latest = (running.root / "reports/latest.html").read_text()
     assert latest == (running.root / f"reports/{day(0)}.html").read_text()

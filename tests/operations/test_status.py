@@ -65,7 +65,13 @@ def test_old_files_go_but_due_mail_and_unread_files_stay(running, checkups, day)
     assert running.names(".riskward/archive") == []
     assert running.names(".riskward/set-aside") == ["3-broken.csv"]
     assert running.names("snapshots") == [f"{day(-6)}-3.duckdb", f"{day(0)}-4.duckdb"]
-    assert running.names("reports") == [f"{day(0)}.html", "latest.html", "notes.html", "outbox"]
+    assert running.names("reports") == [
+        f"{day(0)}.html",
+        "index.html",
+        "latest.html",
+        "notes.html",
+        "outbox",
+    ]
     assert running.names("reports/outbox") == ["2020-01-01.eml", f"{day(0)}.eml"]
 
 

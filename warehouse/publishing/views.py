@@ -11,6 +11,7 @@ from riskward.errors import SettingsError
 from riskward.sql import FOLDER, templates_in
 from riskward.types.earlier import HistoryFeature
 from riskward.types.terms import KINDS
+from riskward.warehouse.models.baselines import read_baselines
 from riskward.warehouse.models.earlier import history_in_use
 from riskward.warehouse.monitoring.subgroups import subgroup_fields
 from riskward.warehouse.working import Warehouse
@@ -42,6 +43,7 @@ def refresh_views(
     if digest == database.state("views_digest"):
         return False
     subgroup_fields(warehouse.layout)
+    read_baselines(database, warehouse.layout)
     if views := database.rows("site/views"):
         database.run("site/drop_views", views=views)
     for template in templates_in("views"):
