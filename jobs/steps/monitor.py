@@ -7,6 +7,7 @@ import polars as pl
 
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
+from riskward.jobs.steps.baselines import compare_baselines
 from riskward.models.monitoring.deliveries import watch_batch, watch_silence
 from riskward.models.monitoring.evaluation import quality_table
 from riskward.models.monitoring.feature_months import feature_months
@@ -94,6 +95,7 @@ def _run_stages(
     pooled["results"] = judged.filter("is_recent")
     figures = quality_table(judged.filter(pl.col("period").is_in(stages.changed_months)), pooled)
     stages.rows("10_save_quality", figures=figures, bases=list(pooled))
+    compare_baselines(site, stages.context["outcome"], is_cross_validated=is_needed)
     if model is None:
         stages.rows("14_watermark", onset=None, offset=None)
         return []
