@@ -14,6 +14,7 @@ from riskward.reports.nightly import (
     tier_figures,
 )
 from riskward.reports.nightly.baseline_figures import worth
+from riskward.reports.nightly.follow_up import follow_up_in_words
 from riskward.reports.nightly.model_card import describe
 from riskward.reports.nightly.subgroup_figures import subgroups
 from riskward.reports.nightly.verdict import Verdict, verdict_on
@@ -48,6 +49,7 @@ class OutcomeSection:
     verdict: Verdict
     changes: str
     testing: str
+    follow_up: str
     waiting: str
     moves: str
     tiers: Sequence[TierRow]
@@ -86,6 +88,7 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         verdict,
         _changes(report, outcome, say),
         _who_was_tested(outcome, say),
+        follow_up_in_words(outcome.follow_up, say) if verdict.use != "stop" else "",
         _waiting(outcome, say),
         _commonest_move(outcome, say),
         _tiers(outcome, say) if verdict.use != "stop" else [],

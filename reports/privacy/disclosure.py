@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import copysign
 from typing import TypeVar
 
+from riskward.reports.privacy.follow_up import screen_follow_up
 from riskward.reports.privacy.pooling import Divisions
 from riskward.reports.privacy.small_counts import (
     SMALLEST_SHOWN,
@@ -90,6 +91,7 @@ def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeRepo
             replace(drift, months=tuple(map(_feature_month, drift.months)))
             for drift in outcome.features
         ),
+        follow_up=outcome.follow_up and screen_follow_up(outcome.follow_up),
         testing=outcome.testing and _testing(outcome.testing),
         # The name of a rare level is itself a row's value.
         subgroups=tuple(_subgroup(s) for s in outcome.subgroups if s.records >= SMALLEST_SHOWN),

@@ -18,6 +18,7 @@ from riskward.types.figures import (
     TierMonth,
     TierMove,
 )
+from riskward.types.follow_up import FollowUp
 from riskward.types.shapes import Shape
 
 Status = Literal["ok", "watch", "action", "failed"]
@@ -92,6 +93,7 @@ class OutcomeReport:
     """Worst first."""
     subgroups: tuple[Subgroup, ...]
     testing: Testing | None = None
+    follow_up: FollowUp | None = None
     within_days: int | None = None
     """For an outcome in the future."""
     baselines: tuple[Baseline, ...] = ()

@@ -11,6 +11,7 @@ from riskward.config.settings import Settings
 from riskward.types import figures
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import KINDS
+from riskward.types.follow_up import PAST_DAYS, FollowUp
 from riskward.types.report import (
     DataIssue,
     ModelCard,
@@ -83,6 +84,8 @@ def _outcome(database: Database, night: date, name: str, layout: Layout) -> Outc
     # Asking why is slow, and on most nights there is no one to ask about.
     all_scored = counts["site"]["scored"] == counts["site"]["records"]
     testing = read("testing", has_dates=bool(settings.records.date))
+    days = {"wait_days": settings.wait_days, "past_days": PAST_DAYS}
+    follow_up = [] if rule.within_days else read("follow_up", **days)
     features = groupby(read("features"), lambda row: row["feature"])
     return OutcomeReport(
         name=name,
@@ -104,6 +107,7 @@ def _outcome(database: Database, night: date, name: str, layout: Layout) -> Outc
         features=tuple(_feature(list(months)) for _, months in features),
         subgroups=_build_all(figures.Subgroup, read("subgroups")),
         testing=next((Testing(**row) for row in testing if row["untested"]), None),
+        follow_up=next((FollowUp(**row, wait_days=settings.wait_days) for row in follow_up), None),
         within_days=rule.within_days,
         baselines=_build_all(
             figures.Baseline, read("baselines", has_rules=bool(settings.baselines))
