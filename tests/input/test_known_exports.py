@@ -18,7 +18,7 @@ REDCAP = f"""{HEADER}1,,,1961-03-17,F,2,,,,,,
 
 
 def test_a_redcap_export_becomes_checkups_and_its_baselines_stay(site):
-    site.init(REDCAP)
+    assert '"lab_date" is read as "vitals_date"' in site.init(REDCAP)
     records = "select record_id, sex, sbp, infected, age from clean_records order by 1"
     assert site.rows(records) == [
         ("1@2021-03-16", "F", 120, 1, 59),

@@ -97,6 +97,7 @@ def test_checkups_that_lack_their_date_are_not_taken_for_people(site):
     ("header", "cells", "ages"),
     [
         ("dob", ["17/03/61", "01/02/2022"], [59, None]),
+        ("birth_date", ["22357", "18300"], [59, 71]),
         ("year_of_birth", ["1961", "1972"], [60, 50]),
     ],
 )
@@ -106,10 +107,11 @@ def test_age_comes_from_a_birth_in_the_checkups_file(site, header, cells, ages):
     assert site.column("select age from clean_records order by id") == ages
     assert header not in site.column("select column_name from (describe clean_records)")
     assert site.column("select problem from data_issues") == ["born_later"] * ages.count(None)
-    site.load(f"id,{header}\na1,{cells[0].replace('61', '51')}\n")
+    site.load(f"id,{header}\na1,{cells[0].replace('61', '51').replace('22357', '18704')}\n")
     assert site.value("select age from clean_records where id = 'a1'") == ages[0] + 10
 
 
+@pytest.mark.trial
 def test_any_order_of_files_gives_each_checkup_the_newest_values(site):
     chance, people, checkups = random.Random(0), {}, set()
     site.init([PEOPLE, CHECKUPS])

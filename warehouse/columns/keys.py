@@ -1,6 +1,6 @@
 """Which columns say whose checkup a row is, where the user has not said."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from statistics import median_low
 
 import polars as pl
@@ -69,18 +69,27 @@ def choose_keys(
     return keys
 
 
-def id_numbers_people(files: Sequence[Landed], keys: Mapping[str, str]) -> bool:
-    """Return whether the id is only what a table of people calls the checkups' person column."""
+def aliases_of_person(files: Sequence[Landed], person: str | None) -> list[str]:
+    """Return the other files' names for the person column: ids with much the same values."""
 
     def values(name: str | None) -> set[str]:
         frames = (_cells(file, name) for file in files)
         return {cell for cells in frames if cells is not None for cell in cells.to_series()}
 
-    both = (keys.get("id"), keys.get("person"))
-    if not all(both) or any(None not in [position_of(f.headers, n) for n in both] for f in files):
-        return False
-    ids, persons = map(values, both)
-    return 2 * len(ids & persons) > min(len(ids), len(persons))
+    with_it = [f.headers for f in files if position_of(f.headers, person) is not None]
+    others = {
+        header
+        for file in files
+        for header in file.headers
+        if headers.is_person_header(header) or normalise_name(header) == "id"
+        if all(position_of(each, header) is None for each in with_it)
+    }
+    persons = values(person) if others else set()
+    return sorted(
+        name
+        for name in others
+        if 2 * len((ids := values(name)) & persons) > min(len(ids), len(persons))
+    )
 
 
 def column_named(name: str, names: Sequence[str]) -> str:

@@ -73,15 +73,17 @@ def with_age(
     ]
     dates.sort(key=lambda column: headers.trait_of(column.name) != "birth")
     parts = [c for c in free if c.kind and headers.is_part_of_birth_header(c.name)]
-    years = [c for c in parts if c.kind == "number" and headers.trait_of(c.name) == "birth"]
-    if not (births := dates + [year for year in years if not headers.is_date_header(year.name)]):
+    # Years, or a spreadsheet's counts of days. A number called "birth day" is the day of the month.
+    numbers = [c for c in free if c.kind == "number" and headers.trait_of(c.name) == "birth"]
+    numbers = [c for c in numbers if not (c in parts and headers.is_date_header(c.name))]
+    if not (births := dates + numbers):
         return list(new)
     name = "age_at_checkup" if any(normalise_name(c.name) == "age" for c in every) else "age"
     private = {
         c.name: InferredColumn(
             c.name, "private", reasons.BIRTH_DATE, digits=USUAL_DIGITS, per_person=c.per_person
         )
-        for c in parts
+        for c in parts + numbers
     }
     return [
         *(private.get(column.name, column) for column in new),

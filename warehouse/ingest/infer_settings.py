@@ -21,7 +21,7 @@ from riskward.warehouse.cleaning.long_format import long_columns, widen
 from riskward.warehouse.cleaning.redcap import is_redcap
 from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns import reasons
-from riskward.warehouse.columns.keys import choose_keys, column_named, id_numbers_people
+from riskward.warehouse.columns.keys import aliases_of_person, choose_keys, column_named
 from riskward.warehouse.columns.labels import label_and_unit
 from riskward.warehouse.columns.layout import InferredColumn, Layout
 from riskward.warehouse.columns.pairs import names_of_halves
@@ -80,8 +80,9 @@ def propose(
         aliases = {options.date: {"aliases": form_dates}} if options.date and form_dates else {}
         adopt(input=table["input"] | {"redcap": True})
     keys = choose_keys(files, found, options, layout.settings)
-    if not options.id and id_numbers_people(files, keys):
-        aliases[keys["person"]] = {"aliases": [keys.pop("id")]}
+    if others := [n for n in aliases_of_person(files, keys.get("person")) if n != options.id]:
+        aliases[keys["person"]] = {"aliases": others}
+        keys = {role: name for role, name in keys.items() if name not in others}
     layout = adopt(records=keys, columns=table.get("columns", {}) | aliases)
     wide_tables = [_widen(file, layout) for file in files]
     if specimen := next(filter(None, (wide.specimen_header for wide in wide_tables)), None):

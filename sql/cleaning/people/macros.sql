@@ -9,7 +9,12 @@ left join (
     with spellings as materialized (select cell, tidy(cell) as text from (select distinct cell from ({{ rows }}))),
     dashed as materialized (select *, dashed(text) as dashes from spellings where not is_blank(text)),
     dated as materialized (
-        select *, to_date(if(regexp_full_match(dashes, '\d{4}'), dashes || '-1-1', dashes), {{ part_order | literal }}) as typed
+        select *, case
+            when regexp_full_match(dashes, '(19|20)\d\d') then (dashes || '-1-1')::date
+            -- A spreadsheet's count of days, which for a birth may go back to 1908.
+            when regexp_full_match(dashes, '[3-8]\d{3}|9[0-8]\d\d|1\d{4}') then date '1899-12-30' + dashes::integer
+            else to_date(dashes, {{ part_order | literal }})
+        end as typed
         from dashed
     ),
     in_the_past as (
