@@ -75,6 +75,8 @@ def _show_records(overview: Overview) -> None:
     click.echo(f"\n{counted(overview.records, 'record')}{people}{span}.")
     for role, name in keys.items():
         click.echo(f'  The {role.replace("_", " ")} column is "{name}".')
+    for alias, name in overview.aliases:
+        click.echo(f'  "{alias}" is read as "{name}".')
     if "person" not in keys:
         click.echo("  There is no person column. If people come back, name it with --person.")
     if "date" not in keys:

@@ -58,4 +58,6 @@ class Overview:
     loads: Sequence[LoadSummary]
     encodings: Sequence[str] = ()
     """Those that the text files were read in."""
+    aliases: Sequence[tuple[str, str]] = ()
+    """Each other header that is read as a key, with that key's name."""
     alerts: Sequence[OpenAlert] = ()

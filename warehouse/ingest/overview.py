@@ -53,4 +53,7 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
         {"branch": layout.branch.name} if layout.branch else {}
     )
     files = with_file_names(loads(database), warehouse.folder)
-    return Overview(records, people, first, last, keys, columns, outcomes, files, encodings)
+    aliases = [(alias, name) for name in keys.values() for alias in layout[name].rules.aliases]
+    return Overview(
+        records, people, first, last, keys, columns, outcomes, files, encodings, aliases
+    )
