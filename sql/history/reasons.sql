@@ -21,8 +21,8 @@ with told as materialized (
 ),
 {% set sources = wording.context | map(attribute="source") | select | unique | list %}
 {% set numbers = wording.context | rejectattr("of_results") | map(attribute="source") | unique | list %}
-{% macro of_source(prefix, sources=sources) %}
-case when false then null::double {% for name in sources %} when source = {{ name | literal }} then {{ (prefix ~ name) | identifier }}{% endfor %} end
+{% macro of_source(prefix, names=sources) %}
+case when false then null::double {% for name in names %} when source = {{ name | literal }} then {{ (prefix ~ name) | identifier }}{% endfor %} end
 {% endmacro %}
 -- Whether each term rises or falls over its range. An earlier value is told as a change only if its
 -- term runs against that of today's value. Otherwise it is the level that counts.
