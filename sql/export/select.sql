@@ -28,7 +28,7 @@ from (
             {% for group in groups %}
             + ({% for n in group %}{{ " + " if not loop.first }}coalesce(term{{ n }}, {{ exact(terms[n].missing) }}){% endfor %})
             {% endfor %} as logit,
-            {% if model.scorecard.coverages_today | default(none) %}
+            {% if model.scorecard.coverages_today %}
             greatest({{ covered(model.scorecard.coverages) }}, {{ covered(model.scorecard.coverages_today) }})
             {% else %}
             {{ covered(model.scorecard.coverages) }}

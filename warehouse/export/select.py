@@ -105,5 +105,5 @@ def check_columns(model: PortableModel, columns: Iterable[str]) -> None:
     if absent := [n for n in ("record_id", *model.columns.values()) if n.lower() not in present]:
         raise InputError(
             f'The Parquet files have no column "{absent[0]}". Give them the columns of '
-            "clean_records, with NULL for what is missing."
+            "clean_records, its history included, with NULL for what is missing."
         )
