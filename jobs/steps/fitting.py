@@ -11,6 +11,7 @@ from riskward.config.model import MIN_PER_CLASS
 from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.branches import Corrections, uncorrected
+from riskward.jobs.steps.earlier import add_history
 from riskward.jobs.steps.leaks import leaks_among
 from riskward.models.metrics.logistic import logit
 from riskward.models.monitoring.evaluation import evaluate
@@ -193,8 +194,9 @@ def _fit(
     if untested and len(untested.days) and records.features.width:
         features = pl.DataFrame([untested.features[name] for name in records.features.columns])
         records = replace(records, untested=replace(untested, features=features))
+    records, given_away = add_history(site.warehouse, records, data.record_ids)
     fit = train(records, site.settings.model, site.settings.tiers)
-    return replace(fit, left_out={**fit.left_out, **dict.fromkeys(leaking, "leak")})
+    return replace(fit, left_out={**fit.left_out, **dict.fromkeys([*leaking, *given_away], "leak")})
 
 
 def _out_of_sample(warehouse: Warehouse, results: WeightedResults, model: Incumbent) -> Results:

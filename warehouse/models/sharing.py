@@ -1,6 +1,7 @@
 """A stored model into a file for another centre, and such a file into a site."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from math import isfinite
 
@@ -65,6 +66,7 @@ def model_in(file: ModelFile) -> Incumbent:
         raise InputError("The model's file has damaged terms, or none. Export it again.")
     bounds = {name: Bounds(*pair) for name, pair in file.bounds.items()}
     cuts = Cuts(file.cuts["medium"], file.cuts["high"])
+    scorecard = replace(scorecard, history=frozenset(scorecard.features.keys() - file.columns))
     # It has learned from none of this centre's days.
     return Incumbent(scorecard, bounds, cuts, file.card.auc, file.card.records, learned_through=0)
 

@@ -1,6 +1,6 @@
 """Reading a stored model: the one in service for an outcome, or any other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
@@ -75,7 +75,7 @@ def read_model(
         return None
     onset = row.pop("shift_onset")
     return ServingModel(
-        scorecard,
+        replace(scorecard, history=frozenset(scorecard.features.keys() & layout.history)),
         {name: Bounds(*pair) for name, *pair in row.pop("bounds") or ()},
         Cuts(row.pop("medium_cut"), row.pop("high_cut")),
         learned_through=to_day(row.pop("learned_through")),
