@@ -3,11 +3,18 @@
 -- that it comes on one night's list. Else it would undo what a colleague has written since.
 {% set outcome, status, note, night = file.mark_cells %}
 insert into store.marks by name
-with given as (
+with latest_night as (
+    select max(night)
+    from runs
+    join store.listed_runs using (run_id)
+    where coalesce(last_load_id, 0) < $load_id
+),
+given as (
     select
         {{ outcome }} as outcome, record_id, {{ status }} as status, {{ note }} is not null as has_note,
-        -- A list may be dated by a clock that was ahead. `riskward mark` gives no night.
-        least({{ night }}::date, $loaded_on) as night, {{ night }} is not null as is_from_list, file_row
+        -- A list may be dated by a clock that was ahead. `riskward mark` speaks of the latest list.
+        least(coalesce({{ night }}::date, (from latest_night)), $loaded_on) as night,
+        {{ night }} is not null as is_from_list, file_row
     from (select record_id, file_row from staged)
     join cells using (file_row)
 ),

@@ -2,6 +2,7 @@ import csv
 import io
 import shutil
 from datetime import date, timedelta
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -101,6 +102,11 @@ def test_an_old_copy_undoes_nothing_and_each_night_can_be_queried(running, check
     assert {day: site.rows(past.format(day)) for day in lists} == lists
     assert site.value("select count(*) from store.spells") == 45
 
+    # A mark speaks of the latest list, whatever the day, so a copy of that list may follow it.
+    site("mark", "7", "--status", "unreachable")
+    site.load(saved(today, {"7": {"status": "booked"}}))
+    assert statuses(site)["7"] == "booked"
+
 
 def test_what_cannot_be_matched_is_refused_and_changes_nothing(running, other_site, checkups):
     site, rows = running, sheet(running)
@@ -180,3 +186,12 @@ def test_an_outcome_in_the_future_takes_a_status_and_no_result(site, checkups):
     assert site.rows("select record_id, state from follow_up where state <> 'waiting'") == [
         (first, "declined")
     ]
+
+
+@pytest.mark.trial
+def test_no_damage_marks_the_wrong_person(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    from returned_worklists import measure
+
+    counts = measure(tmp_path, "zh", 30)
+    assert counts == {("usual", "right"): 24, ("some columns sorted", "refused"): 6}
