@@ -3,7 +3,13 @@
    days of `day` instead. The worklist leaves these records out, and so do the hit rates. #}
 {% macro known_cases(wanted, day="checkup_date") %}
 with named as (from store.versions where is_current and person_id is not null),
-asked as (select distinct outcome, named.person_id from {{ wanted }} as wanted join named using (version_id)),
+asked as (
+    select distinct outcome, named.person_id
+    from {{ wanted }} as wanted
+    join named using (version_id)
+    -- An outcome in the future has no such results. Its cases are not even scored.
+    where outcome in (select distinct outcome from store.results)
+),
 theirs as (
     select outcome, person_id, version_id, checkup_date, arrival, label
     from (select outcome, record_id, person_id, version_id, checkup_date, arrival from named join asked using (person_id)) as visits

@@ -100,8 +100,8 @@ select
     coalesce(cohort.checkup_date, loaded.night) as day,
     label,
     result_date,
-    windows.run_id as run_id,
-    windows.run_id as first_run_id,
+    case when label is not null then windows.run_id end as run_id,
+    case when label is not null then windows.run_id end as first_run_id,
     case when label = 1 then 'positive' when label = 0 then 'negative' when is_closed then 'untested' else 'pending' end as state,
     cohort.version_id as version_id,
     is_closed as complete

@@ -77,7 +77,7 @@ select
     record_id, new.person_id, new.checkup_date, new.version_id, new.own_label, new.is_case, new.is_closed,
     new.label, new.within_days,
     case new.label when 1 then positive_on when 0 then greatest(last_day, followed_on) end as result_date,
-    case when new.is_closed and new.label is not null then old.run_id end as run_id,
+    case when new.is_closed then old.run_id end as run_id,
     coalesce(
         old.is_monitored and old.label is not distinct from new.label
             and old.is_case = new.is_case and old.is_closed = new.is_closed,

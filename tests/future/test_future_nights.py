@@ -68,6 +68,18 @@ def test_a_window_closes_by_the_calendar_alone_and_both_classes_are_judged(runni
     assert running.value("select max(checkup_date) from results where complete") < date(2018, 1, 2)
 
 
+def test_a_late_return_does_not_judge_a_model_on_negatives_alone(running):
+    lost = running.rows("select record_id, person_id from results where state = 'untested'")
+    back = pl.DataFrame({"person_id": sorted({person for _, person in lost})})
+    running.drop(
+        back.with_columns(date=NIGHT, bmi=26.5, sugar=5.1 + pl.int_range(pl.len()) % 12 / 10)
+    )
+    running("run", "--as-of", NIGHT + timedelta(1))
+    restored = {*running.column("select record_id from results where label = 0")} & {*dict(lost)}
+    assert restored
+    assert not restored & {*running.column("select record_id from judged_scores")}
+
+
 def test_score_and_the_exported_query_agree_with_the_night(running, tmp_path):
     night = dict(running.rows("select record_id, risk from current_risk"))
     exported = running("export").strip().rstrip(";")

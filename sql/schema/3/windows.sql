@@ -10,7 +10,7 @@ create table store.windows (
     is_closed boolean not null,
     label tinyint,
     result_date date,            -- the first day on which the label could be known
-    run_id integer,              -- the first night that saw it with a label and closed
+    run_id integer,              -- the first night that saw it closed
     within_days integer not null,
     is_monitored boolean not null default false
 );
