@@ -15,7 +15,7 @@ arrived as (
     select night, night, count(*)
     from store.windows
     join runs using (run_id)
-    where outcome = $outcome and run_id > (select min(run_id) from models where outcome = $outcome)
+    where outcome = $outcome and label is not null and run_id > (select min(run_id) from models where outcome = $outcome)
     group by all
 ),
 newcomers as (
