@@ -1,4 +1,4 @@
-"""`pull` and `push`, which do now what a night would, and the source that `init` is given."""
+"""`pull` and `push`, which do now what a night would, and the sources that `init` is given."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -52,36 +52,45 @@ def _raise(failures: Mapping[str, RefusedError]) -> None:
         raise RiskwardError("\n".join(map(str, failures.values())))
 
 
-def first_source(
+def first_sources(
     given: Sequence[Source], options: ColumnOptions, query: str | None, cursor: str | None
-) -> tuple["DatabaseSource | None", list[Source], ColumnOptions]:
-    """Return the source for a URL among what `init` is given, all to load, and the options."""
+) -> tuple[list["DatabaseSource"], list[Source], ColumnOptions]:
+    """Return the sources for a URL among what `init` is given, all to load, and the options."""
     urls = [each for each in given if isinstance(each, str) and URL.match(each)]
     if not urls and (query or cursor):
         raise SettingsError("--query and --cursor go with a database's URL after --from.")
     if not urls:
-        return None, list(given), options
+        return [], list(given), options
     if len(urls) > 1:
         raise SettingsError("Give one URL. Add further sources to riskward.toml afterwards.")
     from riskward.warehouse.remote.source import DatabaseSource
 
-    [url], name = urls, (options.sheet or "records").rpartition(".")[2]
+    [url] = urls
     if url.startswith("sqlite") and ":///" in url:
         # In the settings, a path is counted from the site's folder.
         url = f"sqlite:///{Path(url.partition(':///')[2]).expanduser().absolute()}"
-    source = {"url": url, "table": options.sheet, "query": query, "cursor": cursor}
-    table = {"outcomes": {"any": {"positive": ["1"], "negative": ["0"]}}, "sources": {name: source}}
-    first = DatabaseSource(name, check_settings(table, "The options").sources[name], Path.cwd())
-    # When a row last changed tells of its result, and is not the day of its checkup either.
-    ignored = [cursor] if cursor and not _is_key(cursor, options) else []
-    options = replace(options, sheet=None, ignore=[*options.ignore, *ignored])
-    return first, [first if each is urls[0] else each for each in given], options
+    wanted = {"records": {"query": query}} if query or not options.sheet else {}
+    for table in filter(None, map(str.strip, (options.sheet or "").split(","))):
+        name = table.rpartition(".")[2]
+        wanted[f"{table} {len(wanted)}" if name in wanted else name] = {"table": table}
+    tables = {
+        name: {"url": url, "cursor": None if place else cursor, **rows}
+        for place, (name, rows) in enumerate(wanted.items())
+    }
+    outcomes = {"any": {"positive": ["1"], "negative": ["0"]}}
+    checked = check_settings({"outcomes": outcomes, "sources": tables}, "The options").sources
+    is_wanted = bool(cursor and _is_wanted(cursor, options))
+    sources = [DatabaseSource(name, each, Path.cwd(), is_wanted) for name, each in checked.items()]
+    files = [each for each in given if each is not urls[0]]
+    return sources, [*sources, *files], replace(options, sheet=None)
 
 
-def _is_key(cursor: str, options: ColumnOptions) -> bool:
-    named = (options.id, options.person, options.date, options.result_date)
+def _is_wanted(cursor: str, options: ColumnOptions) -> bool:
+    """Tell whether the cursor is a column of the records too, such as their id or their date."""
+    keys = (options.id, options.person, options.date, options.result_date)
+    named = {normalise_name(name) for name in (*keys, *options.keep, *options.ignore) if name}
     return (
-        normalise_name(cursor) in {normalise_name(name) for name in named if name}
+        normalise_name(cursor) in named
         or (headers.is_record_header(cursor) and not options.id)
         or (headers.is_checkup_date_header(cursor) and not options.date)
     )

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import date
 
+from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, RefusedError
 from riskward.jobs.runtime.open_site import OpenSite, changing_records
 from riskward.jobs.runtime.progress import showing
@@ -44,7 +45,8 @@ def _pull(site: OpenSite, name: str, night: date, *, is_whole: bool) -> list[int
 
     warehouse, settings = site.warehouse, site.settings.sources[name]
     bookmark = None if is_whole else dict(warehouse.database.rows("databases/bookmarks")).get(name)
-    source = DatabaseSource(name, settings, site.folder.root, bookmark)
+    is_named = normalise_name(settings.cursor or "") in site.settings.column_names
+    source = DatabaseSource(name, settings, site.folder.root, is_named, bookmark)
     with showing(f"pull {name}"), changing_records(warehouse):
         landed = loading.land_source(warehouse, source)
         source.save_bookmark(warehouse)

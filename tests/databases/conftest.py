@@ -1,8 +1,12 @@
 """A hospital's database, of each kind, and a site that reads and writes it."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 import sqlalchemy as sa
+
+from tests.conftest import riskward
 
 SERVERS = [pytest.param(kind, marks=pytest.mark.trial) for kind in ("postgres", "mariadb")]
 TYPES = {pl.String: sa.String(100), pl.Int64: sa.BigInteger, pl.Float64: sa.Double}
@@ -14,6 +18,7 @@ class Hospital:
 
     def __init__(self, server, file):
         self.server, self.file = server, file
+        file.parent.mkdir()
         if server:
             name = server.new_database()
             self.url, self.engine = server.url(name), server.engine(name)
@@ -37,14 +42,15 @@ class Hospital:
             connection.execute(table.insert(), rows.to_dicts())
 
     def stop(self):
-        self.server.stop() if self.server else self.file.rename(self.file.with_suffix(".away"))
+        """Stop the server, or take the file's folder away as a lost mount does."""
+        self.server.stop() if self.server else self.file.parent.rename(f"{self.file.parent}-away")
 
     def start(self):
-        self.server.start() if self.server else self.file.with_suffix(".away").rename(self.file)
+        self.server.start() if self.server else Path(f"{self.file.parent}-away").rename(
+            self.file.parent
+        )
 
     def init(self, site, *options, status=0):
-        from tests.conftest import riskward
-
         options = ("--outcome", "infected", "--model", "logistic", *options)
         return riskward("init", site.root, "--from", self.url, *options, status=status)
 
@@ -78,14 +84,14 @@ def hospital(request, tmp_path, monkeypatch, servers):
     server = (
         request.getfixturevalue(f"{request.param}_server") if request.param != "sqlite" else None
     )
-    yield Hospital(server, tmp_path / "lab.db")
+    yield Hospital(server, tmp_path / "share" / "lab.db")
     if server and server.process.poll() is not None:
         server.start()
 
 
 @pytest.fixture
 def sqlite(tmp_path):
-    return Hospital(None, tmp_path / "lab.db")
+    return Hospital(None, tmp_path / "share" / "lab.db")
 
 
 @pytest.fixture(scope="session")

@@ -113,7 +113,7 @@ def test_a_pull_is_a_load_like_any_other(site, sqlite, checkups):
     )
     sqlite.put(rows)
     sqlite.init(site, "--table", "checkups", "--cursor", "version")
-    assert site.value("select role from input_columns where column_name = 'version'") != "feature"
+    assert "version" not in site.column("select column_name from input_columns")
     hgb = "select hgb from clean_records where record_id = 'r00001'"
 
     site.load("id,hgb\nr00001,111\n")
@@ -133,6 +133,20 @@ def test_a_pull_is_a_load_like_any_other(site, sqlite, checkups):
     assert site.value("select count(*) from clean_records") == 99
     stored = [pl.read_parquet(path) for path in site.root.glob(".riskward/cells/*")]
     assert not [frame for frame in stored if "r00002" in str(frame.rows())]
+
+
+@pytest.mark.trial
+def test_a_table_of_people_comes_with_the_checkups(site, sqlite, checkups):
+    rows = checkups(100).with_columns(patient_id=pl.format("p{}", pl.int_range(100) // 2))
+    sqlite.put(
+        rows.drop("sex").with_columns(date=pl.format("2026-0{}-15", pl.int_range(100) % 2 + 1))
+    )
+    sqlite.put(rows.select(id="patient_id", sex="sex").unique("id"), "people")
+    sqlite("update people set sex = 'F' where id = 'p7'")
+    sqlite.init(site, "--table", "checkups", "--table", "people")
+    sqlite("update people set sex = 'M' where id = 'p7'")
+    assert "source people: 1 row loaded" in site("pull")
+    assert site.column("select sex from clean_records where person_id = 'p7'") == ["M", "M"]
 
 
 def test_a_pull_that_is_refused_or_undone_is_made_again(running, sqlite, checkups, monkeypatch):

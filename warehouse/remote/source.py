@@ -37,6 +37,9 @@ class DatabaseSource:
     key: str
     settings: SourceSettings
     root: Path
+    loads_cursor: bool = True
+    """A mere cursor is kept out of the records. It moves when a result comes, so it would give the
+    result away, and cause a new score."""
     bookmark: str | None = None
     """The stem of the file to go on from. Storing the rows moves it on."""
 
@@ -49,7 +52,9 @@ class DatabaseSource:
         """Write the cells of the rows that are new or changed since the bookmark."""
         address = Address.of(self.settings, self.root, limits)
         landed, self.bookmark = within_limits(partial(_pull, self, address, options), limits)
-        return landed
+        left_out = None if self.loads_cursor else position_of(landed.headers, self.settings.cursor)
+        headers = ["" if place == left_out else name for place, name in enumerate(landed.headers)]
+        return replace(landed, headers=headers)
 
     def save_bookmark(self, warehouse: Warehouse) -> None:
         """Note how far it has been read. Call it in the transaction that loads the rows."""
