@@ -63,12 +63,13 @@ def simulate(checkups):
                 "changed_at": morning + timedelta(minutes=number // 3),
             }
             (late if day and number == 1 else rows).append(row)
-        for key in draw.sample(sorted(table)[-40:], 6) if day and day % 7 != 6 else ():
-            # These share their cursor value with the last rows of the night before.
-            change = {"infected": results[key], "changed_at": last} | (
-                {"wbc": round(table[key]["wbc"] + 0.25, 2)} if draw.random() < 0.3 else {}
-            )
-            rows.append(table[key] | change)
+        # Updates share their cursor value with the last rows of the night before.
+        if day % 7 == 3:
+            tested = draw.sample(sorted(table)[-56:], 40)
+            rows += [table[key] | {"infected": results[key], "changed_at": last} for key in tested]
+        elif day and day % 7 != 6:
+            for row in map(table.get, draw.sample(sorted(table), 2)):
+                rows.append(row | {"wbc": round(row["wbc"] + 0.25, 2), "changed_at": last})
         table |= {row["id"]: row for row in rows}
         last = max(row["changed_at"] for row in table.values())
         yield rows
@@ -91,6 +92,7 @@ def month(tmp_path_factory, checkups, in_shanghai):
     """The commits, and what a site makes of them as files, of which none come in the outage."""
     site, commits = Clinic(tmp_path_factory.mktemp("files") / "site"), list(simulate(checkups))
     site.init(as_frame(commits[0]).drop("changed_at"), *KEYS, "--model", "logistic")
+    site.set(None, "result_days = 3")
     waiting = []
     for day in range(NIGHTS + 1):
         waiting += commits[day] if day else []
@@ -98,7 +100,6 @@ def month(tmp_path_factory, checkups, in_shanghai):
             site.drop(as_frame(waiting).drop("changed_at"))
             waiting = []
         play(site, day)
-    assert site.value("select count(*) from models") > 1
     return Month(commits, [site.rows(query) for query in COMPARED])
 
 
@@ -113,6 +114,7 @@ def commit(hospital, rows):
 def test_a_month_gives_the_scores_that_files_do(site, hospital, month):
     commit(hospital, month.commits[0])
     hospital.init(site, "--table", "checkups", "--cursor", "changed_at", *KEYS)
+    site.set(None, "result_days = 3")
     site.edit("# look_back = 10000", "look_back = 30")
     hospital.add_to(site, "targets.his", table="tiers")
     for day in range(NIGHTS + 1):

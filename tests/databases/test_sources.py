@@ -142,9 +142,10 @@ def test_a_table_of_people_comes_with_the_checkups(site, sqlite, checkups):
         rows.drop("sex").with_columns(date=pl.format("2026-0{}-15", pl.int_range(100) % 2 + 1))
     )
     sqlite.put(rows.select(id="patient_id", sex="sex").unique("id"), "people")
-    sqlite("update people set sex = 'F' where id = 'p7'")
+    sqlite("alter table people rename id to patient_id")
+    sqlite("update people set sex = 'F' where patient_id = 'p7'")
     sqlite.init(site, "--table", "checkups", "--table", "people")
-    sqlite("update people set sex = 'M' where id = 'p7'")
+    sqlite("update people set sex = 'M' where patient_id = 'p7'")
     assert "source people: 1 row loaded" in site("pull")
     assert site.column("select sex from clean_records where person_id = 'p7'") == ["M", "M"]
 
