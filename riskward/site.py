@@ -60,7 +60,7 @@ class Site:
         for name in columns.keys() & {"ignore", "keep"}:
             columns[name] = _several(columns[name])
         if "table" in columns:
-            columns["sheet"] = columns.pop("table")
+            columns["sheet"] = ",".join(_several(columns.pop("table")))
         options = ColumnOptions(_several(outcome), **columns)
         tables = {"language": language, "model": {"method": model} if model else {}}
         first = read_model_file(Path(start_from)) if start_from else None

@@ -12,7 +12,7 @@ from typing import Any
 from riskward.config.model_file import ModelFile
 from riskward.config.writing import settings_text
 from riskward.errors import SettingsError, SiteError
-from riskward.jobs.commands.databases import first_source
+from riskward.jobs.commands.databases import first_sources
 from riskward.jobs.runtime.open_site import OpenSite, changing_records, locked
 from riskward.jobs.runtime.progress import showing
 from riskward.jobs.steps.leaks import find_leaking, raise_leaks
@@ -48,15 +48,14 @@ def init_site(
     **tables: Any,
 ) -> Overview:
     """Create a site from its first files. `tables` are further tables of `riskward.toml`."""
-    database, sources, options = first_source(sources, options, query, cursor)
-    if database:
-        tables["sources"] = {database.key: database.settings}
+    databases, sources, options = first_sources(sources, options, query, cursor)
+    tables["sources"] = {database.key: database.settings for database in databases}
     with (
         _new_folders(folder),
         locked(folder, "`riskward init`"),
         _loaded(folder.private, sources, options, today, tables, start_from) as warehouse,
     ):
-        if database:
+        for database in databases:
             database.save_bookmark(warehouse)
         site, leaks = OpenSite(folder, warehouse), dict[str, str]()
         for outcome in site.outcomes:

@@ -36,7 +36,9 @@ SHEET = click.option(
     "--sheet",
     "--table",
     metavar="NAME",
-    help="A workbook's sheet, or a table in a database or a file of several.",
+    multiple=True,
+    callback=lambda _context, _option, names: ",".join(names) or None,
+    help="A workbook's sheet, or a table in a file of several. May repeat for a database's tables.",
 )
 OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
 REASON = click.option("--reason", help="Why, for the audit log. Name no patient in it.")
