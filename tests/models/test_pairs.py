@@ -108,3 +108,11 @@ def test_a_night_finds_a_pair_and_gives_it_as_a_reason(site):
     assert site.value("select count(*) from worklist where reasons like 'hgb%sex%'")
     importance = "select sum(importance) from model_terms where piece = 'missing'"
     assert site.value(importance) == pytest.approx(1)
+
+
+def test_a_pair_of_correlated_features_is_found():
+    random = np.random.default_rng(0)
+    today, before = 2 * random.normal(size=4000) + random.normal(size=(2, 4000))
+    labels = random.random(4000) < expit(-1.2 * np.minimum(today, before) - 2)
+    features = pl.DataFrame({"today": today, "before": before, "other": random.normal(size=4000)})
+    assert pair_names(CalibratedScorecard().fit(features, labels), features) == {"today × before"}

@@ -17,11 +17,16 @@ ANY_PAIR = 20
 """The Bayes factor that it takes to believe in any pair at all."""
 LOWEST_BAR = 0.5
 
+Pair = tuple[int, int]
+
 
 def screen(
     features: Sequence[Shapes], places: Places, slopes: Floats, noise: Floats
-) -> dict[tuple[int, int], float]:
-    """Return each pair's log Bayes factor, from each record's residual and its variance."""
+) -> tuple[dict[Pair, float], dict[Pair, float]]:
+    """Return each pair's log Bayes factor, from each record's residual and its variance.
+
+    There is a cautious figure and a hopeful one. They differ where two features are correlated.
+    """
     tables = [np.zeros((LEADING, each.bins.size), np.float32) for each in features]
     variances = np.zeros((len(features), LEADING))
     for table, row, each in zip(tables, variances, features, strict=True):
@@ -41,10 +46,21 @@ def screen(
         :, first, :, second
     ].swapaxes(0, 1)
     relative = variances[first, :, None] * variances[second, None, :]
-    each_size = [log_evidence(by_shape, known, size * relative).sum(axis=(1, 2)) for size in SIZES]
-    evidence = np.logaddexp.reduce(each_size) - np.log(len(SIZES))
-    pairs = zip(first.tolist(), second.tolist(), strict=True)
-    return dict(zip(pairs, evidence.tolist(), strict=True))
+    leading = np.array(
+        [t[0].take(places[f.bins][:BLOCK]) for t, f in zip(tables, features, strict=True)]
+    )
+    products = leading @ leading.T + 1e-9
+    shared = (products**2 / np.outer(*2 * [products.diagonal()]))[first, second, None, None]
+    # For normal values, this much of a product's variance is not that of either alone.
+    unshared = np.maximum((1 - shared) ** 2 / (1 + shared), 0.02)
+    pairs = list(zip(first.tolist(), second.tolist(), strict=True))
+
+    def evidence(information: Floats) -> dict[Pair, float]:
+        each = [log_evidence(by_shape, information, s * relative).sum(axis=(1, 2)) for s in SIZES]
+        mean = np.logaddexp.reduce(each) - np.log(len(SIZES))
+        return dict(zip(pairs, mean.tolist(), strict=True))
+
+    return evidence(known), evidence(known * unshared)
 
 
 def bar_for(evidence: Floats, kept: int) -> float:

@@ -1,21 +1,15 @@
 """Find the pairs that an additive model's residuals call for, and fit their grids."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models.data.folds import assign_folds
-from riskward.models.data.sample import Flags, Floats, Indices, Sample, effective_weights
-from riskward.models.learners.pairs.binning import MIN_PEOPLE, choose_bins
-from riskward.models.learners.pairs.screening import bar_for, screen
-from riskward.models.learners.pairs.shapes import Shapes
-from riskward.models.learners.pairs.surface import Surface
-from riskward.models.metrics.logistic import expit
-from riskward.models.scorecard.grid import Grid, Places
+from riskward.models.data.sample import Floats, Sample
+from riskward.models.learners.pairs.residuals import Residuals
+from riskward.models.learners.pairs.screening import Pair, bar_for, screen
+from riskward.models.scorecard.grid import Grid
 from riskward.models.selection.screening import strongest_first
 
 MAX_FEATURES = 30
@@ -23,13 +17,11 @@ MAX_FEATURES = 30
 MIN_PER_CLASS = 30
 SCREENED, FITTED = 8_000, 25_000
 """Of each class, the most records that say whether there is any pair, and that grids are fit on."""
+MAX_IN_DOUBT, DOUBT = 6, 3.0
+"""So many pairs are weighed exactly, if the screen's two log Bayes factors are this far apart."""
 MIN_GAIN = 1e-4
 """In held-out log loss. A pair that saves less is not worth explaining."""
-FOLDS, ROUNDS = 5, 2
-MAX_STEP = 1.5
-"""In logits. Newton's method overshoots where positives are rare."""
-
-Pair = tuple[int, int]
+ROUNDS = 2
 
 
 class Pairs(NamedTuple):
@@ -50,121 +42,46 @@ def find_pairs(
         return Pairs()
     is_wide = sample.width > MAX_FEATURES
     columns = sorted(strongest_first(sample)[:MAX_FEATURES]) if is_wide else [*range(sample.width)]
-    search = _Search(few := sample.subsample(SCREENED), columns, logits_of, settings)
-    candidates = search.candidates()
-    if candidates and few is not sample:
-        search = _Search(sample.subsample(FITTED), columns, logits_of, settings)
-        candidates = search.candidates()
-    for later in reversed(range(ROUNDS)):
-        if not [pair for pair in candidates if search.add(pair)]:
+    for most in (SCREENED, FITTED):
+        part = sample.subsample(most)
+        left = Residuals(part, logits_of(part.values), columns, settings.seed)
+        candidates, bar = _candidates(left)
+        if part is sample or not candidates:
             break
-        search.refit()
-        candidates = search.candidates() if later else []
-    if search.grids:
-        search.refit()
-    return Pairs(tuple(search.grids.values()), search.slope, search.shift)
+    for later in reversed(range(ROUNDS)):
+        if not _keep_helpful(left, candidates, bar, settings.max_pairs):
+            break
+        left.refit()
+        if later and len(left.kept) < settings.max_pairs:
+            candidates, bar = _candidates(left)
+    if not left.kept:
+        return Pairs()
+    left.refit()
+    return Pairs(tuple(trial.grid for trial in left.kept.values()), left.slope, left.shift)
 
 
-class _Search:
-    """The grids that have been kept so far, and the records' logits with them."""
+def _candidates(left: Residuals) -> tuple[list[Pair], float]:
+    """Return the pairs worth a trial, the likeliest first, and the evidence that one needs."""
+    if len(left.features) < 2:
+        return [], np.inf
+    evidence, hopeful = screen(left.features, left.places, left.slopes, left.noise)
+    others = [pair for pair in evidence if pair not in left.kept]
+    in_doubt = [pair for pair in others if hopeful[pair] > max(evidence[pair], 0) + DOUBT]
+    for pair in sorted(in_doubt, key=lambda pair: -hopeful[pair])[:MAX_IN_DOUBT]:
+        evidence[pair] = left.trial(pair).evidence
+    bar = bar_for(np.array([evidence[pair] for pair in others]), len(left.kept))
+    found = [pair for pair in others if evidence[pair] > bar]
+    return sorted(found, key=lambda pair: -evidence[pair]), bar
 
-    def __init__(
-        self,
-        sample: Sample,
-        columns: list[int],
-        logits_of: Callable[[Floats], Floats],
-        settings: ModelSettings,
-    ) -> None:
-        self.settings, self.places = settings, Places(sample.values)
-        self.additive = logits_of(sample.values).astype(np.float32)
-        self.logits, self.slope, self.shift = self.additive.copy(), 1.0, 0.0
-        self.grids: dict[Pair, Grid] = {}
-        self.shown: dict[Pair, Flags] = {}
-        self.bar = np.inf
-        """The log Bayes factor that a pair needs."""
-        _, self.firsts, person = np.unique(sample.persons, return_index=True, return_inverse=True)
-        weights = effective_weights(sample.weights, sample.labels)
-        # One person's records err alike, and so count for less than as many people's.
-        errors = weights * (sample.labels - expit(self.logits))
-        by_person = np.bincount(person, errors)
-        self.design_effect = max(float(by_person @ by_person / (errors @ errors + 1e-12)), 1)
-        weights /= self.design_effect
-        self.sample = replace(sample, weights=weights.astype(np.float32))
-        self.features = []
-        for column in columns:
-            values = sample.values[:, column].take(self.firsts)
-            bins = choose_bins(values, column, bool(sample.levels[column]))
-            shapes = Shapes.of(bins, np.bincount(self.places[bins], weights, bins.size))
-            self.features += [shapes] if len(shapes.values) else []
 
-    @cached_property
-    def folds(self) -> Indices:
-        """Return each record's fold, which is that of the person's other records."""
-        return assign_folds(self.sample.labels, self.sample.persons, FOLDS, self.settings.seed)
-
-    def derivatives(self) -> tuple[Floats, Floats]:
-        """Return the slope and the information of each record's log-likelihood."""
-        risks, weights = expit(self.logits.clip(-16, 16)), self.sample.weights
-        return weights * (self.sample.labels - risks), weights * risks * (1 - risks)
-
-    def candidates(self) -> list[Pair]:
-        """Return the pairs that are worth fitting, the likeliest first."""
-        if len(self.features) < 2:
-            return []
-        slopes, information = self.derivatives()
-        # Neither the seen nor the expected variance alone is safe where positives are few.
-        noise = (slopes**2 + self.sample.weights * information) * (self.design_effect / 2)
-        evidence = screen(self.features, self.places, slopes, noise)
-        others = sorted(evidence.keys() - self.grids.keys(), key=lambda p: (-evidence[p], p))
-        self.bar = bar_for(np.array([evidence[pair] for pair in others]), len(self.grids))
-        found = [pair for pair in others if evidence[pair] > self.bar]
-        return found[: 2 * (self.settings.max_pairs - len(self.grids))]
-
-    def add(self, pair: Pair) -> bool:
-        """Keep the pair if it helps on held-out people, beside those kept before."""
-        if len(self.grids) == self.settings.max_pairs:
-            return False
-        first, second = (self.features[at] for at in pair)
-        grid = Grid(first.bins, second.bins, np.zeros((first.bins.size, second.bins.size)))
-        cells, size = self.places.cells(grid), grid.cells.size
-        # A sparse cell takes its value from the others, and says nothing of the few in it.
-        shown = np.bincount(cells.take(self.firsts), minlength=size) >= MIN_PEOPLE
-        by_fold = cells + size * self.folds
-        slopes, information = (
-            np.bincount(by_fold, each, FOLDS * size).reshape(FOLDS, size) * shown
-            for each in self.derivatives()
-        )
-        totals = slopes.sum(axis=0), information.sum(axis=0)
-        surface = Surface.choose(first, second, *totals)
-        if surface.evidence < self.bar:
-            return False
-        if surface.held_out_gain(slopes, information) < MIN_GAIN * self.sample.weights.sum():
-            return False
-        self.grids[pair], self.shown[pair] = grid, shown
-        self._move(pair, surface.fit(*totals), cells)
-        return True
-
-    def refit(self) -> None:
-        """Fit the additive model's slope again, and then each grid, given all the rest."""
-        slopes, information = self.derivatives()
-        mean = float(np.average(self.additive, weights=information))
-        centred = self.additive - mean
-        step = float(slopes @ centred / (information @ centred**2 + 10))
-        self.logits += step * centred
-        self.slope, self.shift = self.slope + step, self.shift - step * mean
-        for pair, grid in self.grids.items():
-            cells = self.places.cells(grid)
-            slopes, information = (
-                np.bincount(cells, each, grid.cells.size) * self.shown[pair]
-                for each in self.derivatives()
-            )
-            slopes += information * grid.cells.ravel()
-            first, second = (self.features[at] for at in pair)
-            surface = Surface.choose(first, second, slopes, information)
-            self._move(pair, surface.fit(slopes, information), cells)
-
-    def _move(self, pair: Pair, target: Floats, cells: Indices) -> None:
-        grid = self.grids[pair]
-        step = (target - grid.cells.ravel()).clip(-MAX_STEP, MAX_STEP)
-        self.logits += step.astype(np.float32).take(cells)
-        self.grids[pair] = replace(grid, cells=grid.cells + step.reshape(grid.cells.shape))
+def _keep_helpful(left: Residuals, candidates: list[Pair], bar: float, most: int) -> bool:
+    """Keep each pair that helps on held-out people beside those before it. Tell if any did."""
+    before = len(left.kept)
+    for pair in candidates[: 2 * (most - before)]:
+        if len(left.kept) == most:
+            break
+        trial = left.trial(pair)
+        if trial.evidence > bar and left.held_out_gain(trial) > MIN_GAIN:
+            left.kept[pair] = trial
+            left.fit(trial)
+    return len(left.kept) > before
