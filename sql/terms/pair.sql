@@ -51,11 +51,12 @@ placed as (
 paired as (
     select
         outcome, record_id, model_id, score_id, pair, sum(place)::integer as cell,
-        case when count(text) > 0 then {{ both("text") }} end as text, {{ both("typical") }} as typical
+        case when count(text) > 0 then {{ both("text") }} end as text, {{ both("typical") }} as typical,
+        [max(text) filter (side = 1), max(text) filter (side = 2)] as texts
     from placed
     group by outcome, record_id, model_id, score_id, pair
 )
-select outcome, record_id, model_id, score_id, pair as feature, text, typical, constants[1 + cell] as contribution
+select outcome, record_id, model_id, score_id, pair as feature, text, texts, typical, constants[1 + cell] as contribution
 from paired
 join grids using (model_id, pair)
 {% endmacro %}
@@ -66,6 +67,26 @@ join grids using (model_id, pair)
 ] as double[]))[
     1 + {{ term.cells[0] | length }} * {{ place(term.first, values, bounds) }} + {{ place(term.second, values, bounds) }}
 ]
+{% endmacro %}
+
+{# Words for the reasons that are pairs, such as "hgb 118 g/L with sex F". `terms` has a score_id and
+   its `term`, and `listed` has the score's model. #}
+{% macro pair_reasons(terms) %}
+select
+    score_id, feature,
+    format($if_pair, arg_min(words, start), arg_max(words, start), '', if(max(contribution) > 0, $raises, $lowers)) as words
+from (
+    select
+        score_id, sides.feature, start, term.contribution,
+        coalesce(input_columns.label, level) as called,
+        coalesce(called || ' ' || term.texts[start::integer + 1] || coalesce(' ' || unit, ''), format($lacking, called)) as words
+    from {{ terms }}
+    join listed using (score_id)
+    join model_terms as sides on sides.model_id = listed.model_id and sides.feature = term.feature and piece = 'feature'
+    left join input_columns on column_name = level
+    where term.texts is not null
+)
+group by score_id, feature
 {% endmacro %}
 
 {# The two sides' words, joined as the pair's name is. A dash stands for a missing one. #}

@@ -103,9 +103,13 @@ def test_a_night_finds_a_pair_and_gives_it_as_a_reason(site):
     features, labels, _ = checkups(1200, seed=0)
     results = pl.Series(labels).cast(pl.Int8).scatter(range(100), None)
     site.load(features.with_row_index("id").with_columns(infected=results))
+    site.edit('hgb = {kind = "number"', 'hgb = {kind = "number", label = "Hb"')
     site("run")
     assert "hgb × sex" in site("models", "show")
-    assert site.value("select count(*) from worklist where reasons like 'hgb%sex%'")
+    assert site.value(
+        "select count(*) from worklist where reasons like 'Hb 1% with sex M: raises%'"
+    )
+    assert site.value("select count(*) from worklist where reasons like '% with hdl missing:%'")
     importance = "select sum(importance) from model_terms where piece = 'missing'"
     assert site.value(importance) == pytest.approx(1)
 

@@ -73,8 +73,7 @@ def test_a_record_gets_the_cell_that_its_values_fall_in(paired):
     assert found["bare", "age × sex"] == [None, age_sex[0][0]]
     assert found["bare", "ward × hgb"] == ["(other) × 5000", ward_hgb[0][3]]
     assert found["low", "ward × hgb"] == ["– × -5", ward_hgb[0][2]]
-    assert "50 × M" in paired("explain", "edge")
-    assert paired.value("select count(*) from worklist where reasons like '%×%'")
+    assert "age missing with sex M: " in paired("explain", "ageless")
 
 
 def assert_explained_and_exported(site):
