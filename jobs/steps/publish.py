@@ -18,7 +18,16 @@ from riskward.warehouse.models.service import retire_former_outcomes
 from riskward.warehouse.models.store import has_models
 from riskward.warehouse.publishing.snapshots import publish_snapshot, save_working_file
 
-PHRASES = ("if_given", "if_typical", "if_missing", "raises", "lowers", "between")
+PHRASES = (
+    "if_given",
+    "if_typical",
+    "if_missing",
+    "if_pair",
+    "lacking",
+    "raises",
+    "lowers",
+    "between",
+)
 SLOTS = {"feature": "{0}", "value": "{1}", "typical": "{2}", "effect": "{3}"}
 """SQL puts the reasons into words, and its format() fills these slots."""
 MIN_CONTRIBUTION = 0.01

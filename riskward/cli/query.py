@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from decimal import Decimal
 
 import click
@@ -47,19 +48,32 @@ def explain(site: Site, record_id: str) -> None:
         )
         average_risk = 1 / (1 + math.exp(-each.baseline))
         rows = [(f"The average record: risk {average_risk:.1%}", f"{each.baseline:+.3f}")]
-        rows += [(_in_words(term), f"{term.logit:+.3f}") for term in each.contributions]
+        rows += [
+            (_in_words(term, each.contributions), f"{term.logit:+.3f}")
+            for term in each.contributions
+        ]
         total = each.baseline + sum(term.logit for term in each.contributions)
         show_table(["", "logit"], [*rows, (f"This record: risk {each.risk:.1%}", f"{total:+.3f}")])
         click.echo()
 
 
-def _in_words(term: Contribution) -> str:
+def _in_words(term: Contribution, terms: Sequence[Contribution]) -> str:
     from riskward.reports.i18n.translator import Translator
 
     say = Translator("en")
     direction = (
         "no_effect" if abs(term.logit) < 0.0005 else "raises" if term.logit > 0 else "lowers"
     )
+    sides = [each for name in term.features or () for each in terms if each.feature == name]
+    if len(sides) == 2:
+        first, second = (
+            " ".join(filter(None, (side.label, side.value, side.unit)))
+            if side.value
+            else say("because.lacking", feature=side.label)
+            for side in sides
+        )
+        effect = say(f"because.{direction}")
+        return say("because.if_pair", feature=first, value=second, effect=effect)
     form = {term.typical: "if_typical", None: "if_missing"}.get(term.value, "if_given")
     value = " ".join(filter(None, (term.value, term.unit)))
     words = {"feature": term.label, "value": value, "typical": term.typical}

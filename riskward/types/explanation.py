@@ -16,6 +16,8 @@ class Contribution(NamedTuple):
     label: str
     """What people call the feature."""
     unit: str | None
+    features: Sequence[str] | None = None
+    """The two features, if the term is a pair."""
 
 
 @dataclass(frozen=True)
