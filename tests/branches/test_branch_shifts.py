@@ -134,6 +134,25 @@ def test_the_correction_reaches_only_that_branch_from_that_day(centre):
     assert max(gaps)[0] < 1e-9
 
 
+def test_the_demo_has_a_history_and_one_branchs_analyser(demo_built):
+    demo = demo_built[0]
+    assert demo.column("select branch from open_alerts where subject = 'pgii'") == ["Riverside"]
+    assert demo.value("select count(*) from worklist where reasons like '%up from%'") > 0
+
+
+@pytest.mark.trial
+def test_forgetting_leaves_the_branches_lists_and_the_correction_whole(centre):
+    waiting = month(0, 1.3).tail(8).drop("infected").with_columns(id="new-" + pl.col("id"))
+    centre.night(0, waiting)
+    record = waiting.filter(clinic="east")["id"][0]
+    east = centre.root / "worklists" / "infected.east.csv"
+    assert record in east.read_text(encoding="utf-8")
+    centre("forget", record, "--yes")
+    assert not any(record in path.read_text(encoding="utf-8") for path in east.parent.iterdir())
+    assert len(pl.read_csv(east)) == len(corrections(centre)) == 1
+
+
+@pytest.mark.trial
 def test_a_convert_ends_the_correction(centre):
     convert = 'convert = [{ branch = "east", from_load = 2, multiply = 0.77 }]'
     centre.edit("\npgi ", f'\npgi = {{ kind = "number", {convert} }} #')

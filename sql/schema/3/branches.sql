@@ -13,6 +13,7 @@ create table branch_corrections (
     logit_change double not null
 );
 comment on table branch_corrections is 'One row per model and shifted reading of one branch that it allows for.';
+comment on column branch_corrections.branch is 'The branch, as its column spells it.';
 comment on column branch_corrections.since is 'The first checkup day with the shifted reading.';
 comment on column branch_corrections.factor is 'How many times as high the feature reads. 1 if the shift is an amount.';
 comment on column branch_corrections.amount is 'How much higher it reads, in its own unit. 0 if the shift is a factor.';
