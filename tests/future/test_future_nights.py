@@ -51,7 +51,7 @@ def test_a_model_learns_from_closed_windows_and_lists_those_who_are_not_yet_case
     assert running.column("select distinct action from worklist where tier = 'high'") == [
         "advise, and recall early"
     ]
-    assert "already a case" in (running.root / "reports" / "latest.html").read_text()
+    assert "Already a case" in (running.root / "reports" / "latest.html").read_text()
 
 
 def test_a_window_closes_by_the_calendar_alone_and_both_classes_are_judged(running):
@@ -68,6 +68,7 @@ def test_a_window_closes_by_the_calendar_alone_and_both_classes_are_judged(runni
     assert running.value("select max(checkup_date) from results where complete") < date(2018, 1, 2)
 
 
+@pytest.mark.trial
 def test_a_late_return_does_not_judge_a_model_on_negatives_alone(running):
     lost = running.rows("select record_id, person_id from results where state = 'untested'")
     back = pl.DataFrame({"person_id": sorted({person for _, person in lost})})
@@ -94,6 +95,7 @@ def test_score_and_the_exported_query_agree_with_the_night(running, tmp_path):
     assert scored == pytest.approx({record: night.get(record) for record in scored}, abs=1e-9)
 
 
+@pytest.mark.trial
 def test_a_temporal_study_trains_only_on_windows_that_had_closed():
     visits = centre(1200, years=7)
     options = {"outcome": OUTCOME, "methods": "logistic", "split": "temporal", "jobs": 1}
