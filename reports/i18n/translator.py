@@ -97,6 +97,8 @@ class Translator:
         said = ""
         for text, name, spec, _ in parts:
             value = self._field(facts, name, spec or "", is_masked) if name else ""
+            if spec == "people" and not said + text:
+                value = value.capitalize()
             before, after = said[-1:], value[:1]
             if text.strip():  # A bare space is all that keeps two values apart.
                 text = STRAY_SPACE.sub("", before + text + after)[

@@ -64,7 +64,7 @@ def _moves(correction: Correction, say: Translator) -> str:
 def _figure(alert: Alert, evidence: Evidence, say: Translator) -> Figure | None:
     history, measure, since = evidence.history, evidence.measure, evidence.since
     sides = [[days for days in history if (days.first >= since) == after] for after in (0, 1)]
-    if not all(sides):
+    if not sides[1]:
         return None
     facts = {"subject": alert.subject, "level": alert.facts.get("level"), "since": since}
     title = say(f"evidence.{measure}", **facts)
@@ -75,7 +75,7 @@ def _figure(alert: Alert, evidence: Evidence, say: Translator) -> Figure | None:
         y = percent_axis([*values, *risks, 0.1])
     else:
         y = number_axis(values, say.unit(alert.subject))
-    x = day_axis(history[0].first, history[-1].last)
+    x = day_axis(min(history[0].first, since), history[-1].last)
     start = since.toordinal() - 0.5
     marks = [guide([start, start], [y.low, y.high], say("evidence.day", since=since))]
     if measure == "positive":

@@ -65,11 +65,13 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         return say("verdict.in_branch", branch=alert.branch, text=text) if is_local else text
 
     caution, since = part("caution"), alert.facts.get("since")
+    what, is_corrected = say.alert(alert)[0], f"verdict.{alert.kind}.corrected.caution" in say
+    is_corrected &= alert.facts.get("remedy") == "made"
     is_dated = since and KINDS[alert.kind].is_statistical
     return Finding(
         status=alert.severity,
         use="stop" if alert.cause in NO_USABLE_LIST else "caution" if caution else "use",
-        what=say.alert(alert)[0],
+        what=say("verdict.corrected", what=what) if is_corrected else what,
         engineer=part("engineer"),
         action=part("action"),
         caution=caution,

@@ -129,8 +129,10 @@ def _changes(report: NightReport, outcome: OutcomeReport, say: Translator) -> st
 
 
 def _waiting(outcome: OutcomeReport, say: Translator) -> str:
-    high, anyone = outcome.to_test.get("high", 0), any(outcome.to_test.values())
-    return say(f"waiting.{'some' if high else 'none' if anyone else 'nobody'}", high=high)
+    if outcome.waiting != "listed":
+        return say(f"waiting.{outcome.waiting}")
+    high = outcome.to_test.get("high", 0)
+    return say("waiting.some" if high else "waiting.none", high=high)
 
 
 def _commonest_move(outcome: OutcomeReport, say: Translator) -> str:

@@ -65,13 +65,12 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
         # Advice on how to use the list would contradict the verdict.
         findings = [f if f.use == use else replace(f, caution="", lead="") for f in findings]
     reasons = _distinct(finding.caution for finding in findings)[:MAX_REASONS]
-    is_waiting = any(outcome.to_test.values())
     if use == "use":
         checked = say("reason.first" if outcome.has_first_model(report.night) else "reason.checked")
         reasons = [say.sentences(checked, say("reason.harmless") if findings else "")]
-    if use != "stop" and not is_waiting:
-        reasons.insert(0, say("reason.nobody"))
-    work = "stop" if use == "stop" else "test" if is_waiting else "nobody"
+    work = "stop" if use == "stop" else outcome.waiting
+    if work in ("nobody", "unscored"):
+        reasons.insert(0, say(f"reason.{work}"))
     return Verdict(
         status=_worst_status(finding.status for finding in findings),
         use=use,

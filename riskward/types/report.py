@@ -100,6 +100,14 @@ class OutcomeReport:
     shapes: tuple[Shape, ...] = ()
 
     @property
+    def waiting(self) -> Literal["listed", "unscored", "nobody"]:
+        """Tell who waits for a test. An empty list may lack people who have no score yet."""
+        if any(self.to_test.values()):
+            return "listed"
+        is_lacking = any(reason.startswith(("waiting", "held")) for reason in self.unscored)
+        return "unscored" if is_lacking else "nobody"
+
+    @property
     def is_estimated(self) -> bool:
         """Tell whether the tested are weighted, so that the figures stand for everyone."""
         return bool(self.testing and (self.testing.is_audited or self.testing.differences))

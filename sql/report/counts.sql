@@ -15,7 +15,7 @@ from store.records
 where first_load_id in (select load_id from store.load_nights where night = $night and run_id is not null)
 union all
 select 'site', 'new results', count(label) + (
-    select count(*) from store.windows join runs using (run_id) where outcome = $outcome and night = $night
+    select count(label) from store.windows join runs using (run_id) where outcome = $outcome and night = $night
 )
 from store.results
 join store.load_nights using (load_id)

@@ -57,12 +57,12 @@ def failing(step):
     return lambda centre: centre.drop(month()) or f"riskward.jobs.night.{step}"
 
 
-def new_site(rows, *options):
-    return lambda centre: centre.init(rows(), "--model", "logistic", *options) and None
+def new_site(rows, model="logistic"):
+    return lambda centre: centre.init(rows(), "--model", model) and None
 
 
 def old_values(centre):
-    for rows in (past().head(1).with_columns(pl.col("pgi") + 9), past().head(1), month()):
+    for rows in (past().head(1).with_columns(pl.col("pgi") + 9), past().head(50), month()):
         centre.load(rows)
 
 
@@ -93,9 +93,9 @@ def inbox_missing(centre):
 
 def no_data(centre):
     centre.init(make_checkups(900, labelled=0.7), "--model", "logistic")
-    centre("run", "--as-of", first_of(-2))
+    centre("run", "--as-of", first_of(-3))
     centre.drop(make_checkups(400, seed=1, first_id=1000))
-    centre("run", "--as-of", first_of(-1))
+    centre("run", "--as-of", first_of(-2))
 
 
 def model_waiting(centre):
@@ -106,7 +106,7 @@ def model_waiting(centre):
 def no_id(centre):
     rows = make_checkups(600, labelled=0.8).drop("id")
     centre.init(rows, "--model", "logistic")
-    centre.drop(rows.head(1).with_columns(1 - pl.col("infected")))
+    centre.drop(rows.head(1).with_columns(infected=1 - pl.col("infected")))
 
 
 def other_checkups(centre):
@@ -183,7 +183,7 @@ NEW_SITES = {
             )
         )
     ),
-    "tests_ordered": new_site(panel_for_the_ill),
+    "tests_ordered": new_site(panel_for_the_ill, "blend"),
     "sample_size": new_site(lambda: make_checkups(220, labelled=0.6)),
     "leak": new_site(checkups_with(titre=pl.col("infected") * 50 + pl.col("wbc"))),
 }

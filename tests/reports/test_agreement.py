@@ -100,7 +100,7 @@ def test_the_drift_section_shows_the_alerts_own_evidence(running):
     assert drift.strip().startswith("Checkups without wbc")
     assert "Alert" not in drift
     page = (running.root / "reports" / "latest.html").read_text(encoding="utf-8")
-    assert re.search("from 0% before the change to 6[5-8]% now", page)
+    assert re.search("from 0% at the start to 6[5-8]% now", page)
 
 
 def test_a_model_has_one_auc_interval(running):

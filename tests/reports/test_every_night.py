@@ -8,6 +8,10 @@ import pytest
 
 from riskward.errors import RiskwardError
 from riskward.jobs.night import run_night
+from riskward.jobs.runtime.open_site import locked
+from riskward.jobs.session import changing_site
+from riskward.jobs.steps.publish import publish
+from riskward.jobs.steps.report import send_report
 from riskward.paths import SiteFolder
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.privacy.small_counts import rounded
@@ -50,15 +54,20 @@ def copy(centre, folder):
 @pytest.mark.trial
 @pytest.mark.parametrize("state", STATES)
 def test_all_that_is_said_of_a_night_agrees(state, founded, tmp_path, monkeypatch):
-    prepared = copy(founded, tmp_path) if state in nights.FOUNDED else Centre(tmp_path / "clinic")
-    if broken_step := STATES[state](prepared):
+    site = copy(founded, tmp_path) if state in nights.FOUNDED else Centre(tmp_path / "clinic")
+    if broken_step := STATES[state](site):
         monkeypatch.setattr(broken_step, lambda *_: 1 / 0)
-    for language in ("en", "zh"):
-        site = copy(prepared, tmp_path / language)
-        site.set(None, f'language = "{language}"')
-        with suppress(*([RiskwardError, ZeroDivisionError] if broken_step else [])):
-            run_night(SiteFolder(site.root), nights.NIGHT)
-        check(site, state, Translator(language))
+    folder = SiteFolder(site.root)
+    with suppress(*([RiskwardError, ZeroDivisionError] if broken_step else [])):
+        run_night(folder, nights.NIGHT)
+    check(site, state, Translator("en"))
+
+    # The same night's worklist and report again, which is quicker than a second site.
+    site.set(None, 'language = "zh"')
+    with locked(folder) as version, changing_site(folder, version) as opened:
+        publish(opened, nights.NIGHT)
+        send_report(opened)
+    check(site, state, Translator("zh"))
 
 
 def check(site, state, say):
@@ -102,11 +111,18 @@ def check_list(site, use, texts, say):
     if listed:
         file = pl.read_csv(site.root / "worklists" / "infected.csv", infer_schema=False)
         assert dict(file["action"].value_counts().rows()) == listed
-    work = "stop" if use == "stop" else "test" if listed else "nobody"
+    is_lacking = site.value("select count(*) from unscored where reason like 'waiting%'")
+    work = (
+        "stop" if use == "stop" else "listed" if listed else "unscored" if is_lacking else "nobody"
+    )
     for text in texts:
-        said = [each for each in ("stop", "test", "nobody") if say(f"work.{each}.lead") in text]
+        said = [
+            each
+            for each in ("stop", "listed", "unscored", "nobody")
+            if say(f"work.{each}.lead") in text
+        ]
         assert said == [work]
-        assert (say("action.high").capitalize() in text) == (work == "test")
+        assert (say("action.high").capitalize() in text) == (work == "listed")
     if use == "stop":
         assert listed.keys() <= {say("action.stop")}
         return

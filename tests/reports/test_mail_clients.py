@@ -25,11 +25,11 @@ CONTRASTS = """async png => {
     range.selectNode(texts.currentNode);
     const box = range.getBoundingClientRect();
     if (!box.width || !/[\\p{L}\\d]/u.test(texts.currentNode.data)) continue;
-    const scale = devicePixelRatio;
-    const {data} = canvas.getImageData(...[box.x, box.y, box.width, box.height].map(n => n * scale));
+    const pixels = [box.x, box.y, box.width, box.height].map(n => n * devicePixelRatio);
+    const {data} = canvas.getImageData(...pixels);
     let dark = 1, light = 0;
     for (let at = 0; at < data.length; at += 4) {
-      const l = 0.2126 * linear(data[at]) + 0.7152 * linear(data[at + 1]) + 0.0722 * linear(data[at + 2]);
+      const l = [0.2126, 0.7152, 0.0722].reduce((sum, w, c) => sum + w * linear(data[at + c]), 0);
       [dark, light] = [Math.min(dark, l), Math.max(light, l)];
     }
     found.push([texts.currentNode.data, (light + 0.05) / (dark + 0.05), dark]);
