@@ -96,4 +96,4 @@ def _refresh_views(warehouse: Warehouse) -> bool:
     words = {name: own or say(f"action.{name}") for name, own in actions}
     for name in ("high", "audit"):
         words[f"future_{name}"] = getattr(actions, name) or say(f"future.{name}")
-    return refresh_views(warehouse, words)
+    return refresh_views(warehouse, words | {"stop": say("action.stop")})

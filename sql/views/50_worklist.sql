@@ -30,6 +30,15 @@ from latest
 anti join known using (outcome, version_id)
 where label is null and is_eligible and not is_held;
 
+-- The outcomes whose report says not to use the list, by the rules of reports/nightly/concerns.py.
+create or replace view store.unusable as
+select outcome from alerts where state = 'open' and cause in ('near_perfect', 'no_signal')
+union
+select outcome from models
+where in_service and auc_lower <= 0.5 and outcome not in (
+    select outcome from store.quality where period is null and basis = 'results' and auc_lower > 0.5
+);
+
 {% set taken = ["outcome", "rank", "risk", "tier", "action", "audit", "reasons", "is_new", "status", "note", "result", "check_code"] %}
 {% macro shown(field) %}{{ (field.name ~ " (input)" if field.name | lower in taken else field.published) | identifier }}{% endmacro %}
 {% set extra = layout.on_worklist | selectattr("role", "in", ["feature", "other"]) | list %}
@@ -53,6 +62,7 @@ select
     risk,
     tier,
     case
+        when outcome in (select outcome from store.unusable) then {{ actions.get("stop") | literal }}
         {% for name in layout.windows %}
         when outcome = {{ name | literal }} and audit then {{ actions.get("future_audit") | literal }}
         when outcome = {{ name | literal }} and tier = 'high' then {{ actions.get("future_high") | literal }}
