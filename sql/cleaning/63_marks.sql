@@ -17,6 +17,7 @@ given as (
         {{ night }} is not null as is_from_list, file_row
     from (select record_id, file_row from staged)
     join cells using (file_row)
+    where {{ outcome }} is not null
 ),
 fresh as (
     select * replace (

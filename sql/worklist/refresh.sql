@@ -3,6 +3,7 @@
 {% from "scoring/explain.sql" import explain with context %}
 {% from "scoring/macros.sql" import current %}
 {% from "terms/macros.sql" import as_text %}
+{% from "terms/pair.sql" import pair_reasons %}
 create or replace temp table due_scores as
 select * from store.latest_scores semi join store.due using (outcome, record_id);
 
@@ -30,7 +31,7 @@ raised as (
 ),
 strongest as (
     select score_id, unnest(max_by(
-        {'feature': feature, 'number': number, 'text': text, 'typical': typical, 'contribution': contribution},
+        {'feature': feature, 'number': number, 'text': text, 'texts': texts, 'typical': typical, 'contribution': contribution},
         abs(contribution), 3
     )) as term
     from ({{ explain("unexplained") }})
@@ -38,7 +39,7 @@ strongest as (
     where feature <> '(baseline)' and if(is_raised, contribution, abs(contribution)) >= $min_contribution
     group by score_id
 ),
-retold as ({{ history_reasons("strongest", wording) }}),
+retold as (({{ history_reasons("strongest", wording) }}) union all ({{ pair_reasons("strongest") }})),
 worded as (
     select
         strongest.score_id,

@@ -122,6 +122,7 @@ def test_what_cannot_be_matched_is_refused_and_changes_nothing(running, other_si
         (saved(rows, {"7": booked | {"check_code": ""}}), "is missing"),
         (saved(rows | {"x": rows["7"] | {"status": "declined"}}, {"7": booked}), "Keep one"),
         (saved(rows, {}).replace(b",result,", b",breath test,"), 'headed "result"'),
+        ("(record_id),(status)\n7,booked\n", "has been edited"),
         (saved(without_codes, {"7": booked}), "without any check_code"),
     ]:
         assert words in site.load(content, status=2)

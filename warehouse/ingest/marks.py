@@ -13,7 +13,7 @@ import polars as pl
 
 from riskward.config import follow_up
 from riskward.config.settings import did_you_mean
-from riskward.errors import QueryError, SettingsError
+from riskward.errors import InputError, QueryError, SettingsError
 from riskward.warehouse.readers.cells import Landed, store_table
 from riskward.warehouse.readers.table import TextTable, positions
 from riskward.warehouse.working import Warehouse
@@ -47,6 +47,17 @@ def as_table(marks: Sequence[Mark]) -> TextTable:
     ]
     cells = dict.fromkeys(["flaw", *positions(len(headers))], pl.String)
     return TextTable(headers, pl.LazyFrame(rows, {"file_row": pl.UInt32} | cells, orient="row"))
+
+
+def check_stored_form(landed: Landed) -> None:
+    """Refuse a file under those headers, unless it is like the copy that `forget` archives."""
+    if tuple(landed.headers[:5]) == (follow_up.RECORD, *follow_up.MARK_HEADERS):
+        status, night = pl.col("c2").replace("", None), pl.col("c4").replace("", None)
+        is_odd = ~status.is_in(list(follow_up.STATUSES))
+        is_odd |= night.is_not_null() & night.str.to_date("%F", strict=False).is_null()
+        if not landed.cells.select(is_odd.any()).collect().item():
+            return
+    raise InputError("it is an archived worklist that has been edited. Send it as it was.")
 
 
 def land_marks(

@@ -12,7 +12,7 @@ from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.ingest.check_codes import PATTERN, CheckCode
-from riskward.warehouse.ingest.marks import Mark, as_table
+from riskward.warehouse.ingest.marks import Mark, as_table, check_stored_form
 from riskward.warehouse.readers.cells import Landed, store_table
 from riskward.warehouse.readers.table import HEAD_ROWS
 from riskward.warehouse.working import Warehouse
@@ -36,6 +36,7 @@ Row = Mapping[str, str]
 def read_if_worklist(warehouse: Warehouse, landed: Landed) -> Landed:
     """Return a worklist as the marks that it holds, and any other file as it is."""
     if follow_up.RECORD in landed.headers:
+        check_stored_form(landed)
         return landed
     if not (codes := _column_of_codes(landed)):
         unknown = {normalise_name(each) for each in landed.headers} - {*warehouse.layout.by_name}

@@ -56,7 +56,7 @@ def log_changed_settings(warehouse: Warehouse) -> None:
 
 def _digests(settings: Settings) -> dict[str, str]:
     """Return a digest of each setting that is not at its default, such as `tiers.policy`."""
-    values = {}
+    values: dict[str, object] = {}
     for name, value in settings.model_dump(mode="json", exclude_defaults=True).items():
         # Alone, a mail address or a user's name could be guessed from its digest.
         is_divided = isinstance(value, dict) and name != "email"
