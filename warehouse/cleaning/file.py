@@ -9,7 +9,7 @@ from typing import Any, Literal
 import polars as pl
 
 from riskward.config.columns import Conversion, date_order
-from riskward.config.follow_up import MARK_HEADERS
+from riskward.config.follow_up import MARK_HEADERS, RECORD
 from riskward.config.headers import is_birth_header, trait_of
 from riskward.config.outcomes import span
 from riskward.config.vocabulary import NO, YES, normalise_name
@@ -98,7 +98,9 @@ class File:
             wide.is_people,
         )
         names = dict(layout.names_for(wide.headers))
-        self.mark_cells = [f"c{wide.headers.index(h)}" for h in MARK_HEADERS if h in wide.headers]
+        self.mark_cells = [
+            f"c{wide.headers.index(h)}" for h in MARK_HEADERS if RECORD in wide.headers
+        ]
         if self.mark_cells:
             # A returned worklist brings only results, even once its outcome has left the settings.
             names = {p: name for p, name in names.items() if layout[name].role in ("id", "outcome")}

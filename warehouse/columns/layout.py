@@ -268,7 +268,8 @@ class Layout:
         """Yield each header's position and name. `GLU` and `glu` side by side are two tests."""
         taken: dict[str, str] = {}
         folded: set[str] = set()
-        named = [header for header in headers if header and header not in MARK_HEADERS]
+        unread = ("", *MARK_HEADERS) if RECORD in headers else ("",)
+        named = [header for header in headers if header not in unread]
         for header in sorted(named, key=lambda h: (not self._is_exactly(h), h)):
             name, field = header, self.get(header)
             twin = self.get(f"{header} (2)")
