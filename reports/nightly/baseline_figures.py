@@ -1,7 +1,6 @@
 """With this many tests, does the list find more cases than a simpler rule, or than chance?"""
 
 from collections.abc import Iterator
-from datetime import date
 
 from riskward.reports.charts import palette
 from riskward.reports.charts.axes import Axis
@@ -15,7 +14,7 @@ from riskward.types.report import OutcomeReport
 OFTEN_MISSING = 0.1
 
 
-def worth(outcome: OutcomeReport, changed_on: date | None, say: Translator) -> Figure | None:
+def worth(outcome: OutcomeReport, say: Translator) -> Figure | None:
     """Chart the cases that each way of choosing finds, under a sentence on the best rival."""
     if not (outcome.quality and outcome.baselines):
         return None
@@ -31,7 +30,6 @@ def worth(outcome: OutcomeReport, changed_on: date | None, say: Translator) -> F
     note = say.sentences(
         *(_difference(each, say) for each in outcome.baselines),
         basis(outcome.quality, say),
-        say("title.mixed", since=changed_on) if changed_on else "",
         say("worth.estimated") if outcome.is_estimated else "",
     )
     axis = Axis(0, 1.05 * max(1, *(row.value or 0 for row in rows)), ticks=())
@@ -55,7 +53,7 @@ def _name(baseline: Baseline, say: Translator) -> str:
 
 def _difference(baseline: Baseline, say: Translator) -> str:
     lower, upper = (f"{end:+z,.0f}".replace("-", "−") for end in baseline.difference[1:])
-    share = baseline.missing_share or 0
+    share = baseline.missing_share
     return say.sentences(
         say("worth.interval", rival=_name(baseline, say), lower=lower, upper=upper),
         say("worth.missing", share=share) if share >= OFTEN_MISSING else "",

@@ -73,7 +73,7 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         "months": balance_figures.by_month(outcome.balance, say),
         "prevalence": balance_figures.prevalence(outcome.balance, model, say),
         "hits": tier_figures.hit_rates(quality, say),
-        "worth": worth(outcome, verdict.changed_on, say) if verdict.use != "stop" else None,
+        "worth": worth(outcome, say) if verdict.use != "stop" else None,
         "shares": tier_figures.shares(outcome.tier_months, say),
         "capacity": tier_figures.capacity(quality, say),
         "benefit": tier_figures.net_benefit(quality, say),

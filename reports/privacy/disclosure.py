@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from math import copysign
 from typing import TypeVar
 
+from riskward.reports.privacy.baselines import screen_baseline
 from riskward.reports.privacy.follow_up import screen_follow_up
 from riskward.reports.privacy.pooling import Divisions
 from riskward.reports.privacy.small_counts import (
@@ -20,9 +20,7 @@ from riskward.reports.privacy.stretches import screen_evidence
 from riskward.types.figures import (
     Balance,
     Band,
-    Baseline,
     Calibration,
-    Estimate,
     FeatureMonth,
     Quality,
     Subgroup,
@@ -35,23 +33,29 @@ Key = TypeVar("Key")
 
 def screen(report: NightReport) -> NightReport:
     """Return a copy of the report from which no count of 1 to 9 people can be worked out."""
+    has_few_results = any(_has_few_results(report, outcome) for outcome in report.outcomes)
     # Outcomes share their records, so an exact total of one would give away a part of another.
-    total = rounded if any(_has_small_count(report, o) for o in report.outcomes) else masked
+    total = rounded if has_few_results or any(map(_has_few_records, report.outcomes)) else masked
+    # The results that judge a lone outcome say nothing of how many records have none.
+    judged = total if has_few_results or len(report.outcomes) > 1 else masked
     return replace(
         report,
         alerts=tuple(
-            replace(each, evidence=each.evidence and screen_evidence(each.evidence, total))
+            replace(each, evidence=each.evidence and screen_evidence(each.evidence, judged))
             for each in report.alerts
         ),
         issues=tuple(replace(issue, cells=masked(issue.cells)) for issue in report.issues),
-        outcomes=tuple(_outcome(outcome, total) for outcome in report.outcomes),
+        outcomes=tuple(_outcome(outcome, total, judged) for outcome in report.outcomes),
     )
 
 
-def _has_small_count(report: NightReport, outcome: OutcomeReport) -> bool:
+def _has_few_records(outcome: OutcomeReport) -> bool:
     tables = outcome.to_test, outcome.unscored, outcome.totals
-    if any(is_small(count) for table in tables for count in table.values()):
-        return True
+    has_few_new = gives_away([outcome.new_records, outcome.new_results])
+    return has_few_new or any(is_small(count) for table in tables for count in table.values())
+
+
+def _has_few_results(report: NightReport, outcome: OutcomeReport) -> bool:
     # All results, those learned from and those judged on overlap, and may differ by only a few.
     splits = [(outcome.totals["positive"], outcome.totals["negative"])]
     if model := outcome.model:
@@ -65,12 +69,13 @@ def _has_small_count(report: NightReport, outcome: OutcomeReport) -> bool:
         since = each.evidence and each.evidence.results
         if since and each.alert.outcome == outcome.name:
             splits.append((round(since.total), since.records - round(since.total)))
-    has_few_new = is_small(outcome.new_results) or is_small(outcome.new_records)
-    return has_few_new or any(map(gives_away, zip(*splits, strict=True)))
+    return is_small(outcome.new_results) or any(map(gives_away, zip(*splits, strict=True)))
 
 
-def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeReport:
-    quality = outcome.quality and _quality(outcome.quality, total)
+def _outcome(
+    outcome: OutcomeReport, total: Callable[[int], int], judged: Callable[[int], int]
+) -> OutcomeReport:
+    quality = outcome.quality and _quality(outcome.quality, judged)
     # A comparison tells the high tier's counts, so that tier must be fit to show by itself.
     has_high = quality and len(quality.tiers) > 1 and quality.tiers[-1].tiers == ("high",)
     return replace(
@@ -82,7 +87,7 @@ def _outcome(outcome: OutcomeReport, total: Callable[[int], int]) -> OutcomeRepo
         new_records=total(outcome.new_records),
         new_results=total(outcome.new_results),
         quality=quality,
-        baselines=tuple(_baseline(each, total) for each in outcome.baselines if has_high),
+        baselines=tuple(screen_baseline(each, judged) for each in outcome.baselines if has_high),
         calibration=_calibration(outcome.calibration),
         balance=_balance(outcome.balance),
         tier_months=tuple(map(_tier_month, outcome.tier_months)),
@@ -135,19 +140,6 @@ def _quality(quality: Quality, total: Callable[[int], int]) -> Quality | None:
 
 def _band(band: Band, total: Callable[[int], int]) -> Band:
     return replace(band, results=total(band.results), positives=total(band.positives))
-
-
-def _baseline(baseline: Baseline, total: Callable[[int], int]) -> Baseline:
-    tests, found = round(baseline.tests), round(baseline.cases_found)
-    other = round(baseline.baseline_cases_found)
-    gap, missing = baseline.difference, baseline.missing_share or 0
-    if has_small_part(other, tests):
-        total = rounded
-    if total is rounded:
-        # The interval's middle would give the counts back. Each end keeps its side of zero.
-        gap = Estimate(*(round(end, -1) or copysign(1, end) for end in gap))
-    counts = total(tests), total(found), total(other)
-    return Baseline(baseline.baseline, baseline.kind, *counts, gap, round(missing, 1))
 
 
 def _calibration(months: tuple[Calibration, ...]) -> tuple[Calibration, ...]:

@@ -91,7 +91,7 @@ class Baseline:
     cases_found: float
     baseline_cases_found: float
     difference: Estimate
-    missing_share: float | None
+    missing_share: float
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """If two nights that differ in a small count give the same words and pictures, none can tell it."""
 
 from dataclasses import replace
+from datetime import date
 from itertools import combinations
 
 import pytest
@@ -11,7 +12,10 @@ from riskward.reports.nightly.rendered import RenderedReport
 from riskward.reports.privacy.disclosure import screen
 from riskward.reports.privacy.pooling import Divisions
 from riskward.reports.privacy.small_counts import rows_to_hide
+from riskward.types.alert import Alert
+from riskward.types.evidence import Correction, Evidence, Stretch
 from riskward.types.figures import Band, CapacityStep, Estimate, TierMove
+from riskward.types.report import ReportedAlert
 
 quick = settings(derandomize=True, max_examples=100)
 tables = st.lists(st.tuples(st.integers(0, 25), st.integers(1, 25)), min_size=1, max_size=8)
@@ -64,6 +68,23 @@ def few_new_results(outcome, n):
     return {"new_results": n, "totals": totals, "model": replace(outcome.model, records=1998)}
 
 
+def few_new_without_a_result(outcome, n):
+    return {"new_records": 118 + n, "new_results": 118}
+
+
+def few_positives_since_a_change(n):
+    days = [date(2026, 8, day) for day in (1, 12, 24)]
+    history = tuple(
+        Stretch(day, day, 300, found, found, 45)
+        for day, found in zip(days, (40, n, 0), strict=True)
+    )
+    moved = Correction(days[2], 0.5, None, 0, n)
+    evidence = Evidence(days[1], "positive", history, history[1].joined(history[2]), (moved,))
+    facts = {"since": "2026-08-12", "found": 0.1, "expected": 0.2}
+    alert = Alert("prevalence", "watch", "prevalence_moved", "infected", facts=facts)
+    return ReportedAlert(alert, days[2], 1, evidence)
+
+
 def few_moved(outcome, n):
     return {"moves": (TierMove("low", "high", n),)}
 
@@ -94,6 +115,7 @@ def few_in_a_subgroup(outcome, n):
         few_positives_at_low_risk,
         few_in_a_month,
         few_new_results,
+        few_new_without_a_result,
         few_moved,
         few_missing,
         few_in_a_subgroup,
@@ -102,6 +124,14 @@ def few_in_a_subgroup(outcome, n):
 def test_a_small_count_cannot_be_told_from_another_but_a_large_one_can(report, change):
     outcome = report().outcomes[0]
     two, six, twenty, sixty = (told(report(**change(outcome, n))) for n in (2, 6, 20, 60))
+    assert two == six
+    assert twenty != sixty
+
+
+def test_an_alerts_evidence_hides_small_counts_too(report):
+    two, six, twenty, sixty = (
+        told(replace(report(), alerts=(few_positives_since_a_change(n),))) for n in (2, 6, 20, 60)
+    )
     assert two == six
     assert twenty != sixty
 
