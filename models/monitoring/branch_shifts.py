@@ -20,6 +20,8 @@ DAYS_BEFORE = 365
 Z_TO_LOOK = 3.5
 """A signal is spared the full search while every branch stays this close to the whole."""
 Z_AGAINST_OTHERS = 4.0
+LOT_TO_LOT = 0.05
+"""In standard deviations: how far a branch strays from the others for a while, with no fault."""
 
 Key = tuple[str, str, str | float | None]
 
@@ -64,7 +66,7 @@ def _stands_out(shift: Shift, series: DailySeries, others: Checkups) -> bool:
     onset = np.array([shift.step.onset])
     (size, variance), (usual, noise) = _changes(series, onset), _changes(theirs, onset)
     gap = (size - usual).item() * np.sign(shift.step.size)
-    error = np.sqrt(variance + noise).item()
+    error = np.sqrt(variance + noise + LOT_TO_LOT**2).item()
     return bool(gap >= max(abs(shift.step.size) / 2, Z_AGAINST_OTHERS * error))
 
 
