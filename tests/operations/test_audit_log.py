@@ -2,10 +2,12 @@ import os
 import pwd
 
 import polars as pl
+import pytest
 
 LETTERS = list("0123456789"), list("abcdefghij")
 
 
+@pytest.mark.trial
 def test_each_decision_is_logged_and_no_patient_is_named(site, checkups, monkeypatch):
     names = pl.format("Ann Smith{}", pl.int_range(400).cast(str).str.replace_many(*LETTERS))
     site.init(checkups().with_columns(name=names), "--model", "logistic")

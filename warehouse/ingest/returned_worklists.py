@@ -19,7 +19,7 @@ from riskward.warehouse.working import Warehouse
 
 CODE_HEADER = "check_code"
 HEADERS = {
-    "record_id": ("record_id", "记录号", "记录编号", "编号"),
+    "record_id": ("record_id", "record id", "记录号", "记录编号", "编号"),
     "rank": ("rank", "排名", "序号"),
     "status": ("status", "状态"),
     "note": ("note", "notes", "备注"),
