@@ -56,7 +56,7 @@ def real(data: Path, scratch: Path) -> None:
     labs = pl.read_csv(data / "longitudinal" / "labs.csv.gz", infer_schema=False)
     labs = labs.with_columns(pl.col("patient_id").cast(pl.Int64))
     folds = np.random.default_rng(0).permutation(len(people)) % FOLDS
-    peers = ["LightGBM", "Tuned LightGBM", "Tuned, all candidates"]
+    peers = ["LightGBM", "Tuned LightGBM"]
     heading("Held-out people", "Outcome", "Results", "Without", "With history", *peers)
     for question in QUESTIONS:
         whole, _ = on_and_off(scratch / "whole", people, labs, outcome=question)
@@ -77,10 +77,8 @@ def real(data: Path, scratch: Path) -> None:
             used = on.sql("select * from clean_records limit 0").columns
             same = features.select(name for name in features.columns if name in used).to_numpy()
             plain = LGBMClassifier(verbose=-1, n_jobs=1).fit(same[~test], labels[~test])
-            scores.append(plain.predict_proba(same[test])[:, 1])
-            for matrix in (same, features.to_numpy()):
-                tuned = TunedLightGBM().fit(matrix[~test], labels[~test], persons.filter(~test))
-                scores.append(tuned.predict_proba(matrix[test])[:, 1])
+            tuned = TunedLightGBM().fit(same[~test], labels[~test], persons.filter(~test))
+            scores += [each.predict_proba(same[test])[:, 1] for each in (plain, tuned)]
             aucs.append([roc_auc_score(labels[test], each) for each in scores])
             print(np.round(aucs[-1], 4), [name for name in used if name in names], flush=True)
         row(f"`{question}`", f"{len(ids):,}", *(f"{auc:.4f}" for auc in np.mean(aucs, axis=0)))
