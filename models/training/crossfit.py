@@ -87,6 +87,8 @@ class FoldPlan(NamedTuple):
     folds: Indices
     declined: Sequence[Collection[int]]
     """For each fold, and last for the final fit."""
+    offered: Collection[int]
+    """The columns that there was a choice of. Being often missing does not count against them."""
 
 
 def draw_folds(sample: Sample, seed: int) -> Indices:
@@ -113,14 +115,12 @@ def cross_fit(
     parts = [part for part in splits(folds) if 0 < sample.labels[part[0]].mean() < 1]
 
     def held_out_logits(train: Indices, test: Indices) -> Floats:
-        declined = plan.declined[folds[test[0]]] if plan else ()
-        fit = fit_once(sample.rows(train), settings, method, None, preferred, declined)
+        fit = fit_once(sample.rows(train), settings, method, None, preferred, plan, folds[test[0]])
         return fit.logits(sample.rows(test).values)
 
     workers = cores if sample.values.size in PARALLEL_CELLS else 1
     with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
-        declined = plan.declined[-1] if plan else ()
-        final = pool.submit(fit_once, sample, settings, method, bounds, preferred, declined)
+        final = pool.submit(fit_once, sample, settings, method, bounds, preferred, plan)
         logits = [pool.submit(held_out_logits, *part) for part in parts]
         held_out = np.zeros((len(sample), len(final.result().members.names) or 1))
         for (_, test), each in zip(parts, logits, strict=True):
@@ -135,13 +135,17 @@ def fit_once(
     method: Method[M_co],
     bounds: Mapping[int, Bounds] | None = None,
     preferred: Sequence[int] = (),
-    declined: Collection[int] = (),
+    plan: FoldPlan | None = None,
+    fold: int = -1,
 ) -> Fit[M_co]:
     """Clip, screen, prune, select, rebalance and fit, learning all from these records alone."""
     bounds = learn_bounds(sample, settings) if bounds is None else bounds
     sample = replace(sample, values=clip(sample.values, bounds))
     left_out = unusable(sample, settings.max_missing if method.fills else 1)
-    left_out |= dict.fromkeys(declined, "not selected")
+    if plan:
+        excused = {column for column in plan.offered if left_out.get(column) == "often missing"}
+        left_out = {column: why for column, why in left_out.items() if column not in excused}
+        left_out |= dict.fromkeys(plan.declined[fold], "not selected")
     columns = [column for column in range(sample.width) if column not in left_out]
     if settings.max_correlation < 1:
         first = [columns.index(column) for column in preferred if column in columns]

@@ -60,7 +60,7 @@ def _plan(choices: FoldChoices, names: tuple[str, ...]) -> FoldPlan:
         [names.index(name) for name in choices.names if name not in chosen]
         for chosen in (*choices.by_fold, choices.final)
     ]
-    return FoldPlan(choices.folds, declined)
+    return FoldPlan(choices.folds, declined, [names.index(name) for name in choices.names])
 
 
 def bounds_by_column(bounds: Mapping[str, Bounds], names: tuple[str, ...]) -> dict[int, Bounds]:

@@ -159,7 +159,7 @@ def test_a_model_of_history_and_the_future_travels(tmp_path):
     site, model = Site(tmp_path / "site"), tmp_path / "model.json"
     site.init(visits(1, 2500), outcome="glucose>=6.5 within 400 days", model="logistic")
     site.run()
-    assert {"earlier mean glucose", "previous glucose"} & {*site.export_model(model).importances}
+    assert any(name.endswith(" glucose") for name in site.export_model(model).importances)
     records = visits(2)
     elsewhere, at_home = riskward.validate(records, model=model), site.validate(records)
     assert elsewhere.metrics["observed_expected"].value == pytest.approx(1, abs=0.2)
