@@ -26,6 +26,8 @@ def compare_baselines(site: OpenSite, outcome: str, is_cross_validated: bool) ->
         is_cross_validated=is_cross_validated,
     )
     labels, chosen, weights, people, *scores = (column.to_numpy() for column in unseen)
+    # Weights make the tested stand for everyone. Scaled so, the tests are those that were done.
+    weights = weights * chosen.sum() / (weights @ chosen or 1)
     people = np.unique(people, return_inverse=True)[1]
     named = zip([*baselines, "chance"], [*scores, np.zeros(len(unseen))], strict=True)
     rows = [

@@ -6,8 +6,8 @@ from riskward.reports.charts import palette
 from riskward.reports.charts.axes import Axis
 from riskward.reports.charts.shapes import Figure, Ranking, Row
 from riskward.reports.i18n.translator import Translator, number
-from riskward.reports.nightly.calibration_figures import basis
 from riskward.reports.nightly.findings import Finding
+from riskward.reports.nightly.tier_figures import basis
 from riskward.types.figures import Baseline
 from riskward.types.report import OutcomeReport
 

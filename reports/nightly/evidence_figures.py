@@ -26,13 +26,20 @@ def show_evidence(alert: Alert, evidence: Evidence, say: Translator) -> Shown:
     """Draw the evidence and put it into words."""
     sentences = []
     if "positives" not in alert.facts:  # Or else the alert's own sentence has these figures.
-        sentences.append(_results(evidence, say))
+        sentences.append(in_branch(alert, _results(evidence, say), say))
     # The first correction did the most, and the last is the one in force.
     for each in dict.fromkeys([*evidence.corrections[:1], *evidence.corrections[-1:]]):
         sentences.append(say.sentences(_correction(each, alert.branch, say), _moves(each, say)))
     if alert.facts.get("remedy") == "awaited":
         sentences.append(say("evidence.uncorrected"))
     return Shown(_figure(alert, evidence, say), sentences, evidence.measure != "positive")
+
+
+def in_branch(alert: Alert, text: str, say: Translator) -> str:
+    """Put the alert's branch, if it has one, before something that is said of it."""
+    return (
+        say("verdict.in_branch", branch=alert.branch, text=text) if alert.branch and text else text
+    )
 
 
 def _results(evidence: Evidence, say: Translator) -> str:
@@ -67,7 +74,7 @@ def _figure(alert: Alert, evidence: Evidence, say: Translator) -> Figure | None:
     if not sides[1]:
         return None
     facts = {"subject": alert.subject, "level": alert.facts.get("level"), "since": since}
-    title = say(f"evidence.{measure}", **facts)
+    title = in_branch(alert, say(f"evidence.{measure}", **facts), say)
     values = [_value(days, measure) for days in history]
     risks = [round(days.expected / days.records, 2) for days in history]
     is_share = measure not in ("mean", "spread")

@@ -9,7 +9,7 @@ from datetime import date
 from typing import Literal
 
 from riskward.reports.i18n.translator import Translator
-from riskward.reports.nightly.evidence_figures import Shown, show_evidence
+from riskward.reports.nightly.evidence_figures import Shown, in_branch, show_evidence
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import KINDS, NO_USABLE_LIST
 from riskward.types.report import ReportedAlert, Status
@@ -61,8 +61,7 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
     def part(name: str) -> str:
         keys = (f"verdict.{topic}.{name}" for topic in topics)
         text = say(next(key for key in keys if key in say), **facts)
-        is_local = alert.branch and text and name != "engineer"
-        return say("verdict.in_branch", branch=alert.branch, text=text) if is_local else text
+        return text if name == "engineer" else in_branch(alert, text, say)
 
     caution, since = part("caution"), alert.facts.get("since")
     what, is_corrected = say.alert(alert)[0], f"verdict.{alert.kind}.corrected.caution" in say

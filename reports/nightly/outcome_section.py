@@ -94,22 +94,28 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         _tiers(outcome, say) if verdict.use != "stop" else [],
         _tiers_note(outcome, verdict, say),
         {name: each and _agreeing(name, each, verdict, say) for name, each in figures.items()},
-        [_agreeing("subgroup", each, verdict, say) for each in subgroups(outcome.subgroups, say)],
+        [
+            _agreeing("subgroup", each, verdict, say, column)
+            for column, each in subgroups(outcome.subgroups, say).items()
+        ],
         describe(outcome, model, say) if model else {},
     )
 
 
-def _agreeing(name: str, figure: Figure, verdict: Verdict, say: Translator) -> Figure:
+def _agreeing(
+    name: str, figure: Figure, verdict: Verdict, say: Translator, column: str = ""
+) -> Figure:
     """Keep a figure's own sentence from disagreeing with the verdict.
 
     A figure of the past year says nothing of a list that is not to be used, nor of the time since a
     change. It then gets a plain title.
     """
-    if f"title.{name}" in say and verdict.use == "stop":
-        return figure.retitled(say(f"title.{name}"))
-    if f"title.{name}" in say and (since := verdict.changed_on):
+    title = say(f"title.{name}", column=column) if f"title.{name}" in say else ""
+    if title and verdict.use == "stop":
+        return figure.retitled(title)
+    if title and (since := verdict.changed_on):
         note = say.sentences(figure.note, say("title.mixed", since=since))
-        return replace(figure.retitled(say(f"title.{name}")), note=note)
+        return replace(figure.retitled(title), note=note)
     if figure.is_adverse:
         return figure.retitled(say.sentences(figure.takeaway, say("title.overruled")))
     return figure
@@ -132,7 +138,8 @@ def _waiting(outcome: OutcomeReport, say: Translator) -> str:
     if outcome.waiting != "listed":
         return say(f"waiting.{outcome.waiting}")
     high = outcome.to_test.get("high", 0)
-    return say("waiting.some" if high else "waiting.none", high=high)
+    topic = "recall" if outcome.within_days else "some" if high else "none"
+    return say(f"waiting.{topic}", high=high)
 
 
 def _commonest_move(outcome: OutcomeReport, say: Translator) -> str:
@@ -164,7 +171,7 @@ def _tiers_note(outcome: OutcomeReport, verdict: Verdict, say: Translator) -> st
     if not quality or len(quality.tiers) < 2:
         return say.sentences(say("table.no_hit_rates"), audit)
     return say.sentences(
-        calibration_figures.basis(quality, say),
+        tier_figures.basis(quality, say),
         say("title.mixed", since=since) if since else "",
         say("table.weighted") if outcome.is_estimated else "",
         audit,

@@ -41,9 +41,7 @@ class RenderedReport:
     @classmethod
     def of(cls, report: NightReport, language: str) -> "RenderedReport":
         """Lay out a night's report, after the privacy screen."""
-        say = Translator(
-            language, suppress_small_counts=True, labels=report.labels, units=report.units
-        )
+        say = _translator(report, language)
         report = screen(report)
         sheets = [lay_out(report, outcome, say) for outcome in report.outcomes]
         verdict = verdict_on_all({sheet.outcome.name: sheet.verdict for sheet in sheets}, say)
@@ -110,3 +108,14 @@ class RenderedReport:
         if self.report:
             mail.add_attachment(self.page, subtype="html", filename=f"riskward-{self.name}.html")
         return mail
+
+
+def _translator(report: NightReport, language: str) -> Translator:
+    """Return a translator that knows each column's label and unit, and names history after them."""
+    labels, units = dict(report.labels), dict(report.units)
+    say = Translator(language, labels=report.labels)
+    for name, each in report.history.items():
+        labels[name] = say(f"summary.{each.summary}", column=each.source)
+        if each.source in units:
+            units[name] = units[each.source]
+    return Translator(language, suppress_small_counts=True, labels=labels, units=units)

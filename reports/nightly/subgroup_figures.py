@@ -16,10 +16,10 @@ MAX_LEVELS = MAX_BRANCHES
 BAND = re.compile(r"([-+.e\d]+) to <([-+.e\d]+)")
 
 
-def subgroups(groups: Sequence[Subgroup], say: Translator) -> list[Figure]:
+def subgroups(groups: Sequence[Subgroup], say: Translator) -> dict[str, Figure]:
     """Chart observed over expected cases for each column that makes subgroups."""
     by_column = groupby(groups, lambda group: group.subgroup)
-    return [_column(name, list(levels), say) for name, levels in by_column]
+    return {name: _column(name, list(levels), say) for name, levels in by_column}
 
 
 def _column(name: str, levels: Sequence[Subgroup], say: Translator) -> Figure:

@@ -17,11 +17,26 @@ from riskward.reports.charts.shapes import (
     with_intervals,
 )
 from riskward.reports.i18n.translator import Translator, percent
-from riskward.reports.nightly.calibration_figures import basis
+from riskward.reports.nightly import calibration_figures
+from riskward.reports.privacy.small_counts import Rounded
 from riskward.types.figures import Band, Estimate, Quality, TierMonth
 
 # A clinic's question is what a fraction of its tests would find.
 SHARE_QUOTED = 0.25
+ROUNDING = 20
+"""The most by which three rounded tiers can differ from their rounded total."""
+
+
+def basis(quality: Quality, say: Translator) -> str:
+    """Say which results the tiers' figures rest on, which leave out the known cases."""
+    overall = quality.overall
+    results = sum(band.results for band in quality.tiers)
+    is_rounded = isinstance(overall.results, Rounded)
+    if abs(overall.results - results) <= ROUNDING * is_rounded:
+        return calibration_figures.basis(quality, say)
+    shown = Rounded(results) if is_rounded else results
+    said = say(f"basis.{quality.basis}", results=shown, since=overall.period)
+    return say.sentences(said, say("basis.new_cases"))
 
 
 def _names(band: Band, say: Translator) -> str:
@@ -94,7 +109,10 @@ def capacity(quality: Quality | None, say: Translator) -> Figure | None:
         Line(tested, *curve, label=say("capacity.by_risk")),
     ]
     x, y = percent_axis([1], say("capacity.x")), percent_axis([1], say("capacity.y"))
-    note = say.sentences(say("capacity.note", lower=lower, upper=upper), basis(quality, say))
+    note = say.sentences(
+        say("capacity.note", lower=lower, upper=upper, tested=quoted.share_tested),
+        basis(quality, say),
+    )
     return Figure(takeaway, Chart(x, y, marks, takeaway), note)
 
 

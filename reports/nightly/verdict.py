@@ -68,7 +68,9 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
     if use == "use":
         checked = say("reason.first" if outcome.has_first_model(report.night) else "reason.checked")
         reasons = [say.sentences(checked, say("reason.harmless") if findings else "")]
-    work = "stop" if use == "stop" else outcome.waiting
+    work: str = "stop" if use == "stop" else outcome.waiting
+    if work == "listed" and outcome.within_days:
+        work = "recall"
     if work in ("nobody", "unscored"):
         reasons.insert(0, say(f"reason.{work}"))
     return Verdict(

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Literal
 
 from riskward.types.alert import Alert
+from riskward.types.earlier import HistoryFeature
 from riskward.types.evidence import Evidence
 from riskward.types.figures import (
     Balance,
@@ -151,3 +152,4 @@ class NightReport:
     labels: Mapping[str, str] = field(default_factory=dict)
     """What people call each column."""
     units: Mapping[str, str] = field(default_factory=dict)
+    history: Mapping[str, HistoryFeature] = field(default_factory=dict)

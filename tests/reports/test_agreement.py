@@ -32,27 +32,26 @@ def mail_and_page(site):
 
 def test_the_demo_gives_one_instruction_with_its_evidence_and_its_correction(demo_built):
     demo, _ = demo_built
-    assert last_mail(demo)["Subject"].startswith("ACTION: Use today's list, with a caution. Ask")
-    since = demo.value("select facts ->> 'since' from open_alerts where subject = 'pgii'")
+    assert last_mail(demo)["Subject"].startswith("ACTION: Use today's list, with a caution.")
+    [(since, branch)] = demo.rows("select facts ->> 'since', branch from open_alerts")
     [(results, positives, expected)] = demo.rows(
-        "select count(*), sum(label), sum(risk) from judged_scores "
-        f"where complete and day >= '{since}'"
+        "select count(*), sum(label), sum(risk) from judged_scores join clean_records using "
+        f"(record_id) where complete and day >= '{since}' and branch = '{branch}'"
     )
-    cut = demo.value(
-        "select 1 - exp(intercept) from store.lineage join models using (model_id) where in_service"
-    )
+    cut = demo.value("select 1 - exp(logit_change) from branch_corrections")
     moved = demo.value("select sum(records) from tier_changes where from_tier <> to_tier")
     for text in mail_and_page(demo):
-        told = re.search(r"Of ≈?(\d+) results for checkups since .*?, ≈?(\d+) were positive", text)
-        assert list(map(int, told.groups())) in (
-            [results, positives],
-            [round(results, -1), round(positives, -1)],
-        )
-        assert f"at the time expected {expected:.0f}." in text
+        if told := re.search(r"Of ≈?(\d+) results for checkups .*?, ≈?(\d+) were positive", text):
+            counts = [results, positives]
+            assert list(map(int, told.groups())) in (counts, [round(n, -1) for n in counts])
+            assert f"at the time expected {expected:.0f}." in text
+        assert bool(told) == (positives >= 10)
         assert f"lowered by {cut:.0%}" in text
         assert f"≈{round(moved, -1)} people on the list moved to a lower tier" in text
         assert "Average pgii" in text
-        assert not re.search("may be wrong|came true|as many positives|high tier took", text)
+        assert not re.search(
+            "may be wrong|came true|as many positives|high tier took|no group", text
+        )
 
 
 def test_the_commonest_change_of_tier_is_found_before_rounding(demo_built):
@@ -64,6 +63,7 @@ def test_the_commonest_change_of_tier_is_found_before_rounding(demo_built):
     assert f"commonest change of tier was from {before} to {after}" in mail_and_page(demo)[1]
 
 
+@pytest.mark.trial
 def test_a_corrected_alert_drops_to_watch_with_no_new_file_and_what_was_sent_stays(demo):
     night = demo.value("select max(night) from runs")
     # With nothing pending, a night without a file has nothing to monitor.

@@ -97,7 +97,9 @@ def test_the_sites_rules_are_compared_on_the_scores_that_the_clinic_saw(running,
     assert found.keys() == {*rules, "chance"}
     for name, rule in rules.items():
         assert found[name] == pytest.approx(found_by(running, judged, f"({rule})"))
-    assert running.rows("select distinct basis, tests, cases_found from baseline_comparison") == (
+    assert running.rows(
+        "select distinct basis, round(tests), round(cases_found) from baseline_comparison"
+    ) == (
         running.rows(
             "select basis, results, positives from recent_tier_outcomes where tier = 'high'"
         )

@@ -138,6 +138,15 @@ def check_list(site, use, texts, say):
         exact = {"positives": positives, "results": results}
         forms = exact, {name: rounded(count) for name, count in exact.items()}
         assert any(say("table.found", **form) in mail for form in forms)
+    if state == "a corrected shift":
+        [(results, positives, expected)] = site.rows(
+            "select count(*), sum(label), sum(risk) from judged_scores where complete"
+        )
+        cut = site.value("select 1 - exp(min(intercept)) from store.lineage")
+        counts = {"results": results, "positives": positives, "expected": round(expected)}
+        assert say("evidence.results", since="2025-07-01", **counts) in mail
+        whose = say("evidence.whose.later", since="2025-07-01")
+        assert say("evidence.lowered", day=nights.NIGHT, change=cut, whose=whose) in mail
     for since in site.column(
         "select facts ->> 'since' as since from open_alerts "
         "where outcome is not null and since is not null"

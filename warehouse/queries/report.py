@@ -59,6 +59,7 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
         outcomes=tuple(_outcome(database, run.night, name, layout) for name in names),
         labels={field.name: field.label for field in layout.fields},
         units={field.name: field.unit for field in layout.stored if field.unit},
+        history=layout.history,
     )
 
 
