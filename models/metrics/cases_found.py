@@ -54,5 +54,5 @@ def compare(
 def _places(scores: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Return the weight that is ahead of each record, and that of its tie, itself included."""
     _, tie = np.unique(np.where(np.isnan(scores), np.inf, -scores), return_inverse=True)
-    sizes = np.bincount(tie, weights)
+    sizes = np.bincount(tie, weights).astype(float)
     return (np.cumsum(sizes) - sizes)[tie], sizes[tie]

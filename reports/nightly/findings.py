@@ -78,7 +78,7 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         outcome=alert.outcome,
         raised_on=reported.raised_on,
         changed_on=date.fromisoformat(str(since)) if is_dated else None,
-        evidence=reported.evidence and show_evidence(alert, reported.evidence, say),
+        evidence=show_evidence(alert, reported.evidence, say) if reported.evidence else None,
         is_background=KINDS[alert.kind].is_background,
     )
 

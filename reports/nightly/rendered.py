@@ -103,8 +103,10 @@ class RenderedReport:
         mail.add_alternative(render("mail.html.j2", self.say, **context), subtype="html")
         *_, html = mail.iter_parts()
         for place, chart in enumerate(charts, 1):
-            names = {"cid": f"<chart-{place}@{DOMAIN}>", "filename": f"chart-{place}.png"}
-            html.add_related(picture(chart), "image", "png", disposition="inline", **names)
+            cid, name = f"<chart-{place}@{DOMAIN}>", f"chart-{place}.png"
+            html.add_related(
+                picture(chart), "image", "png", cid=cid, filename=name, disposition="inline"
+            )
         if self.report:
             mail.add_attachment(self.page, subtype="html", filename=f"riskward-{self.name}.html")
         return mail

@@ -104,6 +104,8 @@ def check(site, state, say):
             assert say(f"headline.{other}") not in text.replace(headline, "")
     if not has_failed:
         check_list(site, use, texts, say)
+    if state == "a corrected shift":
+        check_correction(site, texts[0], say)
 
 
 def check_list(site, use, texts, say):
@@ -138,17 +140,19 @@ def check_list(site, use, texts, say):
         exact = {"positives": positives, "results": results}
         forms = exact, {name: rounded(count) for name, count in exact.items()}
         assert any(say("table.found", **form) in mail for form in forms)
-    if state == "a corrected shift":
-        [(results, positives, expected)] = site.rows(
-            "select count(*), sum(label), sum(risk) from judged_scores where complete"
-        )
-        cut = site.value("select 1 - exp(min(intercept)) from store.lineage")
-        counts = {"results": results, "positives": positives, "expected": round(expected)}
-        assert say("evidence.results", since="2025-07-01", **counts) in mail
-        whose = say("evidence.whose.later", since="2025-07-01")
-        assert say("evidence.lowered", day=nights.NIGHT, change=cut, whose=whose) in mail
     for since in site.column(
         "select facts ->> 'since' as since from open_alerts "
         "where outcome is not null and since is not null"
     ):
         assert all(say("evidence.day", since=since) in text for text in (mail, page))
+
+
+def check_correction(site, mail, say):
+    [(results, positives, expected)] = site.rows(
+        "select count(*), sum(label), sum(risk) from judged_scores where complete"
+    )
+    cut = site.value("select 1 - exp(min(intercept)) from store.lineage")
+    counts = {"results": results, "positives": positives, "expected": round(expected)}
+    assert say("evidence.results", since="2025-07-01", **counts) in mail
+    whose = say("evidence.whose.later", since="2025-07-01")
+    assert say("evidence.lowered", day=nights.NIGHT, change=cut, whose=whose) in mail
