@@ -12,7 +12,7 @@ create table {{ table_name(table) }} (
     model_id integer not null,
     scored_on date not null,
     reasons text
-    {{ ", primary key (outcome, record_id)" if dialect != "postgresql" }}
+    {{ ", primary key (record_id, outcome)" if dialect != "postgresql" }}
 )
 {% if dialect == "mysql" %}
 engine = InnoDB character set utf8mb4 collate utf8mb4_bin comment {{ marker | literal }}

@@ -21,9 +21,9 @@ POINTS = [
     ("source.py", "save_bookmark", False),
     ("pull.py", "pull_sources", False),
     ("undo.py", "commit", False),
-    ("target.py", "_delete", False),
-    ("target.py", "_insert", False),
-    ("target.py", "_push", True),
+    ("sending.py", "_delete", False),
+    ("sending.py", "_insert", False),
+    ("sending.py", "send", True),
 ]
 IMPORTED = ["riskward.jobs.night", "riskward.warehouse.remote.connection", "psycopg", "pytest"]
 
@@ -33,7 +33,7 @@ def night(root):
 
 
 def night_until(root, file, function, environment):
-    from riskward.warehouse.remote import connection
+    from riskward.warehouse.remote import child
 
     def watch(frame, event, _):
         code = frame.f_code
@@ -42,7 +42,7 @@ def night_until(root, file, function, environment):
 
     os.environ.update(environment)
     # The work is done here and not in a child, which would die with this process all the same.
-    connection.call_isolated = lambda work, *limits: work()
+    child.call_isolated = lambda work, *limits: work()
     sys.setprofile(watch)
     night(root)
 

@@ -98,6 +98,15 @@ def test_a_query_cannot_change_the_source(hospital, reader):
     assert hospital("select * from t") == [(1,)]
 
 
+@pytest.mark.trial
+@pytest.mark.parametrize("hospital", ["postgres"], indirect=True)
+def test_an_error_among_the_rows_gives_none_of_them_and_keeps_its_cell_private(reader):
+    cell = "case when n < 1000 then '1' else '张三' || n end"
+    with pytest.raises(InputError, match="张三") as raised:
+        reader(query=f"select ({cell})::integer from generate_series(1, 1000) as n")()
+    assert "张三" not in raised.value.reason
+
+
 def test_a_cursor_that_sorts_as_text_is_refused(hospital, reader):
     hospital("create table t (id varchar(9))")
     hospital("insert into t values ('9'), ('10')")

@@ -48,6 +48,7 @@ def test_only_the_site_that_created_a_table_writes_it(running, hospital, tmp_pat
     assert "another site" in running("push", status=1)
 
 
+@pytest.mark.trial
 def test_a_restore_reaches_the_target_only_in_place_of_the_site(running, sqlite, tmp_path):
     sqlite.add_to(running, "targets.his", table="tiers")
     running("backup", backup := tmp_path / "backup.zip")

@@ -4,65 +4,31 @@ An error's `reason` goes into an alert. What a driver says while rows are moving
 that goes in its `quote`. Neither holds the password.
 """
 
-import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import partial
-from math import ceil
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any
 
 import sqlalchemy
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from riskward.config.databases import DIALECTS, SourceSettings, TargetSettings
-from riskward.config.resources import ResourceSettings
 from riskward.errors import InputError
 from riskward.paths import SHARED_FILE
 from riskward.sql import render
-from riskward.warehouse.readers.isolation import ReaderDiedError, ReaderTimeoutError, call_isolated
+from riskward.warehouse.remote.child import Address
 
-Result = TypeVar("Result")
 CONNECT_SECONDS = 30
 DRIVERS = {"postgresql": ("psycopg", "postgres"), "mysql": ("pymysql", "mysql")}
 """Each server's driver, and the extra that installs it."""
-
-
-@dataclass(frozen=True)
-class Address:
-    """All that is needed to reach a database."""
-
-    url: sqlalchemy.URL
-    password_env: str
-    password: str | None = field(repr=False)
-    seconds: int
-    """How long a statement may take."""
-
-    @classmethod
-    def of(
-        cls, given: SourceSettings | TargetSettings, root: Path, limits: ResourceSettings
-    ) -> Self:
-        """Return the address in the settings. A SQLite file's path is counted from `root`."""
-        try:
-            url = sqlalchemy.make_url(given.url)
-        except (ArgumentError, ValueError):
-            raise InputError(
-                "its url cannot be read. Write it like postgresql://user@host:5432/database."
-            ) from None
-        url = url.set(drivername=DIALECTS[url.get_backend_name()])
-        if url.drivername == "sqlite":
-            url = url.set(database=str(root.absolute() / (url.database or "")))
-        password = os.environ.get(given.password_env) or None
-        return cls(url, given.password_env, password, ceil(limits.read_limit_minutes * 60))
 
 
 class Remote:
     """A connection that runs the templates of `sql/remote` by name."""
 
     def __init__(self, connection: sqlalchemy.Connection, address: Address) -> None:
-        self.connection, self.address, self.dialect = connection, address, address.url.drivername
+        self.connection, self.address, self.dialect = connection, address, address.dialect
 
     def text(self, template: str, /, **values: Any) -> str:
         """Return a template's SQL, as this database speaks it."""
@@ -98,8 +64,8 @@ def transaction(address: Address, *, writing: bool = False) -> Iterator[Remote]:
         connection = engine.connect()
     except (SQLAlchemyError, OSError, TypeError, ValueError) as error:
         fix = f"Check its url, its server, and the password in {address.password_env}."
-        if address.url.drivername == "sqlite":
-            fix = f"Check the path {address.url.database} and its permissions."
+        if address.dialect == "sqlite":
+            fix = f"Check the path {_url(address).database} and its permissions."
         raise InputError(f"it could not be reached: {_words(error, address)} {fix}") from None
     try:
         with connection:
@@ -116,24 +82,19 @@ def transaction(address: Address, *, writing: bool = False) -> Iterator[Remote]:
         ) from None
 
 
-def within_limits(work: Callable[[], Result], limits: ResourceSettings) -> Result:
-    """Do the work in a child process, so that a server which hangs cannot hold up the night."""
+def _url(address: Address) -> sqlalchemy.URL:
     try:
-        return call_isolated(work, limits.reader_bytes, limits.read_limit_minutes * 60)
-    except ReaderTimeoutError:
+        url = sqlalchemy.make_url(address.url).set(drivername=address.dialect)
+    except (ArgumentError, ValueError):
         raise InputError(
-            f"it took over {limits.read_limit_minutes:g} minutes. Look for a lock or a slow query "
-            "in the database, or raise read_limit_minutes under [resources]."
+            "its url cannot be read. Write it like postgresql://user@host:5432/database."
         ) from None
-    except ReaderDiedError:
-        raise InputError(
-            f"the work crashed, or needed more than {limits.memory_gb:g} GB of memory. If the "
-            "table is large, raise memory_gb under [resources]."
-        ) from None
+    is_file = address.dialect == "sqlite"
+    return url.set(database=str(address.root / (url.database or ""))) if is_file else url
 
 
 def _engine(address: Address, writing: bool) -> sqlalchemy.Engine:
-    url, create = address.url, partial(sqlalchemy.create_engine, poolclass=sqlalchemy.NullPool)
+    url, create = _url(address), partial(sqlalchemy.create_engine, poolclass=sqlalchemy.NullPool)
     if url.drivername == "sqlite":
         path = Path(url.database or "")
         if writing and not path.exists():

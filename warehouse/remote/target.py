@@ -1,29 +1,14 @@
-"""Making a table in another database equal to the current risks, in one transaction.
-
-The risks are compared with the table itself. A record of what was last sent would be wrong after a
-kill, a restore of either side, or an edit.
-"""
+"""A table in another database that holds the current risks."""
 
 import secrets
-from functools import partial
 from hashlib import sha256
-from io import BytesIO
-from pathlib import Path
-from typing import Any
-
-import polars as pl
-import sqlalchemy
 
 from riskward.config.databases import TargetSettings
-from riskward.errors import InputError
 from riskward.paths import PRIVATE_FILE, SiteFolder, replacing
-from riskward.warehouse.remote.connection import Address, Remote, transaction, within_limits
-from riskward.warehouse.remote.rows import RemoteColumn, read_rows
+from riskward.warehouse.remote.child import Address, call_in_child
 from riskward.warehouse.working import Warehouse
 
 KEY_FILE = "target-key"
-MARK = "Kept by riskward, which undoes any change to it. Site "
-DELETE_BATCH, INSERT_BATCH = 900, 50_000
 
 
 def push(
@@ -31,10 +16,10 @@ def push(
 ) -> None:
     """Send what has changed, or raise `InputError`. `take_over` claims another site's table."""
     limits, wanted = warehouse.settings.resources, warehouse.database.frame("databases/risks")
-    address, marker = Address.of(target, folder.root, limits), MARK + _site_id(folder)
-    work = partial(_push, address, target.table, wanted, marker, folder.cells, take_over)
+    address, site = Address.of(target, folder.root, limits), _site_id(folder)
     try:
-        within_limits(work, limits)
+        arguments = (address, target.table, wanted, site, folder.cells, take_over)
+        call_in_child("sending:send", limits, *arguments)
     finally:
         for leftover in folder.cells.glob("*.text"):
             leftover.unlink()
@@ -47,77 +32,3 @@ def _site_id(folder: SiteFolder) -> str:
         with replacing(key, PRIVATE_FILE) as draft:
             draft.write_text(secrets.token_hex(32))
     return sha256(key.read_bytes() + bytes(folder.root.resolve())).hexdigest()[:32]
-
-
-def _push(
-    address: Address, table: str, wanted: pl.DataFrame, marker: str, scratch: Path, take_over: bool
-) -> None:
-    with transaction(address, writing=True) as remote:
-        with remote.explaining("Check the table's name, and the right to create it."):
-            is_new = _claim(remote, table, marker, take_over)
-        if not is_new:
-            held = _held(remote, table, wanted.schema, scratch)
-            differing = partial(pl.DataFrame.join, on=wanted.columns, how="anti", nulls_equal=True)
-            _delete(remote, table, differing(held, wanted))
-            wanted = differing(wanted, held)
-        _insert(remote, table, wanted)
-        if is_new and remote.dialect == "postgresql":
-            # An index is built much faster once the rows are in.
-            remote.run("add_key", table=table)
-
-
-def _claim(remote: Remote, table: str, marker: str, take_over: bool) -> bool:
-    """Create the table or check that it is this site's, and return whether it is new."""
-    found = remote.query("marker", table=table).scalar()
-    if found is None:
-        remote.run("create", table=table, marker=marker)
-    elif MARK not in found:
-        raise InputError(
-            f'riskward did not create the table "{table}", so leaves it alone. Name another.'
-        )
-    elif marker not in found:
-        if not take_over:
-            raise InputError(
-                f'another site created the table "{table}". If this site is a copy, take the '
-                "target out of its settings. If it replaces that site, run "
-                "`riskward push --take-over`."
-            )
-        remote.run("take_over", table=table, marker=marker)
-    return found is None
-
-
-def _held(remote: Remote, table: str, schema: pl.Schema, scratch: Path) -> pl.DataFrame:
-    columns = [RemoteColumn(name, None) for name in schema]
-    rows = read_rows(remote, columns, scratch, table=table, query=None, cursor=None, start=None)
-    return rows.select(
-        (cell.str.to_date("%F", strict=False) if dtype == pl.Date else cell)
-        .cast(dtype, strict=False)
-        .alias(name)
-        for place, (name, dtype) in enumerate(schema.items())
-        for cell in [pl.nth(place)]
-    ).collect()
-
-
-def _delete(remote: Remote, name: str, rows: pl.DataFrame) -> None:
-    table = _table(name, rows)
-    for (outcome,), records in rows.group_by("outcome"):
-        for batch in records.iter_slices(DELETE_BATCH):
-            is_listed = table.c.record_id.in_(batch["record_id"].to_list())
-            remote.connection.execute(table.delete().where(table.c.outcome == outcome, is_listed))
-
-
-def _insert(remote: Remote, name: str, rows: pl.DataFrame) -> None:
-    if remote.dialect == "postgresql":
-        driver: Any = remote.connection.connection.driver_connection
-        with driver.cursor().copy(remote.text("copy_in", table=name, columns=rows.columns)) as copy:
-            for batch in rows.iter_slices(INSERT_BATCH):
-                batch.write_csv(text := BytesIO(), include_header=False)
-                copy.write(text.getvalue())
-    else:
-        for batch in rows.cast({pl.Date: pl.String}).iter_slices(INSERT_BATCH):
-            remote.connection.execute(_table(name, rows).insert(), batch.to_dicts())
-
-
-def _table(name: str, rows: pl.DataFrame) -> sqlalchemy.TableClause:
-    schema, _, table = name.rpartition(".")
-    return sqlalchemy.table(table, *map(sqlalchemy.column, rows.columns), schema=schema or None)
