@@ -36,8 +36,8 @@ class DatabaseSource:
     def store(self, options: ReadOptions, limits: ResourceSettings) -> Landed:
         """Write the cells of the rows that are new or changed since the bookmark."""
         address = Address.of(self.settings, self.root, limits)
-        landed: Landed
-        landed, self.bookmark = call_in_child("changes:pull", limits, self, address, options)
+        pulled: tuple[Landed, str] = call_in_child("changes:pull", limits, self, address, options)
+        landed, self.bookmark = pulled
         left_out = None if self.loads_cursor else position_of(landed.headers, self.settings.cursor)
         headers = ["" if place == left_out else name for place, name in enumerate(landed.headers)]
         return replace(landed, headers=headers)
