@@ -102,11 +102,10 @@ def _loaded(
         raise SettingsError("Give at least one file and one outcome.")
     if model and len(options.outcomes) > 1:
         raise SettingsError("A model is for one outcome. Add any other to the settings later.")
-    if model and not options.outcomes:
-        tables = tables | {"outcomes": {model.outcome: model.rule}}
-    with Warehouse.open(folder, provisional_settings(options, **tables)) as warehouse:
+    rules = {model.outcome: model.rule} if model and not options.outcomes else {}
+    with Warehouse.open(folder, provisional_settings(options, rules, **tables)) as warehouse:
         with showing("load"), changing_records(warehouse):
-            files = propose(warehouse, sources, options)
+            files = propose(warehouse, sources, options, rules)
             name_branch(warehouse, files, options)
             if model:
                 adopt_contract(warehouse, model)

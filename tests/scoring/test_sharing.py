@@ -155,6 +155,7 @@ def visits(seed, people=900):
     )
 
 
+@pytest.mark.trial
 def test_a_model_of_history_and_the_future_travels(tmp_path):
     site, model = Site(tmp_path / "site"), tmp_path / "model.json"
     site.init(visits(1, 2500), outcome="glucose>=6.5 within 400 days", model="logistic")
@@ -170,7 +171,8 @@ def test_a_model_of_history_and_the_future_travels(tmp_path):
     new.run()
     scores = new.sql("select record_id, risk from scores where model_id = 1")
     both = elsewhere.predictions.join(scores, "record_id")
-    assert len(both) > 2000 and np.allclose(both["risk"], both["risk_right"], atol=1e-9)
+    assert len(both) == elsewhere.overall.records
+    assert np.allclose(both["risk"], both["risk_right"], atol=1e-9)
 
 
 @pytest.mark.trial

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -38,23 +38,32 @@ from riskward.warehouse.working import Warehouse
 VALUES_READ = 1_000
 
 
-def provisional_settings(options: ColumnOptions, **tables: Any) -> Settings:
+def provisional_settings(
+    options: ColumnOptions, rules: Mapping[str, Outcome], **tables: Any
+) -> Settings:
     """Return enough settings to read the files with. The outcomes' rules wait for the values."""
     names = ("sheet", "date_format", "decimal", "test", "value", "unit", "specimen")
     given = {name: getattr(options, name) for name in names}
     given["encodings"] = options.encoding and [options.encoding]
     unknown = {"positive": POSITIVE, "negative": NEGATIVE}
+    asked = [Spec.parse(spec).column for spec in options.outcomes]
     table = {
-        "outcomes": {Spec.parse(spec).column: unknown for spec in options.outcomes},
+        "outcomes": dict.fromkeys([*rules, *asked], unknown),
         "input": {name: value for name, value in given.items() if value},
     }
     return check_settings(table | tables, "The options")
 
 
 def propose(
-    warehouse: Warehouse, sources: Sequence[Source], options: ColumnOptions
+    warehouse: Warehouse,
+    sources: Sequence[Source],
+    options: ColumnOptions,
+    rules: Mapping[str, Outcome],
 ) -> list[Landed]:
-    """Land the files, and leave the warehouse with their columns and the settings for them."""
+    """Land the files, and leave the warehouse with their columns and the settings for them.
+
+    `rules` are the outcomes that are known in full, as a model's file gives them.
+    """
     named = [options.id, options.person, options.date, options.test, options.value]
     named += [*warehouse.settings.outcomes, *USUAL_HEADERS]
     known = {normalise_name(name) for name in (*named, *options.outcomes, *options.ignore) if name}
@@ -109,8 +118,7 @@ def propose(
     outcomes = {n: spec.outcome(answers[n]) for n, spec in zip(answers, specs, strict=False)}
     if len(outcomes) < len(specs):
         raise SettingsError("Two --outcome options name one column. A column is one outcome.")
-    # With no --outcome, a model's file has given it.
-    outcomes = outcomes or layout.settings.outcomes
+    outcomes |= rules
     columns = aliases | _columns(found, {*table["records"].values(), *outcomes}, options)
     for column in found:
         if column.name in answers:
