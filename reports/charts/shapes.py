@@ -27,6 +27,13 @@ class Series:
     label: str = ""
     colour: str = BLUE
     dashed: bool = False
+    pattern: int = 0
+    """Which of the four strokes a line has, so that lines differ in grey too."""
+
+    @property
+    def stroke(self) -> str:
+        """Return the class that styles it as a line."""
+        return "dashed" if self.dashed else ("line", "dashed", "dotted", "thin")[self.pattern]
 
     def points(self) -> list[tuple[float, ...]]:
         """Return each x with its value."""

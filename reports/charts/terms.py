@@ -31,9 +31,12 @@ def _chart(shape: Shape, y: Axis, say: Translator) -> Chart:
     marks: list[Line | Bars] = []
     for at, (key, logits) in enumerate(shape.lines.items()):
         label = "" if key is None else say("shape.value", feature=second, value=_named(key, say))
+        if key is None and first != second:
+            label = say("because.lacking", feature=say.name(second))
         colour, width = palette.SERIES[at], 0.7 / len(shape.lines)
         if shape.is_continuous:
-            marks.append(Line(list(map(float, shape.values)), logits, label=label, colour=colour))
+            xs = list(map(float, shape.values))
+            marks.append(Line(xs, logits, label=label, colour=colour, pattern=at))
         else:
             places = [step - 0.35 + (at + 0.5) * width for step in range(len(logits))]
             marks.append(Bars(places, logits, width=width, label=label, colour=colour))

@@ -33,7 +33,7 @@ class Shape:
     values: Values
     is_continuous: bool
     lines: Mapping[float | str | None, tuple[float, ...]]
-    """What it adds at each of `values`, by the second feature's value, or else under None."""
+    """What it adds at each of `values`, by the second feature's value. None is for no value."""
     missing: float | None
     """What it adds without a value, if enough records have none."""
 
@@ -43,10 +43,14 @@ def shape_of(term: Term, records: "pl.DataFrame") -> Shape | None:
     import polars as pl
 
     grids = {name: _grid(records[name].drop_nulls()) for name in term.features}
-    # A number makes the better axis.
-    first, *others = sorted(grids, key=lambda name: not grids[name][1])
+    # A number makes the better axis, and one with gaps the better lines.
+    first, *others = sorted(
+        grids, key=lambda name: (not grids[name][1], records[name].null_count())
+    )
     values, is_continuous = grids[first]
-    keys = _few(*grids[others[0]]) if others else (None,)
+    keys: tuple[float | str | None, ...] = _few(*grids[others[0]]) if others else (None,)
+    if others and keys and records[others[0]].null_count() >= TAIL * len(records) + MIN_RECORDS:
+        keys = (*keys[: MAX_LINES - 1], None)
     if len(values) < 2 or not keys:
         return None
     places, columns = list(product(keys, values)), [*others, first]

@@ -19,7 +19,7 @@ def test_the_report_counts_those_who_wait_or_left_untested(site, checkups):
     site.init(checkups(800, labelled=0.5).with_columns(date=DAY), "--model", "logistic")
     night(site, 0)
     report = site.root / "reports" / "latest.html"
-    assert "Follow-up." not in report.read_text()
+    assert "Follow-up:" not in report.read_text()
     high = site.column("select record_id from worklist where tier = 'high'")
     site("mark", *high[:3], "--status", "declined")
     site.drop(checkups(200, first_id=900, labelled=0).with_columns(date=DAY + timedelta(30)))

@@ -7,7 +7,7 @@ import pytest
 from riskward.reports.nightly.cadence import is_due
 from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.alert import Alert
-from riskward.types.figures import Estimate
+from riskward.types.figures import Baseline, Estimate
 
 
 def alert(severity, kind="feature_shift"):
@@ -122,11 +122,16 @@ def test_a_failed_night_does_not_make_a_bad_list_usable(last, said):
     assert failed.subject.startswith(f"FAILED: {said}")
 
 
-def test_the_mail_is_not_clipped_however_many_outcomes_there_are(report):
-    night = report(*[replace(alert("watch"), subject=f"column {n}") for n in range(40)])
-    outcomes = tuple(replace(night.outcomes[0], name=f"test {n}") for n in range(12))
-    mail = RenderedReport.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh").mail()
-    assert len(mail.get_body(["html"]).as_bytes()) < 100_000
+def test_the_mail_is_not_clipped_and_the_page_stays_small_however_many_outcomes_there_are(report):
+    rules = tuple(
+        Baseline(f"rule {n}", "rule", 360, 140, 90, Estimate(50, 30, 70), 0) for n in range(7)
+    )
+    alerts = [replace(alert("watch"), subject=f"column {n}") for n in range(40)]
+    night = report(*alerts, baselines=rules)
+    outcomes = tuple(replace(night.outcomes[0], name=f"test {n}") for n in range(40))
+    edition = RenderedReport.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh")
+    assert len(edition.mail().get_body(["html"]).as_bytes()) < 100_000
+    assert len(edition.page.encode()) < 1_000_000
 
 
 def test_weekly_mail_goes_on_its_weekday_or_the_first_night_after(report, mail_server):
