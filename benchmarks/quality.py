@@ -74,6 +74,7 @@ STUMPS = "CatBoost, depth 1"
 """No peer, but a measure of what CatBoost owes to interactions: stumps add up to a scorecard."""
 THEIRS = PEERS | {STUMPS: partial(catboost, depth=1)}
 OURS = get_args(MethodName)
+WITHOUT_PAIRS = "blend, max_pairs = 0"
 
 
 class Result(NamedTuple):
@@ -89,7 +90,8 @@ class Result(NamedTuple):
 
 def our_risks(method: str, table: Table, train: np.ndarray, test: np.ndarray) -> np.ndarray:
     """One of the night's methods, fitted and calibrated on the training rows."""
-    model = CalibratedScorecard(ModelSettings(method=method))
+    settings = {"max_pairs": 0} if method == WITHOUT_PAIRS else {"method": method}
+    model = CalibratedScorecard(ModelSettings(**settings))
     model.fit(table.features[train], table.labels[train])
     return model.predict_proba(table.features[test])[:, 1]
 
@@ -128,6 +130,7 @@ def held_out(risks_of: Callable, table: Table, cache: Path | None) -> tuple[np.n
         risks[index // FOLDS, test] = risks_of(table, train, test)
     seconds = (time.process_time() - start) / len(folds)
     if cache:
+        cache.parent.mkdir(parents=True, exist_ok=True)
         np.savez(cache, risks=risks, seconds=seconds)
     return risks, seconds
 
@@ -148,19 +151,6 @@ def judged(risks: np.ndarray, seconds: float, table: Table) -> Result:
     # A forest's risk of exactly 0 would otherwise cost it 36 for one record.
     loss = np.mean([log_loss(labels, row.clip(1e-6, 1 - 1e-6)) for row in risks])
     return Result(np.mean([roc_auc_score(labels, row) for row in risks]), loss, seconds, risks)
-
-
-def ceilings(row: dict[str, Result], table: Table) -> dict[str, Result]:
-    """What more could be had by giving up the scorecard, and by knowing the answers."""
-    rivals, pair = [row[name] for name in ["blend", *PEERS]], [row["blend"], row["CatBoost"]]
-    mean_risks = np.mean([each.risks for each in pair], axis=0)
-    best = max(rivals, key=lambda each: each.auc)._replace(
-        log_loss=min(each.log_loss for each in rivals), seconds=sum(each.seconds for each in rivals)
-    )
-    return {
-        "Mean of the blend and CatBoost": judged(mean_risks, sum(e.seconds for e in pair), table),
-        "Each table's best, in hindsight": best,
-    }
 
 
 def paired_margin(first: Result, second: Result, table: Table) -> float:
@@ -184,17 +174,15 @@ def main() -> None:
     parser.add_argument("--tables", nargs="+", choices=SOURCES, default=list(SOURCES))
     parser.add_argument("--cache", type=Path, help="a folder to keep the peers' results in")
     options = parser.parse_args()
-    if options.cache:
-        options.cache.mkdir(parents=True, exist_ok=True)
     methods = OURS if "all" in options.methods else options.methods
-    names = dict.fromkeys(["blend", *methods, *THEIRS])
+    names = dict.fromkeys(["blend", WITHOUT_PAIRS, *methods, *THEIRS])
     results: dict[str, list[Result]] = defaultdict(list)
 
     print("| Table | Size | Blend AUC | Best peer | Difference | Log loss | Best peer's ", end="")
     print("| Depth 1 AUC |\n" + "| --- " * 8 + "|")
     for table in tables(options.data, options.tables):
         row = {name: measure(name, table, options.cache) for name in names}
-        for name, result in (row | ceilings(row, table)).items():
+        for name, result in row.items():
             results[name].append(result)
         blend, best = row["blend"], max(PEERS, key=lambda name: row[name].auc)
         print(
