@@ -12,15 +12,18 @@
 select
     scored.outcome, scored.record_id, scored.model_id, scored.score_id,
     {% set prefix = type ~ ":" %}
-    unnest([{% for name in stored_columns if name.startswith(prefix) %}{{ name.removeprefix(prefix) | literal }}, {% endfor %}]::varchar[]) as feature,
-    unnest([{% for name in stored_columns if name.startswith(prefix) %}{{ name | identifier }}, {% endfor %}]::{{ "double" if type == "number" else "varchar" }}[]) as value
+    unnest([{% for name in stored_columns if name.startswith(prefix) %}{{ name.removeprefix(prefix) | literal }}, {% endfor %}]::varchar[]{{ " || coalesce(earlier_features, [])" if type == "number" }}) as feature,
+    unnest([{% for name in stored_columns if name.startswith(prefix) %}{{ name | identifier }}, {% endfor %}]::{{ "double" if type == "number" else "varchar" }}[]{{ " || coalesce(earlier_values, [])" if type == "number" }}) as value
 from {{ scores }} as scored
 join store.versions using (version_id)
 {% if type == "number" %}
-union all
-select scored.outcome, scored.record_id, scored.model_id, scored.score_id, feature, value
-from {{ scores }} as scored
-join store.score_history using (score_id)
+{# As a branch of a union, this would make DuckDB 1.4 wait for ever. #}
+left join (
+    select score_id, list(feature) as earlier_features, list(value) as earlier_values
+    from store.score_history
+    semi join {{ scores }} using (score_id)
+    group by score_id
+) using (score_id)
 {% endif %}
 {% endmacro %}
 
