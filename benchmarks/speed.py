@@ -66,6 +66,18 @@ def nights(shapes: list[Shape], folder: Path) -> None:
         row(shape, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}", *losses)
 
 
+def lean(rows: int, folder: Path) -> None:
+    heading("Against the lean script", "Records", "riskward", "Lean script", "Times faster")
+    shape, out = Shape(rows), folder / "lean.duckdb"
+    script, pairs = Path(__file__).with_name("lean_night.py"), []
+    for _ in range(3):
+        ours = first_night(shape, folder)[1]
+        out.unlink(missing_ok=True)
+        pairs.append((ours, python(script, folder / "records.csv", out, "y0")))
+    ours, theirs = (sorted(costs)[1] for costs in zip(*pairs, strict=True))
+    row(shape, ours, theirs, f"{theirs.seconds / ours.seconds:.2f}")
+
+
 def loading(rows: int, folder: Path) -> None:
     heading("Loading", "File", "`Site.ingest`", "DuckDB's `read_csv`", "Ratio")
     whole = Shape(rows)
@@ -185,6 +197,7 @@ def main() -> None:
     parts = {
         "sizes": lambda rows, folder: nights([s for s in SIZES if s.rows <= rows], folder),
         "shapes": lambda _, folder: nights(SHAPES, folder),
+        "lean": lean,
         "loading": loading,
         "scoring": scoring,
         "site": large_site,

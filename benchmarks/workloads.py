@@ -39,13 +39,13 @@ class Shape:
 def records(
     shape: Shape, rows: int, first_id: int = 0, share_pending: float = 0.02
 ) -> pl.DataFrame:
-    """Correlated labs, a third of them skewed and 3% missing, with some curved effects."""
+    """Correlated labs, 3% missing, a third skewed and a quarter seasonal, some of curved effect."""
     truth, random = np.random.default_rng(0), np.random.default_rng([1, first_id])
     latent = random.normal(size=(rows, shape.features)) + 0.6 * random.normal(size=(rows, 1))
     frame = {"id": np.arange(first_id, first_id + rows)}
-    frame["date"] = np.datetime64("2024-01-01") + frame["id"] * 730 // max(
-        shape.rows, first_id + rows
-    )
+    days = frame["id"] * 730 // max(shape.rows, first_id + rows)
+    frame["date"] = np.datetime64("2024-01-01") + days
+    latent[:, ::4] += 0.3 * np.sin(2 * np.pi * days / 365.25)[:, None]
     for index, values in enumerate(latent.T):
         if index >= shape.features - shape.categories:
             levels = np.clip(np.round(values * 2), -4, 4).astype(int) + 4
