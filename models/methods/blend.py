@@ -25,6 +25,8 @@ DETAILED = 40
 """Time grows with the square of the basis, so only the strongest numbers get every knot."""
 SPARE_SEGMENTS, MIN_WEAK_SEGMENTS = 200, 2
 """What the other numbers share. They follow a trend, and only the stumps may curve them."""
+PAIRED = 30
+"""Pairs are sought among the strongest this many features."""
 
 
 def fit(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
@@ -47,7 +49,8 @@ def fit(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
         "stumps": boost(likelihood, basis),
     }
     coefficients = np.array(list(members.values()))
-    pairs = find_pairs(sample, partial(_logits, splines, basis), settings)
+    columns = strongest_first(sample)[:PAIRED] if sample.width > PAIRED else range(sample.width)
+    pairs = find_pairs(sample, sorted(columns), partial(_logits, splines, basis), settings)
     coefficients *= pairs.slope
     coefficients[:, 0] += pairs.shift
 

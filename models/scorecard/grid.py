@@ -52,14 +52,17 @@ class Grid:
         return replace(self, first=first, second=second)
 
 
-class Places(dict[Bins, Indices]):
+class Places:
     """Some records' places, found once for each feature however many grids it is in."""
 
     def __init__(self, values: Floats) -> None:
-        self.values = values
+        self._values = values
+        self._found: dict[Bins, Indices] = {}
 
-    def __missing__(self, bins: Bins) -> Indices:
-        return self.setdefault(bins, bins.places(self.values[:, bins.column]))
+    def __getitem__(self, bins: Bins) -> Indices:
+        if bins not in self._found:
+            self._found[bins] = bins.places(self._values[:, bins.column])
+        return self._found[bins]
 
     def cells(self, grid: Grid) -> Indices:
         """Return each record's index in the flattened grid."""

@@ -53,7 +53,8 @@ def search(values, labels, weights=None, persons=None, logit=None):
     persons = np.arange(len(labels)) if persons is None else persons
     sample = Sample(values, np.zeros(values.shape[1], int), labels, weights, persons)
     logit = sample.log_odds if logit is None else logit
-    return find_pairs(sample, lambda rows: np.full(len(rows), logit), ModelSettings())
+    columns = list(range(sample.width))
+    return find_pairs(sample, columns, lambda rows: np.full(len(rows), logit), ModelSettings())
 
 
 @pytest.mark.parametrize("case", ["plain", "rare", "visits", "weights"])

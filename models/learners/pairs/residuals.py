@@ -48,7 +48,7 @@ class Residuals:
         self._design_effect = max(float(by_person @ by_person / (errors @ errors + 1e-12)), 1)
         self._weights = (weights / self._design_effect).astype(np.float32)
         self._stand_at(self._additive)
-        self.features = []
+        self.features: list[Shapes] = []
         for column in columns:
             values = sample.values[:, column].take(self._firsts)
             bins = choose_bins(values, column, bool(sample.levels[column]))
@@ -63,7 +63,8 @@ class Residuals:
     @property
     def noise(self) -> Floats:
         """Return each slope's variance. Neither the seen nor the expected one is safe alone."""
-        return (self.slopes**2 + self._weights * self._information) * (self._design_effect / 2)
+        both: Floats = self.slopes**2 + self._weights * self._information
+        return both * (self._design_effect / 2)
 
     @cached_property
     def _folds(self) -> Indices:

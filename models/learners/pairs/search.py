@@ -10,10 +10,7 @@ from riskward.models.data.sample import Floats, Sample
 from riskward.models.learners.pairs.residuals import Residuals
 from riskward.models.learners.pairs.screening import Pair, bar_for, screen
 from riskward.models.scorecard.grid import Grid
-from riskward.models.selection.screening import strongest_first
 
-MAX_FEATURES = 30
-"""Pairs are sought among the strongest this many."""
 MIN_PER_CLASS = 30
 SCREENED, FITTED = 8_000, 25_000
 """Of each class, the most records that say whether there is any pair, and that grids are fit on."""
@@ -33,15 +30,16 @@ class Pairs(NamedTuple):
 
 
 def find_pairs(
-    sample: Sample, logits_of: Callable[[Floats], Floats], settings: ModelSettings
+    sample: Sample,
+    columns: list[int],
+    logits_of: Callable[[Floats], Floats],
+    settings: ModelSettings,
 ) -> Pairs:
-    """Return the pairs that improve on a model, which was fitted on this sample."""
+    """Return the pairs of these columns that improve on a model, fitted on this sample."""
     # Records made up between neighbours would show patterns that no real ones have.
     is_wanted = settings.max_pairs and settings.imbalance != "smote"
     if not is_wanted or sample.width < 2 or np.bincount(sample.labels).min() < MIN_PER_CLASS:
         return Pairs()
-    is_wide = sample.width > MAX_FEATURES
-    columns = sorted(strongest_first(sample)[:MAX_FEATURES]) if is_wide else [*range(sample.width)]
     for most in (SCREENED, FITTED):
         part = sample.subsample(most)
         left = Residuals(part, logits_of(part.values), columns, settings.seed)
