@@ -18,6 +18,7 @@ from riskward.models.estimators.bagging import AsymmetricBagging
 from riskward.models.estimators.base import Classifier, Features
 from riskward.models.estimators.prediction_risk import logits_of
 from riskward.models.methods.base import Members
+from riskward.models.metrics.logistic import logit
 from riskward.models.preprocessing.preparation import Preparation, Ranks
 from riskward.models.preprocessing.resampling import reweighted
 
@@ -43,7 +44,8 @@ def fit_baseline(sample: Sample, settings: ModelSettings, name: str, scale: Scal
         ranks = Ranks.of(sample)
         trees = _trees(len(sample), None if name == "tree" else n_bags, seed)
         trees.fit(ranks(sample.values), labels, sample.weights)
-        return Members(partial(_logits, trees, ranks))
+        by_bags = None if name == "tree" else partial(_trees_so_far, trees, ranks)
+        return Members(partial(_logits, trees, ranks), by_bags=by_bags)
     preparation = Preparation.of(sample, settings.fill, scale)
     matrix = preparation(sample.values)
     if not (how := BAGGED_SVMS.get(name)):
@@ -54,7 +56,20 @@ def fit_baseline(sample: Sample, settings: ModelSettings, name: str, scale: Scal
     )
     owned = preparation.owners[:, None] == np.arange(sample.width)
     kept = (vote.bag_features_ @ owned).mean(axis=0) if select else None
-    return Members(partial(_logits, vote, preparation), kept)
+    by_bags = partial(_votes_so_far, vote, preparation)
+    return Members(partial(_logits, vote, preparation), kept, by_bags=by_bags)
+
+
+def _trees_so_far(bagged: Any, ranks: Ranks, values: Floats) -> Floats:
+    matrix, bags = ranks(values), zip(bagged.estimators_, bagged.estimators_features_, strict=True)
+    risks = [tree.predict_proba(matrix[:, columns])[:, -1] for tree, columns in bags]
+    return logit(np.cumsum(risks, axis=0) / np.arange(1, len(risks) + 1)[:, None])
+
+
+def _votes_so_far(vote: AsymmetricBagging, preparation: Preparation, values: Floats) -> Floats:
+    ayes = (vote.bag_logits(preparation(values)) > 0).cumsum(axis=0)
+    logits: Floats = np.log((ayes + 0.5) / (np.arange(1, len(ayes) + 1)[:, None] - ayes + 0.5))
+    return logits
 
 
 def _logits(classifier: Any, prepare: Callable[[Floats], Floats], values: Floats) -> Floats:

@@ -68,6 +68,12 @@ class Boosted:
         """Return a logit for each row."""
         return _predict(self.booster, self.ranks(values))
 
+    def importances(self, kind: str) -> Floats:
+        """Return LightGBM's own "gain" or "split" count for each column."""
+        by_column = np.zeros(len(self.ranks.order))
+        by_column[self.ranks.order] = self.booster.feature_importance(kind)
+        return by_column
+
     def split_on(self) -> list[int]:
         """Return the columns that some tree splits on, the one with the most gain first."""
         gains = self.booster.feature_importance("gain")

@@ -26,10 +26,14 @@ class Enrolment:
     encoding: Encoding
     days: Days | None
     left_out: dict[str, str]
+    rows: Indices
+    """Each record's place in the cohort."""
+    centres: Indices | None
+    """Each record's centre, for a split by centre."""
 
 
 def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
-    """Choose a study's records and features. A temporal split leaves out undated records."""
+    """Choose a study's records and features. Records that a split cannot place are left out."""
     check_preferred(cohort.features.columns, options.model.prefer)
     rows = np.arange(len(cohort.labels))
     dates = cohort.dates if options.split == "temporal" else None
@@ -37,11 +41,18 @@ def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
         if dates is None or not dates.count():
             raise SettingsError("A temporal split needs dates. Name their column with --date.")
         rows = rows[dates.is_not_null().to_numpy()]
+    centres = cohort.centres if options.split == "centre" else None
+    if options.split == "centre":
+        if centres is None or not centres.count():
+            raise SettingsError("A split by centre needs centres. Name their column with --branch.")
+        rows = rows[centres.is_not_null().to_numpy()]
     labels = cohort.labels.cast(pl.Boolean).to_numpy()
     persons = np.arange(len(labels)) if cohort.persons is None else cohort.persons.to_numpy()
     whole, _ = encode_sample(cohort.features, labels, persons)
     reasons = unusable(whole.rows(rows), 1) if len(rows) else {}
     left_out = {cohort.features.columns[column]: reason for column, reason in reasons.items()}
+    if centres is not None:
+        left_out[centres.name] = "the centre"
     features = pl.DataFrame([column for column in cohort.features if column.name not in left_out])
     sample, encoding = encode_sample(features, labels, persons)
     rows = rows[_by_content(sample.rows(rows))]
@@ -52,7 +63,8 @@ def enrol(cohort: Cohort, options: StudyOptions) -> Enrolment:
         days = Days(dates.to_numpy()[rows], known.to_numpy()[rows])
     _, first, person = np.unique(persons[rows], return_index=True, return_inverse=True)
     sample = replace(sample.rows(rows), persons=first[person])
-    return Enrolment(sample, encoding, days, {**cohort.left_out, **left_out})
+    centre = None if centres is None else centres[rows].rank("dense").to_numpy()
+    return Enrolment(sample, encoding, days, {**cohort.left_out, **left_out}, rows, centre)
 
 
 def _by_content(sample: Sample) -> Indices:

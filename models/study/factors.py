@@ -10,9 +10,7 @@ from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.metrics.auc import delong, univariate_aucs
 from riskward.models.preprocessing.clipping import clip, learn_bounds
-from riskward.models.scorecard.reduction import to_scorecard
-from riskward.models.training.fitting import fit_calibrated
-from riskward.types.study import ClassDistribution, Factor
+from riskward.types.study import ClassDistribution, Factor, MethodResult
 
 MAX_BINS = 24
 MAX_QUANTILES = 40
@@ -21,14 +19,18 @@ LONG_TAIL = 20
 """With values this many times their median, an even scale puts nearly all in one bin."""
 
 
-def describe(sample: Sample, encoding: Encoding, given: ModelSettings) -> list[Factor]:
-    """Describe every feature, the most important first. Each must have a value in each class.
+def by_importance(factors: list[Factor], method: MethodResult) -> list[Factor]:
+    """Return the factors with their importance in this method, the most important first."""
+    importances = method.model.importances if method.model else {}
+    own = (replace(factor, importance=importances.get(factor.name, 0.0)) for factor in factors)
+    return sorted(own, key=lambda factor: (-factor.importance, -factor.auc))
+
+
+def describe(sample: Sample, encoding: Encoding, settings: ModelSettings) -> list[Factor]:
+    """Describe every feature, as yet without its importance. Each must have a value in each class.
 
     This looks at all the records. It describes them, and no figure of quality rests on it.
     """
-    settings = ModelSettings(seed=given.seed)
-    model = fit_calibrated(sample, encoding.names, settings).model
-    importances = to_scorecard(model, sample.values, sample.weights, encoding).importances
     bounds = learn_bounds(sample, settings)
     clipped, aucs = clip(sample.values, bounds), univariate_aucs(sample)
     factors = []
@@ -36,7 +38,7 @@ def describe(sample: Sample, encoding: Encoding, given: ModelSettings) -> list[F
         filled = ~np.isnan(sample.values[:, column])
         values, labels = sample.values[filled, column], sample.labels[filled]
         missing = 1 - float(filled.mean())
-        factor = Factor(name, importances.get(name, 0.0), float(aucs[column]), missing)
+        factor = Factor(name, 0.0, float(aucs[column]), missing)
         if column in encoding.categories:
             factor = replace(factor, levels=_levels(values, labels, encoding.categories[column]))
         else:
@@ -44,7 +46,7 @@ def describe(sample: Sample, encoding: Encoding, given: ModelSettings) -> list[F
                 factor, values, labels, clipped[filled, column] if column in bounds else None
             )
         factors.append(factor)
-    return sorted(factors, key=lambda factor: (-factor.importance, -factor.auc))
+    return factors
 
 
 def _levels(values: Floats, labels: Flags, names: list[str]) -> dict[str, tuple[float, float]]:

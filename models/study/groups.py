@@ -9,29 +9,37 @@ from riskward.models.data.folds import fewest_people
 from riskward.models.data.sample import Flags, Floats, Indices
 from riskward.models.metrics.auc import delong
 from riskward.models.metrics.wilson import Z_95, wilson
+from riskward.models.study.prevalence import shift_to, shifted
 from riskward.types.figures import Estimate
-from riskward.types.validation import Group
+from riskward.types.publication import Group
 
 MIN_FOR_AUC = 5
 """With fewer people of either result, a group's AUC says nothing."""
 
 
-def groups_by(levels: pl.Series, labels: Flags, risks: Floats, persons: Indices) -> list[Group]:
+def groups_by(
+    levels: pl.Series,
+    labels: Flags,
+    risks: Floats,
+    persons: Indices,
+    prevalence: float | None = None,
+) -> list[Group]:
     """Describe the records of each level, in the levels' order and the missing last."""
     members = {
         level: levels.eq_missing(level).to_numpy()
         for level in levels.unique().sort(nulls_last=True)
     }
+    shift = shift_to(prevalence, labels)
     return [
-        describe(levels.name, level, labels[own], risks[own], persons[own])
+        describe(levels.name, level, labels[own], risks[own], persons[own], shift)
         for level, own in members.items()
     ]
 
 
 def describe(
-    column: str, level: str | None, labels: Flags, risks: Floats, persons: Indices
+    column: str, level: str | None, labels: Flags, risks: Floats, persons: Indices, shift: float = 0
 ) -> Group:
-    """Return one group's size, calibration and discrimination."""
+    """Return one group's size, calibration and discrimination. `shift` is to a prevalence."""
     records, positives = len(labels), int(labels.sum())
     observed = wilson(positives / records, records, margin_of_mean(labels, persons))
     auc = Estimate(nan, nan, nan)
@@ -39,7 +47,8 @@ def describe(
         area, error = delong(risks, labels, np.ones(records), persons)
         # An AUC of 0.5 has the variance of a coin that is tossed this often.
         auc = wilson(area, 3 * positives * (records - positives) / records, Z_95 * error)
-    return Group(column, level, records, positives, float(risks.mean()), observed, auc)
+    expected = float(np.average(risks, weights=np.exp(shift * labels)))
+    return Group(column, level, records, positives, expected, shifted(observed, shift), auc)
 
 
 def margin_of_mean(values: Floats | Flags, persons: Indices) -> float:

@@ -1,33 +1,47 @@
 """How good a set of risks is: at ranking, as probabilities, and as decisions at a threshold."""
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import average_precision_score, roc_curve
 
 from riskward.models.data.sample import Flags, Floats
-from riskward.models.metrics.logistic import expit, log_losses, matching_shift
+from riskward.models.metrics.logistic import expit, fit_logistic, log_losses, matching_shift
+from riskward.models.study.prevalence import class_weights, weights_for
 from riskward.types.study import Confusion
 
 NEVER_NEGATIVE = ("log_loss", "brier", "observed_expected")
 
 
-def measure(labels: Flags, logits: Floats, flagged: Flags) -> dict[str, float]:
+def measure(
+    labels: Flags, logits: Floats, flagged: Flags, prevalence: float | None = None
+) -> dict[str, float]:
     """Return every metric but the AUC, by name. One that these records leave undefined is NaN.
 
-    Ranks go by the logit, which keeps apart the risks that round to 0 or 1.
+    Ranks go by the logit, which keeps apart the risks that round to 0 or 1. A study measures each
+    method dozens of times, and scikit-learn would take as long over that as over the fits.
     """
-    false_rate, true_rate, _ = roc_curve(labels, logits, drop_intermediate=False)
-    risks = expit(logits)
+    weights, risks = weights_for(prevalence, labels), expit(logits)
+    false_rate, true_rate = roc_points(labels, logits)
+    share = float(np.average(labels, weights=weights))
+    found, alarms = share * true_rate[1:], (1 - share) * false_rate[1:]
+    intercept = matching_shift(logits, labels, weights)
     return {
-        "average_precision": float(average_precision_score(labels, logits)),
+        "average_precision": float(np.diff(true_rate) @ (found / (found + alarms))),
         "ks": float(np.max(true_rate - false_rate)),
-        "log_loss": float(log_losses(logits, labels).mean()),
-        "brier": float(np.mean((risks - labels) ** 2)),
-        "calibration_intercept": matching_shift(logits, labels, np.ones(len(labels))),
-        "calibration_slope": _calibration_slope(labels, logits),
-        "observed_expected": float(labels.sum() / risks.sum()),
-        **rates(confusion(labels, flagged)),
+        "log_loss": float(log_losses(logits, labels) @ weights) / len(labels),
+        "brier": float((risks - labels) ** 2 @ weights) / len(labels),
+        "calibration_intercept": intercept,
+        "calibration_slope": _calibration_slope(labels, logits + intercept, weights),
+        "observed_expected": float(labels @ weights / (risks @ weights)),
+        **rates(confusion(labels, flagged), prevalence),
     }
+
+
+def roc_points(labels: Flags, logits: Floats) -> tuple[Floats, Floats]:
+    """Return the false and the true positive rate at each threshold, from flagging nobody on."""
+    order = np.argsort(-logits, kind="stable")
+    ends = np.append(np.flatnonzero(np.diff(logits[order])), len(order) - 1)
+    found = labels[order].cumsum()[ends]
+    alarms = ends + 1 - found
+    return np.append(0, alarms / alarms[-1]), np.append(0, found / found[-1])
 
 
 def confusion(labels: Flags, flagged: Flags) -> Confusion:
@@ -36,9 +50,11 @@ def confusion(labels: Flags, flagged: Flags) -> Confusion:
     return Confusion(tp, fp, fn, tn)
 
 
-def rates(counts: Confusion) -> dict[str, float]:
-    """Return the metrics that follow from a confusion matrix."""
+def rates(counts: Confusion, prevalence: float | None = None) -> dict[str, float]:
+    """Return the metrics that follow from a confusion matrix, at its own or a stated prevalence."""
     tp, fp, fn, tn = counts
+    negative, positive = class_weights(prevalence, (tp + fn) / sum(counts))
+    tp, fp, fn, tn = tp * positive, fp * negative, fn * positive, tn * negative
     sensitivity, specificity = _share(tp, fn), _share(tn, fp)
     return {
         "sensitivity": sensitivity,
@@ -74,11 +90,13 @@ def _share(part: float, rest: float) -> float:
     return part / (part + rest) if part + rest else np.nan
 
 
-def _calibration_slope(labels: Flags, logits: Floats) -> float:
+def _calibration_slope(labels: Flags, logits: Floats, weights: Floats) -> float:
     positive, negative = logits[labels], logits[~labels]
     if positive.min() >= negative.max() or negative.min() >= positive.max():
         return np.nan  # Classes that do not overlap have no finite slope.
     spread = logits.std()
-    standard = (logits - logits.mean()) / spread
-    fit = LogisticRegression(C=np.inf, tol=1e-8, max_iter=1000).fit(standard[:, None], labels)
-    return float(fit.coef_[0, 0] / spread)
+    design = np.stack([(logits - logits.mean()) / spread, np.ones(len(logits))])
+    # It starts from a slope of 1, which calibrated risks are near.
+    start, flat = np.array([spread, logits.mean()]), 1e-12 * np.eye(2)
+    point, _ = fit_logistic(design, labels, weights, start, flat, tolerance=1e-12)
+    return float(point[0] / spread)

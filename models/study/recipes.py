@@ -39,6 +39,8 @@ class Recipe:
     selector: str | None
     rebalancing: str | None
     model: str
+    search: str = "full"
+    """The form of the tolerance search. Only its ablation has another."""
 
     @classmethod
     def named(cls, name: str) -> Self:

@@ -1,120 +1,109 @@
-"""Held-out AUC along a series: of bags, of a search's parts, of principal components."""
+"""Held-out performance along a series: of bags, of a search's parts, of principal components."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from riskward.config.methods import BAGGING
-from riskward.config.model import ModelSettings
+from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.learners.gaussian import linear_bayes
-from riskward.models.learners.naive_bayes import BayesFits
-from riskward.models.methods.base import Members, Method
-from riskward.models.methods.bayes import bagged_bayes
-from riskward.models.preprocessing.bags import Sampler, draw_bags
+from riskward.models.methods.base import method_named
+from riskward.models.preprocessing.clipping import clip
 from riskward.models.preprocessing.preparation import Preparation
-from riskward.models.scorecard.additive import Additive
-from riskward.models.selection import tolerance
-from riskward.models.selection.criteria import bayes_criterion
+from riskward.models.selection.tolerance import ABLATIONS
+from riskward.models.study.fits import RecipeFit, plan
 from riskward.models.study.intervals import Replicates
-from riskward.models.study.testing import NOTHING
+from riskward.models.study.metrics import confusion, rates
+from riskward.models.study.prevalence import shift_to
+from riskward.models.study.recipes import Recipe
 from riskward.models.study.trials import Trial, auc_in
-from riskward.models.training.crossfit import fit_once
 from riskward.types.study import Variant
 
 MAX_COMPONENTS = 20
-
-Step = tuple[str, Replicates, float]
-"""A variant in one trial."""
-
-
-@dataclass(frozen=True)
-class Variants(Members):
-    """A model for each step of a series."""
-
-    amounts: Sequence[float] = ()
+QUICK_MODELS = ("linear-bayes", "naive-bayes", "quadratic-bayes")
+"""Cheap enough to fit for each number of components. The first stands in for any other model."""
 
 
-def by_bags(sample: Sample, settings: ModelSettings, sampler: Sampler, select: bool) -> Variants:
-    """Fit bagged naive Bayes, stopped after each bag."""
-    bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
-    fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
-    counts = range(1, len(bags) + 1)
-    shares = np.tril(np.ones((len(bags), len(bags)))) * len(bags) / np.array(counts)[:, None]
-    models = [fits.mean(kept * share[:, None]) for share in shares]
-    return Variants(_side_by_side(models), names=tuple(map(str, counts)), amounts=counts)
+class Step(NamedTuple):
+    """A variant in one trial."""
+
+    name: str
+    auc: Replicates
+    amount: float
+    accuracy: float = np.nan
+    balanced_accuracy: float = np.nan
 
 
-def ablation(sample: Sample, settings: ModelSettings) -> Variants:
-    """Fit naive Bayes on every feature, and on what each form of the tolerance search keeps."""
-    criterion, candidates = bayes_criterion(settings), tolerance.candidates_of(sample)
-    subsets = {"none": list(range(sample.width))} | {
-        name: tolerance.select_by_tolerance(
-            sample, criterion, settings.seed, search, None, candidates
-        )
-        for name, search in tolerance.ABLATIONS.items()
-    }
-    kept = np.array([np.isin(np.arange(sample.width), subset) for subset in subsets.values()])
-    fits = BayesFits.on_all(sample, settings.var_smoothing, settings.term_limit)
-    return Variants(
-        lambda values: (kept @ fits.terms(0, values)).T,
-        names=tuple(subsets),
-        amounts=kept.sum(axis=1).tolist(),
+def by_bags(fit: RecipeFit, sample: Sample, trial: Trial, options: StudyOptions) -> list[Step]:
+    """Score a bagged fit as if it had stopped after each bag. Any other fit has no steps."""
+    final = fit.crossed.final
+    if not final.members.by_bags:
+        return []
+    values = clip(sample.rows(trial.test).values[:, fit.columns], final.ranges)[:, final.columns]
+    stages = enumerate(final.members.by_bags(values), 1)
+    return [_step(count, count, logits, sample, trial, options) for count, logits in stages]
+
+
+def component_model(recipe: Recipe) -> str:
+    """Return the model that is fitted on the components of this recipe's features."""
+    return recipe.model if recipe.model in QUICK_MODELS else QUICK_MODELS[0]
+
+
+def components(
+    fit: RecipeFit, recipe: Recipe, sample: Sample, trial: Trial, options: StudyOptions
+) -> list[Step]:
+    """Fit on the first principal components of the features that the fit kept."""
+    kept = np.flatnonzero(fit.kept).tolist()
+    ranges = {fit.columns[at]: pair for at, pair in fit.crossed.final.ranges.items()}
+    train, test = (
+        replace(side, values=clip(side.values, ranges)).columns(kept)
+        for side in (sample.rows(trial.train), sample.rows(trial.test))
     )
-
-
-def components(sample: Sample, settings: ModelSettings) -> Variants:
-    """Fit linear Bayes on the first principal components, noting the variance they explain."""
-    from sklearn.decomposition import PCA
-
-    preparation = Preparation.of(sample, settings.fill)
-    matrix = preparation(sample.values)
-    if not (rank := np.linalg.matrix_rank(matrix)):
-        return Variants(NOTHING.score, names=("1",), amounts=[1])
-    pca = PCA(min(rank, MAX_COMPONENTS), svd_solver="covariance_eigh").fit(matrix)
-    counts = range(1, pca.n_components_ + 1)
-    numbers = np.zeros(pca.n_components_, dtype=np.intp)
-    rotated = Sample(pca.transform(matrix), numbers, sample.labels, sample.weights, sample.persons)
-    models = [linear_bayes(rotated.columns(list(range(count))), 0) for count in counts]
-
-    def score(values: Floats) -> Floats:
-        return _side_by_side(models)(pca.transform(preparation(values)))
-
-    explained = pca.explained_variance_ratio_.cumsum().tolist()
-    return Variants(score, names=tuple(map(str, counts)), amounts=explained)
-
-
-def _side_by_side(models: Sequence[Additive]) -> Callable[[Floats], Floats]:
-    return lambda values: np.column_stack([model.logits(values) for model in models])
-
-
-SERIES: dict[str, Callable[[Sample, ModelSettings], Variants]] = {
-    **{name: partial(by_bags, **how) for name, how in BAGGING.items()},
-    "ablation": ablation,
-    "components": components,
-}
-
-
-def run_series(sample: Sample, trial: Trial, name: str, given: ModelSettings) -> list[Step]:
-    """Run one series in one trial. Components are of the features that forward selection keeps."""
-    selection = "forward" if name == "components" else "none"
-    settings = given.model_copy(
-        update={"selection": selection, "imbalance": "threshold", "max_correlation": 1}
+    if not kept:
+        return []
+    preparation = Preparation.of(train, options.model.fill)
+    matrix, unseen = preparation(train.values), preparation(test.values)
+    variances, axes = (part[..., ::-1] for part in np.linalg.eigh(matrix.T @ matrix))
+    rank = min(int((variances > 1e-9 * variances[0]).sum()), MAX_COMPONENTS)
+    rotated = replace(train, values=matrix @ axes[:, :rank], levels=np.zeros(rank, dtype=np.intp))
+    method, shift = (
+        method_named(component_model(recipe)),
+        shift_to(options.prevalence, train.labels),
     )
+    steps = []
+    for count in range(1, rank + 1):
+        model = method.fit(rotated.columns(list(range(count))), options.model)
+        logits = model.score(unseen @ axes[:, :count]) + shift
+        explained = float(variances[:count].sum() / variances.sum())
+        steps.append(_step(count, explained, logits, sample, trial, options))
+    return steps
 
-    def fit(train: Sample, _: ModelSettings) -> Variants:
-        return SERIES[name](train, settings) if train.width else Variants(NOTHING.score)
 
-    fitted = fit_once(sample.rows(trial.train), settings, Method(fit))
-    logits = fitted.logits(sample.rows(trial.test).values).T
-    return [
-        (step, auc_in(trial, sample.labels, column), amount)
-        for step, column, amount in zip(
-            fitted.members.names, logits, fitted.members.amounts, strict=False
-        )
-    ]
+def ablations_of(recipe: Recipe) -> dict[str, Recipe]:
+    """Return a recipe that has the tolerance search, without it and with each form of it."""
+    forms = {name: replace(recipe, search=name) for name in ABLATIONS}
+    return {"none": replace(recipe, selector=None), **forms}
+
+
+def run_ablation(
+    sample: Sample, names: tuple[str, ...], trial: Trial, recipe: Recipe, options: StudyOptions
+) -> tuple[Floats, float]:
+    """Return a recipe's logits for the test records, uncalibrated, and its number of features."""
+    train = sample.rows(trial.train)
+    planned = plan(train, names, recipe, options)
+    fit = planned.uncalibrated(train)
+    logits = fit.logits(sample.rows(trial.test).values[:, planned.columns]).mean(axis=1)
+    return logits, len(fit.columns) if fit.members.kept is None else float(fit.members.kept.sum())
+
+
+def _step(
+    count: int, amount: float, logits: Floats, sample: Sample, trial: Trial, options: StudyOptions
+) -> Step:
+    """Judge a variant's logits. It decides as its published form does: at even odds."""
+    decided = rates(confusion(sample.labels[trial.test], logits > 0), options.prevalence)
+    area = auc_in(trial, sample.labels, logits)
+    return Step(str(count), area, amount, decided["accuracy"], decided["balanced_accuracy"])
 
 
 def summarise(runs: Sequence[Sequence[Step]], trials: float) -> list[Variant]:
@@ -123,8 +112,8 @@ def summarise(runs: Sequence[Sequence[Step]], trials: float) -> list[Variant]:
     if not runs[0]:
         return []  # Some training fold had no usable feature.
     variants = []
-    for at, (name, _, _) in enumerate(runs[len(runs) // 2]):
-        _, aucs, amounts = zip(*(run[min(at, len(run) - 1)] for run in runs), strict=True)
+    for at, step in enumerate(runs[len(runs) // 2]):
+        _, aucs, *figures = zip(*(run[min(at, len(run) - 1)] for run in runs), strict=True)
         area = Replicates.mean(aucs).share(trials)
-        variants.append(Variant(name, area, float(np.mean(amounts))))
+        variants.append(Variant(step.name, area, *np.mean(figures, axis=1).tolist()))
     return variants

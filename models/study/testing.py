@@ -1,29 +1,21 @@
 """One method through one trial. Its test records are touched only to be scored."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
 import numpy as np
 
-from riskward.config.methods import METHODS, SEQUENTIAL
-from riskward.config.model import ModelSettings
+from riskward.config.methods import METHODS
 from riskward.config.study import StudyOptions
 from riskward.models.data.sample import Flags, Floats, Sample
 from riskward.models.learners import boosting
-from riskward.models.methods.base import Members, Method, method_named
 from riskward.models.metrics.logistic import expit
-from riskward.models.preprocessing.pruning import preferred_columns
-from riskward.models.preprocessing.resampling import rebalanced
-from riskward.models.selection.criteria import bayes_criterion, replacement_risks, worth_keeping
-from riskward.models.selection.tolerance import select_by_tolerance
+from riskward.models.study.fits import fit_recipe
 from riskward.models.study.recipes import Recipe
+from riskward.models.study.series import Step, by_bags, components
 from riskward.models.study.trials import Trial
-from riskward.models.training.crossfit import CrossFit, cross_fit, fit_once
-from riskward.models.training.fitting import fit_calibrated
 from riskward.models.training.tiers import youden_threshold
-
-NOTHING = Members(lambda values: np.zeros(len(values)))
-"""The model of no features."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +29,9 @@ class TrialResult:
     """The share of its training records that the threshold flagged while they were held out."""
     kept: Floats | None
     """If the method selects: for each feature, 1 or 0, or the share of the bags that kept it."""
+    features: float = 0
+    """How many the model was given."""
+    series: Mapping[str, Sequence[Step]] = field(default_factory=dict)
 
     @property
     def flagged(self) -> Flags:
@@ -57,85 +52,26 @@ def check_can_run(recipe: Recipe, records: int, rarer: int) -> None:
 
 
 def run_trial(
-    sample: Sample, names: tuple[str, ...], trial: Trial, recipe: Recipe, options: StudyOptions
+    sample: Sample,
+    names: tuple[str, ...],
+    trial: Trial,
+    recipe: Recipe,
+    options: StudyOptions,
+    series: Collection[str] = (),
 ) -> TrialResult:
-    """Clip, select, rebalance, tune, fit, calibrate and choose a threshold; then score."""
-    train, values = sample.rows(trial.train), sample.rows(trial.test).values
-    settings = recipe.settings(options.model)
-    crossed: CrossFit[Members]
-    columns, shares = list(range(sample.width)), None
-    spec = METHODS[recipe.model]
-    # The night's fit does not report what each bag selected, which a study shows.
-    if (
-        spec.is_scorecard
-        and not spec.arguments.get("select")
-        and recipe.selector in (None, *SEQUENTIAL)
-    ):
-        fitted = fit_calibrated(train, names, settings)
-        crossed, logits = fitted.crossed, fitted.model.logits(values)
-    else:
-        # `_with_steps` rebalances, so that its own selector sees only real records.
-        settings = settings.model_copy(update={"imbalance": "threshold"})
-        rest, arguments = recipe, {name: getattr(options, name) for name in spec.study_options}
-        if recipe.model == "lightgbm":
-            rest, columns, arguments["tuned"] = _searched_once(train, names, recipe, settings)
-        preferred = preferred_columns([names[column] for column in columns], settings.prefer)
-        method = _with_steps(method_named(recipe.model, **arguments), rest, options)
-        own = cross_fit(train.columns(columns), settings, method, None, preferred)
-        crossed, logits = own, own.calibration(own.final.logits(values[:, columns]))
-        shares = own.final.members.kept
-    kept = np.zeros(sample.width)
-    kept[np.take(columns, crossed.final.columns).astype(np.intp)] = 1 if shares is None else shares
-    selects = recipe.selector or recipe.pruned or shares is not None
-    threshold = options.threshold or youden_threshold(
-        crossed.held_out_risks, train.labels, train.weights
+    """Fit, choose a threshold and score. `series` may ask the fit for "bags" and "components"."""
+    train = sample.rows(trial.train)
+    fit = fit_recipe(train, names, recipe, options)
+    held_out = expit(fit.held_out_logits)
+    threshold = options.threshold or youden_threshold(held_out, train.labels, train.weights)
+    steps = {recipe.name: by_bags(fit, sample, trial, options)} if "bags" in series else {}
+    if "components" in series:
+        steps["components"] = components(fit, recipe, sample, trial, options)
+    return TrialResult(
+        fit.logits(sample.rows(trial.test).values),
+        threshold,
+        float(np.mean(held_out >= threshold)),
+        fit.kept if fit.selects else None,
+        float(fit.kept.sum()),
+        steps,
     )
-    flagged_share = float(np.mean(crossed.held_out_risks >= threshold))
-    return TrialResult(logits, threshold, flagged_share, kept if selects else None)
-
-
-def _with_steps(method: Method[Members], recipe: Recipe, options: StudyOptions) -> Method[Members]:
-    """Wrap a method in the recipe's rebalancing, and in a selector that the night lacks."""
-    settings = recipe.settings(options.model)
-
-    def fit_model(sample: Sample) -> Members:
-        even = rebalanced(sample, settings.imbalance, settings.prior, settings.seed)
-        return method.fit(even, settings)
-
-    def fit(sample: Sample, _: ModelSettings) -> Members:
-        if not sample.width:
-            return NOTHING
-        if recipe.selector == "tolerance":
-            columns = select_by_tolerance(sample, bayes_criterion(settings), settings.seed)
-        elif recipe.selector == "prediction-risk":
-            whole = fit_model(sample)
-            risks = replacement_risks(lambda values: whole.logits(values).mean(axis=1), sample)
-            columns = np.flatnonzero(worth_keeping(risks)).tolist()
-        else:
-            return fit_model(sample)
-        inner = fit_model(sample.columns(columns))
-        kept = np.zeros(sample.width)
-        kept[columns] = 1 if inner.kept is None else inner.kept
-        return Members(lambda values: inner.score(values[:, columns]), kept, inner.names)
-
-    return Method(fit, fills=method.fills)
-
-
-def _searched_once(
-    train: Sample, names: tuple[str, ...], recipe: Recipe, settings: ModelSettings
-) -> tuple[Recipe, list[int], boosting.Hyperparameters]:
-    """Run LightGBM's searches, which cost too much to repeat in each calibration fold.
-
-    Gives what is left of the recipe, the columns that it is to have, and the tuned shape.
-    """
-    preferred = preferred_columns(names, settings.prefer)
-    usable = fit_once(train, settings, Method(lambda *_: NOTHING), None, preferred).columns
-    columns = list(range(train.width))
-    if not usable:
-        return recipe, columns, boosting.Hyperparameters()
-    if recipe.selector == "tolerance":
-        part = boosting.search_subset(train.columns(usable), settings.seed)
-        chosen = select_by_tolerance(part, boosting.BoostedAuc, settings.seed, repeats=1)
-        columns = usable = [usable[at] for at in chosen]
-        recipe = replace(recipe, selector=None)
-    return recipe, columns, boosting.tune(train.columns(usable), boosting.Grid(), settings.seed)

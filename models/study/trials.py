@@ -1,4 +1,4 @@
-"""Which records train and which test: cross-validation, a holdout, or the past and what follows."""
+"""Which records train and which test: folds, a holdout, the past and what follows, or centres."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -21,6 +21,8 @@ BLOCKS = 20
 """A single test set is cut into this many groups of people, whose scatter gives the intervals."""
 MIN_A_SIDE = 3
 """People with each result, to train on and to test on, in a single split."""
+MAX_CENTRES = 50
+"""To hold out, each at the cost of a fit."""
 MANY_RECORDS = 2000
 """From here on one repeat draws a report's series steadily enough."""
 
@@ -45,7 +47,9 @@ class Trial:
     """Test over training records in a cross-validation, and otherwise 0."""
 
 
-def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> list[Trial]:
+def plan_trials(
+    sample: Sample, days: Days | None, options: StudyOptions, centres: Indices | None = None
+) -> list[Trial]:
     """Return the trials that every method goes through."""
     if fewest_people(sample.labels, sample.persons) < MIN_PER_CLASS:
         raise InputError(
@@ -55,6 +59,8 @@ def plan_trials(sample: Sample, days: Days | None, options: StudyOptions) -> lis
     seed = options.model.seed
     if options.split == "cv":
         return _folds(sample, options.folds, options.repeats, seed)
+    if centres is not None:
+        return _by_centre(sample, centres)
     if days is None:
         unknown = tested = _holdout(sample, options.test_share, seed)
     else:
@@ -91,6 +97,7 @@ def design_of(trials: list[Trial], days: Days | None, options: StudyOptions) -> 
             "scale": options.scale,
         },
         late=0 if days is None else len(days.checkups) - len(first[0].train) - tested,
+        prevalence=options.prevalence,
     )
 
 
@@ -120,6 +127,27 @@ def _folds(sample: Sample, count: int, repeats: int, seed: int) -> list[Trial]:
             "Lower --folds."
         )
     return trials
+
+
+def _by_centre(sample: Sample, centres: Indices) -> list[Trial]:
+    """Hold out each centre that is large enough. Its people's visits elsewhere do not train."""
+    parts = []
+    for centre in np.unique(centres):
+        test = np.flatnonzero(centres == centre)
+        train = np.flatnonzero(~np.isin(sample.persons, sample.persons[test]))
+        people = (fewest_people(sample.labels[own], sample.persons[own]) for own in (train, test))
+        if min(people) >= MIN_A_SIDE:
+            parts.append((train, test))
+    if not 2 <= len(parts) <= MAX_CENTRES:
+        raise InputError(
+            f"A split by centre needs 2 to {MAX_CENTRES} centres that each have {MIN_A_SIDE} "
+            f"people with each result, and leave as many to train on. These records have "
+            f"{len(parts)}. Give --branch another column, or use --split cv."
+        )
+    return [
+        Trial(train, test, 0, np.full(len(test), fold), 1 / (len(parts) - 1))
+        for fold, (train, test) in enumerate(parts)
+    ]
 
 
 def _holdout(sample: Sample, share: float, seed: int) -> Flags:

@@ -25,12 +25,15 @@ def roc(ranked: Sequence[MethodResult], say: Translator) -> Figure:
     found = max(found for alarms, found in ranked[0].curves.roc if alarms <= 0.2 + 1e-9)
     takeaway = say("study.roc.takeaway", name=ranked[0].name, found=found)
     x, y = (percent_axis([1], say(f"study.roc.{side}")) for side in "xy")
-    marks = [guide([0, 1], [0, 1]), *_lines(ranked, lambda method: method.curves.roc)]
+    marks = [
+        guide([0, 1], [0, 1], say("study.roc.chance")),
+        *_lines(ranked, lambda method: method.curves.roc),
+    ]
     return Figure(takeaway, Chart(x, y, marks, takeaway, HEIGHT), say("study.roc.note"))
 
 
 def calibration(ranked: Sequence[MethodResult], say: Translator) -> Figure:
-    """Draw the best methods' calibration curves, with intervals for the very best."""
+    """Draw the best methods' smoothed calibration, with a band and groups for the very best."""
     leader = ranked[0]
     slope, ratio = leader.metrics["calibration_slope"], leader.metrics["observed_expected"]
     takeaway = say(
@@ -39,11 +42,19 @@ def calibration(ranked: Sequence[MethodResult], say: Translator) -> Figure:
         ratio=decimals(ratio.value, 2),
         slope=decimals(slope.value, 2),
     )
-    lines = _lines(ranked, lambda m: [(risk, rate.value) for risk, rate in m.curves.calibration])
+    *lines, best = _lines(ranked, lambda m: [(risk, at.value) for risk, at in m.curves.smoothed])
+    _, lower, upper = with_intervals([rate for _, rate in leader.curves.smoothed])
+    lines.append(replace(best, lower=lower, upper=upper))
     risks, rates = zip(*leader.curves.calibration, strict=True)
-    extent = [*(rate.upper for rate in rates), *(x for line in lines for x in line.xs)]
+    extent = [*risks, *(rate.upper for rate in rates), *best.xs, *best.ys]
     x, y = (percent_axis(extent, say(f"study.calibration.{side}")) for side in "xy")
-    marks = [guide([0, x.high], [0, x.high]), *lines, Points(risks, *with_intervals(rates))]
+    marks = [
+        guide([0, x.high], [0, x.high], say("study.calibration.perfect")),
+        Points(
+            risks, *with_intervals(rates), label=say("study.calibration.groups", name=leader.name)
+        ),
+        *(_within(line, x.high) for line in lines),
+    ]
     return Figure(takeaway, Chart(x, y, marks, takeaway, HEIGHT), say("study.calibration.note"))
 
 
@@ -70,10 +81,16 @@ def net_benefit(ranked: Sequence[MethodResult], say: Translator) -> Figure:
         return list(zip(cuts, heights, strict=True))
 
     marks = [
-        guide(cuts, [height for _, height in drawn(everyone)]),
+        guide(cuts, [height for _, height in drawn(everyone)], say("study.benefit.everyone")),
         *_lines(ranked, lambda method: drawn([own for _, own, _ in method.curves.net_benefit])),
     ]
     return Figure(takeaway, Chart(x, y, marks, takeaway, HEIGHT), say("study.benefit.note"))
+
+
+def _within(line: Line, top: float) -> Line:
+    """End a line where it leaves a square chart, so that it does not run along the edge."""
+    pairs = zip(line.xs, line.ys, strict=True)
+    return replace(line, ys=[y if max(x, y or 0) <= top else None for x, y in pairs])
 
 
 def _longest_stretch(flags: Sequence[bool]) -> tuple[int, int]:
@@ -88,6 +105,11 @@ def _lines(
 ) -> list[Line]:
     """Return a line for each of the best methods. The very best is last, and so on top."""
     return [
-        Line([x for x, _ in points(method)], [y for _, y in points(method)], colour=colour)
+        Line(
+            [x for x, _ in points(method)],
+            [y for _, y in points(method)],
+            label=method.name,
+            colour=colour,
+        )
         for method, colour in zip(ranked, SERIES[:DRAWN], strict=False)
     ][::-1]

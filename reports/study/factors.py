@@ -6,9 +6,8 @@ from math import ceil, floor
 import numpy as np
 
 from riskward.reports.charts.axes import Axis, number_axis, percent_axis
-from riskward.reports.charts.palette import BLUE, GREY, ORANGE
+from riskward.reports.charts.palette import BLUE, ORANGE
 from riskward.reports.charts.shapes import (
-    Bars,
     Chart,
     Figure,
     Line,
@@ -27,30 +26,24 @@ HEIGHT = 110
 QUARTILE = 0.6745
 """Of a standard normal."""
 CLASSES = {"negative": BLUE, "positive": ORANGE}
-DIRECTIONS = {"rises": ORANGE, "falls": BLUE, "unclear": GREY}
+ARROWS = {True: " ↑", False: " ↓", None: ""}
 
 
 def importance(study: Study, say: Translator) -> Figure | None:
-    """Draw the features that move the default model most."""
+    """Draw the features that matter most to the best method."""
     top = [factor for factor in study.factors[:RANKED] if factor.importance]
-    if not top:
+    if not (top and (model := study.leader.model)):
         return None
     takeaway = say(
         "study.importance.takeaway",
-        names=say.listed([factor.name for factor in top[:3]]),
+        name=study.leader.name,
+        names=[factor.name for factor in top[:3]],
         share=sum(factor.importance for factor in top[:3]),
     )
-    rows = [
-        Row(
-            each.name,
-            each.importance,
-            percent(each.importance),
-            colour=DIRECTIONS[_direction(each)],
-        )
-        for each in top
-    ]
-    drawing = Ranking(percent_axis([top[0].importance]), rows, bars=True)
-    return Figure(takeaway, drawing, say("study.importance.note"))
+    rows = [_row(each, each.importance, percent(each.importance), say) for each in top]
+    axis = percent_axis([top[0].importance], say("study.column.importance"))
+    note = say.sentences(say("study.importance.note", basis=model.basis), say("study.arrows"))
+    return Figure(takeaway, Ranking(axis, rows, bars=True), note)
 
 
 def selection(study: Study, say: Translator) -> Figure | None:
@@ -67,27 +60,14 @@ def selection(study: Study, say: Translator) -> Figure | None:
         steady=sum(share >= STEADY for share in shares.values()),
         share=STEADY,
     )
-    rows = [
-        Row(each.name, share, f"{share:.0%}", colour=DIRECTIONS[_direction(each)])
-        for each in top
-        if (share := shares[each.name])
-    ]
-    drawing = Ranking(Axis(0, 1, [(at, f"{at:.0%}") for at in (0, 0.5, 1)]), rows, bars=True)
-    return Figure(takeaway, drawing, say("study.selection.note"))
+    rows = [_row(each, share, f"{share:.0%}", say) for each in top if (share := shares[each.name])]
+    axis = Axis(0, 1, [(at, f"{at:.0%}") for at in (0, 0.5, 1)], say("study.selection.x"))
+    note = say.sentences(say("study.selection.note"), say("study.arrows"))
+    return Figure(takeaway, Ranking(axis, rows, bars=True), note) if rows else None
 
 
-def directions(study: Study, say: Translator) -> list[Bars]:
-    """Return the legend of both bar charts."""
-    kinds = {_direction(factor) for factor in study.factors}
-    return [
-        Bars((), (), label=say(f"study.direction.{kind}"), colour=colour)
-        for kind, colour in DIRECTIONS.items()
-        if kind in kinds
-    ]
-
-
-def _direction(factor: Factor) -> str:
-    return {True: "rises", False: "falls", None: "unclear"}[factor.rises]
+def _row(factor: Factor, share: float, text: str, say: Translator) -> Row:
+    return Row(say.name(factor.name) + ARROWS[factor.rises], share, text)
 
 
 def histograms(study: Study, say: Translator) -> Figure | None:
@@ -99,10 +79,11 @@ def histograms(study: Study, say: Translator) -> Figure | None:
             for (side, colour), spread in zip(CLASSES.items(), spreads, strict=True)
         ]
         x = (_log_axis if factor.logarithmic else _value_axis)([factor.edges[0], factor.edges[-1]])
-        y = _sparse(percent_axis([*spreads[0].shares, *spreads[1].shares]))
-        alt = say("study.histograms.alt", name=factor.name)
-        title = say("study.histograms.log", name=factor.name) if factor.logarithmic else factor.name
-        charts.append(Chart(x, y, marks, alt, HEIGHT, title))
+        shares = [*spreads[0].shares, *spreads[1].shares]
+        y, name = _sparse(percent_axis(shares, say("study.histograms.y"))), say.name(factor.name)
+        title = say("study.histograms.log", name=name) if factor.logarithmic else name
+        x = replace(x, title=say.unit(factor.name) or say("study.value"))
+        charts.append(Chart(x, y, marks, say("study.histograms.alt", name=name), HEIGHT, title))
     takeaway = say("study.histograms.takeaway")
     return Figure(takeaway, charts, say("study.histograms.note")) if charts else None
 
@@ -111,15 +92,18 @@ def quantile_plots(study: Study, say: Translator) -> Figure | None:
     """Draw Q-Q plots of the same measurements, since naive Bayes takes each class to be normal."""
     charts = []
     for factor, spreads in _measurements(study):
-        x = Axis(-2.5, 2.5, [(z, str(z)) for z in range(-2, 3)])
+        x = Axis(-2.5, 2.5, [(z, str(z)) for z in range(-2, 3)], say("study.quantiles.x"))
         y = _sparse(_value_axis([value for spread in spreads for _, value in spread.quantiles]))
         marks = [
             mark
             for (side, colour), spread in zip(CLASSES.items(), spreads, strict=True)
             for mark in _against_normal(spread, y, say(f"study.{side}"), colour)
         ]
-        alt = say("study.quantiles.alt", name=factor.name)
-        charts.append(Chart(x, y, marks, alt, HEIGHT, factor.name))
+        y, name = (
+            replace(y, title=say.unit(factor.name) or say("study.value")),
+            say.name(factor.name),
+        )
+        charts.append(Chart(x, y, marks, say("study.quantiles.alt", name=name), HEIGHT, name))
     takeaway = say("study.quantiles.takeaway")
     return Figure(takeaway, charts, say("study.quantiles.note")) if charts else None
 

@@ -1,40 +1,59 @@
 """A study's figures on the published methods' parts: bags, the search, and redundancy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 
 from riskward.reports.charts.axes import Axis, number_axis, percent_axis
-from riskward.reports.charts.palette import OLIVE, PINK, SKY
+from riskward.reports.charts.palette import SERIES
 from riskward.reports.charts.shapes import Chart, Figure, Line, Points, Ranking, Row, with_intervals
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.study.methods import decimals
 from riskward.types.study import Study, Variant
 
-BAGGED = {"asymmetric-bagging": SKY, "fpusab": OLIVE, "prfs-fpusab": PINK}
+BASELINES = ("bagging", "weighted-bagging")
 ENOUGH_VARIANCE = 0.9
 SAME_AUC = 0.005
 
 
 def bags(study: Study, say: Translator) -> Figure | None:
     """Draw the AUC against the number of bags."""
-    series = {name: study.series[name] for name in BAGGED if study.series.get(name)}
-    if not series:
+    return _by_bags(study, "auc", lambda step: step.auc.value, say)
+
+
+def bags_balanced_accuracy(study: Study, say: Translator) -> Figure | None:
+    """Draw the balanced accuracy against the number of bags."""
+    return _by_bags(study, "balanced_accuracy", lambda step: step.balanced_accuracy, say)
+
+
+def _by_bags(
+    study: Study, metric: str, value: Callable[[Variant], float], say: Translator
+) -> Figure | None:
+    """Draw a line for each bagged method of the study, the best first."""
+    names = [method.name for method in study.ranked if method.name in study.series]
+    lines = [
+        Line(_counts(steps), [value(step) for step in steps], label=name, colour=colour)
+        for name, colour in zip(names, SERIES, strict=False)
+        for steps in [study.series[name]]
+    ]
+    if not lines:
         return None
-    random = next(iter(series.values()))
+    best = lines[0]
     takeaway = say(
-        "study.bags.takeaway", one=random[0].auc.value, last=random[-1].auc.value, bags=len(random)
+        f"study.bags.{metric}", name=best.label, one=best.ys[0], last=best.ys[-1], bags=len(best.xs)
     )
-    marks: list[Line | Points] = []
-    for name, steps in series.items():
-        xs, ys = _counts(steps), [step.auc.value for step in steps]
-        marks += [
-            Line(xs, ys, label=name, colour=BAGGED[name]),
-            Points(xs[-1:], ys[-1:], colour=BAGGED[name]),
-        ]
-    areas = [step.auc.value for steps in series.values() for step in steps]
-    y = number_axis([min(areas) - SAME_AUC, min(max(areas) + SAME_AUC, 1)], say("study.metric.auc"))
-    chart = Chart(_count_axis(len(random), say("study.bags.x")), y, marks, takeaway)
-    return Figure(takeaway, chart, say("study.bags.note"))
+    ends = [Points(line.xs[-1:], line.ys[-1:], colour=line.colour) for line in lines]
+    values = [value(step) for line in lines for step in study.series[line.label]]
+    extent = [min(values) - SAME_AUC, min(max(values) + SAME_AUC, 1)]
+    x = _count_axis(max(len(line.xs) for line in lines), say("study.bags.x"))
+    chart = Chart(
+        x, number_axis(extent, say(f"study.metric.{metric}")), [*lines[::-1], *ends], takeaway
+    )
+    note = say.sentences(
+        say("study.bags.decides") if metric != "auc" else "",
+        say("study.bags.disjoint") if any("fpusab" in name for name in names) else "",
+        "" if any(n.split("+")[-1] in BASELINES for n in names) else say("study.bags.baselines"),
+    )
+    return Figure(takeaway, chart, note)
 
 
 def ablation(study: Study, say: Translator) -> Figure | None:
@@ -59,10 +78,14 @@ def ablation(study: Study, say: Translator) -> Figure | None:
             upper,
             note=say("study.ablation.features", count=round(amount)),
         )
-        for name, (value, lower, upper), amount in steps
+        for name, (value, lower, upper), amount, *_ in steps
     ]
     axis = number_axis([end for step in steps for end in step.auc], say("study.metric.auc"))
-    return Figure(takeaway, Ranking(axis, rows), say("study.ablation.note"))
+    return Figure(
+        takeaway,
+        Ranking(axis, rows),
+        say("study.ablation.note", name=study.series_methods["ablation"]),
+    )
 
 
 def variance(study: Study, say: Translator) -> Figure | None:
@@ -77,7 +100,7 @@ def variance(study: Study, say: Translator) -> Figure | None:
     chart = Chart(
         x, percent_axis([1], say("study.variance.y")), [Line(xs, ys), Points(xs, ys)], takeaway
     )
-    return Figure(takeaway, chart, say("study.variance.note"))
+    return Figure(takeaway, chart, say("study.variance.note", **study.series_methods))
 
 
 def components(study: Study, say: Translator) -> Figure | None:
@@ -97,7 +120,25 @@ def components(study: Study, say: Translator) -> Figure | None:
     x = _count_axis(len(steps), say("study.variance.x"))
     y = number_axis([*lower, *upper], say("study.metric.auc"))
     chart = Chart(x, y, [Line(xs, ys), Points(xs, ys, lower, upper)], takeaway)
-    return Figure(takeaway, chart, say("study.components.note"))
+    return Figure(takeaway, chart, say("study.components.note", **study.series_methods))
+
+
+def components_accuracy(study: Study, say: Translator) -> Figure | None:
+    """Draw the accuracy by the number of components."""
+    steps = study.series.get("components")
+    if not steps:
+        return None
+    takeaway = say(
+        "study.components.accuracy", one=steps[0].accuracy, last=steps[-1].accuracy, of=len(steps)
+    )
+    xs, marks = _counts(steps), list[Line | Points]()
+    for metric, colour in zip(("balanced_accuracy", "accuracy"), SERIES[1::-1], strict=True):
+        ys = [getattr(step, metric) for step in steps]
+        marks += [Line(xs, ys, label=say(f"study.metric.{metric}"), colour=colour)]
+        marks += [Points(xs[-1:], ys[-1:], colour=colour)]
+    y = number_axis([y for mark in marks for y in mark.ys], say("study.components.y"))
+    chart = Chart(_count_axis(len(steps), say("study.variance.x")), y, marks, takeaway)
+    return Figure(takeaway, chart, say("study.components.decides", **study.series_methods))
 
 
 def _counts(steps: Sequence[Variant]) -> list[int]:

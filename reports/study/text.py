@@ -10,6 +10,11 @@ from riskward.types.study import Study
 NAMED_FACTORS = 5
 
 
+def translator_for(study: Study, language: str) -> Translator:
+    """Return a translator that calls the study's columns by their labels."""
+    return Translator(language, labels=study.cohort.labels_of, units=study.cohort.units)
+
+
 def introduction(study: Study, say: Translator) -> list[str]:
     """Say what was predicted, in whom, and how it was tested."""
     return [
@@ -45,7 +50,8 @@ def account_of(study: Study, say: Translator) -> str:
     cohort = study.cohort
     counts = {
         "unknown": cohort.without_result,
-        "undated": len(cohort.labels) - study.records,
+        "no_centre" if study.design.split == "centre" else "undated": len(cohort.labels)
+        - study.records,
         "set_aside": cohort.set_aside,
         "duplicates": cohort.duplicates,
         "issues": cohort.issues,
@@ -54,7 +60,48 @@ def account_of(study: Study, say: Translator) -> str:
         *(say(f"study.key.{role}", name=name) for role, name in cohort.keys.items()),
         "" if "person" in cohort.keys else say("study.key.no_person"),
         *(say(f"study.records.{kind}", count=count) for kind, count in counts.items() if count),
+        say("study.no_history") if study.people < study.records else "",
     )
+
+
+def period_of(study: Study, say: Translator) -> str:
+    """Say when the checkups were, if they are dated."""
+    dates = study.cohort.dates
+    if dates is None or not dates.count():
+        return ""
+    return say("study.period", first=dates.min(), last=dates.max())
+
+
+def lead_of(study: Study, say: Translator) -> str:
+    """Say whether the best method can be told from the next, if there is a next."""
+    leader, *others = study.ranked
+    if not leader.auc_lead:
+        return ""
+    return say(
+        f"study.lead.{'clear' if leader.auc_lead.lower > 0 else 'unclear'}",
+        name=leader.name,
+        other=others[0].name,
+        lead=with_interval(leader.auc_lead, say, signed=True),
+    )
+
+
+def choices_of(study: Study, say: Translator) -> list[str]:
+    """Say which features and settings each method chose, when it was fitted on all the records."""
+    said = []
+    for name, model in ((method.name, method.model) for method in study.methods if method.model):
+        kind, subset = "ordered" if model.is_ordered else "subset", list(model.subset)
+        settings = [f"{key}={value}" for key, value in model.settings.items()]
+        is_partial = model.records < study.records
+        said.append(
+            say.sentences(
+                say(f"study.final.{kind}", name=name, count=len(subset), names=subset)
+                if subset
+                else "",
+                say("study.final.settings", name=name, settings=settings) if settings else "",
+                say("study.final.part", name=name, count=model.records) if is_partial else "",
+            )
+        )
+    return list(filter(None, said))
 
 
 def design_of(study: Study, say: Translator) -> str:
@@ -64,11 +111,13 @@ def design_of(study: Study, say: Translator) -> str:
     return say.sentences(
         say(f"study.split.{design.split}", **asdict(design), trained=trained),
         say("study.split.late", late=design.late) if design.late else "",
+        say("study.split.small", count=trained) if design.split == "centre" and trained else "",
+        say("study.prevalence", share=design.prevalence) if design.prevalence else "",
     )
 
 
 def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
-    """Return two tables that each fit a terminal: how good the risks are, and the decisions."""
+    """Return tables that each fit a terminal: how good the risks are, and then the decisions."""
 
     def heads(*metrics: str) -> list[str]:
         return [say(f"study.metric.{metric}") for metric in metrics]
@@ -77,6 +126,8 @@ def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
     compared = [say("study.gains.x", first=study.methods[0].name)] if study.methods[1:] else []
     risks: list[Sequence[str]] = [[say("study.method"), *heads("auc", "log_loss"), *compared]]
     flags: list[Sequence[str]] = [[say("study.method"), *heads("threshold", *decisions)]]
+    overall = ("accuracy", "balanced_accuracy")
+    rights: list[Sequence[str]] = [[say("study.method"), *heads(*overall)]]
     for method in study.ranked:
         gain = [with_interval(method.auc_gain, say, 3, signed=True) for _ in compared]
         risks.append(
@@ -88,15 +139,20 @@ def tables_of(study: Study, say: Translator) -> list[list[Sequence[str]]]:
         )
         rates = (with_interval(method.metrics[metric], say, 2) for metric in decisions)
         flags.append([method.name, decimals(method.threshold), *rates])
-    return [risks, flags]
+        rights.append([method.name, *(with_interval(method.metrics[m], say) for m in overall)])
+    return [risks, flags, rights]
 
 
 def remarks_on(study: Study, say: Translator) -> list[str]:
-    """Return remarks on the risk factors and what was left out, and last the warnings."""
+    """Return remarks on the winner, the risk factors and what was left out, then the warnings."""
     top = [factor for factor in study.factors[:NAMED_FACTORS] if factor.importance]
-    factors = say.listed([f"{factor.name} {percent(factor.importance)}" for factor in top])
+    factors = say.listed(
+        [f"{say.name(factor.name)} {percent(factor.importance)}" for factor in top]
+    )
     return [
-        *([say("study.importance.list", factors=factors)] if top else []),
+        *filter(None, [lead_of(study, say)]),
+        *([say("study.importance.list", name=study.leader.name, factors=factors)] if top else []),
+        *choices_of(study, say),
         *(
             say("study.left_out.list", reason=reason, names=names)
             for reason, names in left_out_of(study, say)

@@ -1,33 +1,25 @@
 """An external validation as words and tables, as JSON and as a page."""
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from riskward.errors import SettingsError
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.rendering import render
 from riskward.reports.spreadsheet import write_frame
-from riskward.reports.study.as_json import flat
+from riskward.reports.study.as_json import flattened
+from riskward.reports.study.canvas import DASHES
 from riskward.reports.study.curves import curves_of
 from riskward.reports.study.methods import decimals, with_interval
+from riskward.reports.study.tables import Table, group_figures, subgroup_table
 from riskward.types.figures import Estimate
-from riskward.types.validation import ExternalValidation, Group
+from riskward.types.validation import ExternalValidation
 
 METRICS = (
     *("auc", "average_precision", "log_loss", "brier"),
     *("observed_expected", "calibration_intercept", "calibration_slope"),
     *("sensitivity", "specificity", "ppv", "npv"),
 )
-
-
-class Table(NamedTuple):
-    """A table of text, for the terminal and the page alike."""
-
-    topic: str
-    heads: Sequence[str]
-    rows: Sequence[Sequence[str]]
 
 
 def introduction(found: ExternalValidation, say: Translator) -> str:
@@ -67,7 +59,7 @@ def tables_of(found: ExternalValidation, say: Translator) -> list[Table]:
     metrics = [
         (say(f"study.metric.{name}"), with_interval(found.metrics[name], say)) for name in METRICS
     ]
-    tiers = [(say(f"tier.{tier.level}"), *_figures(tier, say)[:-1]) for tier in found.tiers]
+    tiers = [(say(f"tier.{tier.level}"), *group_figures(tier, say)[:-1]) for tier in found.tiers]
     benefits = [
         (decimals(at), with_interval(own, say), decimals(everyone))
         for at, own, everyone in found.net_benefits
@@ -81,22 +73,13 @@ def tables_of(found: ExternalValidation, say: Translator) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def subgroup_table(subgroups: Sequence[Group], say: Translator) -> Table:
-    """Return a row for each subgroup."""
-    names = ("subgroup", "records", "positives", "expected", "observed", "auc")
-    rows = [
-        (f"{group.column}: {group.level or say('validation.missing')}", *_figures(group, say))
-        for group in subgroups
-    ]
-    return Table("subgroups", [say(f"validation.column.{name}") for name in names], rows)
-
-
 def validation_page(found: ExternalValidation, say: Translator) -> str:
     """Render the page. It gives small counts, so it is not for mailing."""
     return render(
         "validation.html.j2",
         say,
         found=found,
+        dashes=DASHES,
         introduction=introduction(found, say),
         findings=findings(found, say),
         tables=tables_of(found, say),
@@ -129,23 +112,6 @@ def write_predictions(found: ExternalValidation, folder: Path) -> None:
         write_frame(folder / "predictions.csv", found.predictions.lazy())
     except OSError as error:
         raise SettingsError(f"--out must name a folder that you can write in: {error}") from None
-
-
-def flattened(figures: dict[str, Any]) -> dict[str, Any]:
-    """Return the figures with three keys for each estimate among them."""
-    return {
-        key: number
-        for name, value in figures.items()
-        for key, number in (
-            flat(name, value) if isinstance(value, Estimate) else {name: value}
-        ).items()
-    }
-
-
-def _figures(group: Group, say: Translator) -> tuple[str, ...]:
-    counts = f"{group.records:,}", f"{group.positives:,}"
-    estimates = (with_interval(each, say) for each in (group.observed, group.auc))
-    return *counts, decimals(group.expected), *estimates
 
 
 def _side_of_one(estimate: Estimate) -> str:

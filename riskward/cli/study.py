@@ -49,12 +49,19 @@ def _one_of(literal: object) -> click.Choice[str]:
 @click.option(
     "--methods", metavar="NAME,...|all", multiple=True, help="What to compare; see above."
 )
-@click.option("--split", type=click.Choice(["cv", "holdout", "temporal"]), help="Default: cv.")
+@click.option(
+    "--split",
+    type=click.Choice(["cv", "holdout", "temporal", "centre"]),
+    help="Default: cv. centre holds out each --branch in turn.",
+)
 @click.option("--folds", type=int, metavar="N", help="Of the cross-validation. Default: 5.")
 @click.option("--repeats", type=int, metavar="N", help="Of the cross-validation. Default: 3.")
 @click.option("--test-share", type=float, metavar="SHARE", help="Of one split. Default: 0.3.")
 @click.option("--test-from", metavar="YYYY-MM-DD", help="Train on the records before this day.")
 @click.option("--threshold", type=float, metavar="RISK", help="Default: each fit's Youden point.")
+@click.option(
+    "--prevalence", type=float, metavar="SHARE", help="The real one, for case-control data."
+)
 @click.option(
     "--imbalance",
     type=_one_of(Imbalance),
@@ -72,6 +79,26 @@ def _one_of(literal: object) -> click.Choice[str]:
 @click.option("--n-bags", type=int, metavar="N", help="For bagged models. Default: 25.")
 @click.option("--seed", type=int, metavar="N", help="Of the folds and the bags. Default: 0.")
 @click.option("--jobs", type=int, metavar="N", help="Processes. Default: one for each core.")
+@click.option(
+    "--subgroup",
+    "subgroups",
+    metavar="COL",
+    multiple=True,
+    help="Default: sex and age. May repeat.",
+)
+@click.option(
+    "--baseline",
+    "baselines",
+    metavar="SQL",
+    multiple=True,
+    help="A simpler rule, such as 'age >= 50'. Default: oldest first. May repeat.",
+)
+@click.option(
+    "--out",
+    type=FILES,
+    metavar="DIR",
+    help="Also write predictions, tables, figures and the model.",
+)
 @click.option("--report", type=FILES, metavar="FILE", help="Also write one HTML page.")
 @format_option("table", "json")
 @LANGUAGE
@@ -82,12 +109,14 @@ def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **optio
             "A study takes one outcome. Give --outcome once, and --ignore the others' columns."
         )
     from riskward.jobs.study import run as job
-    from riskward.reports.i18n.translator import Translator
     from riskward.reports.study import text as study_text
     from riskward.reports.study.as_json import study_json
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    found, say = job.study(*files, outcome=outcomes[0], **given), Translator(options["language"])
+    if "baselines" in given:
+        given["baselines"] = {rule: rule for rule in given["baselines"]}
+    found = job.study(*files, outcome=outcomes[0], **given)
+    say = study_text.translator_for(found, options["language"])
     if form == "json":
         click.echo(study_json(found, say))
         return
@@ -99,3 +128,9 @@ def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **optio
         show_paragraphs("", remark)
     if options["report"]:
         click.echo("\n" + say("study.saved", path=options["report"]))
+    if options["out"]:
+        click.echo("\n" + say("study.written", path=options["out"]))
+        final = found.final
+        show_paragraphs(
+            say("study.exported", name=final.name) if final else say("study.not_exported")
+        )

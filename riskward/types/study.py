@@ -3,12 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import polars as pl
 
 from riskward.types.alert import Alert
 from riskward.types.figures import Estimate
+from riskward.types.publication import Publication
+from riskward.types.scorecard import Bounds, Cuts, Scorecard
+
+
+class Rule(NamedTuple):
+    """A simpler way of choosing whom to test."""
+
+    name: str
+    kind: Literal["rule", "oldest"]
+    scores: pl.Series
+    """For each record. Higher is riskier."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,20 @@ class Cohort:
     duplicates: int = 0
     issues: int = 0
     """Cells that cleaning could not take as typed."""
+    held: int = 0
+    """Of those set aside, the rows that did make a record."""
+    rows: int = 0
+    """In the files."""
+    records: int = 0
+    """That those rows made, with or without a result."""
+    record_ids: pl.Series | None = None
+    centres: pl.Series | None = None
+    subgroups: Sequence[pl.Series] = ()
+    """Each record's level, for each column that makes subgroups."""
+    rules: Sequence[Rule] = ()
+    labels_of: Mapping[str, str] = field(default_factory=dict)
+    """What people call each column."""
+    units: Mapping[str, str] = field(default_factory=dict)
 
 
 class Confusion(NamedTuple):
@@ -59,6 +84,32 @@ class Curves:
     """For each group of neighbouring risks, its mean risk and its share of positives."""
     net_benefit: Sequence[tuple[float, float, float]]
     """A threshold, the net benefit of testing from that risk on, and that of testing everyone."""
+    smoothed: Sequence[tuple[float, Estimate]]
+    """Risks, each with the share of positives on a smooth calibration curve."""
+
+
+@dataclass(frozen=True)
+class FinalModel:
+    """A method fitted on all the records, or on one training fold if all are too many for it."""
+
+    records: int
+    positives: int
+    basis: Literal["terms", "gain", "replacement"]
+    """What its importances measure."""
+    importances: Mapping[str, float]
+    """They sum to 1, and the largest is first. A feature that it does not use has none."""
+    facts: Mapping[str, Mapping[str, float]]
+    """Its own figures, by name and then feature, such as naive Bayes's class means."""
+    settings: Mapping[str, float]
+    """Those that its tuning chose."""
+    subset: Sequence[str] = ()
+    """The features that it kept, if it selects."""
+    is_ordered: bool = False
+    """The subset is in the selector's order, and not in that of importance."""
+    scorecard: Scorecard | None = None
+    bounds: Mapping[str, Bounds] = field(default_factory=dict)
+    cuts: Cuts | None = None
+    members: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,6 +126,9 @@ class MethodResult:
     selected: Mapping[str, float]
     """If it selects features: for each, the share of the fits, or of their bags, that kept it."""
     curves: Curves
+    auc_lead: Estimate | None = None
+    """Over the method with the next highest AUC, paired on the same folds."""
+    model: FinalModel | None = None
 
     @property
     def standing(self) -> tuple[float, float]:
@@ -100,7 +154,7 @@ class Factor:
 
     name: str
     importance: float
-    """Its share of how much the blend's terms move the logit."""
+    """In the method with the highest AUC."""
     auc: float
     """By itself, in its better direction."""
     missing: float
@@ -125,6 +179,8 @@ class Variant(NamedTuple):
     auc: Estimate
     amount: float
     """What the series counts: bags, features kept, or the share of variance explained."""
+    accuracy: float
+    balanced_accuracy: float
 
 
 @dataclass(frozen=True)
@@ -144,6 +200,8 @@ class Design:
     settings: Mapping[str, object]
     late: int = 0
     """Earlier records that were not trained on, as their results came on or after `test_from`."""
+    prevalence: float | None = None
+    """As stated for case-control records."""
 
 
 @dataclass(frozen=True)
@@ -165,6 +223,14 @@ class Study:
     left_out: Mapping[str, str]
     series: Mapping[str, Sequence[Variant]]
     """For a report: each bagged method by bags, the ablation, and the components."""
+    series_methods: Mapping[str, str]
+    """The method of the `ablation` and of the `components`, and the model `on_components`."""
+    publication: Publication | None = None
+
+    @property
+    def final(self) -> MethodResult | None:
+        """Return the best method whose model is a scorecard, which is the one that can travel."""
+        return next((each for each in self.ranked if each.model and each.model.scorecard), None)
 
     @property
     def leader(self) -> MethodResult:

@@ -12,7 +12,6 @@ from riskward.models.learners import boosting
 from riskward.models.metrics.logistic import expit
 from riskward.models.selection import tolerance
 from riskward.models.study.recipes import Recipe
-from riskward.models.study.series import SERIES, run_series
 from riskward.models.study.testing import run_trial
 from riskward.models.study.trials import auc_in, plan_trials
 from riskward.models.training import crossfit
@@ -20,9 +19,9 @@ from riskward.models.training import crossfit
 OPTIONS = StudyOptions(split="holdout")
 
 
-def trial_of(name, sample, trial):
+def trial_of(name, sample, trial, series=()):
     names = tuple(map(str, range(sample.width)))
-    return run_trial(sample, names, trial, Recipe.named(name), OPTIONS)
+    return run_trial(sample, names, trial, Recipe.named(name), OPTIONS, series)
 
 
 def noise(as_sample, seed):
@@ -69,14 +68,15 @@ def test_a_test_records_risk_owes_nothing_to_other_test_records(
     assert spoiled.threshold == tested.threshold
 
 
-@pytest.mark.parametrize("name", SERIES)
+@pytest.mark.parametrize("name", ["prfs-fpusab", "forward+fpusab-svm", "bagging"])
 def test_a_series_is_learned_without_the_test_results(name, patients, as_sample):
     sample = as_sample(*patients())
     [trial] = plan_trials(sample, None, OPTIONS)
     flipped = replace(sample, labels=sample.labels ^ np.isin(np.arange(len(sample)), trial.test))
     right, wrong = (
-        np.array([area.value for _, area, _ in run_series(each, trial, name, OPTIONS.model)])
+        np.array([step.auc.value for steps in tested.series.values() for step in steps])
         for each in (sample, flipped)
+        for tested in [trial_of(name, each, trial, ["bags", "components"])]
     )
     assert right[-1] > 0.6
     np.testing.assert_allclose(wrong, 1 - right)

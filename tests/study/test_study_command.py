@@ -21,7 +21,7 @@ def test_the_default_study_prints_five_methods_with_intervals(site, command, che
     output = command("study", site.file(records), "--outcome", "infected", "--jobs", 1)
     assert "5-fold cross-validation, 3 repeats" in output
     rows = [line for line in output.splitlines() if line.split("  ")[0] in DEFAULT_METHODS]
-    assert len(rows) == 2 * 5
+    assert len(rows) == 3 * 5
     assert all(row.count(" to ") >= 2 for row in rows)
     assert "Most important: hgb" in output or "Most important: age" in output
 

@@ -5,9 +5,6 @@ import polars as pl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from riskward.errors import RefusedError
-from riskward.jobs.study import comparison
-
 NAME = '<img src=x onerror="a">血糖' + "w" * 40
 
 
@@ -23,7 +20,9 @@ def page(study, tmp_path):
 
 def test_the_page_has_every_part_and_the_figures_of_the_json(page, checkups):
     records = checkups(150).with_columns(titre=pl.col("wbc") + 100 * pl.col("infected"))
-    html, found = page(records, "--methods", "naive-bayes,forward+naive-bayes", "--folds", 3)
+    html, found = page(
+        records, "--methods", "naive-bayes,tolerance+naive-bayes,fpusab", "--folds", 3
+    )
     text = unescape(re.sub("<style>.*</style>|<[^>]+>", " ", html, flags=re.S))
     for part in (
         *(
@@ -34,21 +33,27 @@ def test_the_page_has_every_part_and_the_figures_of_the_json(page, checkups):
             "true positives",
         ),
         *("Importance", "Selected", "mean (SD)", "measurements, in each class", "Q-Q plots"),
-        *("Random bags", "No tolerance", "Variance explained", "as a leak", "Riley"),
+        *("with one bag", "No tolerance", "Variance explained", "as a leak", "Riley"),
+        *("runner-up", "Flow of participants", "Table 1", "Odds ratios", "Correlations:"),
+        *("main terms of", "by subgroup", "Choosing at random", "Variance, positives", "TRIPOD+AI"),
     ):
         assert part in text
     for method in found["methods"]:
         assert f"{method['auc_lower']:.3f} to {method['auc_upper']:.3f}" in text
     assert not re.search(r"\b(nan|inf|None\b(?! beats))\b|<script|https?:|\bsrc=", html)
-    assert found["series"]["ablation"][0]["auc"] == pytest.approx(
-        found["methods"][0]["auc"], abs=1e-3
-    )
+    none, *_, full = found["series"]["ablation"]
+    assert [none["auc"], full["auc"]] == [method["auc"] for method in found["methods"][:2]]
+    assert found["series_methods"]["components"] == "tolerance+naive-bayes"
     assert found["series"]["components"][-1]["amount"] > 0.9
 
 
 def test_the_last_bag_count_is_the_methods_own_auc(page, checkups):
     _, found = page(
-        checkups(150), "--methods", "asymmetric-bagging,prfs-fpusab", "--test-share", 0.4
+        checkups(150),
+        "--methods",
+        "asymmetric-bagging,prfs-fpusab,fpusab-svm,weighted-bagging",
+        "--test-share",
+        0.4,
     )
     for method in found["methods"]:
         assert found["series"][method["name"]][-1]["auc"] == pytest.approx(method["auc"])
@@ -70,11 +75,7 @@ def test_names_stay_text_on_a_chinese_page_that_fits_a_phone(page, checkups, bro
     assert [fault for fault in faults if fault["impact"] in ("serious", "critical")] == []
 
 
-def test_one_category_and_no_lightgbm_still_make_a_page(page, checkups, monkeypatch):
-    def lacking():
-        raise RefusedError("LightGBM needs OpenMP.")
-
-    monkeypatch.setattr(comparison, "library", lacking)
+def test_one_category_still_makes_a_page(page, checkups):
     html, _ = page(checkups(150).select("id", "sex", "infected"), "--split", "holdout")
-    assert "Skipped ablation: LightGBM needs OpenMP." in html
+    assert "Table 1" in html
     assert "Q-Q" not in html
