@@ -14,7 +14,8 @@ from riskward.config.model_file import ModelFile, read_model_file
 from riskward.config.settings import read_settings
 from riskward.errors import InputError
 from riskward.jobs.commands.init import scratch_warehouse
-from riskward.jobs.study.run import MAX_RECORDS, writable_page
+from riskward.jobs.study.cohort import MAX_RECORDS
+from riskward.jobs.study.run import writable_page
 from riskward.models.scorecard.scoring import predict
 from riskward.models.study import external, groups
 from riskward.paths import SiteFolder

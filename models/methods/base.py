@@ -1,7 +1,7 @@
 """What a method's fit returns, and how a registered method is loaded."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
@@ -23,6 +23,10 @@ class Members:
     """One for each member, or none if there is only one."""
     selected: tuple[int, ...] = ()
     """The columns that a member selected for itself, in the order that it chose them."""
+    facts: Mapping[str, Floats] = field(default_factory=dict)
+    """Its own figures for a study to report, each with a value or NaN for each feature."""
+    by_bags: Callable[[Floats], Floats] | None = None
+    """If it is bagged: gives a row of logits for its first bag, its first two, and so on."""
 
     def logits(self, values: Floats) -> Floats:
         """Return a row for each record and a column for each member."""

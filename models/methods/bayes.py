@@ -1,9 +1,11 @@
 """The Bayes classifiers as methods: naive, bagged naive, linear and quadratic."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from riskward.config.model import ModelSettings
-from riskward.models.data.sample import Flags, Indices, Sample
+from riskward.models.data.sample import Flags, Floats, Indices, Sample
 from riskward.models.learners.gaussian import linear_bayes, quadratic_bayes
 from riskward.models.learners.naive_bayes import BayesFits
 from riskward.models.methods.base import AdditiveMembers, Members, single
@@ -13,7 +15,13 @@ from riskward.models.selection.criteria import prediction_risks, worth_keeping
 
 def fit_naive(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
     """Fit Gaussian terms for numbers and smoothed counts for categories."""
-    return single(BayesFits.on_all(sample, settings.var_smoothing, settings.term_limit).mean())
+    fits = BayesFits.on_all(sample, settings.var_smoothing, settings.term_limit)
+    facts = {
+        f"{name}_{side}": np.where(sample.levels, np.nan, figures[label, 0])
+        for label, side in enumerate(("negative", "positive"))
+        for name, figures in (("mean", fits.centres + fits.offsets), ("variance", fits.variances))
+    }
+    return replace(single(fits.mean()), facts=facts)
 
 
 def fit_linear(sample: Sample, settings: ModelSettings) -> AdditiveMembers:
@@ -32,7 +40,12 @@ def fit_bagged(
     """Average naive Bayes over balanced bags. With `select`, each bag chooses its own features."""
     bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
     fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
-    return single(fits.mean(kept), kept.mean(axis=0) if select else None)
+
+    def by_bags(values: Floats) -> Floats:
+        shares = np.tri(len(bags)) * len(bags) / np.arange(1, len(bags) + 1)[:, None]
+        return np.array([fits.mean(kept * share[:, None]).logits(values) for share in shares])
+
+    return replace(single(fits.mean(kept), kept.mean(axis=0) if select else None), by_bags=by_bags)
 
 
 def bagged_bayes(

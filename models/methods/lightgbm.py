@@ -8,7 +8,9 @@ from riskward.models.methods.base import Members
 
 def fit(sample: Sample, settings: ModelSettings, tuned: Hyperparameters) -> Members:
     """Fit boosted trees with the hyperparameters that the trial's grid search chose."""
-    return Members(Boosted.of(sample, tuned).logits)
+    boosted = Boosted.of(sample, tuned)
+    facts = {kind: boosted.importances(kind) for kind in ("gain", "split")}
+    return Members(boosted.logits, facts=facts)
 
 
 def check(name: str, records: int, rarer: int) -> None:

@@ -7,23 +7,9 @@ from typing import NamedTuple
 import polars as pl
 
 from riskward.types.figures import Estimate
+from riskward.types.publication import Group
 from riskward.types.scorecard import Cuts
 from riskward.types.study import MethodResult
-
-
-class Group(NamedTuple):
-    """How the risks fared in one tier or subgroup."""
-
-    column: str
-    level: str | None
-    """None for the records in which the column is missing."""
-    records: int
-    positives: int
-    expected: float
-    """The mean risk."""
-    observed: Estimate
-    """The share of positives."""
-    auc: Estimate
 
 
 class NetBenefit(NamedTuple):

@@ -6,6 +6,7 @@ whose piece is `feature`, with the position in `start` and the feature's name in
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Any
 
 import polars as pl
 
@@ -22,6 +23,19 @@ def scorecard_rows(scorecard: Scorecard) -> pl.DataFrame:
     rows += [row for term in scorecard.terms for row in _term_rows(term)]
     schema = {name: pl.String if name in TEXT_COLUMNS else pl.Float64 for name in TermRow._fields}
     return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def ordered_rows(scorecard: Scorecard) -> list[dict[str, Any]]:
+    """Return the scorecard's rows as `sql/models/terms.sql` would, had it been stored."""
+    order = [
+        -pl.col("importance"),
+        "feature",
+        "kind",
+        pl.col("piece") == "missing",
+        "start",
+        "level",
+    ]
+    return scorecard_rows(scorecard).sort(order, nulls_last=True, maintain_order=True).to_dicts()
 
 
 def _term_rows(term: Term) -> Iterator[TermRow]:

@@ -1,9 +1,10 @@
 """A stored model into a file for another centre, and such a file into a site."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from math import isfinite
+from typing import Any
 
 import polars as pl
 from pydantic import TypeAdapter
@@ -13,7 +14,7 @@ from riskward.config.model_file import Card, ModelFile
 from riskward.errors import InputError, QueryError
 from riskward.types.monitoring import Incumbent
 from riskward.types.run import Run
-from riskward.types.scorecard import Bounds, Cuts, TermRow
+from riskward.types.scorecard import Bounds, Cuts, Scorecard, TermRow
 from riskward.warehouse.columns.layout import Field, Layout
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.models.saving import NewModel, save_model
@@ -34,21 +35,36 @@ def to_model_file(database: Database, layout: Layout, model_id: int) -> ModelFil
             f"Model {model_id} uses a column that the settings have since changed. "
             "Run a night, and take the model that it puts in service."
         )
-    rule = layout.rule_of(model.outcome)
-    fields = layout.inputs_of(model.scorecard.features)
-    fields = _with_inputs(layout, [*fields, *_named_in(layout, rule.eligible)])
-    if rule.is_measured and not rule.within_days:
-        fields.append(layout[model.outcome])
     [card] = database.dicts("models/card", model_id=model_id)
     rows = database.dicts("models/terms", model_id=model_id)
+    return model_file_of(
+        layout, model.outcome, model.scorecard, model.bounds, model.cuts, Card(**card), rows
+    )
+
+
+def model_file_of(
+    layout: Layout,
+    outcome: str,
+    scorecard: Scorecard,
+    bounds: Mapping[str, Bounds],
+    cuts: Cuts,
+    card: Card,
+    rows: Iterable[Mapping[str, Any]],
+) -> ModelFile:
+    """Return the file of a scorecard that has these rows, and was fitted on these columns."""
+    rule = layout.rule_of(outcome)
+    fields = layout.inputs_of(scorecard.features)
+    fields = _with_inputs(layout, [*fields, *_named_in(layout, rule.eligible)])
+    if rule.is_measured and not rule.within_days:
+        fields.append(layout[outcome])
     return ModelFile(
         format="riskward model 1",
-        outcome=model.outcome,
+        outcome=outcome,
         rule=rule,
         columns={field.name: _contract(field, field == layout.branch) for field in fields},
-        card=Card(**card),
-        cuts={"medium": model.cuts.medium, "high": model.cuts.high},
-        bounds=dict(model.bounds),
+        card=card,
+        cuts={"medium": cuts.medium, "high": cuts.high},
+        bounds=dict(bounds),
         terms=[{name: value for name, value in row.items() if value is not None} for row in rows],
     )
 
