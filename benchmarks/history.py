@@ -80,7 +80,6 @@ def real(data: Path, scratch: Path) -> None:
             tuned = TunedLightGBM().fit(same[~test], labels[~test], persons.filter(~test))
             scores += [each.predict_proba(same[test])[:, 1] for each in (plain, tuned)]
             aucs.append([roc_auc_score(labels[test], each) for each in scores])
-            print(np.round(aucs[-1], 4), [name for name in used if name in names], flush=True)
         row(f"`{question}`", f"{len(ids):,}", *(f"{auc:.4f}" for auc in np.mean(aucs, axis=0)))
 
 

@@ -85,13 +85,14 @@ def test_nothing_dated_after_a_checkup_changes_its_features(tmp_path, seed):
 @pytest.mark.parametrize("dated_results", [False, True])
 def test_a_final_fate_on_every_row_is_no_earlier_result(site, data, dated_results):
     rows = pl.read_csv(data / "longitudinal" / "pbcseq.csv").drop("futime")
-    rows = rows.with_columns(date=pl.date(1980, 1, 1) + pl.duration(days="day")).drop("day")
+    rows = rows.with_columns(date=pl.date(2010, 1, 1) + pl.duration(days="day")).drop("day")
     if dated_results:
         rows = rows.with_columns(result_date="date")  # Which is false: the fate came years later.
     site.init(rows, "--outcome", "status=2", "--person", "id")
     site("run")
     assert site.value("select auc from models") < 0.93
     assert not site.column("select feature from model_terms where feature like '% status'")
+    assert ("previous status" in site.value("select left_out from models")) == dated_results
 
 
 def test_a_candidate_enters_only_if_it_adds_to_what_is_known():
