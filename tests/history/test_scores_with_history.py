@@ -172,3 +172,19 @@ def test_a_site_that_ages_retrains_on_history_and_raises_no_alert_for_it(site, v
     kept = Site(keep)
     assert any("glucose" in name and name != "glucose" for name in kept.model().importances)
     assert kept.sql("from alerts where kind in ('feature_shift', 'missingness')").is_empty()
+
+
+@pytest.mark.trial
+def test_the_export_agrees_on_postgresql(running, postgres_server):
+    site, engine = Site(running.root), postgres_server.engine(postgres_server.new_database())
+    names = [name for name in site.model().importances if "×" not in name]
+    records = site.sql("from clean_records").select("record_id", *names)
+    with engine.connect() as connection:
+        postgres = connection.connection.driver_connection
+        columns = ", ".join(f'"{name}" float8' for name in names)
+        postgres.execute(f"create table clean_records (record_id text, {columns})")
+        with postgres.cursor().copy("copy clean_records from stdin") as copy:
+            for row in records.rows():
+                copy.write_row(row)
+        rows = postgres.execute(site.export(dialect="postgres")).fetchall()
+    assert agrees(running, pl.DataFrame(rows, ["record_id", "risk", "tier"], orient="row"))
