@@ -47,6 +47,7 @@ def test_convert_reaches_only_the_branch_that_it_names(running):
         assert wbc == pytest.approx(before[record] * (1.1 if branch == "North" else 1))
 
 
+@pytest.mark.trial
 def test_score_converts_as_the_night_does(running, tmp_path):
     convert = 'hgb = { kind = "number", convert = [{ branch = "North", multiply = 1.1 }] } #'
     running.edit("\nhgb ", f"\n{convert}")
