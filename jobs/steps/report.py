@@ -66,8 +66,8 @@ def failure_report(
 ) -> RenderedReport:
     """Render the FAILED report. A list that was not to be used stays so."""
     site = os.fsencode(folder.root.name).decode(errors="replace")
-    last_use = next((entry.use for entry in _entries(folder) if entry.status != "failed"), None)
-    return RenderedReport.of_failure(error, site, night, language, failed_step(error), last_use)
+    last = next((entry for entry in _entries(folder) if entry.status != "failed"), None)
+    return RenderedReport.of_failure(error, site, night, language, failed_step(error), last)
 
 
 def save_page(folder: SiteFolder, rendered: RenderedReport, *, keep_dated: bool = False) -> Path:

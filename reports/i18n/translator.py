@@ -18,6 +18,7 @@ The catalogue is every `messages/*.toml`. An entry holds `en` and `zh` side by s
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import date
 from functools import cache
 from importlib.resources import files
@@ -86,10 +87,12 @@ class Translator:
         self.language = language
         self.suppress_small_counts = suppress_small_counts
         self.labels, self.units = labels or {}, units or {}
+        self.prefix = ""
 
     def __call__(self, key: str, /, **facts: Any) -> str:
         """Return an entry with these facts filled in."""
-        parts = list(Formatter().parse(catalogue()[key][self.language]))
+        entry = catalogue().get(self.prefix + key) or catalogue()[key]
+        parts = list(Formatter().parse(entry[self.language]))
         counts = [facts[name] for _, name, spec, _ in parts if name and spec == "people"]
         is_masked = self.suppress_small_counts and gives_away(
             count for count in counts if count is not None
@@ -117,6 +120,12 @@ class Translator:
     def unit(self, column: str | None) -> str:
         """Return a column's unit, or nothing."""
         return self.units.get(column or "", "")
+
+    def preferring(self, table: str) -> "Translator":
+        """Return a translator that takes an entry from under this table, if it is there too."""
+        other = copy(self)
+        other.prefix = f"{table}."
+        return other
 
     def unlabelled(self) -> "Translator":
         """Return a translator that names columns as the settings do, for a step that edits them."""

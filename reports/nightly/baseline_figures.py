@@ -44,7 +44,9 @@ def outdone(outcome: OutcomeReport, say: Translator) -> Iterator[Finding]:
             what, engineer, action, caution, lead = (
                 say(f"outdone.{part}", rival=_name(each, say)) for part in parts
             )
-            yield Finding("watch", "caution", what, engineer, action, caution, lead, outcome.name)
+            yield Finding(
+                "watch", "caution", what, engineer, action, caution, (lead,), outcome.name
+            )
 
 
 def _name(baseline: Baseline, say: Translator) -> str:

@@ -12,6 +12,9 @@ from riskward.reports.i18n.translator import Translator, number, percent
 from riskward.types.alert import Alert
 from riskward.types.evidence import Correction, Evidence, Measure, Stretch
 
+EXAMPLE = 0.3
+"""The risk on which a correction is shown, since few readers think in odds."""
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -58,6 +61,8 @@ def _correction(correction: Correction, branch: str | None, say: Translator) -> 
         "evidence.lowered" if factor < 1 else "evidence.raised",
         day=correction.made_on,
         change=abs(factor - 1),
+        before=EXAMPLE,
+        example=factor * EXAMPLE / (1 - EXAMPLE + factor * EXAMPLE),
         whose=say(f"evidence.whose.{whose}", since=start, branch=branch),
     )
 

@@ -16,31 +16,30 @@ from riskward.errors import (
 )
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.findings import Finding, Use
+from riskward.reports.nightly.index import Entry
 from riskward.reports.nightly.verdict import Verdict
 
 
 def failure_verdict(
-    error: BaseException | None, step: str, say: Translator, last_use: str | None = None
+    error: BaseException | None, step: str, say: Translator, last: Entry | None = None
 ) -> Verdict:
     """Say why a night failed. The error is None for one that failed in another process.
 
-    `last_use` is the verdict of the last report, if any. A failure makes no bad list usable.
+    `last` is the last report of a night that did not fail. A failure makes no bad list usable.
     """
     cause = _cause(error) if error else "recorded"
     where = say("failure.where", kind=_kind(error), place=step) if error else ""
     what = say.sentences(say(f"failure.{cause}.what"), where)
-    use: Use = "stop" if last_use in (None, "stop") else "caution"
+    use: Use = "caution" if last and last.use != "stop" else "stop"
     # The report comes after publishing, so its failure leaves a new list that nobody has checked.
     state = "unreported" if step == "report" else "stopped"
+    before = say(f"failure.last.{use}", day=last.night) if last else say("failure.last.none")
     return Verdict(
         status="failed",
         use=use,
         headline=say("headline.stop" if use == "stop" else f"failure.{state}.headline"),
         action=say(f"failure.{cause}.action"),
-        reasons=[
-            say(f"failure.{state}.reason"),
-            say(f"failure.last.{use if last_use else 'none'}"),
-        ],
+        reasons=[say(f"failure.{state}.reason"), before],
         steps=[say("work.stop.lead" if use == "stop" else f"failure.{state}.lead")],
         findings=[Finding("failed", use, what, engineer=say(f"failure.{cause}.do"))],
     )

@@ -28,7 +28,8 @@ class Finding:
     engineer: str
     action: str = ""
     caution: str = ""
-    lead: str = ""
+    lead: tuple[str, ...] = ()
+    """How to work the list meanwhile, and what to find out."""
     outcome: str | None = None
     raised_on: date | None = None
     changed_on: date | None = None
@@ -74,7 +75,7 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         engineer=part("engineer"),
         action=part("action"),
         caution=caution,
-        lead=part("lead"),
+        lead=(part("care"), part("lead")),
         outcome=alert.outcome,
         raised_on=reported.raised_on,
         changed_on=date.fromisoformat(str(since)) if is_dated else None,

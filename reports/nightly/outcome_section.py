@@ -45,6 +45,7 @@ class TierRow:
 class OutcomeSection:
     """The words and charts of one outcome, ready for a template."""
 
+    say: Translator
     outcome: OutcomeReport
     verdict: Verdict
     changes: str
@@ -63,6 +64,7 @@ class OutcomeSection:
 
 def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> OutcomeSection:
     """Turn an outcome's figures into its section."""
+    say = say.preferring("future") if outcome.within_days else say
     quality, model = outcome.quality, outcome.model
     verdict = verdict_on(report, outcome, say)
     figures = {
@@ -84,6 +86,7 @@ def lay_out(report: NightReport, outcome: OutcomeReport, say: Translator) -> Out
         "shapes": term_shapes(outcome.shapes, say),
     }
     return OutcomeSection(
+        say,
         outcome,
         verdict,
         _changes(report, outcome, say),
@@ -138,8 +141,7 @@ def _waiting(outcome: OutcomeReport, say: Translator) -> str:
     if outcome.waiting != "listed":
         return say(f"waiting.{outcome.waiting}")
     high = outcome.to_test.get("high", 0)
-    topic = "recall" if outcome.within_days else "some" if high else "none"
-    return say(f"waiting.{topic}", high=high)
+    return say("waiting.some" if high else "waiting.none", high=high)
 
 
 def _commonest_move(outcome: OutcomeReport, say: Translator) -> str:
@@ -161,6 +163,8 @@ def _tiers(outcome: OutcomeReport, say: Translator) -> list[TierRow]:
         found = say("table.found", positives=band.positives, results=band.results) if band else ""
         to_test = outcome.to_test.get(tier, 0)
         rows.append(TierRow(tier, name, action, to_test, band, found, span))
+    if rows[-1].tier == "audit" and rows[0].span == 1:
+        rows.insert(1, rows.pop())  # Beside the other people who are to be tested.
     return rows
 
 

@@ -55,11 +55,11 @@ class RenderedReport:
         night: date,
         language: str,
         step: str = "night",
-        last_use: str | None = None,
+        last: Entry | None = None,
     ) -> "RenderedReport":
         """Lay out the FAILED report, for an error that stopped this step of the night."""
         say = Translator(language, suppress_small_counts=True)
-        return cls(say, site, night, failure_verdict(error, step, say, last_use))
+        return cls(say, site, night, failure_verdict(error, step, say, last))
 
     @property
     def name(self) -> str:

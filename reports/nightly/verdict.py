@@ -63,23 +63,26 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
     use: Use = findings[0].use if findings else "use"
     if use == "stop":
         # Advice on how to use the list would contradict the verdict.
-        findings = [f if f.use == use else replace(f, caution="", lead="") for f in findings]
+        findings = [f for f in findings if not f.is_background]
+        findings = [f if f.use == use else replace(f, caution="", lead=()) for f in findings]
     reasons = _distinct(finding.caution for finding in findings)[:MAX_REASONS]
     if use == "use":
         checked = say("reason.first" if outcome.has_first_model(report.night) else "reason.checked")
         reasons = [say.sentences(checked, say("reason.harmless") if findings else "")]
-    work: str = "stop" if use == "stop" else outcome.waiting
-    if work == "listed" and outcome.within_days:
-        work = "recall"
+    work = "stop" if use == "stop" else outcome.waiting
     if work in ("nobody", "unscored"):
         reasons.insert(0, say(f"reason.{work}"))
+    first_step = say(f"work.{work}.lead", high=outcome.to_test.get("high", 0))
+    if work == "listed":
+        audit = say("work.audit") if outcome.to_test.get("audit") else ""
+        first_step = say.sentences(first_step, audit, say("work.rest"))
     return Verdict(
         status=_worst_status(finding.status for finding in findings),
         use=use,
         headline=say(f"headline.{use if outcome.model else 'no_list'}"),
         action=findings[0].action if findings else say(f"work.{work}.action"),
         reasons=reasons,
-        steps=_distinct([say(f"work.{work}.lead"), *(finding.lead for finding in findings)]),
+        steps=_distinct([first_step, *(step for each in findings for step in each.lead)]),
         findings=findings,
     )
 

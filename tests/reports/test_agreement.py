@@ -46,7 +46,7 @@ def test_the_demo_gives_one_instruction_with_its_evidence_and_its_correction(dem
             assert list(map(int, told.groups())) in (counts, [round(n, -1) for n in counts])
             assert f"at the time expected {expected:.0f}." in text
         assert bool(told) == (positives >= 10)
-        assert f"lowered by {cut:.0%}" in text
+        assert f"a change of {cut:.0%} in the odds" in text
         assert f"≈{round(moved, -1)} people on the list moved to a lower tier" in text
         assert "Average pgii" in text
         assert not re.search(

@@ -121,7 +121,7 @@ def check_list(site, use, texts, say):
         said = [
             each
             for each in ("stop", "listed", "unscored", "nobody")
-            if say(f"work.{each}.lead") in text
+            if say(f"work.{each}.lead", high=0).split("0")[0] in text
         ]
         assert said == [work]
         assert (say("action.high").capitalize() in text) == (work == "listed")
@@ -154,5 +154,6 @@ def check_correction(site, mail, say):
     cut = site.value("select 1 - exp(min(intercept)) from store.lineage")
     counts = {"results": results, "positives": positives, "expected": round(expected)}
     assert say("evidence.results", since="2025-07-01", **counts) in mail
+    example = {"before": 0.3, "example": 1 / (1 + 7 / 3 / (1 - cut))}
     whose = say("evidence.whose.later", since="2025-07-01")
-    assert say("evidence.lowered", day=nights.NIGHT, change=cut, whose=whose) in mail
+    assert say("evidence.lowered", day=nights.NIGHT, change=cut, whose=whose, **example) in mail

@@ -51,7 +51,7 @@ def clinic(site, checkups):
 def test_a_first_night_mails_its_cross_validated_figures(clinic):
     clinic("run", "--as-of", "2026-03-04")
     [mail] = mails(clinic)
-    assert mail["Subject"].startswith("OK: Use today's list. Test from the top")
+    assert mail["Subject"].startswith("OK: Use today's list. Test the high tier first")
     assert [part.get_content_type() for part in mail.walk() if not part.is_multipart()] == [
         "text/plain", "text/html", "image/png", "text/html",
     ]  # fmt: skip
@@ -63,7 +63,7 @@ def test_a_first_night_mails_its_cross_validated_figures(clinic):
         "select count(*) from worklist group by action having count(*) >= 10"
     ):
         assert f"On the list: {people}" in text
-    assert re.search("Cross-validated on ≈?720 past results", text)
+    assert re.search("From ≈?720 past results", text)
     assert f"AUC {clinic.value('select auc from models'):.2f}" in latest(clinic)
     assert not any(id in words(mail) for id in clinic.column("select record_id from clean_records"))
 

@@ -41,6 +41,4 @@ def test_the_latest_month_with_a_figure_is_quoted(report):
     *earlier, july, august = report().outcomes[0].balance
     risen = replace(july, prevalence=Estimate(0.25, 0.21, 0.29))
     night = report(balance=(*earlier, risen, replace(august, prevalence=None)))
-    assert (
-        takeaway(night, "prevalence") == "25% were positive in Jul 2026, up from 14% in training."
-    )
+    assert takeaway(night, "prevalence") == "25% were positive in Jul 2026, up from a usual 14%."

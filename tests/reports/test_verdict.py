@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import date
 from email import message_from_bytes, policy
@@ -5,6 +6,7 @@ from email import message_from_bytes, policy
 import pytest
 
 from riskward.reports.nightly.cadence import is_due
+from riskward.reports.nightly.index import Entry
 from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.alert import Alert
 from riskward.types.figures import Baseline, Estimate
@@ -27,7 +29,7 @@ def unjudged(report, night, **model):
 
 
 def test_the_subject_gives_status_consequence_and_action(report):
-    assert subject(report()) == "OK: Use today's list. Test from the top"
+    assert subject(report()) == "OK: Use today's list. Test the high tier first"
     assert subject(report(alert("watch"))) == (
         "WATCH: Use today's list, with a caution. Ask the lab about pgi"
     )
@@ -67,7 +69,7 @@ def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):
     assert subject(both).startswith("WATCH: Do not use a list yet (anaemia)")
     assert [step[:28] for step in RenderedReport.of(both, "en").verdict.steps] == [
         "anaemia: Choose whom to test",
-        "infected: Test from the top ",
+        "infected: Test everyone in t",
     ]
     assert [sheet.verdict.status for sheet in RenderedReport.of(both, "en").sheets] == [
         "ok",
@@ -104,7 +106,7 @@ def test_no_advice_on_using_a_list_is_given_with_the_instruction_not_to(report):
         for words in (
             "Test soon",
             "from the top",
-            "Check anyone",
+            "before they are called",
             "came true",
             "beats",
             "waiting for a test",
@@ -116,6 +118,7 @@ def test_no_advice_on_using_a_list_is_given_with_the_instruction_not_to(report):
     ("last", "said"), [("use", "Use the last list"), ("stop", "Do not use"), (None, "Do not use")]
 )
 def test_a_failed_night_does_not_make_a_bad_list_usable(last, said):
+    last = last and Entry("2026-08-31.html", date(2026, 8, 31), "ok", last, "")
     failed = RenderedReport.of_failure(
         MemoryError(), "clinic", date(2026, 9, 1), "en", "load", last
     )
@@ -132,6 +135,13 @@ def test_the_mail_is_not_clipped_and_the_page_stays_small_however_many_outcomes_
     edition = RenderedReport.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh")
     assert len(edition.mail().get_body(["html"]).as_bytes()) < 100_000
     assert len(edition.page.encode()) < 1_000_000
+
+
+def test_an_outcome_in_the_future_asks_for_no_test(report):
+    mail = RenderedReport.of(report(within_days=730, actions={}), "en").mail()
+    assert not re.search(
+        r"(?i)\btest(s|ed)?\b", mail.get_body(["plain"]).get_content().split("The attached")[0]
+    )
 
 
 def test_weekly_mail_goes_on_its_weekday_or_the_first_night_after(report, mail_server):
