@@ -76,7 +76,7 @@ def check_against_model(
             continue
         if (bounds := model.bounds.get(name)) and _is_mostly(~values.is_between(*bounds)):
             raise InputError(
-                f'"{name}" is typically {values.median():.4g}, and the model knows it from '
+                f'"{name}" is typically {values.quantile(0.5):.4g}, and the model knows it from '
                 f"{bounds.lower:.4g} to {bounds.upper:.4g}. If it is in another unit, give it a "
                 f'"convert" {EDIT}, such as [{{"multiply": 10}}].'
             )
