@@ -82,12 +82,12 @@ def fit_seconds(frame: pl.DataFrame, most: int) -> float:
     return time.process_time() - start
 
 
-def cost(sizes: list[int], folder: Path) -> None:
+def cost(sizes: list[int], counts: list[int], folder: Path) -> None:
     """Print the CPU time of `init` and the first `run`, with and without the search."""
     heading("Cost", "Records", "True pairs", "Kept", "`max_pairs = 0`", "Default", "Fit adds")
     start, site, file = folder / "start", folder / "site", folder / "records.csv"
     for rows in sizes:
-        for pairs in (0, 3, 30):
+        for pairs in counts:
             (frame := checkups(rows, pairs)).write_csv(file)
             shutil.rmtree(start, ignore_errors=True)
             init = cpu_seconds("init", start, "--from", file, "--outcome", "y0")
@@ -110,6 +110,7 @@ def main() -> None:
     parser.add_argument("part", choices=["gain", "chance", "cost"])
     parser.add_argument("--cache", type=Path, help="a folder to keep EBM's results in")
     parser.add_argument("--rows", type=int, nargs="+", default=[500, 5000])
+    parser.add_argument("--pairs", type=int, nargs="+", default=[0, 3, 30], help="true ones")
     options = parser.parse_args()
     if options.part == "gain":
         gain(options.cache)
@@ -117,7 +118,7 @@ def main() -> None:
         chance(options.rows)
     else:
         with tempfile.TemporaryDirectory() as folder:
-            cost(options.rows, Path(folder))
+            cost(options.rows, options.pairs, Path(folder))
 
 
 if __name__ == "__main__":

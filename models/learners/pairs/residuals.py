@@ -52,7 +52,7 @@ class Residuals:
         for column in columns:
             values = sample.values[:, column].take(self._firsts)
             bins = choose_bins(values, column, bool(sample.levels[column]))
-            shapes = Shapes.of(bins, np.bincount(self.places[bins], weights, bins.size))
+            shapes = Shapes.of(bins, _sums(self.places[bins], weights, bins.size))
             self.features += [shapes] if len(shapes.values) else []
 
     def _stand_at(self, logits: Floats) -> None:
@@ -72,7 +72,7 @@ class Residuals:
 
     def _by_cell(self, cells: Indices, is_dense: Flags) -> tuple[Floats, Floats]:
         slopes, information = (
-            np.bincount(cells, each, len(is_dense)) * is_dense
+            _sums(cells, each, len(is_dense)) * is_dense
             for each in (self.slopes, self._information)
         )
         return slopes, information
@@ -124,3 +124,7 @@ class Residuals:
         self._stand_at(self._logits + step * centred)
         for trial in self.kept.values():
             self.fit(trial)
+
+
+def _sums(places: Indices, values: Floats, size: int) -> Floats:
+    return np.asarray(np.bincount(places, values, size), dtype=np.float64)
