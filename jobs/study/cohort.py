@@ -10,7 +10,7 @@ from riskward.config.study import StudyOptions
 from riskward.errors import InputError, SettingsError
 from riskward.jobs.commands.init import scratch_warehouse
 from riskward.jobs.steps.leaks import find_leaking
-from riskward.types.load import ColumnOptions
+from riskward.types.load import ColumnOptions, LoadSummary
 from riskward.types.study import Cohort, Rule
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.ingest.overview import overview
@@ -60,13 +60,22 @@ def read_cohort(
             held=sum(load.held for load in summary.loads),
             rows=sum(load.rows_in_file or 0 for load in summary.loads),
             records=summary.records,
+            not_sampled=results - len(ids),
             record_ids=ids,
+            origins=() if "id" in summary.keys else _origins(warehouse, ids, summary.loads),
             labels_of={field.name: field.label for field in layout.fields},
             units={field.name: field.unit for field in layout.stored if field.unit},
         )
         if in_full or options.split == "centre":
             cohort = _with_rivals(cohort, warehouse, ids, options)
     return cohort, layout
+
+
+def _origins(warehouse: Warehouse, ids: pl.Series, loads: Sequence[LoadSummary]) -> list[pl.Series]:
+    records = ids.to_frame("record_id").with_row_index()
+    load_ids, rows = warehouse.database.frame("models/origins", records=records)
+    files = load_ids.replace_strict({load.load_id: load.file for load in loads})
+    return [files.alias("file"), rows.alias("row")]
 
 
 def _with_rivals(

@@ -7,6 +7,7 @@ import numpy as np
 
 from riskward.models.data.encoding import Encoding
 from riskward.models.data.sample import Flags, Floats, Sample
+from riskward.models.preprocessing.pruning import MIN_PAIRS, correlations
 from riskward.types.publication import OTHER, Characteristic, Summary
 
 MAX_LEVELS = 20
@@ -91,14 +92,7 @@ def _difference_of_shares(counts: Floats) -> float:
     return float(np.sqrt(gap @ np.linalg.solve(covariance, gap)))
 
 
-def correlations(values: Floats) -> Floats:
-    """Return Pearson's r for each pair of columns, over the records that have both."""
-    filled = (~np.isnan(values)).astype(float)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        centred = np.nan_to_num(values - np.nansum(values, axis=0) / filled.sum(axis=0))
-        counts = filled.T @ filled
-        means, squares = centred.T @ filled / counts, (centred**2).T @ filled / counts
-        variances = np.where(squares - means**2 > 1e-12 * squares, squares - means**2, nan)
-        covariances = centred.T @ centred / counts - means * means.T
-        found: Floats = (covariances / np.sqrt(variances * variances.T)).clip(-1, 1)
-    return found
+def correlation_matrix(values: Floats) -> Floats:
+    """Return Pearson's r for each pair of columns, or NaN if too few records have both."""
+    filled = 1.0 * ~np.isnan(values)
+    return np.where(filled.T @ filled >= MIN_PAIRS, correlations(values), nan)

@@ -39,7 +39,9 @@ class Contrasts(NamedTuple):
 def odds_ratios(clipped: Sample, encoding: Encoding, ranked: Sequence[int]) -> list[OddsRatio]:
     """Return the ratios of these columns. The adjusted model takes the first that it can hold."""
     events = min(count_distinct(clipped.persons[clipped.labels == side]) for side in (0, 1))
-    design, places, found = np.empty((0, len(clipped))), {}, []
+    design = np.empty((0, len(clipped)))
+    found: list[OddsRatio] = []
+    places: dict[int, int] = {}
     parameters = features = 0
     for column in ranked:
         rows, ratios = _contrasts(clipped, encoding, column)

@@ -13,7 +13,11 @@ from riskward.models.data.sample import Floats, Indices, Sample
 from riskward.models.metrics import cases_found
 from riskward.models.metrics.logistic import expit
 from riskward.models.preprocessing.clipping import clip, learn_bounds
-from riskward.models.study.characteristics import MAX_CORRELATED, characteristics, correlations
+from riskward.models.study.characteristics import (
+    MAX_CORRELATED,
+    characteristics,
+    correlation_matrix,
+)
 from riskward.models.study.enrolment import Enrolment
 from riskward.models.study.groups import groups_by
 from riskward.models.study.odds_ratios import odds_ratios
@@ -42,7 +46,7 @@ def prepare_publication(
     ranked = [encoding.names.index(factor.name) for factor in study.factors]
     numbers = [column for column in ranked if not sample.levels[column]][:MAX_CORRELATED]
     names = [encoding.names[column] for column in numbers]
-    matrix = correlations(clipped.columns(numbers).values).tolist()
+    matrix = correlation_matrix(clipped.columns(numbers).values).tolist()
 
     first = [at for at, trial in enumerate(trials) if not trial.repeat]
     tested = np.concatenate([trials[at].test for at in first])
@@ -100,17 +104,17 @@ def _predictions(
     trials: Sequence[Trial],
     tests: Mapping[str, Sequence[TrialResult]],
 ) -> pl.LazyFrame:
-    ids, labels, stated = study.cohort.record_ids, enrolled.sample.labels, study.design.prevalence
+    cohort, labels, stated = study.cohort, enrolled.sample.labels, study.design.prevalence
     # Every repeat tests the same records, so one set of weights serves all.
     tested = np.concatenate([trial.test for trial in trials if not trial.repeat])
     weights = np.zeros(len(labels))
     weights[tested] = weights_for(stated, labels[tested])
-    records = pl.DataFrame(
-        {"record_id": enrolled.rows if ids is None else ids[enrolled.rows], "weight": weights}
-    ).with_columns(label=pl.Series(labels).cast(pl.Int8))
-    if study.design.split == "centre" and study.cohort.centres is not None:
-        records = records.with_columns(centre=study.cohort.centres[enrolled.rows])
-    extras = [*["weight"] * bool(stated), *["centre"] * ("centre" in records)]
+    extras = [pl.Series("weight", weights)] if stated else []
+    if study.design.split == "centre" and cohort.centres is not None:
+        extras.append(cohort.centres[enrolled.rows].alias("centre"))
+    extras += [column[enrolled.rows] for column in cohort.origins]
+    names = enrolled.rows if cohort.record_ids is None else cohort.record_ids[enrolled.rows]
+    records = pl.DataFrame({"record_id": names, "label": labels.astype(np.int8)}).hstack(extras)
     parts = []
     for at, trial in enumerate(trials):
         own = records[trial.test].lazy()
@@ -125,7 +129,7 @@ def _predictions(
                     risk=pl.Series(expit(results[at].logits), dtype=pl.Float64),
                     logit=pl.Series(results[at].logits, dtype=pl.Float64),
                     flagged=pl.Series(results[at].flagged).cast(pl.Int8),
-                    **{column: column for column in extras},
+                    **{column.name: column.name for column in extras},
                 ).sort("record_id")
             )
     return pl.concat(parts)

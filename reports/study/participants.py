@@ -13,8 +13,8 @@ def steps_of(study: Study) -> list[tuple[dict[str, int], dict[str, int]]]:
     cohort, design, results = study.cohort, study.design, len(study.cohort.labels)
     dropped = {"duplicates": cohort.duplicates, "unloaded": cohort.set_aside - cohort.held}
     dropped["merged"] = cohort.rows - sum(dropped.values()) - cohort.records
-    excluded = {"unknown": cohort.without_result}
-    excluded["ineligible"] = cohort.records - results - cohort.without_result
+    excluded = {"unknown": cohort.without_result, "not_sampled": cohort.not_sampled}
+    excluded["ineligible"] = cohort.records - results - sum(excluded.values())
     excluded["no_centre" if design.split == "centre" else "undated"] = results - study.records
     rest = study.records - design.tested - design.late
     if design.split in ("cv", "centre"):

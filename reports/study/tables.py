@@ -53,7 +53,7 @@ def _lines(summary: Summary, overall: Summary, say: Translator) -> Iterator[tupl
     for level, count in summary.levels.items():
         yield level_name(level, say), counted(count, summary.records - summary.missing)
     if not overall.levels:
-        figures = summary.mean, summary.sd, *(summary.quartiles or [None] * 3)
+        figures = summary.mean, summary.sd, *(summary.quartiles or (None, None, None))
         mean, sd, lower, median, upper = (measured(each, overall.sd) for each in figures)
         yield say("study.column.mean"), f"{mean} ({sd})"
         between = say("study.range", lower=lower, upper=upper)

@@ -51,11 +51,15 @@ class Cohort:
     """Cells that cleaning could not take as typed."""
     held: int = 0
     """Of those set aside, the rows that did make a record."""
+    not_sampled: int = 0
+    """Records with a result that did not fit in memory."""
     rows: int = 0
     """In the files."""
     records: int = 0
     """That those rows made, with or without a result."""
     record_ids: pl.Series | None = None
+    origins: Sequence[pl.Series] = ()
+    """Each record's `file` and `row`, if the files have no ids by which to find it again."""
     centres: pl.Series | None = None
     subgroups: Sequence[pl.Series] = ()
     """Each record's level, for each column that makes subgroups."""

@@ -213,6 +213,14 @@ def test_a_folder_keeps_its_owners_files_and_loses_an_earlier_studys(usual, tabl
     assert not (folder / "model.json").exists() and not (folder / "figures/shapes.svg").exists()
 
 
+def test_without_ids_a_prediction_names_its_row(table, tmp_path):
+    table.drop("id").write_csv(tmp_path / "plain.csv")
+    options = {"methods": "naive-bayes", "split": "holdout", "jobs": 1}
+    riskward.study(tmp_path / "plain.csv", outcome="infected", out=tmp_path, **options)
+    predictions = pl.read_csv(tmp_path / "predictions.csv")
+    assert predictions["label"].to_list() == table["infected"][predictions["row"] - 2].to_list()
+
+
 def test_odds_ratios_agree_with_scikit_learn_and_copies_do_not_narrow_them(patients):
     features, labels = patients(600)
     features = features.select(
