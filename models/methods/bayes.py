@@ -40,12 +40,17 @@ def fit_bagged(
     """Average naive Bayes over balanced bags. With `select`, each bag chooses its own features."""
     bags = draw_bags(sample, sampler, settings.n_bags, settings.seed)
     fits, kept = bagged_bayes(sample, bags, select, settings.var_smoothing, settings.term_limit)
+    model = fits.mean(kept)
 
     def by_bags(values: Floats) -> Floats:
-        shares = np.tri(len(bags)) * len(bags) / np.arange(1, len(bags) + 1)[:, None]
-        return np.array([fits.mean(kept * share[:, None]).logits(values) for share in shares])
+        # The limit is on the bags' mean term, and not on each bag's.
+        unlimited, total, logits = replace(fits, limit=np.inf), np.zeros(values.T.shape), []
+        for bag, own in enumerate(kept):
+            total += own[:, None] * unlimited.terms(bag, values)
+            logits.append((total / (bag + 1)).clip(-fits.limit, fits.limit).sum(axis=0))
+        return np.array(logits) + model.intercept
 
-    return replace(single(fits.mean(kept), kept.mean(axis=0) if select else None), by_bags=by_bags)
+    return replace(single(model, kept.mean(axis=0) if select else None), by_bags=by_bags)
 
 
 def bagged_bayes(
