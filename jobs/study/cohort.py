@@ -73,7 +73,7 @@ def read_cohort(
 
 def _origins(warehouse: Warehouse, ids: pl.Series, loads: Sequence[LoadSummary]) -> list[pl.Series]:
     records = ids.to_frame("record_id").with_row_index()
-    load_ids, rows = warehouse.database.frame("models/origins", records=records)
+    load_ids, rows = warehouse.database.frame("study/origins", records=records)
     files = load_ids.replace_strict({load.load_id: load.file for load in loads})
     return [files.alias("file"), rows.alias("row")]
 
