@@ -45,7 +45,7 @@ def outdone(outcome: OutcomeReport, say: Translator) -> Iterator[Finding]:
                 say(f"outdone.{part}", rival=_name(each, say)) for part in parts
             )
             yield Finding(
-                "watch", "caution", what, engineer, action, caution, (lead,), outcome.name
+                "watch", "caution", what, engineer, action, caution, lead, outcome=outcome.name
             )
 
 

@@ -60,7 +60,6 @@ def _correction(correction: Correction, branch: str | None, say: Translator) -> 
     return say(
         "evidence.lowered" if factor < 1 else "evidence.raised",
         day=correction.made_on,
-        change=abs(factor - 1),
         before=EXAMPLE,
         example=factor * EXAMPLE / (1 - EXAMPLE + factor * EXAMPLE),
         whose=say(f"evidence.whose.{whose}", since=start, branch=branch),

@@ -33,7 +33,10 @@ def failure_verdict(
     use: Use = "caution" if last and last.use != "stop" else "stop"
     # The report comes after publishing, so its failure leaves a new list that nobody has checked.
     state = "unreported" if step == "report" else "stopped"
-    before = say(f"failure.last.{use}", day=last.night) if last else say("failure.last.none")
+    before = say("failure.last.none")
+    if last:
+        reasons = say.sentences(*last.reasons or [last.headline])
+        before = say(f"failure.last.{last.use}", day=last.night, reasons=reasons)
     return Verdict(
         status="failed",
         use=use,

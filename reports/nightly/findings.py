@@ -4,7 +4,7 @@ The words are under `verdict.<topic>` in the catalogue. Each part comes from the
 topic that has it: its reason to leave no list, its state, its cause, its kind, or `other`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
@@ -28,12 +28,14 @@ class Finding:
     engineer: str
     action: str = ""
     caution: str = ""
-    lead: tuple[str, ...] = ()
-    """How to work the list meanwhile, and what to find out."""
+    lead: str = ""
+    care: str = ""
+    """What the lead must know before the list is worked."""
     outcome: str | None = None
     raised_on: date | None = None
     changed_on: date | None = None
     evidence: Shown | None = None
+    is_corrected: bool = False
     is_background: bool = False
 
     @property
@@ -65,7 +67,9 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         return text if name == "engineer" else in_branch(alert, text, say)
 
     caution, since = part("caution"), alert.facts.get("since")
-    what, is_corrected = say.alert(alert)[0], f"verdict.{alert.kind}.corrected.caution" in say
+    # The chart of positives has the usual prevalence, from other months than the alert's.
+    what = say.alert(replace(alert, facts={**alert.facts, "trend": "none"}))[0]
+    is_corrected = f"verdict.{alert.kind}.corrected.caution" in say
     is_corrected &= alert.facts.get("remedy") == "made"
     is_dated = since and KINDS[alert.kind].is_statistical
     return Finding(
@@ -75,7 +79,9 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         engineer=part("engineer"),
         action=part("action"),
         caution=caution,
-        lead=(part("care"), part("lead")),
+        lead=part("lead"),
+        care=part("care"),
+        is_corrected=is_corrected,
         outcome=alert.outcome,
         raised_on=reported.raised_on,
         changed_on=date.fromisoformat(str(since)) if is_dated else None,
@@ -85,7 +91,9 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
 
 
 def _state(alert: Alert) -> str | None:
-    """Return the topic of an alert that has been corrected for, or that moves hardly anyone."""
+    """Return the topic of an alert that is corrected for, moves hardly anyone or has no results."""
+    if alert.facts.get("results") == 0:
+        return f"{alert.cause}.none"
     if alert.facts.get("remedy") == "made":
         return f"{alert.kind}.corrected"
     return f"{alert.kind}.slight" if alert.facts.get("effect") == "slight" else None

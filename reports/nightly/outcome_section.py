@@ -116,8 +116,8 @@ def _agreeing(
     title = say(f"title.{name}", column=column) if f"title.{name}" in say else ""
     if title and verdict.use == "stop":
         return figure.retitled(title)
-    if title and (since := verdict.changed_on):
-        note = say.sentences(figure.note, say("title.mixed", since=since))
+    if title and verdict.changed_on:
+        note = say.sentences(figure.note, verdict.on_the_past(say))
         return replace(figure.retitled(title), note=note)
     if figure.is_adverse:
         return figure.retitled(say.sentences(figure.takeaway, say("title.overruled")))
@@ -170,13 +170,13 @@ def _tiers(outcome: OutcomeReport, say: Translator) -> list[TierRow]:
 
 def _tiers_note(outcome: OutcomeReport, verdict: Verdict, say: Translator) -> str:
     """Say what the table's hit rates rest on, and what its audit sample is."""
-    quality, since = outcome.quality, verdict.changed_on
+    quality = outcome.quality
     audit = say("table.audit_note") if outcome.to_test.get("audit") else ""
     if not quality or len(quality.tiers) < 2:
         return say.sentences(say("table.no_hit_rates"), audit)
     return say.sentences(
         tier_figures.basis(quality, say),
-        say("title.mixed", since=since) if since else "",
+        verdict.on_the_past(say),
         say("table.weighted") if outcome.is_estimated else "",
         audit,
     )

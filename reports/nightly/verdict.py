@@ -45,6 +45,15 @@ class Verdict:
         days = (each.changed_on for each in self.findings if each.caution)
         return min(filter(None, days), default=None)
 
+    def on_the_past(self, say: Translator) -> str:
+        """Return what to bear in mind about the past year's figures, if there was a change."""
+        if not self.changed_on:
+            return ""
+        is_mended = all(
+            each.is_corrected for each in self.findings if each.changed_on and each.caution
+        )
+        return say("title.corrected" if is_mended else "title.mixed", since=self.changed_on)
+
     def subject(self, say: Translator, site: str, night: date) -> str:
         """Return the mail's subject, as one safe line."""
         status = say(f"status.{self.status}")
@@ -64,7 +73,9 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
     if use == "stop":
         # Advice on how to use the list would contradict the verdict.
         findings = [f for f in findings if not f.is_background]
-        findings = [f if f.use == use else replace(f, caution="", lead=()) for f in findings]
+        findings = [
+            f if f.use == use else replace(f, caution="", care="", lead="") for f in findings
+        ]
     reasons = _distinct(finding.caution for finding in findings)[:MAX_REASONS]
     if use == "use":
         checked = say("reason.first" if outcome.has_first_model(report.night) else "reason.checked")
@@ -82,7 +93,7 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
         headline=say(f"headline.{use if outcome.model else 'no_list'}"),
         action=findings[0].action if findings else say(f"work.{work}.action"),
         reasons=reasons,
-        steps=_distinct([first_step, *(step for each in findings for step in each.lead)]),
+        steps=_distinct([*(f.care for f in findings), first_step, *(f.lead for f in findings)]),
         findings=findings,
     )
 

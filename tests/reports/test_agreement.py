@@ -12,6 +12,7 @@ import pytest
 
 from riskward.jobs.night import run_night
 from riskward.paths import SiteFolder
+from riskward.reports.i18n.translator import percent
 from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.figures import Estimate
 
@@ -46,7 +47,7 @@ def test_the_demo_gives_one_instruction_with_its_evidence_and_its_correction(dem
             assert list(map(int, told.groups())) in (counts, [round(n, -1) for n in counts])
             assert f"at the time expected {expected:.0f}." in text
         assert bool(told) == (positives >= 10)
-        assert f"a change of {cut:.0%} in the odds" in text
+        assert f"a risk of 30% became {percent(1 / (1 + 7 / 3 / (1 - cut)))}" in text
         assert f"≈{round(moved, -1)} people on the list moved to a lower tier" in text
         assert "Average pgii" in text
         assert not re.search(

@@ -156,4 +156,4 @@ def check_correction(site, mail, say):
     assert say("evidence.results", since="2025-07-01", **counts) in mail
     example = {"before": 0.3, "example": 1 / (1 + 7 / 3 / (1 - cut))}
     whose = say("evidence.whose.later", since="2025-07-01")
-    assert say("evidence.lowered", day=nights.NIGHT, change=cut, whose=whose, **example) in mail
+    assert say("evidence.lowered", day=nights.NIGHT, whose=whose, **example) in mail

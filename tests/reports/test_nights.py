@@ -63,7 +63,7 @@ def test_a_first_night_mails_its_cross_validated_figures(clinic):
         "select count(*) from worklist group by action having count(*) >= 10"
     ):
         assert f"On the list: {people}" in text
-    assert re.search("From ≈?720 past results", text)
+    assert re.search("model on ≈?720 past results", text)
     assert f"AUC {clinic.value('select auc from models'):.2f}" in latest(clinic)
     assert not any(id in words(mail) for id in clinic.column("select record_id from clean_records"))
 

@@ -69,7 +69,7 @@ def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):
     assert subject(both).startswith("WATCH: Do not use a list yet (anaemia)")
     assert [step[:28] for step in RenderedReport.of(both, "en").verdict.steps] == [
         "anaemia: Choose whom to test",
-        "infected: Test everyone in t",
+        "infected: Test the high tier",
     ]
     assert [sheet.verdict.status for sheet in RenderedReport.of(both, "en").sheets] == [
         "ok",
@@ -106,7 +106,7 @@ def test_no_advice_on_using_a_list_is_given_with_the_instruction_not_to(report):
         for words in (
             "Test soon",
             "from the top",
-            "before they are called",
+            "can be called",
             "came true",
             "beats",
             "waiting for a test",

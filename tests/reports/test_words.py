@@ -66,6 +66,21 @@ def test_all_advice_belongs_to_a_kind_or_a_cause():
     assert topics - set(KINDS) - causes == {"other", *NO_USABLE_LIST.values()}
 
 
+def test_advice_quotes_no_fact_that_its_alert_may_lack():
+    def facts(key):
+        text = catalogue().get(key, {"en": ""})["en"]
+        return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+    for name, kind in KINDS.items():
+        for cause in (each for each in kind.causes.split() if not each.startswith("study_")):
+            known = facts(f"alert.{cause}.what") | facts(f"alert.{cause}.do")
+            for part in ("caution", "action", "care", "lead", "engineer"):
+                topics = NO_USABLE_LIST.get(cause), cause, name, "other"
+                keys = (f"verdict.{topic}.{part}" for topic in topics)
+                key = next(key for key in keys if key in catalogue())
+                assert facts(key) <= known | {"outcome", "subject", "do", "alert_id"}, (cause, key)
+
+
 def test_chinese_sets_only_latin_names_apart():
     say = Translator("zh")
     assert say("verdict.unit_change.action", subject="尿酸") == "请确认尿酸的单位"
