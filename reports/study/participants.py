@@ -63,11 +63,10 @@ def _step(key: str, study: Study, say: Translator) -> str:
 
 def tripod(study: Study, say: Translator) -> Table:
     """Return each TRIPOD+AI item, with what this study supplies and what its author must."""
-    has_subgroups = bool(study.publication and study.publication.subgroups)
     dates = study.cohort.dates
     supplied = {
         5: dates is not None and bool(dates.count()),
-        14: has_subgroups,
+        14: bool(study.publication and study.publication.subgroups),
         16: study.design.split in ("holdout", "temporal"),
         22: study.final is not None,
     }

@@ -10,7 +10,6 @@ from riskward.reports.i18n.translator import Translator
 from riskward.reports.study.methods import decimals
 from riskward.types.study import Study, Variant
 
-BASELINES = ("bagging", "weighted-bagging")
 ENOUGH_VARIANCE = 0.9
 SAME_AUC = 0.005
 
@@ -51,7 +50,6 @@ def _by_bags(
     note = say.sentences(
         say("study.bags.decides") if metric != "auc" else "",
         say("study.bags.disjoint") if any("fpusab" in name for name in names) else "",
-        "" if any(n.split("+")[-1] in BASELINES for n in names) else say("study.bags.baselines"),
     )
     return Figure(takeaway, chart, note)
 

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import click
 
-from riskward.cli.options import FILES, LANGUAGE, column_options, format_option
+from riskward.cli.options import FILES, LANGUAGE, SUBGROUP, column_options, format_option
 from riskward.cli.terminal import show_paragraphs, show_table
 from riskward.config.methods import (
     DEFAULT_METHODS,
@@ -79,13 +79,7 @@ def _one_of(literal: object) -> click.Choice[str]:
 @click.option("--n-bags", type=int, metavar="N", help="For bagged models. Default: 25.")
 @click.option("--seed", type=int, metavar="N", help="Of the folds and the bags. Default: 0.")
 @click.option("--jobs", type=int, metavar="N", help="Processes. Default: one for each core.")
-@click.option(
-    "--subgroup",
-    "subgroups",
-    metavar="COL",
-    multiple=True,
-    help="Default: sex and age. May repeat.",
-)
+@SUBGROUP
 @click.option(
     "--baseline",
     "baselines",
