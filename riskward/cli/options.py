@@ -42,6 +42,13 @@ SHEET = click.option(
 )
 OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
 REASON = click.option("--reason", help="Why, for the audit log. Name no patient in it.")
+SUBGROUP = click.option(
+    "--subgroup",
+    "subgroups",
+    metavar="COL",
+    multiple=True,
+    help="Default: sex and age. May repeat.",
+)
 LANGUAGE = click.option(
     "--language", type=click.Choice(["en", "zh"]), default="en", help="Of reports. Default: en."
 )
