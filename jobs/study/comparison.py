@@ -73,10 +73,10 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, in_full: bool = Fa
     with threadpool_limits(1):  # Spinning threads slow these many tiny fits on a busy machine.
         methods = compare(runs, trials, sample, names, options.prevalence)
         factors = describe(sample, enrolled.encoding, options.model)
-    methods = [replace(method, model=next(done)) for method in methods]
+        methods = [replace(method, model=next(done)) for method in methods]
+        scores = {recipe: list(islice(done, len(few))) for recipe in unasked}
+    scores |= {r: [(test.logits, test.features) for test in tests[r.name]] for r in recipes}
     steps = _series_of(tests, len(few))
-    scores = {r: [(test.logits, test.features) for test in tests[r.name]] for r in recipes}
-    scores |= {recipe: list(islice(done, len(few))) for recipe in unasked}
     if ablations:
         steps["ablation"] = [
             [
