@@ -60,10 +60,10 @@ def run_night(
             load_inbox(site, night)
             site.warehouse.database.run("runs/claim_loads", run_id=run.run_id)
             close_windows(site.warehouse, run.run_id)
-        # Before any retraining, so that each score comes from a model that never saw the record.
-        _score(site, run, site.outcomes)
-        # A first night has nothing to monitor until it has a model.
+        # A first night has nothing to score or monitor until it has a model.
         if had_models := has_models(site.warehouse):
+            # Before any retraining, so that each score is from a model that never saw the record.
+            _score(site, run, site.outcomes)
             _monitor(site, run)
         promoted = _retrain(site, run, may_train)
         _score(site, run, promoted)

@@ -105,7 +105,7 @@ class Warehouse:
 
     def stored_columns(self) -> list[str]:
         """Return the input columns of `store.versions`, which are named like `number:hgb`."""
-        return [name for name in self.tables()["store", "versions"] if ":" in name]
+        return self.database.column("site/stored_columns")
 
     def _discard_unloaded_text(self) -> None:
         """Remove the text of refused loads, which is written before a load commits."""

@@ -60,4 +60,6 @@ def _repeats(values: Floats, kept: Floats) -> bool:
 
 
 def _correlation(first: Floats, second: Floats) -> float:
-    return float(correlations(np.column_stack([first, second]))[0, 1])
+    first, second = first - first.mean(), second - second.mean()
+    scale = np.linalg.norm(first) * np.linalg.norm(second)
+    return float(first @ second / scale) if scale else 0.0

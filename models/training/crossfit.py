@@ -27,6 +27,9 @@ from riskward.types.scorecard import Bounds
 
 LARGE = 5000
 """From this many records on, a model loses little by training on two thirds and not four fifths."""
+FOLD_RECORDS = 12_000
+"""Of each class, the most that a fold's fit learns from. It only has to stand in for the final fit,
+and with more its held-out log loss would fall by under 0.001."""
 PARALLEL_CELLS = range(200_000, 20_000_000)
 """Folds of this size run side by side. Smaller ones are bound by Python, larger ones by memory."""
 
@@ -115,7 +118,10 @@ def cross_fit(
     parts = [part for part in splits(folds) if 0 < sample.labels[part[0]].mean() < 1]
 
     def held_out_logits(train: Indices, test: Indices) -> Floats:
-        fit = fit_once(sample.rows(train), settings, method, None, preferred, plan, folds[test[0]])
+        part = sample.rows(train)
+        if (thin := part.subsample(FOLD_RECORDS)) is not part:
+            part = replace(thin, weights=effective_weights(thin.weights, thin.labels))
+        fit = fit_once(part, settings, method, None, preferred, plan, folds[test[0]])
         return fit.logits(sample.rows(test).values)
 
     workers = cores if sample.values.size in PARALLEL_CELLS else 1

@@ -54,7 +54,9 @@ def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) 
             sample, names, model, training_set.bounds, cores, training_set.choices
         )
         untested = training_set.untested
-        differences = find_differences(training_set.features, untested.features) if untested else {}
+        differences = (
+            find_differences(_as_tested(training_set), untested.features) if untested else {}
+        )
         if choices := training_set.choices:
             # What only a fold chose is no feature of this model.
             names = tuple(
@@ -102,6 +104,18 @@ def train(training_set: TrainingSet, model: ModelSettings, tiers: TierSettings) 
         tested_share=tested / (tested + (untested.weight * len(untested.days) if untested else 0)),
         untested_differ=differences,
     )
+
+
+def _as_tested(records: TrainingSet) -> pl.DataFrame:
+    """Return the features with the classes in their true mix, if each was sampled at its own rate.
+
+    Otherwise the untested would seem to differ from a sample that favours the rarer class.
+    """
+    labels, weights = records.labels.astype(bool), records.weights
+    if np.ptp(weights[labels]) or np.ptp(weights[~labels]) or not np.ptp(weights):
+        return records.features
+    is_kept = np.random.default_rng(0).random(len(weights)) < weights / weights.max()
+    return records.features.filter(is_kept)
 
 
 def _for_everyone(

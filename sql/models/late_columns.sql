@@ -9,7 +9,7 @@ filled as (
         unnest([{{ fields | map(attribute="name") | map("literal") | join(", ") }}]::varchar[]) as column_name,
         unnest([{% for field in fields %}count({{ field.quoted }}), {% endfor %}]::bigint[]) as records
     from store.records
-    semi join (from store.results where outcome = $outcome and label is not null) using (record_id)
+    semi join (from store.results where outcome = $outcome and label is not null and exists (from late)) using (record_id)
 )
 
 select column_name

@@ -1,17 +1,7 @@
--- Reads the watermark of the last look and what has been added since. Makes `fresh_scores`, and returns the
--- first month that can have changed and its first version, so that a night need not read the whole history.
--- If anything older was altered, every month can have changed.
-{% from "monitoring/stage_macros.sql" import basis %}
-create or replace temp table fresh_scores as
-select * from scores
-where outcome = $outcome
-    and score_id > (select coalesce(max(last_score), 0) from store.monitored where outcome = $outcome);
-
+-- Reads what has been added since the last look. Returns the first month that can have changed and its first
+-- version, so that a night need not read the whole history.
 with watermark_before as (select * from store.monitored where outcome = $outcome),
-is_intact as (
-    select coalesce((select basis from watermark_before) = {{ basis("(select last_version from watermark_before)", "(select last_load from watermark_before)") }}, false)
-),
-days as (
+days as not materialized (
     select version_id, record_id, least(checkup_date, night) as earliest, coalesce(checkup_date, night) as day
     from store.versions
     join store.load_nights on load_nights.load_id = first_load_id
@@ -31,9 +21,6 @@ touched as (
     -- A night before the last, as with `run --as-of`, makes results pending again.
     select today - $result_days::integer from store.site where today < (select today from watermark_before)
 ),
-since as (
-    select case when (from is_intact) then date_trunc('month', min(day))::date else date '0001-01-01' end as period
-    from touched
-)
+since as (select date_trunc('month', min(day))::date as period from touched)
 select period, (select min(version_id) from days where day >= period)
 from since

@@ -5,7 +5,7 @@
 {% from "scoring/known_cases.sql" import known_cases %}
 create or replace temp table candidates as
 select
-    record_id, version_id, label, state, complete,
+    record_id, version_id, label, state, complete, first_run_id,
     date_trunc('month', results.day)::date as period,
     {{ "checkup_date" if has_dates else "load_days.day" }} as day
 from results
@@ -31,7 +31,8 @@ with stored as (select period, fingerprint from store.balances where outcome = $
 select period from fingerprints full join stored using (period)
 where fingerprints.fingerprint is distinct from stored.fingerprint
 union
-select period from candidates semi join fresh_scores using (record_id);
+-- A fresh score of an earlier version means a changed record, and so another fingerprint.
+select period from candidates semi join fresh_scores using (version_id);
 
 select
     (select list(period order by period) from changed),

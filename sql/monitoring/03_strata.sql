@@ -1,32 +1,35 @@
 -- Reads the changed months' records and scores. Makes `month_records`, and returns who was asked to come for
 -- a test and who came, from which the weights are worked out. A record counts in the tier that its first
 -- model gave it: later models rescore the untested alone, which would move them out of their stratum.
+{% from "scoring/macros.sql" import judged %}
+create or replace temp table later_scores as
+select score_id
+from scores
+where outcome = $outcome and record_id in (
+    select record_id from scores semi join store.superseded using (score_id) semi join candidates using (record_id)
+)
+qualify row_number() over (partition by record_id order by model_id, score_id desc) > 1;
+
 create or replace temp table month_records as
-with wanted as (select * from candidates semi join changed using (period)),
-first_scores as (
-    select record_id, arg_min(score_id, model_id::bigint * 1000000000000 - score_id) as score_id
-    from scores
-    semi join wanted using (record_id)
-    where outcome = $outcome
-    group by record_id
-),
-scored as (
-    select wanted.*, tier, audit, logit, in_sample, scored_on, model_id
-    from wanted
-    left join first_scores using (record_id)
-    left join scores using (score_id)
-),
+with wanted as not materialized (select * from candidates semi join changed using (period)),
+first_scores as not materialized (from scores anti join later_scores using (score_id) where outcome = $outcome),
+scored as (select wanted.*, tier, audit, logit, in_sample, model_id from wanted left join first_scores using (record_id)),
 -- A first model learns from the results that came soonest, which are mostly positive. The rest of
 -- those days' results are no fair test of it.
 biased_days as (
-    select distinct day from scored
+    select distinct day
+    from wanted
+    join first_scores using (record_id)
     where $has_dates and in_sample and scored_on - day <= $result_days
+        and day >= (select min(trained_on) - $result_days::integer from models)
 ),
-judged as (
-    select record_id, tier, logit
-    from judged_scores
-    where outcome = $outcome and (checkup_date >= $since or checkup_date is null) and day >= $since
-)
+-- No score can judge a result that came before every model.
+awaited as (
+    select $outcome::varchar as outcome, record_id, day, label, first_run_id
+    from wanted
+    where coalesce(first_run_id > (select min(run_id) from models), true)
+),
+judged as (select record_id, tier, logit from ({{ judged("awaited", "day") }}))
 select
     period, day, record_id, version_id, label, state, complete, audit,
     scored.model_id,

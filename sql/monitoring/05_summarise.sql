@@ -14,37 +14,41 @@ from partly_tested
 join estimates on estimates.period = partly_tested.period and band = {{ band("unseen_logit") }}
 where unseen_logit is not null;
 
+create or replace temp table month_weights as
+select period, coalesce(bool_or(partial), false) as partial, coalesce(bool_and(fair), true) as fair
+from changed
+left join stratum_weights using (period)
+group by period;
+
 create or replace temp view weighted as
-with months as (
-    select period, bool_or(partial) as partial, bool_and(fair) as fair from stratum_weights group by period
-)
 select
     month_records.*,
     case when complete and label is not null then nullif(coalesce(weight, 1), 0) end as weight,
     coalesce(inverse_chance, 1) as inverse_chance,
     case when is_untested then chance end as chance,
-    coalesce(months.partial, false) as partial,
-    coalesce(months.fair, true) as fair
+    month_weights.partial,
+    month_weights.fair
 from month_records
 left join estimated using (version_id)
-left join months using (period)
+join month_weights using (period)
 left join stratum_weights as own on (own.period, own.tier, own.audit) = (month_records.period, stratum, month_records.audit);
 
 insert into store.balances by name
-select
-    $outcome as outcome,
-    period,
-    fingerprint,
-    coalesce({{ digest("version_id, label") }} filter (complete and label is not null), 0) as results_digest,
-    count(*) as records,
-    count(*) filter (state = 'positive') as positives,
-    count(*) filter (state = 'negative') as negatives,
-    count(*) filter (state = 'pending') as pending,
-    count(*) filter (state = 'untested') as untested,
-    bool_and(fair) as fair
-from weighted
+select $outcome as outcome, counts.*, fingerprint, fair
+from (
+    select
+        period,
+        coalesce({{ digest("version_id, label") }} filter (complete and label is not null), 0) as results_digest,
+        count(*) as records,
+        count(*) filter (state = 'positive') as positives,
+        count(*) filter (state = 'negative') as negatives,
+        count(*) filter (state = 'pending') as pending,
+        count(*) filter (state = 'untested') as untested
+    from month_records
+    group by period
+) as counts
 join fingerprints using (period)
-group by all;
+join month_weights using (period);
 
 insert into store.evidence by name
 select

@@ -1,4 +1,4 @@
--- Reads `fresh_scores` and counts who changed tier. Then stores the watermark, from which the next stage 1
+-- Reads `fresh_scores` and counts who changed tier. Then stores the watermark, from which the next stage 0
 -- starts, with the offset that retraining should suspect.
 {% from "monitoring/stage_macros.sql" import basis %}
 insert into store.tier_changes by name

@@ -32,3 +32,19 @@ where is_eligible and not is_held and not exists (
     where unscorable.outcome = cohort.outcome and unscorable.version_id = cohort.version_id
 )
 {% endmacro %}
+
+{# For each of some results, the score that the clinic saw before it came. `dates` are those columns of the results
+   that hold the record's one date: naming them lets a filter on one apply before the window. #}
+{% macro judged(results, dates, others="label") %}
+select scores.*, {{ dates }}, {{ others }}
+from scores
+join {{ results }} as results using (outcome, record_id)
+join models using (model_id)
+where label is not null
+    and not in_sample
+    and (first_run_id is null or (scores.run_id <= first_run_id and models.run_id < first_run_id))
+qualify row_number() over (
+    partition by scores.outcome, scores.record_id, {{ dates }}
+    order by coalesce(scores.run_id < first_run_id, true) desc, score_id desc
+) = 1
+{% endmacro %}

@@ -29,7 +29,7 @@ class Stages:
 
 
 def find_changes(warehouse: Warehouse, outcome: str, model_id: int | None) -> Stages | None:
-    """Run stages 1 and 2, and return the way to the rest, or None if nothing has changed."""
+    """Run stages 0 to 2, and return the way to the rest, or None if nothing has changed."""
     database, settings = warehouse.database, warehouse.settings
     groupings = read_groupings(warehouse)
     context: dict[str, Any] = {
@@ -40,7 +40,9 @@ def find_changes(warehouse: Warehouse, outcome: str, model_id: int | None) -> St
         "subgroups": groupings,
         "settings_digest": f"{settings.digest()}{[each.bands for each in groupings]}",
     }
-    [(since, first_version)] = database.rows("monitoring/01_earliest_change", **context)
+    since, first_version = date.min, 0
+    if database.value("monitoring/00_last_look", **context):
+        [(since, first_version)] = database.rows("monitoring/01_earliest_change", **context)
     context |= {"since": since or date.max, "first_version": first_version or 0}
     [(months, is_new_model)] = database.rows("monitoring/02_changed_months", **context)
     context["is_stale"] = is_new_model or since == date.min
