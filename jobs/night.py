@@ -58,17 +58,7 @@ def run_night(
         with run.step("load"):
             pull_sources(site, night)
             load_inbox(site, night)
-            site.warehouse.database.run("runs/claim_loads", run_id=run.run_id)
-            close_windows(site.warehouse, run.run_id)
-        # A first night has nothing to score or monitor until it has a model.
-        if had_models := has_models(site.warehouse):
-            # Before any retraining, so that each score is from a model that never saw the record.
-            _score(site, run, site.outcomes)
-            _monitor(site, run)
-        promoted = _retrain(site, run, may_train)
-        _score(site, run, promoted)
-        if promoted or not had_models:
-            _monitor(site, run)
+        work_on_loads(site, run, may_train=may_train)
         watch_inbox(site, night, had_inbox=had_inbox)
         finish_run(site.warehouse, run)
         with run.step("publish"):
@@ -81,6 +71,22 @@ def run_night(
     raise_failures(run)
     assert summary is not None
     return summary
+
+
+def work_on_loads(site: OpenSite, run: Run, *, may_train: bool = True) -> None:
+    """Do all that lies between loading and publishing. A replay's nights are made of this too."""
+    with run.step("load"):
+        site.warehouse.database.run("runs/claim_loads", run_id=run.run_id)
+        close_windows(site.warehouse, run.run_id)
+    # A first night has nothing to score or monitor until it has a model.
+    if had_models := has_models(site.warehouse):
+        # Before any retraining, so that each score is from a model that never saw the record.
+        _score(site, run, site.outcomes)
+        _monitor(site, run)
+    promoted = _retrain(site, run, may_train)
+    _score(site, run, promoted)
+    if promoted or not had_models:
+        _monitor(site, run)
 
 
 def _score(site: OpenSite, run: Run, outcomes: list[str]) -> None:
