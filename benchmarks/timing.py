@@ -1,10 +1,13 @@
 """Wall time and peak memory of whole processes, and the table that the benchmarks print."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
 from statistics import median
 from typing import NamedTuple
 
@@ -38,7 +41,15 @@ def python(*arguments: object) -> Cost:
     return Cost(seconds, peak / (1 << (20 if sys.platform == "darwin" else 10)))
 
 
+@cache
+def _compile() -> None:
+    """As pip does on installing. A checkout may have no bytecode, and be barred from writing it."""
+    for part in ("", ".jobs", ".models", ".reports", ".sql", ".warehouse"):
+        compileall.compile_dir(str(files(f"riskward{part}")), quiet=2)
+
+
 def riskward(*arguments: object) -> Cost:
+    _compile()
     return python("-m", "riskward", *arguments)
 
 
