@@ -1,8 +1,11 @@
 """A site to test through its commands and its SQL."""
 
+import fcntl
 import gc
 import os
 import shutil
+import subprocess
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 
@@ -11,14 +14,53 @@ import numpy as np
 import polars as pl
 import pytest
 from click.testing import CliRunner
+from threadpoolctl import ThreadpoolController
 
 from riskward import Site
 from riskward.cli import main
+from riskward.warehouse.db import database
 
 # As the `riskward` program does: most objects come from imports, and never die.
 gc.set_threshold(200_000)
 
 DATA = Path(os.environ.get("RISKWARD_DATA", Path(__file__).parents[2] / "shared" / "data"))
+# Fixtures that start a server or Spark, or read the public data.
+TRIAL_FIXTURES = {"data", "postgres_server", "spark_master"}
+STREAM_EVERY_VIEW = """
+import duckdb, faulthandler, sys
+assert duckdb.__version__.startswith("1.4.")
+connection = duckdb.connect(sys.argv[1], read_only=True, config={"threads": 2})
+connection.execute("set enable_progress_bar = false")
+for (name,) in connection.execute("show tables").fetchall():
+    print(name, end=" ", flush=True)
+    faulthandler.dump_traceback_later(120, exit=True)
+    print(len(connection.execute(f'select * from "{name}"').fetchall()))
+"""
+
+thread_pools = cache(ThreadpoolController)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if TRIAL_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("trial")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Each core has a worker, so an ordinary test gets one thread. A trial gets them all."""
+    threads = os.cpu_count() if item.get_closest_marker("trial") else 1
+    database.CONFIG["threads"] = threads
+    thread_pools().limit(limits=threads)
+
+
+@lru_cache(2)
+def _reader(path, *version):
+    """Opening a warehouse takes longer than most queries, so it stays open until it changes."""
+    connection = duckdb.connect(config={"threads": 1})
+    connection.execute("attach '{}' as site (read_only)".format(str(path).replace("'", "''")))
+    return connection.execute("use site")
 
 
 def riskward(*arguments, status=0):
@@ -64,8 +106,9 @@ class Clinic:
         return riskward("--site", self.root, *arguments, status=status)
 
     def rows(self, query):
-        with duckdb.connect(self.root / "warehouse.duckdb", read_only=True) as connection:
-            return connection.execute(query).fetchall()
+        path = self.root / "warehouse.duckdb"
+        file = path.stat()
+        return _reader(path, file.st_ino, file.st_ctime_ns).execute(query).fetchall()
 
     def column(self, query):
         return [row[0] for row in self.rows(query)]
@@ -185,6 +228,27 @@ def needs():
 
 
 @pytest.fixture(scope="session")
+def read_with_duckdb_14(needs):
+    """Check that an older client can fetch every view of a site, as analysts' tools do.
+
+    A view that `create table as` reads can still hang when it is streamed.
+    """
+    python = os.environ.get("RISKWARD_DUCKDB_14")
+    needs("RISKWARD_DUCKDB_14, a Python with DuckDB 1.4", python)
+
+    def read(site):
+        command = [python, "-c", STREAM_EVERY_VIEW, site.root / "warehouse.duckdb"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout[-200:] + done.stderr
+        assert done.stdout.splitlines() == [
+            f"{name} {site.value(f'select count(*) from {name}')}"
+            for name in site.column("show tables")
+        ]
+
+    return read
+
+
+@pytest.fixture(scope="session")
 def servers():
     """The module that starts database servers, which the benchmarks use too."""
     with pytest.MonkeyPatch.context() as patch:
@@ -211,10 +275,17 @@ def browser(needs):
 
 
 @pytest.fixture(scope="session")
-def demo_built(tmp_path_factory):
+def demo_built(tmp_path_factory, worker_id):
     """The demo's site and what the command printed. Read it only: `demo` is a copy to change."""
-    root = tmp_path_factory.mktemp("demo") / "riskward-demo"
-    return Clinic(root), riskward("demo", root)
+    own = tmp_path_factory.getbasetemp()
+    folder = own if worker_id == "master" else own.parent
+    root, printed = folder / "riskward-demo", folder / "demo.txt"
+    # The first worker to come builds it for all.
+    with (folder / "demo.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not printed.exists():
+            printed.write_text(riskward("demo", root), encoding="utf-8")
+    return Clinic(root), printed.read_text(encoding="utf-8")
 
 
 @pytest.fixture

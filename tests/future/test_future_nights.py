@@ -54,6 +54,10 @@ def test_a_model_learns_from_closed_windows_and_lists_those_who_are_not_yet_case
     assert "Already a case" in (running.root / "reports" / "latest.html").read_text()
 
 
+def test_a_duckdb_14_client_streams_the_views_of_a_future_outcome(read_with_duckdb_14, running):
+    read_with_duckdb_14(running)
+
+
 def test_a_window_closes_by_the_calendar_alone_and_both_classes_are_judged(running):
     running("run", "--as-of", NIGHT + timedelta(30))
     fresh = "select label, count(*) from {} where checkup_date > '2017-12-01' and complete"

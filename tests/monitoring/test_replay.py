@@ -1,11 +1,13 @@
 """What would have happened, on a site's own history."""
 
 import polars as pl
+import pytest
 
 from riskward import Site
 from tests.monitoring.conftest import make_month
 
 
+@pytest.mark.trial
 def test_a_replay_finds_a_past_shift_when_it_happened_and_leaves_the_site_alone(site):
     months = [make_month(month, 600, odds=1 if month < 0 else 3) for month in range(-3, 2)]
     site.load(pl.concat(months).drop("true_risk"), "--model", "logistic")

@@ -92,6 +92,8 @@ def test_the_summaries_do_not_depend_on_the_order_of_the_rows(founded, copy_of):
     month = founded.month(0, odds=2)
     month = month.with_columns(infected=pl.when(pl.col("age") > 45).then("infected"))
     one, other = copy_of(founded), copy_of(founded)
+    for each in (one, other):
+        each.set("resources", "threads = 2")
     one.night(1, month)
     other.night(1, month.reverse())
     for table in ("cusum", "store.tallies", "store.daily_results", "store.quality"):

@@ -8,6 +8,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize(
     ("partial", "change", "update"),
     [

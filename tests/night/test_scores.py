@@ -154,16 +154,16 @@ def test_a_file_still_being_copied_is_left_for_later(running):
 
 
 def test_a_capped_night_gives_the_same_scores(after_first_night, site, checkups):
+    """The night that it is compared with had one thread, and the usual memory."""
     site.load(checkups(labelled=0.75))
-    site.set("resources", "memory_gb = 1\nthreads = 1")
+    site.set("resources", "memory_gb = 1\nthreads = 2")
     subprocess.run([sys.executable, "-m", "riskward", "run", "--site", site.root], check=True)
     assert site.column(RISKS) == pytest.approx(after_first_night.column(RISKS), abs=1e-12)
 
 
-def test_an_unknown_preferred_feature_is_named(site, checkups):
-    site.load(checkups(200))
-    site.set("model", 'prefer = ["hbg"]')
-    assert 'Did you mean "hgb"' in site("run", status=1)
+def test_an_unknown_preferred_feature_is_named(running):
+    running.set("model", 'prefer = ["hbg"]')
+    assert 'Did you mean "hgb"' in running("run", status=1)
 
 
 def test_batches_give_the_scores_of_one(site, other_site, checkups, monkeypatch):

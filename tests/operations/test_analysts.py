@@ -12,15 +12,6 @@ import pytest
 from riskward import Site
 
 OWNER, ANALYST, STRANGER, ANALYSTS = 61001, 61002, 61003, 61000
-OLD_PYTHON = os.environ.get("RISKWARD_DUCKDB_14")
-READ_EVERY_VIEW = """
-import duckdb, sys
-assert duckdb.__version__.startswith("1.4.")
-connection = duckdb.connect(sys.argv[1], read_only=True)
-for (name,) in connection.execute("show tables").fetchall():
-    connection.execute(f'create or replace temp table answer as from "{name}"')
-    print(name, connection.execute("select count(*) from answer").fetchone()[0])
-"""
 # Everything is imported as root, since Python itself may lie where these users cannot look.
 AS_ANOTHER_USER = """
 import os, pathlib, sys
@@ -47,6 +38,7 @@ def test_an_open_connection_blocks_no_night_and_a_new_one_sees_it(running):
         assert held.execute(f"{nights}, current_risk").fetchall() == [(400,)]
 
 
+@pytest.mark.trial
 def test_readers_see_only_whole_nights(endurance):
     assert "no error" in endurance("readers", "--readers", 2, "--nights", 2)
 
@@ -83,16 +75,13 @@ def test_csv_holds_no_formula(running):
     assert printed.split() == ["'@a,b", "'=1+1,-1.5"]
 
 
-@pytest.mark.skipif(not OLD_PYTHON, reason="set RISKWARD_DUCKDB_14 to a Python with DuckDB 1.4")
-def test_a_duckdb_14_client_reads_every_view(demo):
-    # This rewrites the file, which must keep its old format.
-    demo("forget", demo.value("select min(person_id) from worklist"), "--yes")
-    command = [OLD_PYTHON, "-c", READ_EVERY_VIEW, demo.root / "warehouse.duckdb"]
-    counts = subprocess.check_output(command, text=True).splitlines()
-    assert counts == [
-        f"{name} {demo.value(f'select count(*) from {name}')}"
-        for name in demo.column("show tables")
-    ]
+def test_a_duckdb_14_client_streams_every_view(read_with_duckdb_14, demo_built):
+    read_with_duckdb_14(demo_built[0])
+
+
+def test_a_file_that_forget_rewrites_keeps_its_old_format(read_with_duckdb_14, running):
+    running("forget", "r00399", "--yes")
+    read_with_duckdb_14(running)
 
 
 def test_no_view_needs_the_time_zone_extension(running):

@@ -38,6 +38,7 @@ def trial(tmp_path_factory):
         yield import_module("faults").Trial(tmp_path_factory.mktemp("faults"), model="logistic")
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize(
     ("command", "file", "published", "fate"),
     [
@@ -51,6 +52,7 @@ def test_a_kill_on_touching_a_file_is_made_good(trial, command, file, published,
     assert trial.examine(command) == (published, fate, [])
 
 
+@pytest.mark.trial
 def test_the_trial_notices_a_kill_that_is_not_rolled_back(trial, monkeypatch):
     trial.interrupt("run", step="snapshots")
     monkeypatch.setattr(undo, "roll_back", lambda _: None)
@@ -80,12 +82,14 @@ def starve(trial, small_disk, tmp_path, monkeypatch):
     return lambda copies: trial.starve("run", int(copies * size))
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("copies", [0, 1.5])
 def test_a_full_disk_is_made_good(trial, starve, copies):
     assert starve(copies)
     assert trial.examine("run") == ("before", "undone", [])
 
 
+@pytest.mark.trial
 def test_the_trial_notices_files_that_a_full_disk_loses(trial, starve, monkeypatch):
     monkeypatch.setattr(recovery, "_put_back", lambda path, _: path.unlink())
     assert starve(1.5)
@@ -109,6 +113,7 @@ def test_an_inbox_on_another_disk_gets_its_files_back(running, checkups, small_d
     assert running.names(".riskward/archive") == []
 
 
+@pytest.mark.trial
 def test_a_later_command_publishes_nothing_of_a_killed_night(running, checkups, start):
     running.drop(checkups(20, first_id=1000, labelled=0), "export.csv")
     assert start("-c", DIE_BEFORE_PUBLISHING, running.root).wait() == -signal.SIGKILL

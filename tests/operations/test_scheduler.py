@@ -230,6 +230,7 @@ def test_a_child_is_stopped_at_its_time_limit(running, day):
     assert running.value("select count(*) from runs") == 1
 
 
+@pytest.mark.trial
 def test_the_real_scheduler_fires_once_refuses_a_second_and_stops_on_sigterm(
     running, checkups, start, wait_until
 ):

@@ -64,6 +64,10 @@ def paired(tmp_path_factory, checkups):
     return site
 
 
+def test_a_duckdb_14_client_streams_the_views_of_pairs(read_with_duckdb_14, paired):
+    read_with_duckdb_14(paired)
+
+
 def test_a_record_gets_the_cell_that_its_values_fall_in(paired):
     found = paired.rows("select record_id, feature, value, contribution from explanations")
     found = {(record, feature): rest for record, feature, *rest in found}
