@@ -20,7 +20,7 @@ from riskward.errors import DiskFullError
 from riskward.jobs.demo.simulation import simulate
 
 FIRST, SECOND = date(2026, 3, 1), date(2026, 5, 1)
-CLOCKS = ("started_at", "finished_at", "seconds", "must_rewrite", "first_snapshot")
+CLOCKS = ("started_at", "finished_at", "logged_at", "seconds", "must_rewrite", "first_snapshot")
 TABLES = "select schema_name || '.' || table_name from duckdb_tables() order by all"
 CHANGES_A_NAME = ("os.rename", "os.remove", "os.symlink")
 FORK = multiprocessing.get_context("forkserver")
