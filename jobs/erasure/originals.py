@@ -13,7 +13,7 @@ from riskward.warehouse.db.file_names import FileNames
 from riskward.warehouse.erasure.erase import RowsByFile
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.erasure.matching import Matcher, is_distinctive
-from riskward.warehouse.erasure.redaction import SearchResult, redact, search
+from riskward.warehouse.erasure.redaction import SearchResult, is_clear, redact, search
 from riskward.warehouse.erasure.stored_files import StoredFile, stored_files, write_copy
 from riskward.warehouse.working import Warehouse
 
@@ -106,7 +106,7 @@ def clear_later_files(folder: SiteFolder, warehouse: Warehouse) -> None:
 def may_hold(warehouse: Warehouse, matcher: Matcher, path: Path, name: str) -> bool:
     """Tell whether a file is named after them, or is not known to be clear of them."""
     is_named = _is_named(warehouse, matcher, name)
-    return is_named or not search(path, warehouse.layout, matcher).is_clear
+    return is_named or not is_clear(path, warehouse.layout, matcher)
 
 
 def _replace_with_copy(

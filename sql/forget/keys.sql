@@ -1,4 +1,5 @@
 -- Whose each version is, and the row that it came from. The current ones come last.
+-- Given $ids, only the versions that have one of them.
 select
     normalise_id(person_id) as person,
     normalise_id(record_id) as record,
@@ -6,4 +7,7 @@ select
     file_row
 from store.versions
 join store.loads using (load_id)
+{% if ids is defined %}
+where person in (select unnest($ids::varchar[])) or record in (select unnest($ids::varchar[]))
+{% endif %}
 order by is_current, version_id

@@ -199,3 +199,32 @@ def test_a_password_in_a_url_is_refused_and_not_repeated(url, running, other_sit
     assert "RISKWARD_SOURCE_PASSWORD" in printed[0]
     assert "RISKWARD_TARGET_PASSWORD" in printed[2]
     assert "hunter2" not in str(printed)
+
+
+@pytest.mark.parametrize(
+    "hospital", ["sqlite", pytest.param("postgres", marks=pytest.mark.trial)], indirect=True
+)
+def test_a_pull_of_many_batches_is_whole_or_fails_whole(hospital, tmp_path, monkeypatch, servers):
+    from riskward.errors import InputError
+    from riskward.warehouse.remote import connection, rows
+    from riskward.warehouse.remote.child import Address
+
+    monkeypatch.setattr(rows, "BATCH_CELLS", 14)
+    notes = ["\ufeff幽门", 'two\nlines, "quoted"', None, "", "#"] * 20
+    hospital.put(pl.DataFrame({"id": range(100), "note": notes}))
+    address = Address(hospital.url, tmp_path, "PASSWORD", servers.PASSWORD, 60)
+
+    def read(query):
+        with connection.transaction(address) as remote:
+            columns = rows.describe(remote, None, query)
+            selection = {"table": None, "query": query, "cursor": None, "start": None}
+            with rows.scanning(rows.read_rows(remote, columns, **selection)) as (frame, _):
+                return frame.collect()
+
+    assert read("select note, id from checkups").rows() == [
+        (n, str(i)) for i, n in enumerate(notes)
+    ]
+    # The lowest integer has no absolute value.
+    overflow = "abs(-9223372036854775807 - case when id = 90 then 1 else 0 end)"
+    with pytest.raises(InputError, match="part of the way"):
+        read(f"select id, {overflow} as x from checkups")

@@ -68,11 +68,17 @@ def test_a_restore_reaches_the_target_only_in_place_of_the_site(running, sqlite,
 
 
 @pytest.mark.trial
-def test_a_withdrawn_model_leaves_the_target(running, sqlite):
+def test_a_rollback_and_a_withdrawn_model_reach_the_target(running, sqlite):
+    serving = "select distinct model_id from tiers where reasons is not null"
     sqlite.add_to(running, "targets.his", table="tiers")
-    running("push")
+    running.edit('method = "logistic"', 'method = "naive-bayes"')
     running.load("id,age,sex,hgb,wbc\nnew,50,F,130,6\n")
     running("run")
+    assert sqlite(serving) == [(2,)]
+    running("models", "rollback")
+    assert sqlite(serving) == [(1,)]
+    assert sqlite.tiers() == sqlite.risks_of(running)
+
     running("loads", "void", 1)
     running("run")
     assert running.value("select count(*) from clean_records") == 1

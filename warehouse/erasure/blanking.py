@@ -121,7 +121,9 @@ def has_id_of(people: People) -> pl.Expr:
 
 def people_in(keys: pl.DataFrame) -> People:
     """Return the ids in a frame's `person` and `record` columns."""
-    return People(set(keys["person"].drop_nulls()), set(keys["record"].drop_nulls()))
+    return People(
+        *(set(keys[kind].drop_nulls().unique().to_list()) for kind in ("person", "record"))
+    )
 
 
 def records_of(warehouse: Warehouse, rows: pl.DataFrame, people: People) -> set[str]:

@@ -1,5 +1,6 @@
 """Finding all that a site holds of some people, and taking it out of the database."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from riskward.warehouse.erasure.blanking import StoredText, has_id_of, people_in
 from riskward.warehouse.erasure.forgotten import Forgotten, People
 from riskward.warehouse.erasure.matching import (
     NOT_A_LETTER_OR_DIGIT,
+    RECORD_KEY,
     Matcher,
     RawRow,
     compact,
@@ -40,7 +42,7 @@ class Matches(NamedTuple):
 def identify(warehouse: Warehouse, ids: Collection[str]) -> People:
     """Return whom the ids mean. One that no person has may be a record's, and means its person."""
     asked = People(set(ids), set(ids))
-    stored = warehouse.database.frame("forget/keys")
+    stored = warehouse.database.frame("forget/keys", ids=list(ids))
     seen = pl.concat(text.rows_of(asked) for text in stored_texts(warehouse))
     people = Forgotten(warehouse.folder).among(asked)
     people.persons |= {*stored["person"], *seen["person"]} & asked.persons
@@ -61,10 +63,10 @@ def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) 
 
     `files` are those that were set aside, which may give further ids and details.
     """
-    stored = warehouse.database.frame("forget/keys")
+    stored, texts = warehouse.database.frame("forget/keys"), list(stored_texts(warehouse))
     people = forgotten.being_erased() or People()
-    people |= _ids_in_columns(warehouse, forgotten, stored)
-    for text in stored_texts(warehouse):
+    people |= _ids_in_columns(warehouse, forgotten, stored, texts)
+    for text in texts:
         is_theirs = text.is_row_of(people)
         _learn(people, forgotten, text.rows(is_theirs | text.is_unkeyed))
         for row in text.rows(is_theirs & ~text.is_unkeyed):
@@ -76,7 +78,7 @@ def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) 
     people.details |= {key for key, *_ in warehouse.database.rows("worklist/keys", **ids)}
 
     found = Matches(matcher_for(warehouse, people), {}, {})
-    for text in stored_texts(warehouse):
+    for text in texts:
         theirs = set(text.rows_of(people)["file_row"])
         for row in text.rows(text.is_unkeyed):
             if row.lines[0] in theirs or (is_match := found.matcher.matches_row(row)):
@@ -141,13 +143,19 @@ def stored_texts(warehouse: Warehouse) -> Iterator[StoredText]:
         yield StoredText(path, headers, warehouse.layout, placeholders, is_void, unplaced or ())
 
 
-def _ids_in_columns(warehouse: Warehouse, forgotten: Forgotten, stored: pl.DataFrame) -> People:
+def _ids_in_columns(
+    warehouse: Warehouse, forgotten: Forgotten, stored: pl.DataFrame, texts: Sequence[StoredText]
+) -> People:
     """Find the forgotten among the keys, and add their other records."""
-    people = forgotten.among(people_in(stored))
+    keys = pl.concat([stored, *(text.keys for text in texts)], how="diagonal_relaxed")
+    known = forgotten.being_erased() or People()
+    if forgotten.are_all_in(known):
+        # No other id can be on the list, so no other need be hashed.
+        keys = keys.filter(has_id_of(known))
+    people = forgotten.among(people_in(keys))
     theirs = stored.filter(has_id_of(people))
     rows = [theirs]
-    for text in stored_texts(warehouse):
-        people |= forgotten.among(people_in(text.keys))
+    for text in texts:
         # Where a record's id is a hash, only its version says which row it came from.
         sources = theirs.filter(digest=text.path.stem)["file_row"].to_list()
         rows.append(text.keys.filter(has_id_of(people) | pl.col("file_row").is_in(sources)))
@@ -169,13 +177,14 @@ def _learn(people: People, forgotten: Forgotten, rows: Iterable[RawRow]) -> None
 
 def _shared_details(warehouse: Warehouse, people: People) -> set[str]:
     """Find those of their details that are also in a whole row of somebody else's."""
-    details, shared = list(map(compact, people.details)), set()
-    cells = pl.col(r"^c\d+$").str.normalize("NFKC").str.to_lowercase()
+    # A check code is one record's alone, so it calls for no search.
+    details = [compact(each) for each in people.details if not re.fullmatch(RECORD_KEY, each)]
+    cells = pl.col(r"^c\d+$").unique().str.normalize("NFKC").str.to_lowercase()
     cells = cells.str.replace_all(NOT_A_LETTER_OR_DIGIT, "")
+    shared: set[str] = set()
     for text in stored_texts(warehouse) if details else ():
-        others = text.cells.filter(~text.is_row_of(people) & ~text.is_unkeyed).select(cells)
-        for row in others.filter(pl.any_horizontal(pl.all().is_in(details))).collect().iter_rows():
-            shared.update(set(row).intersection(details))
+        others = text.cells.filter(~text.is_row_of(people) & ~text.is_unkeyed)
+        shared.update(*others.select(cells.filter(cells.is_in(details)).implode()).collect().row(0))
     return shared
 
 

@@ -54,13 +54,14 @@ class Forgotten:
             set(self._known("person", people.persons)), set(self._known("record", people.records))
         )
 
+    def are_all_in(self, people: People) -> bool:
+        """Tell whether the list has no id but theirs."""
+        return all(hashes <= _hashes_of(key, people) for key, hashes in self._hashes.items())
+
     def add(self, people: People) -> None:
         """Put the hashes of their ids on the list."""
         key = next(iter(self._hashes), None) or secrets.token_hex(32)
-        hashes = self._hashes.setdefault(key, set())
-        hashes.update(
-            _hashed(key, "person", people.persons), _hashed(key, "record", people.records)
-        )
+        self._hashes.setdefault(key, set()).update(_hashes_of(key, people))
         _write(self._file, self._hashes)
 
     def merge(self, other: Self) -> None:
@@ -89,6 +90,10 @@ class Forgotten:
         for key, hashes in self._hashes.items():
             pairs = zip(ids, _hashed(key, kind, ids), strict=True)
             yield from (each for each, hashed in pairs if hashed in hashes)
+
+
+def _hashes_of(key: str, people: People) -> set[str]:
+    return {*_hashed(key, "person", people.persons), *_hashed(key, "record", people.records)}
 
 
 def _hashed(key: str, kind: str, ids: Iterable[str]) -> Iterator[str]:

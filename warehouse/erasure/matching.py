@@ -19,6 +19,9 @@ from riskward.warehouse.erasure.forgotten import People
 # A row is put together again from this many lines at most.
 MAX_FRAGMENTS = 6
 NOT_A_LETTER_OR_DIGIT = r"[\W_]+"
+ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
+RECORD_KEY = r"rw[0-9a-f]{10}"
+"""The part of a worklist's check code that names the record."""
 DECIMAL = re.compile(r"[<>-]?\d*[.,]\d+")
 DATE = re.compile(
     r"(19|20)\d\d([-/.]\d\d?[-/.]\d\d?\b|[01]\d[0-3]\d$)|\d\d?[-/.]\d\d?[-/.](19|20)?\d\d( |$)"
@@ -66,8 +69,7 @@ class Matcher:
     def matches_row(self, row: RawRow) -> bool | None:
         """Return whether the row is theirs, or None if that cannot be told."""
         text = " ".join(row.cells)
-        compacted = compact(text)
-        if not any(term in compacted for term in self._search_terms):
+        if not self.has_a_trace(compact(text)):
             return False
         person, record = row.key("person"), row.key("id")
         if person in self.people.persons or record in self.people.records:
@@ -83,6 +85,10 @@ class Matcher:
         if clues := len(own) + is_mentioned:
             return clues > self._contradictions(row, own) or None
         return None if ids and not (person or record) else False
+
+    def has_a_trace(self, compacted: str) -> bool:
+        """Return whether a compacted text has an id or own detail of theirs, even within a word."""
+        return any(term in compacted for term in self._search_terms)
 
     def matches_text(self, text: str) -> bool:
         """Return whether any text quotes an id of theirs, or a detail that only they have."""
@@ -224,6 +230,9 @@ def mention_pattern(words: Iterable[str]) -> str:
 
 def compact(text: str) -> str:
     """Keep the letters and digits, so that 555-0100 and 555 0100 are one phone."""
+    if text.isascii():
+        # The same, many times faster, which counts when a whole archive is searched.
+        return text.encode().translate(None, ASCII_MARKS).decode().lower()
     return re.sub(NOT_A_LETTER_OR_DIGIT, "", normalise_name(text))
 
 

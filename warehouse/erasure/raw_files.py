@@ -23,6 +23,7 @@ from typing import IO, Any
 import polars as pl
 
 from riskward.config.settings import Settings
+from riskward.warehouse.erasure.matching import compact
 from riskward.warehouse.readers.isolation import ReaderDiedError, ReaderTimeoutError, call_isolated
 
 # More than this is reported as not searched, which bounds the time and the memory used.
@@ -87,6 +88,12 @@ class RawTextFile:
             for number, line in enumerate(self._lines(), 1):
                 mark = "\ufeff" if line.startswith("\ufeff") else ""
                 text.write(mark if ("", number) in removal else line)
+
+    def compacted(self) -> str | None:
+        """Return a text that holds each row's compacted cells, or None if they may be escaped."""
+        if self._is_json:
+            return None
+        return "".join(compact(self._decoded(line)) for line in self._lines())
 
     def _lines(self) -> Iterator[str]:
         with self._open(self._path, "rt", encoding=self._codec, newline="") as file:

@@ -14,12 +14,15 @@ from riskward.warehouse.erasure.matching import Matcher, RawRow, rejoin_fragment
 from riskward.warehouse.erasure.raw_files import (
     UNREADABLE,
     RawFile,
+    RawTextFile,
     XlsxFile,
     open_raw,
 )
 
 # How far down the header may be.
 HEAD_ROWS = 50
+MAX_SKIMMED_BYTES = 1 << 24
+"""A larger file is searched row by row, in little memory."""
 
 
 @dataclass
@@ -77,6 +80,16 @@ def search(path: Path, layout: Layout, matcher: Matcher) -> SearchResult:
     except UNREADABLE:
         return SearchResult(doubtful=sorted(line for _, line in found.theirs), is_complete=False)
     return found
+
+
+def is_clear(path: Path, layout: Layout, matcher: Matcher) -> bool:
+    """Tell whether a file is known to hold nothing of them. Most need no parting into rows."""
+    with suppress(*UNREADABLE):
+        file = open_raw(path, layout.settings) if path.stat().st_size < MAX_SKIMMED_BYTES else None
+        text = file.compacted() if isinstance(file, RawTextFile) else None
+        if text is not None and not matcher.has_a_trace(text):
+            return True
+    return search(path, layout, matcher).is_clear
 
 
 def redact(path: Path, layout: Layout, found: SearchResult) -> None:

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Collection, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -43,7 +43,8 @@ def write_copy(warehouse: Warehouse, file: StoredFile, path: Path, omit: Collect
     cells = pl.scan_parquet(warehouse.cells / f"{file.digest}.parquet", glob=False).filter(
         pl.col("flaw").ne_missing("forgotten") & ~pl.col("file_row").is_in(list(omit))
     )
-    count: int = cells.select(pl.len()).collect().item()
+    count, flaws = cells.select(pl.len(), pl.col("flaw").count()).collect().row(0)
+    assert isinstance(count, int)
     if not file.separator:
         named = [pl.col(f"c{place}").alias(name) for place, name in enumerate(file.headers) if name]
         with path.open("wb") as target:
@@ -52,6 +53,11 @@ def write_copy(warehouse: Warehouse, file: StoredFile, path: Path, omit: Collect
     with path.open("w", encoding=file.encoding, newline="") as text:
         writer = csv.writer(text, delimiter=file.separator)
         writer.writerow(file.headers)
+        if not flaws:
+            style: dict[str, Any] = {"separator": file.separator, "line_terminator": "\r\n"}
+            for batch in cells.select(r"^c\d+$").collect_batches():
+                text.write(batch.write_csv(include_header=False, **style))
+            return count
         for (flaw, *row), alike in groupby(cells.select("flaw", r"^c\d+$").collect().iter_rows()):
             if flaw == "broken_row":
                 # It is stored once for each of its lines. The extra cell keeps it from loading.

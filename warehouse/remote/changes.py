@@ -22,7 +22,7 @@ from riskward.warehouse.readers.typed import read_frame
 from riskward.warehouse.remote.bookmark import Bookmark, fingerprints
 from riskward.warehouse.remote.child import Address
 from riskward.warehouse.remote.connection import transaction
-from riskward.warehouse.remote.rows import RemoteColumn, describe, read_rows
+from riskward.warehouse.remote.rows import RemoteColumn, describe, read_rows, scanning
 from riskward.warehouse.remote.source import DatabaseSource
 
 NUMBER, TIME = r"^-?\d+(\.\d+)?$", r"^\d{4}-\d\d-\d\d"
@@ -76,10 +76,9 @@ def _read(
         place = _place_of(source.settings.cursor, names)
         cursor = None if place is None else columns[place]
         selection = {"table": table, "query": query, "cursor": cursor, "start": start}
-        rows = read_rows(remote, columns, options.scratch, **selection)
-    size = sum(path.stat().st_size for path in options.scratch.glob("*.text"))
-    cells = replace(read_frame(rows, options), headers=names)
-    read = _store(cells, source, options.scratch, size)
+        with scanning(read_rows(remote, columns, **selection)) as (rows, size):
+            cells = replace(read_frame(rows, options), headers=names)
+            read = _store(cells, source, options.scratch, size)
     if cursor is None:
         return read, None, pl.repeat(None, read.rows, dtype=pl.String, eager=True)
     cursors = read.cells.select(f"c{place}").collect().to_series()

@@ -101,7 +101,8 @@ def _engine(address: Address, writing: bool) -> sqlalchemy.Engine:
             path.touch(SHARED_FILE)
         uri = f"{path.as_uri()}?mode={'rw' if writing else 'ro'}"
         opening = partial(sqlite3.connect, uri, CONNECT_SECONDS, isolation_level=None, uri=True)
-        return create("sqlite://", creator=opening)
+        # polars fetches the rows from a thread of its own.
+        return create("sqlite://", creator=partial(opening, check_same_thread=False))
     driver, extra = DRIVERS[url.drivername]
     fixed = {"charset": "utf8mb4"} if driver == "pymysql" else {"client_encoding": "utf8"}
     query = {"connect_timeout": str(CONNECT_SECONDS), **url.query, **fixed}

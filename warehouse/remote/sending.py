@@ -4,9 +4,8 @@ The risks are compared with the table itself. A record of what was last sent wou
 kill, a restore of either side, or an edit.
 """
 
-from functools import partial
+import secrets
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -21,18 +20,14 @@ MARK = "Kept by riskward, which undoes any change to it. Site "
 DELETE_BATCH, INSERT_BATCH = 900, 50_000
 
 
-def send(
-    address: Address, table: str, wanted: pl.DataFrame, site: str, scratch: Path, take_over: bool
-) -> None:
+def send(address: Address, table: str, wanted: pl.DataFrame, site: str, take_over: bool) -> None:
     """Make the table hold the wanted rows, if it is new or belongs to this site."""
     with transaction(address, writing=True) as remote:
         with remote.explaining("Check the table's name, and the right to create it."):
             is_new = _claim(remote, table, MARK + site, take_over)
         if not is_new:
-            held = _held(remote, table, wanted.schema, scratch)
-            differing = partial(pl.DataFrame.join, on=wanted.columns, how="anti", nulls_equal=True)
-            _delete(remote, table, differing(held, wanted))
-            wanted = differing(wanted, held)
+            stale, wanted = _compare(remote, table, wanted)
+            _delete(remote, table, stale)
         _insert(remote, table, wanted)
         if is_new and remote.dialect == "postgresql":
             # An index is built much faster once the rows are in.
@@ -59,16 +54,26 @@ def _claim(remote: Remote, table: str, marker: str, take_over: bool) -> bool:
     return found is None
 
 
-def _held(remote: Remote, table: str, schema: pl.Schema, scratch: Path) -> pl.DataFrame:
-    columns = [RemoteColumn(name, None) for name in schema]
-    rows = read_rows(remote, columns, scratch, table=table, query=None, cursor=None, start=None)
-    return rows.select(
+def _compare(remote: Remote, table: str, wanted: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the keys of the table's rows that are unwanted, and the wanted rows that it lacks."""
+    columns = [RemoteColumn(name, None) for name in wanted.columns]
+    typed = [
         (cell.str.to_date("%F", strict=False) if dtype == pl.Date else cell)
         .cast(dtype, strict=False)
         .alias(name)
-        for place, (name, dtype) in enumerate(schema.items())
+        for place, (name, dtype) in enumerate(wanted.schema.items())
         for cell in [pl.nth(place)]
-    ).collect()
+    ]
+    # A new seed each time, so that the next push would make good a chance match.
+    seed = secrets.randbits(64)
+    held = pl.concat(
+        rows.select("outcome", "record_id", hash=rows.hash_rows(seed))
+        for batch in read_rows(remote, columns, table=table, query=None, cursor=None, start=None)
+        for rows in [batch.select(typed)]
+    )
+    hashes = wanted.hash_rows(seed)
+    stale = held.filter(~pl.col("hash").is_in(hashes.implode())).drop("hash")
+    return stale, wanted.filter(~hashes.is_in(held["hash"].implode()))
 
 
 def _delete(remote: Remote, name: str, rows: pl.DataFrame) -> None:

@@ -17,12 +17,7 @@ def push(
     """Send what has changed, or raise `InputError`. `take_over` claims another site's table."""
     limits, wanted = warehouse.settings.resources, warehouse.database.frame("databases/risks")
     address, site = Address.of(target, folder.root, limits), _site_id(folder)
-    try:
-        arguments = (address, target.table, wanted, site, folder.cells, take_over)
-        call_in_child("sending:send", limits, *arguments)
-    finally:
-        for leftover in folder.cells.glob("*.text"):
-            leftover.unlink()
+    call_in_child("sending:send", limits, address, target.table, wanted, site, take_over)
 
 
 def _site_id(folder: SiteFolder) -> str:
