@@ -7,7 +7,6 @@ from riskward.reports.charts.axes import Axis
 from riskward.reports.charts.shapes import Figure, Ranking, Row
 from riskward.reports.i18n.translator import Translator, number
 from riskward.reports.nightly.findings import Finding
-from riskward.reports.nightly.tier_figures import basis
 from riskward.types.figures import Baseline
 from riskward.types.report import OutcomeReport
 
@@ -29,7 +28,6 @@ def worth(outcome: OutcomeReport, say: Translator) -> Figure | None:
         rows.append(Row(name[0].upper() + name[1:], found, number(found), colour=palette.GREY))
     note = say.sentences(
         *(_difference(each, say) for each in outcome.baselines),
-        basis(outcome.quality, say),
         say("worth.estimated") if outcome.is_estimated else "",
     )
     axis = Axis(0, 1.05 * max(1, *(row.value or 0 for row in rows)), ticks=())
@@ -40,12 +38,12 @@ def outdone(outcome: OutcomeReport, say: Translator) -> Iterator[Finding]:
     """Yield a caution for each of the site's rules that has clearly found more cases."""
     for each in outcome.baselines:
         if each.difference.upper < 0 and each.kind != "chance":
-            parts = ("what", "engineer", "action", "caution", "lead")
-            what, engineer, action, caution, lead = (
+            parts = ("what", "engineer", "action", "caution", "care")
+            what, engineer, action, caution, care = (
                 say(f"outdone.{part}", rival=_name(each, say)) for part in parts
             )
             yield Finding(
-                "watch", "caution", what, engineer, action, caution, lead, outcome=outcome.name
+                "watch", "caution", what, engineer, action, caution, care=care, outcome=outcome.name
             )
 
 

@@ -4,9 +4,9 @@ The words are under `verdict.<topic>` in the catalogue. Each part comes from the
 topic that has it: its reason to leave no list, its state, its cause, its kind, or `other`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, get_args
 
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.evidence_figures import Shown, in_branch, show_evidence
@@ -16,6 +16,7 @@ from riskward.types.report import ReportedAlert, Status
 
 Use = Literal["stop", "caution", "use"]
 """Do not use the list; use it, with a caution; use it."""
+USES = get_args(Use)
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,11 @@ class Finding:
     caution: str = ""
     lead: str = ""
     care: str = ""
-    """What the lead must know before the list is worked."""
+    """What it adds to the one step on whom to test."""
+    widens: bool = False
+    """Whether the high tier now misses so many cases that the medium tier should be tested too."""
+    is_foremost: bool = False
+    """Whether no result at all is coming, which leaves every other check blind."""
     outcome: str | None = None
     raised_on: date | None = None
     changed_on: date | None = None
@@ -43,7 +48,15 @@ class Finding:
         """Return a key that sorts the most urgent first."""
         age = -self.raised_on.toordinal() if self.raised_on else 0
         is_action = self.status == "action"
-        return self.use != "stop", not is_action, self.use == "use", self.is_background, age
+        return USES.index(self.use), not self.is_foremost, not is_action, self.is_background, age
+
+    def dated(self, say: Translator) -> str:
+        """Return what happened, with the night on which it was raised."""
+        return (
+            say("verdict.dated", what=self.what, day=self.raised_on)
+            if self.raised_on
+            else self.what
+        )
 
     def label(self, say: Translator, name_outcome: bool) -> str:
         """Return the line above it: its status, its outcome and when it was raised."""
@@ -67,8 +80,8 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         return text if name == "engineer" else in_branch(alert, text, say)
 
     caution, since = part("caution"), alert.facts.get("since")
-    # The chart of positives has the usual prevalence, from other months than the alert's.
-    what = say.alert(replace(alert, facts={**alert.facts, "trend": "none"}))[0]
+    own_what = any(f"verdict.{topic}.what" in say for topic in topics)
+    what = part("what") if own_what else say.alert(alert)[0]
     is_corrected = f"verdict.{alert.kind}.corrected.caution" in say
     is_corrected &= alert.facts.get("remedy") == "made"
     is_dated = since and KINDS[alert.kind].is_statistical
@@ -81,6 +94,9 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         caution=caution,
         lead=part("lead"),
         care=part("care"),
+        widens=not is_corrected
+        and (alert.cause == "risks_too_low" or alert.facts.get("effect") == "shrank"),
+        is_foremost="too_few_to_judge.none" in topics,
         is_corrected=is_corrected,
         outcome=alert.outcome,
         raised_on=reported.raised_on,
@@ -91,9 +107,9 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
 
 
 def _state(alert: Alert) -> str | None:
-    """Return the topic of an alert that is corrected for, moves hardly anyone or has no results."""
+    """Return the topic of an alert with no results, a correction or an effect on the tiers."""
     if alert.facts.get("results") == 0:
         return f"{alert.cause}.none"
     if alert.facts.get("remedy") == "made":
         return f"{alert.kind}.corrected"
-    return f"{alert.kind}.slight" if alert.facts.get("effect") == "slight" else None
+    return f"{alert.kind}.{alert.facts['effect']}" if "effect" in alert.facts else None

@@ -176,6 +176,7 @@ def _tiers_note(outcome: OutcomeReport, verdict: Verdict, say: Translator) -> st
         return say.sentences(say("table.no_hit_rates"), audit)
     return say.sentences(
         tier_figures.basis(quality, say),
+        say("basis.newest") if quality.basis == "results" and outcome.totals["pending"] else "",
         verdict.on_the_past(say),
         say("table.weighted") if outcome.is_estimated else "",
         audit,

@@ -7,7 +7,7 @@ from datetime import date
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.baseline_figures import outdone
 from riskward.reports.nightly.concerns import concerns
-from riskward.reports.nightly.findings import Finding, Use, finding_of
+from riskward.reports.nightly.findings import USES, Finding, Use, finding_of
 from riskward.types.report import NightReport, OutcomeReport, Status
 
 LONGEST_SUBJECT = 200
@@ -45,6 +45,13 @@ class Verdict:
         days = (each.changed_on for each in self.findings if each.caution)
         return min(filter(None, days), default=None)
 
+    def last_steps(self, say: Translator) -> list[str]:
+        """Return the lead's step of passing the mail on, if the engineer has anything to do."""
+        has_asked = any(finding.lead for finding in self.findings)
+        return [say("who.forward_answers" if has_asked else "who.forward")] * bool(
+            self.for_engineer
+        )
+
     def on_the_past(self, say: Translator) -> str:
         """Return what to bear in mind about the past year's figures, if there was a change."""
         if not self.changed_on:
@@ -73,9 +80,7 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
     if use == "stop":
         # Advice on how to use the list would contradict the verdict.
         findings = [f for f in findings if not f.is_background]
-        findings = [
-            f if f.use == use else replace(f, caution="", care="", lead="") for f in findings
-        ]
+        findings = [f if f.use == use else replace(f, caution="", lead="") for f in findings]
     reasons = _distinct(finding.caution for finding in findings)[:MAX_REASONS]
     if use == "use":
         checked = say("reason.first" if outcome.has_first_model(report.night) else "reason.checked")
@@ -83,24 +88,22 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
     work = "stop" if use == "stop" else outcome.waiting
     if work in ("nobody", "unscored"):
         reasons.insert(0, say(f"reason.{work}"))
-    first_step = say(f"work.{work}.lead", high=outcome.to_test.get("high", 0))
-    if work == "listed":
-        audit = say("work.audit") if outcome.to_test.get("audit") else ""
-        first_step = say.sentences(first_step, audit, say("work.rest"))
     return Verdict(
         status=_worst_status(finding.status for finding in findings),
         use=use,
         headline=say(f"headline.{use if outcome.model else 'no_list'}"),
         action=findings[0].action if findings else say(f"work.{work}.action"),
         reasons=reasons,
-        steps=_distinct([*(f.care for f in findings), first_step, *(f.lead for f in findings)]),
+        steps=_distinct([_whom_to_test(work, outcome, findings, say), *(f.lead for f in findings)]),
         findings=findings,
     )
 
 
 def verdict_on_all(verdicts: dict[str, Verdict], say: Translator) -> Verdict:
     """Return the night's verdict. It is its worst outcome's, and says whose each sentence is."""
-    ranked = sorted(verdicts.values(), key=lambda v: v.findings[0].urgency if v.findings else (9,))
+    ranked = sorted(
+        verdicts.values(), key=lambda v: v.findings[0].urgency if v.findings else (len(USES),)
+    )
     worst, names = ranked[0], [n for n, each in verdicts.items() if each.use == ranked[0].use]
 
     def attributed(part: str) -> list[str]:
@@ -122,6 +125,19 @@ def verdict_on_all(verdicts: dict[str, Verdict], say: Translator) -> Verdict:
         steps=attributed("steps"),
         findings=sorted(told.values(), key=lambda finding: finding.urgency),
     )
+
+
+def _whom_to_test(
+    work: str, outcome: OutcomeReport, findings: Sequence[Finding], say: Translator
+) -> str:
+    """Return the one step on whom to test, from all concerns. The others only ask or tell."""
+    counts = {tier: outcome.to_test.get(tier, 0) for tier in ("high", "medium", "audit")}
+    parts = [f"{work}.lead"]
+    if work == "listed":
+        widens = counts["medium"] and any(finding.widens for finding in findings)
+        parts += [*(["audit"] if counts["audit"] else []), "medium" if widens else "rest"]
+    cares = _distinct(finding.care for finding in findings) if work != "stop" else []
+    return say.sentences(*(say(f"work.{part}", **counts) for part in parts), *cares)
 
 
 def _worst_status(statuses: Iterable[Status]) -> Status:

@@ -106,7 +106,7 @@ def test_no_advice_on_using_a_list_is_given_with_the_instruction_not_to(report):
         for words in (
             "Test soon",
             "from the top",
-            "can be called",
+            "Ask the lab",
             "came true",
             "beats",
             "waiting for a test",
@@ -142,6 +142,27 @@ def test_an_outcome_in_the_future_asks_for_no_test(report):
     assert not re.search(
         r"(?i)\btest(s|ed)?\b", mail.get_body(["plain"]).get_content().split("The attached")[0]
     )
+
+
+def test_one_step_says_whom_to_test_however_many_concerns_there_are(report):
+    facts = {
+        "since": "2026-08-10",
+        "results": 900,
+        "positives": 300,
+        "found": 1 / 3,
+        "expected": 0.2,
+    }
+    too_low = Alert(
+        "calibration",
+        "action",
+        "risks_too_low",
+        "infected",
+        facts=facts | {"trend": "none", "remedy": "awaited"},
+    )
+    first, *others = RenderedReport.of(report(too_low, alert("action")), "en").verdict.steps
+    assert "high tier (64 people)" in first
+    assert "medium tier (151 people)" in first
+    assert [step.split()[0] for step in others] == ["Ask", "Ask"]
 
 
 def test_weekly_mail_goes_on_its_weekday_or_the_first_night_after(report, mail_server):
