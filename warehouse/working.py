@@ -1,7 +1,9 @@
 """The working database, which only the holder of the site's lock opens."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +15,7 @@ from riskward.paths import CELLS, PRIVATE_FOLDER, SPILL, WORKING
 from riskward.warehouse.cleaning.rules import define_macros
 from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn, Layout, read_layout
-from riskward.warehouse.db.database import Database
+from riskward.warehouse.db.database import Database, Found
 from riskward.warehouse.db.migrations import migrate
 
 FOUND_COLUMNS: dict[str, Any] = dict.fromkeys(InferredColumn._fields, pl.String) | {
@@ -69,6 +71,16 @@ class Warehouse:
         except BaseException:
             self.use(self.settings)
             raise
+
+    def beside(self, read: Callable[[Self], Found]) -> AbstractContextManager[Future[Found]]:
+        """Read what is committed while the block runs. See `Database.beside`."""
+
+        def through(database: Database) -> Found:
+            other = copy(self)
+            other.database = database
+            return read(other)
+
+        return self.database.beside(through)
 
     def checkpoint(self) -> None:
         """Write what has been committed to the file. Until then a crash would lose it."""

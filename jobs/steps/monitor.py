@@ -48,8 +48,15 @@ def monitor(site: OpenSite, night: date) -> None:
         for outcome in site.outcomes:
             model = model_in_service(warehouse, outcome)
             if stages := find_changes(warehouse, outcome, model.model_id if model else None):
-                features = features or _read_features(warehouse)
-                alerts = _run_stages(site, stages, model, features, standing)
+                if features:
+                    judged = _sum_up(site, stages)
+                else:
+                    # Once for all outcomes.
+                    with warehouse.beside(_read_features) as reading:
+                        judged = _sum_up(site, stages)
+                    features, months = reading.result()
+                    warehouse.database.run("arrivals/save_features", months=months)
+                alerts = _watch(site, stages, model, judged, features, standing)
                 if model:
                     on_results = [alert for alert in alerts if alert.kind not in feature_kinds]
                     keep_alerts(site, night, outcome, "results", on_results)
@@ -62,25 +69,17 @@ def monitor(site: OpenSite, night: date) -> None:
         keep_alerts(site, night, None, "silence", silence)
 
 
-def _read_features(warehouse: Warehouse) -> Features:
-    """Sample the records and store their monthly summaries, once for all outcomes."""
+def _read_features(warehouse: Warehouse) -> tuple[Features, pl.DataFrame | None]:
+    """Return a sample of the records with its signals, and its monthly summaries."""
     checkups, sizes = arrivals.sample_checkups(warehouse)
     if checkups.features.is_empty():
-        warehouse.database.run("arrivals/save_features", months=None)
-        return checkups, [], None
+        return (checkups, [], None), None
     months = feature_months(checkups).join(sizes, "period", maintain_order="left")
-    warehouse.database.run("arrivals/save_features", months=months)
-    return checkups, signals(checkups), sample_branches(warehouse)
+    return (checkups, signals(checkups), sample_branches(warehouse)), months
 
 
-def _run_stages(
-    site: OpenSite,
-    stages: Stages,
-    model: ServingModel | None,
-    features: Features,
-    standing: list[Alert],
-) -> list[Alert]:
-    """Run one outcome's stages from the third on, with the statistics between them."""
+def _sum_up(site: OpenSite, stages: Stages) -> pl.DataFrame:
+    """Run one outcome's stages 3 to 10, with the statistics between them. Return those judged."""
     weights = verification_weights(stages.frame("03_strata"))
     estimates = estimate_untested(stages.frame("04_untested"), weights)
     stages.rows("05_summarise", weights=weights, estimates=estimates)
@@ -96,6 +95,18 @@ def _run_stages(
     figures = quality_table(judged.filter(pl.col("period").is_in(stages.changed_months)), pooled)
     stages.rows("10_save_quality", figures=figures, bases=list(pooled))
     compare_baselines(site, stages.context["outcome"], is_cross_validated=is_needed)
+    return judged
+
+
+def _watch(
+    site: OpenSite,
+    stages: Stages,
+    model: ServingModel | None,
+    judged: pl.DataFrame,
+    features: Features,
+    standing: list[Alert],
+) -> list[Alert]:
+    """Run one outcome's remaining stages, with the detectors between them."""
     if model is None:
         stages.rows("14_watermark", onset=None, offset=None)
         return []

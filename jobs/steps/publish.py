@@ -54,10 +54,11 @@ def publish(site: OpenSite, today: date, *, take_over: bool = False) -> dict[str
 def _refresh_worklist(site: OpenSite) -> None:
     """Rebuild the stored worklist, and put the reasons of new scores into words."""
     say = Translator(site.settings.language)
+    has_pairs = site.warehouse.database.value("worklist/has_pairs")
     site.warehouse.database.run(
         "worklist/refresh",
         stored_columns=site.warehouse.stored_columns(),
-        kinds=list(KINDS),
+        kinds=[kind for kind in KINDS if kind != "pair" or has_pairs],
         wording=history_wording(site.warehouse, say),
         min_contribution=MIN_CONTRIBUTION,
         **{name: say(f"because.{name}", **SLOTS) for name in PHRASES},

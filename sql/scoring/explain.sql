@@ -4,7 +4,8 @@
 {% macro explain(scores) %}
 select *, coalesce(text, {{ as_text("number") }}) as value
 from (
-    select scored.outcome, scored.record_id, model_id, score_id, '(baseline)' as feature, constant as contribution
+    select scored.outcome, scored.record_id, model_id, score_id, '(baseline)' as feature, constant as contribution,
+        null::varchar[] as texts
     from {{ scores }} as scored
     semi join store.versions using (version_id)
     join (from model_terms where piece = 'baseline') using (model_id)

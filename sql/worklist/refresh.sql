@@ -39,7 +39,10 @@ strongest as (
     where feature <> '(baseline)' and if(is_raised, contribution, abs(contribution)) >= $min_contribution
     group by score_id
 ),
-retold as (({{ history_reasons("strongest", wording) }}) union all ({{ pair_reasons("strongest") }})),
+retold as (
+    ({{ history_reasons("strongest", wording) }})
+    {% if "pair" in kinds %} union all ({{ pair_reasons("strongest") }}) {% endif %}
+),
 worded as (
     select
         strongest.score_id,

@@ -1,9 +1,10 @@
 """The connection to DuckDB."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import duckdb
 
@@ -21,6 +22,8 @@ CONFIG: dict[str, Any] = {
 }
 # Faults of a database's file rather than of one query.
 STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException)
+
+Found = TypeVar("Found")
 
 
 class Database:
@@ -55,6 +58,16 @@ class Database:
             self.connection.rollback()
             raise
         self.connection.commit()
+
+    @contextmanager
+    def beside(self, read: Callable[[Self], Found]) -> Iterator[Future[Found]]:
+        """Read on a second connection while the block runs, since a query is planned on one core.
+
+        That connection sees only what is committed, and no temporary table or macro.
+        """
+        with type(self)(self.connection.cursor()) as other, ThreadPoolExecutor(1) as thread:
+            other.run("site/use", name=self.value("site/current"))
+            yield thread.submit(read, other)
 
     def run(self, template: str, /, **values: Any) -> None:
         """Run a template for its effect."""

@@ -1,0 +1,2 @@
+-- Makes a further connection read the same database as the first.
+use {{ name | identifier }};
