@@ -1,6 +1,7 @@
 """What every change ends with: the worklist, the snapshot, and the worklist's files."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from datetime import date
 
 from riskward.errors import InputError
@@ -34,10 +35,17 @@ MIN_CONTRIBUTION = 0.01
 """A smaller contribution to the logit is no reason worth giving."""
 
 
-def publish(site: OpenSite, today: date, *, take_over: bool = False) -> dict[str, InputError]:
+def publish(
+    site: OpenSite,
+    today: date,
+    *,
+    take_over: bool = False,
+    meanwhile: AbstractContextManager[object] | None = None,
+) -> dict[str, InputError]:
     """Publish a snapshot with a fresh worklist, write the worklist's files, and push to targets.
 
-    Returns the targets that could not be brought up to date.
+    Returns the targets that could not be brought up to date. The files are written within
+    `meanwhile`, which may read the database as it is being published.
     """
     update_views(site.warehouse)
     with site.warehouse.transaction():
@@ -46,8 +54,9 @@ def publish(site: OpenSite, today: date, *, take_over: bool = False) -> dict[str
             _refresh_worklist(site)
         fetch_for_worklist(site.warehouse)
     save_working_file(site.warehouse, site.folder)
-    publish_snapshot(site.warehouse, site.folder, today)
-    _write_worklists(site, former)
+    with meanwhile or nullcontext():
+        publish_snapshot(site.warehouse, site.folder, today)
+        _write_worklists(site, former)
     return push_targets(site, today, take_over=take_over)
 
 

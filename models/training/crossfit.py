@@ -27,7 +27,7 @@ from riskward.types.scorecard import Bounds
 
 LARGE = 5000
 """From this many records on, a model loses little by training on two thirds and not four fifths."""
-FOLD_RECORDS = 12_000
+FOLD_RECORDS = 20_000
 """Of each class, the most that a fold's fit learns from. It only has to stand in for the final fit,
 and with more its held-out log loss would fall by under 0.001."""
 PARALLEL_CELLS = range(200_000, 20_000_000)

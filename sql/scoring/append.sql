@@ -3,11 +3,13 @@
 insert into store.unscorable
 select $outcome, version_id, $model_id from scored where coverage = 0 and $has_terms;
 
+{% if last_score_id %}
 insert into store.superseded
 select score_id, version_id
 from store.latest_scores
 where score_id <= $last_score_id and outcome = $outcome
     and record_id in (select record_id from scored where coverage > 0 or not $has_terms);
+{% endif %}
 
 -- With a join or a subquery, the insert would keep to one thread.
 insert into scores by name

@@ -17,13 +17,15 @@ outdated as (
 select version_id
 from (from new_or_changed union all from outdated)
 where version_id not in (select version_id from store.unscorable where model_id = $model_id)
+    {% if since.year > 1 or until.year < 9999 %}
     -- On a site with dates, a record without one counts as the newest.
     and version_id in (
         select version_id
         from store.records
         left join store.load_days on load_days.load_id = first_load_id
         where coalesce({{ "checkup_date" if has_dates else "day" }}, date '9999-01-01') between $since and $until::date - 1
-    );
+    )
+    {% endif %};
 
 select min(version_id) as first, max(version_id) as last
 from (select version_id, (row_number() over (order by version_id) - 1) // $size as batch from to_score)

@@ -14,7 +14,9 @@ from riskward.types.scorecard import Bounds
 from riskward.warehouse.working import Warehouse
 
 MAX_RECORDS = 200_000
-"""Past this many results, a weighted sample of them trains as good a model."""
+"""The newest results that retraining uses."""
+MAX_SAMPLED = 100_000
+"""Past this many results, a sample that favours the rarer class trains as good a model."""
 MAX_UNTESTED = 20_000
 """Enough to place a tier's share of the people within a point."""
 
@@ -78,7 +80,7 @@ def read_result_counts(warehouse: Warehouse, outcome: str) -> ResultCounts:
 
 
 def read_all_results(
-    warehouse: Warehouse, outcome: str, *, most: int = MAX_RECORDS
+    warehouse: Warehouse, outcome: str, *, most: int = MAX_SAMPLED
 ) -> WeightedResults:
     """Return every record with a result, or a weighted sample of `most` of them, in no order."""
     return _read(warehouse, "models/all_results", outcome, most)
