@@ -34,9 +34,9 @@ def timed_night(root: Path, day: date) -> Counter[str]:
     def time_step(name: str) -> None:
         step = getattr(night, name)
 
-        def timed(*arguments: object) -> None:
+        def timed(*arguments: object, **options: object) -> None:
             start = time.process_time()
-            step(*arguments)
+            step(*arguments, **options)
             seconds[name] += time.process_time() - start
 
         setattr(night, name, timed)
