@@ -100,8 +100,10 @@ class Translator:
         said = ""
         for text, name, spec, _ in parts:
             value = self._field(facts, name, spec or "", is_masked) if name else ""
-            if spec == "people" and not said + text:
-                value = value.capitalize()
+            # A column's own name keeps its case, and so does a label such as eGFR.
+            is_label = value not in self.labels and value in self.labels.values()
+            if (spec == "people" or is_label) and not said + text and value[:2].islower():
+                value = value[0].upper() + value[1:]
             before, after = said[-1:], value[:1]
             if text.strip():  # A bare space is all that keeps two values apart.
                 text = STRAY_SPACE.sub("", before + text + after)[

@@ -33,6 +33,8 @@ def show_evidence(alert: Alert, evidence: Evidence, say: Translator) -> Shown:
     # The first correction did the most, and the last is the one in force.
     for each in dict.fromkeys([*evidence.corrections[:1], *evidence.corrections[-1:]]):
         sentences.append(say.sentences(_correction(each, alert.branch, say), _moves(each, say)))
+    if evidence.measure != "missing":
+        sentences.append(say("evidence.other_people"))
     if alert.facts.get("remedy") == "awaited":
         sentences.append(say("evidence.uncorrected"))
     return Shown(_figure(alert, evidence, say), sentences, evidence.measure != "positive")

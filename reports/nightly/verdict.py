@@ -92,7 +92,7 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
         status=_worst_status(finding.status for finding in findings),
         use=use,
         headline=say(f"headline.{use if outcome.model else 'no_list'}"),
-        action=findings[0].action if findings else say(f"work.{work}.action"),
+        action=_action(findings, say) if findings else say(f"work.{work}.action"),
         reasons=reasons,
         steps=_distinct([_whom_to_test(work, outcome, findings, say), *(f.lead for f in findings)]),
         findings=findings,
@@ -108,7 +108,7 @@ def verdict_on_all(verdicts: dict[str, Verdict], say: Translator) -> Verdict:
 
     def attributed(part: str) -> list[str]:
         said = []
-        for text in _distinct(text for each in ranked for text in getattr(each, part)):
+        for text in dict.fromkeys(text for each in ranked for text in getattr(each, part)):
             own = [name for name, each in verdicts.items() if text in getattr(each, part)]
             is_shared = len(own) == len(verdicts)
             said.append(text if is_shared else say("verdict.of", outcomes=own, text=text))
@@ -125,6 +125,13 @@ def verdict_on_all(verdicts: dict[str, Verdict], say: Translator) -> Verdict:
         steps=attributed("steps"),
         findings=sorted(told.values(), key=lambda finding: finding.urgency),
     )
+
+
+def _action(findings: Sequence[Finding], say: Translator) -> str:
+    """Return the subject's few words: the first finding's, and an action's that it went before."""
+    first = findings[0]
+    urgent = next((each for each in findings if each.status == "action"), first)
+    return say("join.actions").join(_distinct([first.action, urgent.action]))
 
 
 def _whom_to_test(
@@ -145,4 +152,6 @@ def _worst_status(statuses: Iterable[Status]) -> Status:
 
 
 def _distinct(sentences: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, sentences)))
+    """Return the texts less those that another repeats, or begins with."""
+    texts = list(dict.fromkeys(filter(None, sentences)))
+    return [text for text in texts if sum(other.startswith(text) for other in texts) == 1]
