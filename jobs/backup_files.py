@@ -21,6 +21,8 @@ from riskward.warehouse.db.file_names import FILE_NAMES
 from riskward.warehouse.erasure.forgotten import LIST, UNFINISHED
 
 MANIFEST = "riskward-backup.json"
+PACKED = (".parquet", ".xlsx", ".gz")
+"""Packing these again would take long, and save little."""
 
 
 class Member(NamedTuple):
@@ -51,7 +53,8 @@ def back_up(folder: SiteFolder, destination: Path) -> Path:
                 with path.open("rb") as file:
                     digest = file_digest(file, "sha256").hexdigest()
                 files[name] = Member(digest, path.stat().st_mtime, place if name != place else None)
-                archive.write(path, name, zipfile.ZIP_DEFLATED, compresslevel=1)
+                packing = zipfile.ZIP_STORED if path.suffix in PACKED else zipfile.ZIP_DEFLATED
+                archive.write(path, name, packing, compresslevel=1)
             archive.writestr(MANIFEST, json.dumps({"riskward": __version__, "files": files}))
         with verified(draft):
             return destination

@@ -1,10 +1,9 @@
 """A site's own history, played through the nights in a scratch site."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import cast
 
@@ -13,18 +12,23 @@ import polars as pl
 from riskward.config.settings import Settings
 from riskward.config.writing import settings_text
 from riskward.errors import SettingsError, SiteError
-from riskward.jobs.night import run_night
+from riskward.jobs.failures.handling import attempting, raise_failures
+from riskward.jobs.night import work_on_loads
 from riskward.jobs.runtime.lock import holding_lock
-from riskward.jobs.runtime.open_site import changing_records
+from riskward.jobs.runtime.open_site import OpenSite, changing_records, update_views
 from riskward.jobs.session import open_site
+from riskward.jobs.steps.load import watch_input
+from riskward.jobs.steps.publish import publish
+from riskward.jobs.steps.report import send_report
 from riskward.models.scorecard.scoring import predict
 from riskward.paths import SiteFolder
 from riskward.types.replay import ASSUMED_LAG, Event, Replay
-from riskward.warehouse.ingest.loading import land_source, load_first_files
+from riskward.types.run import Attempt
+from riskward.warehouse.ingest.loading import land_source, load, load_first_files
 from riskward.warehouse.models.earlier import with_history
 from riskward.warehouse.models.store import ServingModel, model_in_service
-from riskward.warehouse.queries.published import open_published
 from riskward.warehouse.queries.replay import read_history, read_losses, result_date_column
+from riskward.warehouse.upkeep.runs import finish_run, start_run
 from riskward.warehouse.working import Warehouse
 
 MAX_HISTORY = timedelta(365)
@@ -66,20 +70,19 @@ def replay(
     firsts: dict[str, ServingModel] = {}
     with _scratch_site(folder, keep) as scratch:
         before = dict(zip(nights, [date.min, *nights], strict=False))
-        for night in progress(nights):
-            files = _arrivals(history, dates, before[night], night)
-            if night == nights[0]:
-                _create_site(scratch, settings, files, night)
-            else:
-                _deliver(scratch, files)
-            run_night(scratch, night, reported=keep is not None and night == nights[-1])
-            if len(firsts) < len(settings.outcomes):
-                firsts = _models_in_service(scratch) | firsts
-        frozen = _first_scores(scratch, firsts, history)
-        with open_published(scratch) as database:
+        _create_site(scratch, settings, _arrivals(history, dates, date.min, nights[0]), nights[0])
+        with attempting(scratch, Attempt(nights[-1], datetime.now(UTC), scheduled=False)) as site:
+            for night in progress(nights):
+                files = _arrivals(history, dates, before[night], night) if night > nights[0] else []
+                _play(site, files, night, is_published=keep is not None)
+                if len(firsts) < len(settings.outcomes):
+                    firsts = _models_in_service(site) | firsts
+            if keep:
+                send_report(site)
+            frozen, database = _first_scores(site, firsts, history), site.warehouse.database
             losses = read_losses(database, pl.concat(frozen)) if frozen else ([], [])
             events = [Event(*row[:-1]) for row in database.rows("replay/events")]
-            return Replay(nights, lag if undated else None, events, *losses)
+    return Replay(nights, lag if undated else None, events, *losses)
 
 
 def _result_date(labels: pl.Series, given: pl.Series, checkups: pl.Series, lag: int) -> pl.Expr:
@@ -145,29 +148,36 @@ def _create_site(
         warehouse.checkpoint()
 
 
-def _deliver(scratch: SiteFolder, files: list[pl.DataFrame]) -> None:
-    for place, rows in enumerate(files):
-        if len(rows):
-            path = scratch.inbox / f"replayed-{place}.parquet"
-            rows.write_parquet(path)
-            # The night would wait a moment for a file that was only just written.
-            os.utime(path, (0, 0))
+def _play(site: OpenSite, files: list[pl.DataFrame], night: date, *, is_published: bool) -> None:
+    """Run a night on these files. No later night depends on what is published."""
+    warehouse = site.warehouse
+    run = start_run(warehouse, Attempt(night, datetime.now(UTC), scheduled=False))
+    with run.step("load"), changing_records(warehouse):
+        for rows in filter(len, files):
+            load(warehouse, land_source(warehouse, rows), night)
+    with warehouse.transaction():
+        watch_input(site, night)
+    work_on_loads(site, run)
+    finish_run(warehouse, run)
+    if is_published:
+        publish(site, night)
+    else:
+        update_views(warehouse)
+    raise_failures(run)
 
 
-def _models_in_service(scratch: SiteFolder) -> dict[str, ServingModel]:
-    with open_site(scratch) as site:
-        models = {outcome: model_in_service(site.warehouse, outcome) for outcome in site.outcomes}
+def _models_in_service(site: OpenSite) -> dict[str, ServingModel]:
+    models = {outcome: model_in_service(site.warehouse, outcome) for outcome in site.outcomes}
     return {outcome: model for outcome, model in models.items() if model}
 
 
 def _first_scores(
-    scratch: SiteFolder, firsts: dict[str, ServingModel], history: pl.DataFrame
+    site: OpenSite, firsts: dict[str, ServingModel], history: pl.DataFrame
 ) -> list[pl.DataFrame]:
     """Score every record with each first model, once all the earlier visits have arrived."""
     record_ids = history["record_id"]
     used = {name for model in firsts.values() for name in model.scorecard.features}
-    with open_site(scratch) as site:
-        features = with_history(site.warehouse, history, record_ids, used)
+    features = with_history(site.warehouse, history, record_ids, used)
     return [
         predict(model, features).select(record_ids, "logit", outcome=pl.lit(outcome))
         for outcome, model in firsts.items()
