@@ -37,6 +37,8 @@ CASES = {
     "5 folds by 3, 100 records": (BAYES(), 100, 0.6),
     "5 folds by 3, 500 records": (BAYES(), 500, 0.6),
     "3 folds by 1, 500 records": (BAYES(folds=3, repeats=1), 500, 0.6),
+    "5 folds by 3, 4,000 records": (BAYES(repeats=3), 4000, 0.6),
+    "5 folds by 1, 4,000 records": (BAYES(repeats=1), 4000, 0.6),
     "Holdout, 500 records": (BAYES(split="holdout"), 500, 0.6),
     "fpusab-svm, 5 folds by 3, 500 records, strong features": (
         StudyOptions(methods=("fpusab-svm",)),

@@ -1,20 +1,20 @@
 """The heart of a study: every method through the same trials, on every core."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib import delayed
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
 from riskward.config.study import StudyOptions
 from riskward.errors import InputError, RefusedError
+from riskward.jobs.study.workers import in_parallel
 from riskward.models.data.equal_rows import group_copies
 from riskward.models.data.sample import Sample
 from riskward.models.study.cautions import cautions, often_missing
+from riskward.models.study.characteristics import characteristics
 from riskward.models.study.enrolment import Enrolment, enrol
 from riskward.models.study.factors import by_importance, describe
 from riskward.models.study.final import fit_final
@@ -62,7 +62,7 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, in_full: bool = Fa
         records = sample.rows(trials[0].train) if _refusal(recipe, [sample]) else sample
         return delayed(fit_final)(records, enrolled.encoding, recipe, options)
 
-    done = _in_parallel(
+    done = in_parallel(
         options.jobs,
         *(trial_of(recipe, trial) for recipe, trial in product(recipes, trials)),
         *map(final_of, recipes),
@@ -72,7 +72,9 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, in_full: bool = Fa
     runs = ((r.name, tests.setdefault(r.name, list(islice(done, len(trials))))) for r in recipes)
     with threadpool_limits(1):  # Spinning threads slow these many tiny fits on a busy machine.
         methods = compare(runs, trials, sample, names, options.prevalence)
+        # The records are described while the last fits leave a core idle.
         factors = describe(sample, enrolled.encoding, options.model)
+        table1 = characteristics(sample, enrolled.encoding, sample.labels) if in_full else []
         methods = [replace(method, model=next(done)) for method in methods]
         scores = {recipe: list(islice(done, len(few))) for recipe in unasked}
     scores |= {r: [(test.logits, test.features) for test in tests[r.name]] for r in recipes}
@@ -107,7 +109,7 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, in_full: bool = Fa
     if not in_full:
         return study
     with threadpool_limits(1):
-        publication = prepare_publication(study, enrolled, trials, tests, options)
+        publication = prepare_publication(study, enrolled, table1, trials, tests, options)
     return replace(study, publication=publication)
 
 
@@ -128,15 +130,6 @@ def _check_features(cohort: Cohort, enrolled: Enrolment) -> None:
             f'No column is left to predict "{cohort.outcome}" from. Add columns that vary, '
             f"--ignore fewer, or --keep one that only looks like a leak.{listed}"
         )
-
-
-def _in_parallel(jobs: int | None, *tasks: Any) -> Iterator[Any]:
-    """Run the tasks and yield their results in order. Records travel by pipe, never by disk."""
-    with parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
-        results = Parallel(jobs or cpu_count(), return_as="generator")(tasks)
-    # No estimate of the time left: one method's fit can cost a hundred times another's.
-    layout = "Fitting {bar} {n}/{total} {elapsed}"
-    return iter(tqdm(results, total=len(tasks), leave=False, bar_format=layout, disable=None))
 
 
 def _cannot_run(asked: dict[Recipe, bool], sample: Sample, trials: list[Trial]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from riskward.config.study import study_options
 from riskward.errors import SettingsError
 from riskward.jobs.study.cohort import read_cohort
 from riskward.jobs.study.comparison import compare_methods
+from riskward.jobs.study.workers import starting_workers
 from riskward.models.study.recipes import Recipe, recipes_of
 from riskward.reports.study.folder import writable_folder, write_folder
 from riskward.reports.study.page import study_page
@@ -43,9 +44,10 @@ def study(
             "--subgroup and --baseline are for --report or --out. Add one of those."
         )
     folder, page = writable_folder(out), writable_page(report)
-    cohort, layout = read_cohort(
-        sources, ColumnOptions([outcome], **columns), options, in_full=in_full
-    )
+    with starting_workers(options.jobs):
+        cohort, layout = read_cohort(
+            sources, ColumnOptions([outcome], **columns), options, in_full=in_full
+        )
     found = compare_methods(cohort, options, in_full=in_full)
     say = translator_for(found, options.language)
     if found.publication and page:

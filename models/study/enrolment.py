@@ -9,7 +9,6 @@ from riskward.config.study import StudyOptions
 from riskward.errors import SettingsError
 from riskward.models.data.encoding import Encoding, encode_sample
 from riskward.models.data.sample import Indices, Sample
-from riskward.models.preprocessing.preparation import Ranks
 from riskward.models.preprocessing.pruning import check_preferred
 from riskward.models.selection.screening import unusable
 from riskward.models.study.trials import Days
@@ -72,6 +71,11 @@ def _by_content(sample: Sample) -> Indices:
 
     Folds are drawn from this order, so the same patients always give the same study.
     """
-    ranks = np.nan_to_num(Ranks.of(sample)(sample.values) + 1).astype(np.uint64) * SCRAMBLE
-    hashes = ((ranks ^ (ranks >> np.uint64(29))) * SCRAMBLE).sum(axis=1, dtype=np.uint64)
+    hashes = np.zeros(len(sample), np.uint64)
+    for values, levels in zip(sample.values.T, sample.levels, strict=True):
+        filled = ~np.isnan(values)
+        known = values[filled]
+        ranks = known if levels else 2 * np.unique(known, return_inverse=True)[1] + 1
+        mixed = (ranks + 1).astype(np.uint64) * SCRAMBLE
+        hashes[filled] += (mixed ^ (mixed >> np.uint64(29))) * SCRAMBLE
     return np.lexsort([sample.labels, hashes])

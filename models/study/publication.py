@@ -36,6 +36,7 @@ MAX_SHAPES = 12
 def prepare_publication(
     study: Study,
     enrolled: Enrolment,
+    table1: list[Characteristic],
     trials: Sequence[Trial],
     tests: Mapping[str, Sequence[TrialResult]],
     options: StudyOptions,
@@ -55,7 +56,7 @@ def prepare_publication(
     labels, persons = unseen.labels, unseen.persons
     weights = weights_for(options.prevalence, labels)
     return Publication(
-        characteristics=characteristics(sample, encoding, sample.labels),
+        characteristics=table1,
         sides=_sides(sample, encoding, trials[0]) if len(trials) == 1 else [],
         odds_ratios=odds_ratios(clipped, encoding, ranked),
         correlations={

@@ -25,6 +25,8 @@ MAX_CENTRES = 50
 """To hold out, each at the cost of a fit."""
 MANY_RECORDS = 2000
 """From here on one repeat draws a report's series steadily enough."""
+REPEATS, MANY_PEOPLE = 3, 1000
+"""With so many people of each result, other folds would hardly move a figure: one repeat serves."""
 
 
 class Days(NamedTuple):
@@ -51,14 +53,16 @@ def plan_trials(
     sample: Sample, days: Days | None, options: StudyOptions, centres: Indices | None = None
 ) -> list[Trial]:
     """Return the trials that every method goes through."""
-    if fewest_people(sample.labels, sample.persons) < MIN_PER_CLASS:
+    fewest = fewest_people(sample.labels, sample.persons)
+    if fewest < MIN_PER_CLASS:
         raise InputError(
             f"A study needs {MIN_PER_CLASS} people with each result, and has {_tally(sample)}. "
             "Check --outcome, or add records."
         )
     seed = options.model.seed
     if options.split == "cv":
-        return _folds(sample, options.folds, options.repeats, seed)
+        repeats = options.repeats or (REPEATS if fewest < MANY_PEOPLE else 1)
+        return _folds(sample, options.folds, repeats, seed)
     if centres is not None:
         return _by_centre(sample, centres)
     if days is None:

@@ -55,7 +55,9 @@ def _one_of(literal: object) -> click.Choice[str]:
     help="Default: cv. centre holds out each --branch in turn.",
 )
 @click.option("--folds", type=int, metavar="N", help="Of the cross-validation. Default: 5.")
-@click.option("--repeats", type=int, metavar="N", help="Of the cross-validation. Default: 3.")
+@click.option(
+    "--repeats", type=int, metavar="N", help="Default: 3, or 1 from 1,000 people with each result."
+)
 @click.option("--test-share", type=float, metavar="SHARE", help="Of one split. Default: 0.3.")
 @click.option("--test-from", metavar="YYYY-MM-DD", help="Train on the records before this day.")
 @click.option("--threshold", type=float, metavar="RISK", help="Default: each fit's Youden point.")

@@ -27,7 +27,8 @@ class StudyOptions(Section):
     """cv (repeated cross-validation), holdout, temporal (train on the past), or centre (hold out
     each centre in turn)."""
     folds: int = Field(default=5, ge=2, le=20)
-    repeats: int = Field(default=3, ge=1, le=50)
+    repeats: int | None = Field(default=None, ge=1, le=50)
+    """Left out, they are 3, or 1 on a large table."""
     test_share: float = Field(default=0.3, gt=0, lt=1)
     """The share of the records that a holdout or a temporal split tests on."""
     test_from: date | None = None

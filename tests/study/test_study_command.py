@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 
 import numpy as np
@@ -23,7 +24,7 @@ def test_the_default_study_prints_five_methods_with_intervals(site, command, che
     rows = [line for line in output.splitlines() if line.split("  ")[0] in DEFAULT_METHODS]
     assert len(rows) == 3 * 5
     assert all(row.count(" to ") >= 2 for row in rows)
-    assert "Most important: hgb" in output or "Most important: age" in output
+    assert re.search(r"Most important in \S+: (hgb|age)", output)
 
 
 def test_every_figure_in_the_json_lies_in_its_interval(study, checkups):
