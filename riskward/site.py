@@ -221,8 +221,7 @@ class Site:
         from riskward.jobs.commands.batch_scoring import write_model_file
 
         model = self.model(model_id, outcome=outcome)
-        write_model_file(self.folder, model.model_id, Path(out))
-        return model
+        return self.model(write_model_file(self.folder, model.model_id, Path(out)))
 
     def validate(
         self,

@@ -29,15 +29,20 @@ def export(folder: SiteFolder, dialect: str, table: str, outcome: str | None) ->
     return select_in(dialect, _model(folder, outcome), table)
 
 
-def write_model_file(folder: SiteFolder, model_id: int, out: Path) -> None:
-    """Write a model as the JSON that `validate --model` and `init --start-from` read."""
+def write_model_file(folder: SiteFolder, model_id: int, out: Path) -> int:
+    """Write a model as the JSON that `validate --model` and `init --start-from` read.
+
+    A correction is for one analyser of this centre, so the model under it goes. Return its id.
+    """
     if out.suffix.lower() != ".json" or out.is_dir() or not out.parent.is_dir():
         raise SettingsError(f"--out {out} must end in .json, and be in a folder that exists.")
     with published.open_published(folder) as database:
         layout = read_layout(database, read_settings(folder.settings))
+        model_id = database.value("branches/uncorrected", model_id=model_id)
         text = to_model_file(database, layout, model_id).to_json()
     with replacing(out) as draft:
         draft.write_text(text, encoding="utf-8")
+    return model_id
 
 
 def score_files(

@@ -12,6 +12,7 @@ from riskward.models.metrics.auc import auc_either_way
 from riskward.models.training.earlier import choose_history
 from riskward.models.training.leaks import MIN_RECORDS, SEPARATING_AUC
 from riskward.reports.i18n.translator import Translator, catalogue
+from riskward.types.branches import BranchShift
 from riskward.types.earlier import HistoryFeature
 from riskward.types.model import TrainingSet
 from riskward.warehouse.models.earlier import history_in_use, read_history_features, with_history
@@ -45,7 +46,7 @@ def history_wording(warehouse: Warehouse, say: Translator) -> Wording:
 
 
 def add_history(
-    warehouse: Warehouse, records: TrainingSet, record_ids: pl.Series
+    warehouse: Warehouse, records: TrainingSet, record_ids: pl.Series, shifts: Sequence[BranchShift]
 ) -> tuple[TrainingSet, Collection[str]]:
     """Return the records with the history that any fold chose, and the features that leak."""
     if not (candidates := _candidates(warehouse, records)):
@@ -54,7 +55,7 @@ def add_history(
     sources = {each.name: each.source or each.name for each in candidates}
 
     def read(rows: Indices) -> pl.DataFrame:
-        frame = read_history_features(warehouse, record_ids[rows], candidates)
+        frame = read_history_features(warehouse, record_ids[rows], candidates, shifts)
         labels = records.labels[rows].astype(bool)
         of_results = [each for each in candidates if each.of_results]
         given = {each.source for each in of_results if _gives_away(frame[each.name], labels)}
@@ -63,11 +64,13 @@ def add_history(
 
     if (choices := choose_history(records, warehouse.settings.model, read, sources)) is None:
         return records, leaking
-    features = with_history(warehouse, records.features, record_ids, choices.names)
+    features = with_history(warehouse, records.features, record_ids, choices.names, shifts)
     added = pl.DataFrame([features[name] for name in choices.names])
     bounds = {**records.bounds, **clipping_bounds(warehouse, added)}
     if untested := records.untested:
-        theirs = with_history(warehouse, untested.features, untested.record_ids, choices.names)
+        theirs = with_history(
+            warehouse, untested.features, untested.record_ids, choices.names, shifts
+        )
         untested = replace(untested, features=theirs)
     records = replace(records, features=features, bounds=bounds, untested=untested, choices=choices)
     return records, leaking

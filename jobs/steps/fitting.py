@@ -1,6 +1,6 @@
 """From the warehouse's results to a stored model: from scratch, or against the one in service."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from riskward.models.updating.challenger import History
 from riskward.models.updating.choice import Update, choose_update, is_worth_a_fit
 from riskward.reports.i18n.translator import Translator
 from riskward.types.alert import Alert
+from riskward.types.branches import BranchShift
 from riskward.types.figures import Estimate
 from riskward.types.model import TrainedModel, Untested
 from riskward.types.monitoring import Change, Incumbent, Results, to_date, to_day
@@ -63,7 +64,8 @@ def fit_from_scratch(
     data = training_data.to_training_data(warehouse, corrections.undo_results(results))
     untested = training_data.read_untested(warehouse, outcome, results, counts)
     untested = corrections.undo_untested(untested)
-    fit = _fit(site, data, untested, leaks_among(site, outcome, data.training_set, run.night))
+    leaking = leaks_among(site, outcome, data.training_set, run.night)
+    fit = _fit(site, data, untested, leaking, corrections.shifts)
     days = data.checkup_dates.cast(pl.Int64).drop_nulls().to_numpy()
     through = min(int(days.max()), to_day(run.night)) if len(days) else to_day(run.night)
     change: Change = "refit" if has_had_one else "first"
@@ -101,11 +103,11 @@ def _contest(
     needs_approval: bool,
 ) -> Candidate | None:
     """Weigh the updates for the whole site, on the readings without any branch's shift."""
-    warehouse, outcome = site.warehouse, serving.outcome
+    warehouse, outcome, shifts = site.warehouse, serving.outcome, corrections.shifts
     results = corrections.undo_results(results)
     everything = results.without_bounds()
     history = History(
-        _out_of_sample(warehouse, results, serving),
+        _out_of_sample(warehouse, results, serving, shifts),
         everything.features.clone(),
         everything.persons,
         counts.complete - serving.results_seen,
@@ -122,7 +124,7 @@ def _contest(
     history = replace(
         history, untested=untested and replace(untested, features=untested.features.clone())
     )
-    _widen_for(warehouse, history, results, serving)
+    _widen_for(warehouse, history, results, serving, shifts)
 
     fits: dict[tuple[int, int], tuple[TrainedModel, TrainingData]] = {}
 
@@ -130,9 +132,9 @@ def _contest(
         first_day = int(history.results.days[part.start])
         others = untested.since(first_day) if untested and part.start else untested
         data = training_data.to_training_data(warehouse, results[part])
-        trained = _fit(site, data, others, leaking)
+        trained = _fit(site, data, others, leaking, shifts)
         fits[part.start, part.stop] = trained, data
-        _widen_for(warehouse, history, results, trained)
+        _widen_for(warehouse, history, results, trained, shifts)
         # A fit has its records in the order of their ids, and the history in that of their days.
         places = results[part].keys["record"].arg_sort().arg_sort().to_numpy()
         return replace(trained, held_out_risks=trained.held_out_risks[places])
@@ -158,13 +160,14 @@ def _widen_for(
     history: History,
     results: WeightedResults,
     model: Incumbent | TrainedModel,
+    shifts: Sequence[BranchShift],
 ) -> None:
     """Add the model's history features to the frames in place, as only a fit shows which it has."""
     frames = [(history.features, results.keys["record"])]
     if history.untested:
         frames.append((history.untested.features, history.untested.record_ids))
     for frame, record_ids in frames:
-        wider = with_history(warehouse, frame, record_ids, model.scorecard.features)
+        wider = with_history(warehouse, frame, record_ids, model.scorecard.features, shifts)
         frame.hstack(wider.get_columns()[frame.width :], in_place=True)
 
 
@@ -182,7 +185,11 @@ def _new_model(
 
 
 def _fit(
-    site: OpenSite, data: TrainingData, untested: Untested | None, leaking: Collection[str]
+    site: OpenSite,
+    data: TrainingData,
+    untested: Untested | None,
+    leaking: Collection[str],
+    shifts: Sequence[BranchShift],
 ) -> TrainedModel:
     records = data.training_set
     check_preferred(records.features.columns, site.settings.model.prefer)
@@ -194,17 +201,19 @@ def _fit(
     if untested and len(untested.days) and records.features.width:
         features = pl.DataFrame([untested.features[name] for name in records.features.columns])
         records = replace(records, untested=replace(untested, features=features))
-    records, given_away = add_history(site.warehouse, records, data.record_ids)
+    records, given_away = add_history(site.warehouse, records, data.record_ids, shifts)
     fit = train(records, site.settings.model, site.settings.tiers)
     return replace(fit, left_out={**fit.left_out, **dict.fromkeys([*leaking, *given_away], "leak")})
 
 
-def _out_of_sample(warehouse: Warehouse, results: WeightedResults, model: Incumbent) -> Results:
+def _out_of_sample(
+    warehouse: Warehouse, results: WeightedResults, model: Incumbent, shifts: Sequence[BranchShift]
+) -> Results:
     """Return the results with the model's logits, held out for the records that it learned from."""
     logits = logit(results.keys["held_out_risk"].to_numpy())
     unseen = np.isnan(logits)
     features, record_ids = results.features.filter(unseen), results.keys["record"].filter(unseen)
-    features = with_history(warehouse, features, record_ids, model.scorecard.features)
+    features = with_history(warehouse, features, record_ids, model.scorecard.features, shifts)
     logits[unseen] = predict(model, features)["logit"].to_numpy()
     return Results.of(results.keys.with_columns(logit=logits))
 

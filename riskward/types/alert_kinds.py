@@ -37,6 +37,7 @@ KINDS = {
         "input", "rescaled out_of_range other_unit swapped unknown_levels unreadable", "action"
     ),
     "id_reused": AlertKind("input", "id_reused other_branch", "action"),
+    "lost_zeros": AlertKind("input", "lost_zeros", "action"),
     "other_checkups": AlertKind("input", "other_values", "action"),
     "rewritten": AlertKind("input", "rewritten", "action"),
     "old_values": AlertKind("input", "old_value", "watch"),

@@ -1,7 +1,7 @@
 """The records of a site's branches, and a reading that has shifted in one of them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,14 @@ class Branches:
     """Each watched branch's share of the site's latest records."""
     feature: str | None
     """The branch's column, if a model may use it. Otherwise no model can correct one branch."""
+    read_history: Callable[[pl.Series, Sequence[BranchShift]], pl.DataFrame] | None = None
+    """Gives the sample's history features for some record ids, with some shifts undone."""
+
+    def __getitem__(self, rows: NDArray[np.intp]) -> "Branches":
+        """Return the sample with only these records."""
+        days, features, ids = self.checkups
+        checkups = Checkups(days[rows], features[rows], None if ids is None else ids[rows])
+        return replace(self, checkups=checkups, names=self.names[rows])
 
     def among(self, *branches: str) -> NDArray[np.bool_]:
         """Tell for each record whether it is of one of these branches."""

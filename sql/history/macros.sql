@@ -22,8 +22,9 @@
 {%- endmacro %}
 
 {# One row for each visit, with its version_id and the features under their names. `people` is a
-   query of the person_ids that are wanted. `with_days` adds "days since X" for each source X. #}
-{% macro history(features, people=none, with_days=false) %}
+   query of the person_ids that are wanted. `with_days` adds "days since X" for each source X.
+   With `shifts`, each reading is what it would have been without those of its `branch` and day. #}
+{% macro history(features, people=none, with_days=false, shifts=(), branch=none) %}
 {% set numbers = features | rejectattr("of_results") | map(attribute="source") | select | unique | list %}
 {% set outcomes = features | selectattr("of_results") | map(attribute="source") | unique | list %}
 {% set sources = numbers + outcomes %}
@@ -31,7 +32,16 @@ with visits as not materialized (
     select
         version_id, record_id, person_id, checkup_date,
         {% for name in numbers %}
-        {{ ("number:" ~ name) | identifier }} as value{{ loop.index0 }},
+        {% set own = shifts | selectattr("feature", "eq", name) | list %}
+        {{ "(" * own | length }}{{ ("number:" ~ name) | identifier }}
+        {% for shift in own %}
+        {% set is_shifted %}
+        {{ branch.quoted }} = {{ shift.branch | literal }} and checkup_date >= date '1970-01-01' + {{ shift.onset }}
+        {% endset %}
+        - case when {{ is_shifted }} then {{ shift.amount | literal }} else 0 end)
+        / case when {{ is_shifted }} then {{ shift.factor | literal }} else 1 end
+        {% endfor %}
+        as value{{ loop.index0 }},
         {% endfor %}
         record_id in (select record_id from store.holds) as is_held
     from {{ visits() }} as visited

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import polars as pl
 
+from riskward.types.branches import BranchShift
 from riskward.types.earlier import HistoryFeature
 from riskward.types.monitoring import Checkups
 from riskward.warehouse.working import Warehouse
@@ -24,21 +25,34 @@ def history_in_use(warehouse: Warehouse, *, ever: bool = False) -> list[HistoryF
 
 
 def read_history_features(
-    warehouse: Warehouse, record_ids: pl.Series, features: Sequence[HistoryFeature]
+    warehouse: Warehouse,
+    record_ids: pl.Series,
+    features: Sequence[HistoryFeature],
+    shifts: Sequence[BranchShift] = (),
 ) -> pl.DataFrame:
-    """Return these features of these records, in the order of each."""
+    """Return these features of these records, in the order of each, with these shifts undone."""
     wanted = record_ids.to_frame("record_id").with_row_index("place")
-    return warehouse.database.frame("history/read", wanted=wanted, features=features)
+    return warehouse.database.frame(
+        "history/read",
+        wanted=wanted,
+        features=features,
+        shifts=shifts,
+        branch=warehouse.layout.branch,
+    )
 
 
 def with_history(
-    warehouse: Warehouse, frame: pl.DataFrame, record_ids: pl.Series, names: Collection[str]
+    warehouse: Warehouse,
+    frame: pl.DataFrame,
+    record_ids: pl.Series,
+    names: Collection[str],
+    shifts: Sequence[BranchShift] = (),
 ) -> pl.DataFrame:
     """Return the records' frame with those of these features that it lacks and history gives."""
     features = history_among(warehouse, {*names} - {*frame.columns})
     if not features:
         return frame
-    return pl.DataFrame([*frame, *read_history_features(warehouse, record_ids, features)])
+    return pl.DataFrame([*frame, *read_history_features(warehouse, record_ids, features, shifts)])
 
 
 def as_scored(warehouse: Warehouse, checkups: Checkups, names: Collection[str]) -> Checkups:

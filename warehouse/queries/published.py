@@ -10,6 +10,7 @@ import duckdb
 
 from riskward.errors import QueryError, SiteError
 from riskward.paths import SiteFolder
+from riskward.types.earlier import history_features
 from riskward.types.explanation import Contribution, Explanation
 from riskward.types.load import LoadSummary
 from riskward.types.run import Night, OpenAlert, PublishedNight, RunHistory
@@ -107,8 +108,10 @@ def explain(database: Database, record_id: str) -> list[Explanation]:
     """Return a record's explanation for each outcome that has scored it."""
     explanations = []
     rows = database.rows("scoring/explain_record", record_id=record_id)
+    history = _history_labels(database)
     for (outcome, risk, tier, model, day, coverage), group in groupby(rows, lambda row: row[:6]):
         terms = [Contribution(*row[6:]) for row in group]
+        terms = [term._replace(**history.get(term.feature, {})) for term in terms]
         [baseline] = [term for term in terms if term.typical is None]
         terms.remove(baseline)
         explanations.append(
@@ -123,3 +126,14 @@ def explain(database: Database, record_id: str) -> list[Explanation]:
         f'There is no record "{record_id}". Find a person\'s records with: riskward sql '
         "\"select record_id from clean_records where person_id = '...'\""
     )
+
+
+def _history_labels(database: Database) -> dict[str, dict[str, Any]]:
+    """Return the label and the unit of each history feature, which are those of its column."""
+    columns = {name: (label, unit) for name, label, unit in database.rows("scoring/labels")}
+    return {
+        each.name: {"label": each._replace(source=label).name, "unit": unit}
+        for name, (label, unit) in columns.items()
+        for each in history_features([name], [])
+        if each.source and each.name not in columns
+    }
