@@ -130,7 +130,7 @@ def explain(database: Database, record_id: str) -> list[Explanation]:
 
 def _history_labels(database: Database) -> dict[str, dict[str, Any]]:
     """Return the label and the unit of each history feature, which are those of its column."""
-    columns = {name: (label, unit) for name, label, unit in database.rows("scoring/labels")}
+    columns = {name: (label, unit) for name, label, unit in database.rows("history/labels")}
     return {
         each.name: {"label": each._replace(source=label).name, "unit": unit}
         for name, (label, unit) in columns.items()
