@@ -1,6 +1,7 @@
 """The `[columns]` and `[records]` tables: how each column is read."""
 
 import re
+from datetime import date
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -48,6 +49,8 @@ class Conversion(Section):
     from_load: int | None = None
     to_load: int | None = None
     branch: Cell | None = None
+    from_date: date | None = None
+    """The first checkup day. Unlike a load, it stays true of a checkup that is sent again."""
 
 
 class Column(Section):
