@@ -1,6 +1,6 @@
 """How far a branch's readings have shifted, and what they would have been without it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,6 @@ from riskward.models.monitoring.signals import knots, without_outliers
 from riskward.models.monitoring.steps import SMALLEST_STEP
 from riskward.types.alert import RECENT_DAYS
 from riskward.types.branches import Branches, BranchShift
-from riskward.types.earlier import HistoryFeature
 
 
 def undo(
@@ -21,36 +20,21 @@ def undo(
 ) -> pl.DataFrame:
     """Return the features as they would have read. `names` has each record's branch."""
     for shift in shifts:
-        features = features.with_columns(_undone(features, pl.Series(days), names, shift))
+        is_shifted = (names.eq_missing(shift.branch) & pl.Series(days >= shift.onset)).fill_null(
+            False
+        )
+        values = features[shift.feature]
+        undone = (values - shift.amount) / shift.factor
+        features = features.with_columns(undone.zip_with(is_shifted, values))
     return features
 
 
-def _undone(
-    features: pl.DataFrame, days: pl.Series, names: pl.Series, shift: BranchShift
-) -> Iterator[pl.Series]:
-    """Yield the feature and its history, taking it that people come back to the same branch."""
-
-    def back(values: pl.Series, read_on: pl.Series) -> pl.Series:
-        is_shifted = (names.eq_missing(shift.branch) & (read_on >= shift.onset)).fill_null(False)
-        return ((values - shift.amount) / shift.factor).zip_with(is_shifted, values)
-
-    values = features[shift.feature]
-    yield (undone := back(values, days))
-    # Most of the earlier mean is from before the shift.
-    if (name := HistoryFeature("change from mean", shift.feature).name) in features:
-        yield features[name] + undone - values
-    if (gap := HistoryFeature("days since").name) in features:
-        last_visit = days - features[gap]
-        if (name := HistoryFeature("change in", shift.feature).name) in features:
-            yield (undone - back(values - features[name], last_visit)).alias(name)
-        if (name := HistoryFeature("previous", shift.feature).name) in features:
-            yield back(features[name], last_visit)
-
-
 def undone_sample(branches: Branches, shifts: Sequence[BranchShift]) -> Branches:
-    """Return the branches' sample as it would have read."""
+    """Return the branches' sample as it would have read, at these checkups and at earlier ones."""
     checkups = branches.checkups
     features = undo(checkups.features, checkups.days, branches.names, shifts)
+    if shifts and branches.read_history and checkups.record_ids is not None:
+        features = features.with_columns(branches.read_history(checkups.record_ids, shifts))
     return replace(branches, checkups=checkups._replace(features=features))
 
 
@@ -60,6 +44,7 @@ def measure(shifts: Sequence[BranchShift], branches: Branches) -> list[BranchShi
     So a `convert`, or values that were sent again, never leave a reading corrected twice.
     """
     measured: list[BranchShift] = []
+    branches = replace(branches, read_history=None)  # Only the readings themselves count here.
     for shift in sorted(shifts, key=lambda each: (each.onset, each.branch, each.feature)):
         alike = [each for each in shifts if each.feature == shift.feature]
         if sized := _measure(shift, alike, undone_sample(branches, measured)):
@@ -82,9 +67,10 @@ def _measure(
     def can_compare(rows: np.ndarray) -> bool:
         return bool(min((rows & after).sum(), (rows & ~after).sum()) >= MIN_RECORDS)
 
+    # Its size stands if the sample no longer reaches back to it. Or else its records are gone.
+    is_out_of_reach = shift.logit_change and days[0] > shift.onset - RECENT_DAYS
     if not can_compare(own):
-        # Its size stands if the sample no longer reaches back to it. Or else its records are gone.
-        return shift if shift.logit_change and days[0] > shift.onset - RECENT_DAYS else None
+        return shift if is_out_of_reach else None
     lowest = knots(values)[0]
     if is_factor := lowest > 0:
         values = np.log(np.maximum(values, lowest / 2))
@@ -94,6 +80,8 @@ def _measure(
         size -= float(values[others & after].mean() - values[others & ~after].mean())
     if abs(size) < SMALLEST_STEP / 2 * values[own & ~after].std():
         return None
+    if is_out_of_reach and days[-1] > shift.onset + DAYS_BEFORE:
+        return shift  # The last few records from before it would give a worse size, for good.
     if is_factor:
         return shift._replace(factor=float(np.exp(size)), amount=0.0)
     return shift._replace(factor=1.0, amount=size)

@@ -47,10 +47,14 @@ def uncorrelated(sample: Sample, limit: float = 0.8, preferred: Sequence[int] = 
 
 def correlations(values: Floats) -> Floats:
     """Return Pearson's r of each two columns over the records that have both; 0 if unknown."""
-    filled = 1.0 * ~np.isnan(values)
-    known = np.ma.masked_invalid(values)
-    standard = ((known - known.mean(axis=0)) / known.std(axis=0)).filled(0)
+    known = np.isfinite(values)
+    filled = 1.0 * known
     pairs = filled.T @ filled
+    counts = pairs.diagonal().clip(1)
+    standard = np.where(known, values, 0.0)
+    standard -= filled * (standard.sum(axis=0) / counts)
+    spreads = np.sqrt((standard**2).sum(axis=0) / counts)
+    standard /= np.where(spreads, spreads, 1)
     with np.errstate(invalid="ignore", divide="ignore"):
         means = standard.T @ filled / pairs
         variances = (standard**2).T @ filled / pairs - means**2

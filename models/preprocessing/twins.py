@@ -51,12 +51,21 @@ def _repeats(values: Floats, kept: Floats) -> bool:
     first, second = values[both], kept[both]
     r = _correlation(first, second)
     second = second * np.sign(r)
-    in_step = second[np.lexsort([second, first])]
+    order = np.argsort(first)
+    rises = np.flatnonzero(np.diff(first[order]))
+    highest = np.maximum.accumulate(second[order])[rises]
+    lowest_after = np.minimum.accumulate(second[order][::-1])[::-1][rises + 1]
     # Two flags are in step whenever one implies the other, which does not make them twins.
-    if count_distinct(first) > 2 and (in_step[1:] >= in_step[:-1]).all():
+    if len(rises) > 1 and (highest <= lowest_after).all():
         return bool(abs(r) >= ROUNDED_CORRELATION)
-    ranks = [np.sort(each).searchsorted(each) * 1.0 for each in (first, second)]
-    return bool(min(abs(r), _correlation(*ranks)) >= TWIN_CORRELATION)
+    return min(abs(r), _correlation(_ranks(first), _ranks(second))) >= TWIN_CORRELATION
+
+
+def _ranks(values: Floats) -> Floats:
+    """Return how many values are below each."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Floats = (counts.cumsum(dtype=float) - counts)[places]
+    return ranks
 
 
 def _correlation(first: Floats, second: Floats) -> float:

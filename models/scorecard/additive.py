@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import copysign, sqrt
 from typing import Self
 
 import numpy as np
@@ -35,10 +36,8 @@ class Curve:
         if limit == np.inf:
             return cls.quadratic(coefficients, centre)
         constant, slope, curve = coefficients
-        roots = np.concatenate(
-            [np.roots([curve, slope, constant + side]) for side in (-limit, limit)]
-        )
-        crossings = np.array(sorted(set(roots[np.isreal(roots)].real)))
+        roots = {root for side in (-limit, limit) for root in _roots(constant + side, slope, curve)}
+        crossings = np.array(sorted(roots))
         half_width = 2 * np.abs(crossings).max(initial=0) + 1
         edges = np.concatenate([[-half_width], crossings, [half_width]])
         middles = np.polyval(coefficients[::-1], (edges[:-1] + edges[1:]) / 2)[:, None]
@@ -143,3 +142,12 @@ class Additive:
             for column, term in self.terms.items()
         }
         return replace(self, terms=terms)
+
+
+def _roots(constant: float, slope: float, curve: float) -> list[float]:
+    """Return a quadratic's real roots, in the form that stays precise when it is nearly a line."""
+    discriminant = slope**2 - 4 * curve * constant
+    if discriminant < 0:
+        return []
+    half = -(slope + copysign(sqrt(discriminant), slope)) / 2
+    return [above / below for above, below in ((half, curve), (constant, half)) if below]

@@ -25,8 +25,9 @@ from riskward.models.selection.sequential import select_by_settings
 from riskward.models.training.calibration import StackedCalibration
 from riskward.types.scorecard import Bounds
 
-LARGE = 5000
-"""From this many records on, a model loses little by training on two thirds and not four fifths."""
+LARGE, MANY_OF_EACH = 5000, 1000
+"""From this many records on, or people with each result, a model loses little by training on two
+thirds and not four fifths."""
 FOLD_RECORDS = 20_000
 """Of each class, the most that a fold's fit learns from. It only has to stand in for the final fit,
 and with more its held-out log loss would fall by under 0.001."""
@@ -96,7 +97,8 @@ class FoldPlan(NamedTuple):
 
 def draw_folds(sample: Sample, seed: int) -> Indices:
     """Return the fold that holds each record out."""
-    count = min(3 if len(sample) >= LARGE else 5, fewest_people(sample.labels, sample.persons))
+    fewest = fewest_people(sample.labels, sample.persons)
+    count = min(3 if len(sample) >= LARGE or fewest >= MANY_OF_EACH else 5, fewest)
     return assign_folds(sample.labels, sample.persons, count, seed)
 
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from riskward.models.data.sample import Floats
 from riskward.models.metrics.logistic import log_losses
-from riskward.models.monitoring.branch_readings import measure, undo
+from riskward.models.monitoring.branch_readings import measure, undone_sample
 from riskward.models.scorecard.scoring import predict
 from riskward.models.training.recalibration import Prior, fit_line
 from riskward.models.updating.gate import MARGIN_AFTER_SHIFT, MIN_CHANGE
@@ -74,9 +74,8 @@ def with_effects(
         rows = np.flatnonzero(branches.among(branch) & since)[-LATEST_RECORDS:]
         if not len(rows):  # The branch has closed.
             continue
-        features, days = branches.checkups.features[rows], branches.checkups.days[rows]
         means = [
-            predict(model, undo(features, days, branches.names[rows], own[:count]))["logit"]
+            predict(model, undone_sample(branches[rows], own[:count]).checkups.features)["logit"]
             .to_numpy()
             .mean()
             for count in range(len(own) + 1)
@@ -125,7 +124,8 @@ def _evidence(
 
     logits, own = results.logits + added(shifts), names.eq_missing(shift.branch).to_numpy()
     age = results.days - shift.onset
-    before, since = (age >= -YEAR) & (age < 0), (age >= 0) & (age < YEAR)
+    # The latest year, since a correction grows as the shifted readings become people's history.
+    before, since = (age >= -YEAR) & (age < 0), (age >= 0) & (age > age.max() - YEAR)
     usual = level(~own & before, 0, 0.5)
     logits = logits + level(~own & since, 0, 0.5) + level(own & before, usual, 0.1) - usual
     together = [each for each in shifts if (each.branch, each.onset) == (shift.branch, shift.onset)]

@@ -19,11 +19,12 @@ join store.versions using (version_id)
 {% if type == "number" %}
 {# As a branch of a union, this would make DuckDB 1.4 wait for ever. #}
 left join (
-    select score_id, list(feature) as earlier_features, list(value) as earlier_values
+    -- With record_id, a filter on it reaches the scores here too, and so all that read them.
+    select score_id, record_id, list(feature) as earlier_features, list(value) as earlier_values
     from store.score_history
-    semi join {{ scores }} using (score_id)
-    group by score_id
-) using (score_id)
+    join (select score_id, record_id from {{ scores }}) as asked using (score_id)
+    group by score_id, record_id
+) as earlier on earlier.score_id = scored.score_id and earlier.record_id = scored.record_id
 {% endif %}
 {% endmacro %}
 

@@ -58,8 +58,9 @@ worded as (
     left join retold on retold.score_id = strongest.score_id and retold.feature = term.feature
     left join input_columns on column_name = term.feature
 )
-select score_id, string_agg(words, $between order by abs(contribution) desc, words)
-from worded
+select score_id, string_agg(words, $between order by strength desc, words)
+-- Two terms may have the same words, such as "no earlier glucose".
+from (select score_id, words, max(abs(contribution)) as strength from worded group by all)
 group by score_id;
 
 delete from store.worklist;

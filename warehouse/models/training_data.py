@@ -157,7 +157,12 @@ def clipping_bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, B
     """Return the bounds of each number that has more than a few values."""
     model = warehouse.settings.model
     names = [column.name for column in features if column.dtype.is_float()]
-    names = [name for name in names if features[name].drop_nulls().n_unique() > model.few_values]
+
+    def has_many(values: pl.Series) -> bool:
+        return values.drop_nulls().n_unique() > model.few_values
+
+    # The first records mostly settle it.
+    names = [n for n in names if has_many(features[n].head(1000)) or has_many(features[n])]
     if not names:
         return {}
     [quantiles] = warehouse.database.rows(

@@ -9,9 +9,8 @@ import polars as pl
 from riskward.config.columns import MAX_BRANCHES
 from riskward.types.alert import RECENT_DAYS
 from riskward.types.branches import SAMPLED_IN_A_BRANCH, Branches, BranchShift
-from riskward.types.earlier import HistoryFeature
 from riskward.types.monitoring import WATCHED_MONTHS, Checkups, Incumbent, to_day
-from riskward.warehouse.models.earlier import as_scored
+from riskward.warehouse.models.earlier import as_scored, history_among, read_history_features
 from riskward.warehouse.working import Warehouse
 
 SHIFT_ROWS = {"branch": pl.String, "feature": pl.String, "since": pl.Int32} | dict.fromkeys(
@@ -46,10 +45,13 @@ def sample_branches(warehouse: Warehouse) -> Branches | None:
 
 def scorable(warehouse: Warehouse, branches: Branches, model: Incumbent) -> Branches:
     """Return the sample with the model's history features, and what it takes to undo them."""
-    names = {*model.scorecard.features}
-    if names & warehouse.layout.history.keys():
-        names.add(HistoryFeature("days since").name)
-    return replace(branches, checkups=as_scored(warehouse, branches.checkups, names))
+    if not (features := history_among(warehouse, model.scorecard.features)):
+        return branches
+    return replace(
+        branches,
+        checkups=as_scored(warehouse, branches.checkups, model.scorecard.features),
+        read_history=lambda ids, shifts: read_history_features(warehouse, ids, features, shifts),
+    )
 
 
 def read_corrections(
