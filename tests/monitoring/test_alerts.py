@@ -26,6 +26,7 @@ def test_tripled_odds_are_a_calibration_alert_although_the_ranking_holds(tripled
     assert tripled.value("select auc from calibration") > 0.72
 
 
+@pytest.mark.trial
 def test_a_changed_analyser_is_one_alert_from_first_sight_until_it_is_put_right(centre):
     shifted = centre.month(0, analyser=0.7)
     centre.night(0, shifted.drop("infected"))

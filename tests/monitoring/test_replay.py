@@ -21,6 +21,18 @@ def test_a_replay_finds_a_past_shift_when_it_happened_and_leaves_the_site_alone(
     assert not (site.root / ".riskward" / "replay").exists()
 
 
+@pytest.mark.trial
+def test_a_replay_tells_the_same_whether_or_not_its_nights_are_published(site, tmp_path):
+    months = [make_month(month, 600, odds=1 if month < 0 else 3) for month in range(-3, 2)]
+    site.load(pl.concat(months).drop("true_risk"), "--model", "logistic")
+    quick = Site(site.root).replay(every=45)
+    kept = Site(site.root).replay(every=45, keep=tmp_path / "kept")
+    assert (quick.nights, quick.events) == (kept.nights, kept.events)
+    assert quick.overall[0].log_loss == pytest.approx(kept.overall[0].log_loss)
+    assert Site(tmp_path / "kept").last_night().night == kept.nights[-1]
+    assert (tmp_path / "kept" / "reports" / "latest.html").exists()
+
+
 def test_a_replay_needs_dates(site, checkups):
     site.load(checkups())
     assert "at least two dates" in site("replay", status=2)

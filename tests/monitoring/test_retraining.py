@@ -60,6 +60,7 @@ def test_a_model_whose_results_were_corrected_is_replaced(centre):
     assert "corrected or removed" in centre.value("select reason from models where in_service")
 
 
+@pytest.mark.trial
 def test_a_rollback_rescores_the_worklist_and_holds_until_it_is_released(tripled, copy_of):
     centre = copy_of(tripled)
     centre.night(1, centre.month(1, 200, odds=3).drop("infected"))

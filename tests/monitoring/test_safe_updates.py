@@ -51,6 +51,7 @@ def test_a_leap_in_auc_waits(centre):
     assert (centre.value(SERVING), centre.column(WAITING)) == (1, ["auc_leap"])
 
 
+@pytest.mark.trial
 def test_a_correction_for_a_shifted_reading_spares_the_checkups_from_before_it(centre):
     before, since = centre.month(0, 300, seed=1), centre.month(1, 300, analyser=1, seed=1)
     centre.night(0, centre.month(0), before.drop("infected"))

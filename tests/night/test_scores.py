@@ -167,11 +167,12 @@ def test_an_unknown_preferred_feature_is_named(running):
 
 
 def test_batches_give_the_scores_of_one(site, other_site, checkups, monkeypatch):
+    site.load(checkups(labelled=0.9), "--model", "logistic")
+    shutil.copytree(site.root, other_site.root, symlinks=True)
     for each, rows in ((site, 1000), (other_site, 70)):
         monkeypatch.setattr("riskward.warehouse.models.scores.BATCH_ROWS", rows)
-        each.load(checkups(labelled=0.9), "--model", "logistic")
         each("run")
-        each.load(checkups().gather_every(3).select("id", hgb=pl.col("hgb") + 1))
+        each.drop(checkups().gather_every(3).select("id", hgb=pl.col("hgb") + 1))
         each("run")
     query = "select * replace (risk::float as risk, logit::float as logit) from scores"
     assert site.rows(query) == other_site.rows(query)

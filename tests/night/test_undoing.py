@@ -44,6 +44,7 @@ def test_voiding_wrong_values_replaces_the_model_that_learned_them(site, checkup
     assert site.value(TREND) < -0.5
 
 
+@pytest.mark.trial
 def test_voiding_wrong_results_takes_back_the_correction_made_for_them(site, checkups):
     start(site, checkups(700, labelled=6 / 7))
     later = checkups(500, seed=1, first_id=1000)
@@ -72,6 +73,7 @@ def test_a_withdrawn_model_takes_its_list_with_it(site, checkups):
     ]
 
 
+@pytest.mark.trial
 def test_only_a_challenger_whose_records_are_known_can_be_promoted(site, checkups):
     start(site, checkups(300))
     for seed in (1, 2):
@@ -113,6 +115,7 @@ def test_a_removed_outcome_leaves_no_list_and_is_no_feature(site, checkups):
     assert site.value("select role from input_columns where column_name = 'sex'") == "other"
 
 
+@pytest.mark.trial
 def test_a_corrected_result_is_judged_on_the_score_from_before_the_first(site, checkups):
     start(site, checkups(labelled=0.9))
     for text in ["id,infected\nr00399,1\n", "id,hgb\nr00399,101\n", "id,infected\nr00399,0\n"]:

@@ -64,6 +64,7 @@ def test_the_future_begins_at_midnight_of_the_sites_time_zone():
         west.night_to_run(tonight)
 
 
+@pytest.mark.trial
 def test_nights_under_a_clock_a_year_ahead_do_no_lasting_harm(running, checkups, day, clock_off_by):
     running.set("retention", "report_days = 30\narchive_days = 30")
     running.drop(checkups(5, first_id=1000, labelled=0), "before.csv")

@@ -21,7 +21,7 @@ DIE_BEFORE_PUBLISHING = """
 import os, sys
 from riskward import Site
 from riskward.jobs import night
-night.publish = lambda *_: os.kill(os.getpid(), 9)
+night.publish = lambda *_, **__: os.kill(os.getpid(), 9)
 Site(sys.argv[1]).run()
 """
 

@@ -1,6 +1,6 @@
 """Marked names, phones and national ids, planted anywhere, reach no analyst and can be erased.
 
-RISKWARD_PRIVACY_SEEDS sets how many sites are tried.
+RISKWARD_PRIVACY_SEEDS sets how many sites are tried. All but the first are trials.
 """
 
 import io
@@ -15,7 +15,8 @@ import xlsxwriter
 
 from .decoding import decoded, places, words_in
 
-SEEDS = range(int(os.environ.get("RISKWARD_PRIVACY_SEEDS", 2)))
+SITES = int(os.environ.get("RISKWARD_PRIVACY_SEEDS", 2))
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.trial) for seed in range(1, SITES))]
 HEADERS = (
     *("name", "phone", "national_id", "姓名", "联系方式", "证件", "Nachname", "Téléphone"),
     *("ФИО", "الاسم", "전화", "code", "ref", "group", "value", "score", "x1", "site", "level"),

@@ -15,7 +15,7 @@ def test_contributions_add_up_to_the_logit(scored_site):
     assert gap < 1e-9
 
 
-def test_explain_speaks_in_the_records_units(site, checkups):
+def test_explain_speaks_in_the_records_units_and_of_the_record_as_it_stood(site, checkups):
     site.load(checkups())
     site.load("id,age,sex,hgb\nx,78,F,91.5\n")
     assert "no model yet" in site("explain", "x", status=2)
@@ -32,14 +32,9 @@ def test_explain_speaks_in_the_records_units(site, checkups):
     assert (row["record_id"], row["tier"], row["action"]) == ("x", "high", "test soon")
     assert "no record" in site("explain", "y", status=2)
 
-
-def test_a_score_is_explained_by_the_record_as_it_stood(site, checkups):
-    site.load(checkups(labelled=0.9))
-    site("run")
-    query = "select value from explanations where record_id = 'r00399' and feature = 'hgb'"
-    before = site.value(query)
-    site.load("id,hgb\nr00399,101\n")
-    assert site.value(query) == before
+    query = "select value from explanations where record_id = 'x' and feature = 'hgb'"
+    site.load("id,hgb\nx,101\n")
+    assert site.value(query) == "91.5"
     site("run")
     assert site.value(query) == "101"
 
