@@ -1,7 +1,10 @@
 """Files into an open site, by hand or from the inbox, and a person's word on a load."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date
+from pathlib import Path
 from shlex import quote
 from typing import Any
 
@@ -17,11 +20,14 @@ from riskward.paths import move
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import alert_for
 from riskward.types.load import LoadSummary
+from riskward.warehouse.cleaning.context import UnlikeError
+from riskward.warehouse.cleaning.together import MOST_FILES, may_join, parted
 from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.ingest import loading
 from riskward.warehouse.ingest.marks import land_marks
-from riskward.warehouse.ingest.overrides import accept_load, void_load
+from riskward.warehouse.ingest.overrides import ROW_GUARDS, accept_load, void_load
 from riskward.warehouse.queries import published
+from riskward.warehouse.readers.cells import SMALL_FILE, Landed
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.readers.sources import FileSource, printable
 from riskward.warehouse.upkeep import audit_log
@@ -44,22 +50,69 @@ def ingest(
 
 
 def load_inbox(site: OpenSite, night: date) -> None:
-    """Load each file of the inbox by itself, so that a broken one holds up no other."""
-    warehouse = site.warehouse
-    for path in ready_files(site.folder.inbox):
-        # With its subfolder, since two branches may give their files one name.
-        name = "/".join(map(printable, path.relative_to(site.folder.inbox).parts))
-        try:
-            with showing(f"load {name}"), changing_records(warehouse):
-                landed = loading.land_source(warehouse, FileSource(path, name))
-                load_id = loading.load(warehouse, landed, night)
-            destination = site.folder.archive
-        except RefusedError as refusal:
-            load_id = loading.set_aside(warehouse, name, refusal, night)
-            destination = site.folder.set_aside
-        move(path, destination / f"{load_id}-{printable(path.name)[-LONGEST_NAME:]}")
-    with warehouse.transaction():
+    """Make each file of the inbox a load of its own, so that a broken one holds up no other."""
+    paths = deque(ready_files(site.folder.inbox))
+    while paths:
+        first = _load_alone(site, paths.popleft(), night)
+        if first and (alike := list(_take_alike(site, first, paths))):
+            _load_together(site, alike, night)
+    with site.warehouse.transaction():
         watch_input(site, night)
+
+
+def _load_alone(
+    site: OpenSite, path: Path, night: date, landed: Landed | None = None
+) -> Landed | None:
+    """Load a file of the inbox and return it, or else set it aside."""
+    warehouse, source = site.warehouse, _source(site, path)
+    try:
+        with showing(f"load {source.name}"), changing_records(warehouse):
+            landed = landed or loading.land_source(warehouse, source)
+            load_id = loading.load(warehouse, landed, night)
+    except RefusedError as refusal:
+        _put_away(
+            path, site.folder.set_aside, loading.set_aside(warehouse, source.name, refusal, night)
+        )
+        return None
+    _put_away(path, site.folder.archive, load_id)
+    return landed
+
+
+def _take_alike(site: OpenSite, first: Landed, paths: deque[Path]) -> Iterator[tuple[Path, Landed]]:
+    """Take from the front of `paths` the small files that are like the one just loaded."""
+    with showing("read the inbox"), suppress(RefusedError, OSError):
+        for _ in range(MOST_FILES if may_join(first, first) and len(paths) > 1 else 0):
+            if not paths or paths[0].stat().st_size > SMALL_FILE:
+                return
+            landed = loading.land_ahead(site.warehouse, _source(site, paths[0]))
+            if not (landed and may_join(first, landed)):
+                return
+            yield paths.popleft(), landed
+
+
+def _load_together(site: OpenSite, files: Sequence[tuple[Path, Landed]], night: date) -> None:
+    if len(files) == 1:
+        _load_alone(site, files[0][0], night, files[0][1])
+        return
+    try:
+        with showing(f"load {len(files)} files"), changing_records(site.warehouse):
+            ids = loading.load_together(site.warehouse, [landed for _, landed in files], night)
+    except (UnlikeError, RefusedError) as error:
+        cuts = error.cuts if isinstance(error, UnlikeError) else range(len(files))
+        for shorter in parted(files, cuts):
+            _load_together(site, shorter, night)
+    else:
+        for (path, _), load_id in zip(files, ids, strict=True):
+            _put_away(path, site.folder.archive, load_id)
+
+
+def _source(site: OpenSite, path: Path) -> FileSource:
+    """Name a file with its subfolder, since two branches may give their files one name."""
+    return FileSource(path, "/".join(map(printable, path.relative_to(site.folder.inbox).parts)))
+
+
+def _put_away(path: Path, folder: Path, load_id: int) -> None:
+    move(path, folder / f"{load_id}-{printable(path.name)[-LONGEST_NAME:]}")
 
 
 def mark(
@@ -104,7 +157,8 @@ def _publish_input(site: OpenSite, today: date) -> None:
 
 def watch_input(site: OpenSite, night: date) -> None:
     """Keep an alert open for each thing that is wrong with the input, and clear the others."""
-    alerts = [_alert(each) for each in site.warehouse.database.dicts("loads/input_problems")]
+    problems = site.warehouse.database.dicts("loads/input_problems", row_guards=ROW_GUARDS)
+    alerts = [_alert(each) for each in problems]
     for field in site.warehouse.layout.new:
         line = column_line(field.name, field.found.rules)
         alerts.append(alert_for("new_column", subject=field.name, line=line))

@@ -60,7 +60,8 @@ with unusual as (
 )
 select name, folded, first(typed order by times desc, typed) as spelling, bool_or(is_shared and not is_flood) as is_usual
 from unusual
-where is_shared and not is_flood or harmless
+{# In a batch, a file with such a level is sent back to go alone. #}
+where (is_shared and not is_flood or harmless) and not {{ is_batch }}
 group by name, folded;
 
 update store.spellings set is_usual = true

@@ -96,9 +96,10 @@ select
                 {% for column in file.columns if not file.is_widened and not column.half_of %} and {{ column.cell }} = {{ file.headers[column.position] | literal }} {% endfor %}
                 then 'not_a_record' else 'other_header'
             end
-        when file_row > (select max(file_row)::bigint from cells) - {{ footer_rows }}
+        {# Any row of a batch may be the last of its file. #}
+        when ({{ is_batch }} or file_row > (select max(file_row)::bigint from cells) - {{ footer_rows }}
             {# A category may be called "average". A footer comes once. #}
-            and c0 not in (select cell from distinct_cells where position = 0 and times > 1)
+            and c0 not in (select cell from distinct_cells where position = 0 and times > 1))
             and regexp_full_match(c0, {{ footer | literal }})
             or length(c0) < 12 and ascii(c0) > 64 and regexp_full_match(lower(c0), {{ totals | literal }})
             then 'not_a_record'
@@ -157,7 +158,7 @@ select
     end as unparsed
 from typed;
 
-{% if file.key == "cells" %}
+{% if file.key == "cells" and not is_batch %}
 -- Rows that are alike in every cell are still different checkups.
 update staged set record_id = staged.record_id || '-' || alike.occurrence
 from (

@@ -8,7 +8,9 @@ where flaw = 'broken_row' or $is_under_contract and coalesce(flaw, 'short_row') 
         select file_row, position, cell from unparsed_cells where is_stray
         {% if with_strays %}
         union all
-        from ({{ one_row_per_cell(with_strays) }}) semi join (from flawed_spellings where is_stray) using (position, cell)
+        select file_row, position, cell
+        from ({{ one_row_per_cell(with_strays) }})
+        semi join (from flawed_spellings where is_stray) using (position, cell)
         {% endif %}
     ),
     signs as (

@@ -6,5 +6,5 @@ where load_id = $load_id and (cause <> 'swapped' or column_name < other)
 union
 select problem, null
 from store.issues
-where load_id = $load_id and problem in ('other_date', 'other_person', 'other_branch', 'other_values', 'old_value', 'rewritten')
+where load_id = $load_id and list_contains($row_guards, problem)
 order by all

@@ -19,10 +19,8 @@ rows_aside as (
         if(problem in ('other_date', 'other_person'), 'id_reused', problem) as cause,
         arg_max(problem, (load_id, problem)) as detail, max(load_id) as load_id, count(*) as records
     from store.issues
-    where problem in (
-        'other_date', 'other_person', 'other_branch', 'other_values', 'old_value', 'rewritten', 'no_key', 'same_cells', 'broken_row',
-        'repeated_id', 'unsaved_formula'
-    )
+    where list_contains($row_guards, problem)
+        or problem in ('no_key', 'same_cells', 'broken_row', 'repeated_id', 'unsaved_formula')
     group by all
 ),
 -- A result may come a little before its checkup. After a week, its id is likely of another kind.

@@ -138,3 +138,14 @@ def test_any_order_of_files_gives_each_checkup_the_newest_values(site):
         "select person_id, checkup_date, height, age from clean_records "
         "where person_id like 'q%' order by all"
     ) == [expected(*each) for each in sorted(checkups)]
+
+
+def test_people_under_the_header_of_a_checkups_id_are_refused(site):
+    visits = "".join(f"{n},{n % 4 + 1},2024-01-{n:02},{130 + n},{n % 2}\n" for n in range(1, 13))
+    checkups = "id,person_id,date,hgb,infected\n" + visits
+    people = "id,sex,height\n1,F,160\n2,M,180\n3,M,170\n4,F,165\n"
+    assert 'Rename that column to "person_id"' in site.init([people, checkups], status=2)
+    site.init(checkups)
+    assert "a table of people" in site.load(people, status=2)
+    site.load("id,sex\n" + "".join(f"{n},{'FM'[n % 2]}\n" for n in range(1, 13)))
+    assert site.value("select count(sex) from clean_records") == 12

@@ -112,7 +112,8 @@ def test_settings_saved_by_notepad(site, encoding):
 
 
 def test_every_commented_default_is_a_valid_setting(site):
-    site.load(TEXT)
+    # With a person and a date, which an outcome in the future needs.
+    site.load("person_id,date,hgb,infected\n1,2024-01-05,131,1\n1,2025-01-05,140,0\n")
     text = re.sub(r"^# (?!.*\.\.\.$)", "", (site.root / "riskward.toml").read_text(), flags=re.M)
     settings = check_settings(tomllib.loads(text), "riskward.toml")
     assert (settings.email.port, settings.schedule.at.minute) == (587, 30)

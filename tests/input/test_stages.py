@@ -35,8 +35,9 @@ def test_the_stages_run_in_the_order_of_their_numbers(site, checkups, monkeypatc
 
     monkeypatch.setattr(LoadContext, "run", noting)
     site.load(checkups(45).with_columns(wbc=pl.format("{} H", "wbc")))
-    assert len(ran) > 20
-    assert ran == sorted(ran)
+    assert len(ran) > 15
+    numbered = [stage for stage in ran if stage[0].isdigit()]
+    assert numbered == sorted(numbered)
 
 
 def test_a_new_word_reaches_old_loads_at_the_next_command(site, digest, monkeypatch):

@@ -1,9 +1,10 @@
 """A load while it is cleaned: what every stage in `sql/cleaning` may ask for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
 
 from riskward.sql import without_wildcards
 from riskward.warehouse.cleaning.file import File
@@ -14,6 +15,7 @@ from riskward.warehouse.readers.cells import Landed
 
 SAMPLE_ROWS = 5_000
 """The guards look at about so many of a file's rows, and so many recent records."""
+Verdict = TypeVar("Verdict")
 
 
 @dataclass(frozen=True)
@@ -49,20 +51,53 @@ class SiteSoFar(NamedTuple):
     has_unmatched_results: bool
 
 
-class LoadContext:
-    """One load, ready for the stages. A new context replaces the view `cells` with its own."""
+class UnlikeError(Exception):
+    """Files cannot be cleaned as one. Each of `cuts` is the place of one that starts a new run."""
 
-    def __init__(self, database: Database, layout: Layout, load: Load, table: WideTable) -> None:
+    def __init__(self, cuts: Iterable[int]) -> None:
+        self.cuts = set(cuts)
+
+
+class LoadContext:
+    """One load, ready for the stages. A new context replaces the view `cells` with its own.
+
+    With `later` loads it is a batch, in which each file is a part: see `together.py`.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        layout: Layout,
+        load: Load,
+        table: WideTable,
+        later: Sequence[Load] = (),
+    ) -> None:
         self.database, self.load, self.file = database, load, File(layout, table, load.load_id)
+        self.parts = [load.landed, *(each.landed for each in later)]
         # The step is odd, so that rows which alternate between two sources are both sampled.
         step = 1 + 2 * (load.landed.rows // (2 * SAMPLE_ROWS))
         self.values = {**vars(load), "file": self.file, "sample_step": step}
+        self.values["is_batch"] = bool(later)
         self.run(
-            "01_cells",
-            path=None if table.is_widened else without_wildcards(load.landed.path),
+            "together/1_cells" if later else "01_cells",
+            paths=[without_wildcards(part.path) for part in self.parts],
             widened=table.cells.collect() if table.is_widened else None,
         )
 
     def run(self, stage: str, /, **values: Any) -> list[tuple[Any, ...]]:
         """Run a file of `sql/cleaning`, and return the rows of its last statement."""
         return self.database.rows(f"cleaning/{stage}", **self.values, **values)
+
+    def by_part(self, stage: str, /, **values: Any) -> list[list[Sequence[Any]]]:
+        """Run a stage whose rows begin with their part, and return the rest of each part's rows."""
+        parts: list[list[Sequence[Any]]] = [[] for _ in self.parts]
+        for part, *row in self.run(stage, **values):
+            parts[part].append(row)
+        return parts
+
+    @staticmethod
+    def agreed(verdicts: Sequence[Verdict]) -> Verdict:
+        """Return the verdict that all the parts share, or raise `UnlikeError`."""
+        if cuts := [part for part, (a, b) in enumerate(pairwise(verdicts), 1) if a != b]:
+            raise UnlikeError(cuts)
+        return verdicts[0]

@@ -1,12 +1,15 @@
 """Spellings that one cell cannot settle: the decimal mark, the order of a date, a mangled id."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from riskward.errors import InputError
 from riskward.warehouse.cleaning.context import LoadContext
-from riskward.warehouse.cleaning.file import FileColumn
+from riskward.warehouse.cleaning.file import File, FileColumn
 
 DATE_FORMATS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%y/%m/%d"}
+ROWS_FOR_DECIMALS = 2_000
+"""Enough to meet a proof of the decimal mark in any column that has fractions."""
 
 
 def settle_dates_and_decimals(context: LoadContext) -> list[FileColumn]:
@@ -14,27 +17,42 @@ def settle_dates_and_decimals(context: LoadContext) -> list[FileColumn]:
 
     Return the columns of numbers in which 1,234 could still be either thing.
     """
-    _settle_dates(context)
     file, separator = context.file, context.load.landed.separator
-    columns = file.numbers + file.outcomes
-    positions = [column.position for column in columns]
-    proofs = context.run("03_decimal_marks", positions=positions) if columns else []
+    if dates := {column.position: column for column in file.read_as("date") + file.births}:
+        parts = context.by_part("02_date_orders", positions=list(dates))
+        orders = context.agreed([dict(_date_orders(file, dates, each)) for each in parts])
+        for column, order in orders.items():
+            column.date_order = order
+    if not (positions := [column.position for column in file.numbers + file.outcomes]):
+        return []
+    parts = context.by_part("03_decimal_marks", positions=positions, rows=ROWS_FOR_DECIMALS)
+    marks, unsettled = context.agreed([_decimal_marks(file, separator, each) for each in parts])
+    for column, mark in marks.items():
+        column.decimal_marks = mark
+    return unsettled
+
+
+def _decimal_marks(
+    file: File, separator: str | None, proofs: Sequence[Sequence[int]]
+) -> tuple[dict[FileColumn, str], list[FileColumn]]:
+    """Return the marks of the columns that have not just a point, and the unsettled columns."""
     commas = {position: count for position, count, _ in proofs}
     points = {position: count for position, _, count in proofs}
     # What the file's own cells prove overrules what the site's files usually do.
     usual = file.layout.settings.input.decimal
     if any(commas.values()) or any(points.values()):
         usual = "," if sum(commas.values()) > sum(points.values()) else "."
-    for column in columns:
+    marks = {}
+    for column in file.numbers + file.outcomes:
         mark = column.field.rules.decimal or usual
         if mark == "," and not points.get(column.position) and separator:
             # With commas between the cells, or in a workbook, a point is decimal whatever else is.
-            column.decimal_marks = "," if separator != "," or any(commas.values()) else ".,"
+            marks[column] = "," if separator != "," or any(commas.values()) else ".,"
         elif mark == "," or (commas.get(column.position) and not column.field.rules.decimal):
-            column.decimal_marks = ".,"
+            marks[column] = ".,"
     if usual or separator == ",":
-        return []
-    return [column for column in file.numbers if not column.field.rules.decimal]
+        return marks, []
+    return marks, [column for column in file.numbers if not column.field.rules.decimal]
 
 
 def refuse_ambiguous_numbers(unsettled: Sequence[FileColumn], cells: Mapping[int, str]) -> None:
@@ -49,11 +67,10 @@ def refuse_ambiguous_numbers(unsettled: Sequence[FileColumn], cells: Mapping[int
             )
 
 
-def _settle_dates(context: LoadContext) -> None:
+def _date_orders(
+    file: File, columns: Mapping[int, FileColumn], evidence: Sequence[Sequence[Any]]
+) -> Iterator[tuple[FileColumn, str]]:
     """Choose the order of day and month in each column. Its rows overrule the setting."""
-    file = context.file
-    columns = {column.position: column for column in file.read_as("date") + file.births}
-    evidence = context.run("02_date_orders", positions=list(columns)) if columns else []
     for position, fitting, ambiguous, day_first, month_first, unreadable, was_swapped in evidence:
         column, name = columns[position], columns[position].field.name
         if fitting is None:
@@ -69,9 +86,9 @@ def _settle_dates(context: LoadContext) -> None:
                 f"One that is text is {day_first or month_first}",
             )
         elif len(fitting) == 1:
-            column.date_order = fitting[0]
+            yield column, fitting[0]
         elif (usual := file.usual_order(column)) and (not fitting or usual in fitting):
-            column.date_order = usual
+            yield column, usual
         elif not fitting:
             raise InputError(
                 f'in column "{name}" day and month are not in one order. Correct the file, or set '
@@ -87,14 +104,15 @@ def _settle_dates(context: LoadContext) -> None:
                 f"The cell is {ambiguous}",
             )
         elif len(fitting) < len(DATE_FORMATS):
-            column.date_order = min(fitting)
+            yield column, min(fitting)
 
 
 def check_ids(context: LoadContext) -> list[FileColumn]:
     """Refuse rounded ids, and return the columns whose ids were written as floats, such as 12.0."""
     floated = []
     for column in filter(None, [context.file.id, context.file.person]):
-        [(is_floated, rounded)] = context.run("04_mangled_ids", column=column)
+        parts = context.by_part("04_mangled_ids", column=column)
+        is_floated, rounded = context.agreed([rows[0] if rows else [False, None] for rows in parts])
         if rounded:
             raise InputError(
                 f'a spreadsheet has rounded the ids in column "{column.field.name}". Export them '

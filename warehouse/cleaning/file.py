@@ -110,7 +110,7 @@ class File:
             FileColumn(
                 position,
                 field,
-                [conversion for conversion in field.rules.convert if _applies(conversion, load_id)],
+                [conversion for conversion in field.rules.convert if applies(conversion, load_id)],
                 halves[position][1] if position in halves else None,
             )
             for position, name in names.items()
@@ -258,5 +258,6 @@ class File:
         return pl.DataFrame(rows, schema=schema | ends, orient="row")
 
 
-def _applies(conversion: Conversion, load_id: int) -> bool:
+def applies(conversion: Conversion, load_id: int) -> bool:
+    """Return whether a change of unit is meant for this load."""
     return (conversion.from_load or 0) <= load_id <= (conversion.to_load or load_id)

@@ -4,8 +4,9 @@ A lone outlier, an analyser that drifts and an unusual batch of people must all 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import inf, sqrt
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ import polars as pl
 from riskward.config.outcomes import span
 from riskward.warehouse.cleaning.context import SAMPLE_ROWS, LoadContext, SiteSoFar
 from riskward.warehouse.cleaning.file import FileColumn
-from riskward.warehouse.columns.missing_codes import CODE
+from riskward.warehouse.columns.missing_codes import CODE, Floats
 from riskward.warehouse.columns.two_units import find_gap
 
 MIN_USUAL = 30
@@ -25,6 +26,7 @@ SHARE_FAR = 0.01
 MIN_FOR_QUARTILES = 20
 PLAIN_FACTOR = 5
 """Most pairs of laboratory units differ by more than this."""
+SHARES = (0.005, 0.25, 0.5, 0.75, 0.995)
 
 
 class Quantiles(NamedTuple):
@@ -44,6 +46,11 @@ class Quantiles(NamedTuple):
     def is_like(self, other: "Quantiles") -> bool:
         """Return whether this median lies within the other's interquartile range."""
         return other.lower <= self.median <= other.upper
+
+    @property
+    def has_unit(self) -> bool:
+        """Return whether these can show a unit, as a flag, a code or a column of zeros cannot."""
+        return self.n >= MIN_USUAL and self.lower < self.upper and self.highest - self.lowest != 1
 
     @property
     def near(self) -> tuple[float, float]:
@@ -73,8 +80,16 @@ class Hold(NamedTuple):
     highest: float = -inf
 
 
-Comparisons = dict[FileColumn, tuple[Quantiles, Quantiles]]
-"""Each column's usual values, and this file's."""
+class Comparison(NamedTuple):
+    """A column's usual values, and one file's."""
+
+    usual: Quantiles
+    now: Quantiles
+    values: Floats
+    """A sample of the file's. A missing one is NaN."""
+
+
+Comparisons = dict[FileColumn, Comparison]
 
 
 def hold_suspects(
@@ -87,18 +102,16 @@ def hold_suspects(
 ) -> None:
     """Run stages 50 to 54, which hold the records whose features or results are unexpected."""
     file, load, held = context.file, context.load, site.held_columns
-    compared = _compare(context, site, usual)
+    [compared] = _compare(context, site, usual)
     columns = {column.position: column for column in file.columns}
+    unexpected = context.run(
+        "52_unexpected_columns", features=_features(context, site), has_unparsed=has_unparsed
+    )
     holds: dict[FileColumn, Hold] = {}
     for hold in [
-        *_swaps(compared),
-        *_rescaled(compared),
-        *_far_values(context, compared, held),
+        *_unusual(compared, held),
         *_results_in_two_units(context, compared, result_numbers),
-        *(
-            Hold(columns[position], cause)
-            for position, cause in context.run("52_unexpected_columns")
-        ),
+        *(Hold(columns[position], cause) for position, cause in unexpected),
     ]:
         holds.setdefault(hold.column, hold)
     for column in file.outcomes:
@@ -116,30 +129,84 @@ def hold_suspects(
         )
 
 
-def _compare(context: LoadContext, site: SiteSoFar, usual_table: str) -> Comparisons:
-    """Sample the file's values, and compare those of each column whose guard is not lifted."""
-    file, load = context.file, context.load
-    features = [c for c in file.numbers if c.field.role == "feature"]
-    features = [c for c in features if c.field.stored.lower() in site.stored_columns]
-    outcomes = [c for c in file.outcomes if file.layout.rule_of(c.field.name).is_measured]
-    outcomes = outcomes if load.is_under_contract else []
-    columns = {column.position: column for column in features + outcomes}
+def suspect_parts(context: LoadContext, site: SiteSoFar) -> set[int]:
+    """Return the files of a batch whose numbers a guard might hold."""
     if not site.records:
-        features = outcomes = []
-    values = {"usual": usual_table, "has_holds": bool(site.held_columns), "rows": SAMPLE_ROWS}
-    profile = context.run("50_quantiles", features=features, outcomes=outcomes, **values)
+        return {0}
+    measured = set(_measured_outcomes(context))
     return {
-        columns[position]: (Quantiles(n_usual, *usual), Quantiles(n, *arriving))
-        for position, n_usual, usual, n, arriving in sorted(profile)
-        if not load.lifts(columns[position].field.name)
-        # A flag or a code has no unit, and one that is nearly always 0 has no usual range.
-        if n_usual >= MIN_USUAL and usual[1] < usual[3] and usual[-1] - usual[0] != 1
+        part
+        for part, compared in enumerate(_compare(context, site, context.load.versions))
+        if _unusual(compared, site.held_columns)
+        or (context.parts[part].rows >= MIN_USUAL and measured - compared.keys())
     }
+
+
+def _unusual(compared: Comparisons, held: Sequence[str]) -> list[Hold]:
+    return [*_swaps(compared), *_rescaled(compared), *_far_values(compared, held)]
+
+
+def _features(context: LoadContext, site: SiteSoFar) -> list[FileColumn]:
+    """Return the features that are numbers, and that the site may have earlier values of."""
+    stored = set(site.stored_columns if site.records else ())
+    features = [column for column in context.file.numbers if column.field.role == "feature"]
+    return [column for column in features if column.field.stored.lower() in stored]
+
+
+def _measured_outcomes(context: LoadContext) -> list[FileColumn]:
+    file = context.file
+    outcomes = file.outcomes if context.load.is_under_contract else []
+    return [column for column in outcomes if file.layout.rule_of(column.field.name).is_measured]
+
+
+def _compare(context: LoadContext, site: SiteSoFar, usual_table: str) -> list[Comparisons]:
+    """Compare each file's values with those before it, in each column whose guard is not lifted."""
+    samples: list[tuple[list[FileColumn], FileColumn | None]] = [(_features(context, site), None)]
+    samples += [([column], column) for column in _measured_outcomes(context) if site.records]
+    parts: list[Comparisons] = [{} for _ in context.parts]
+    for columns, outcome in (sample for sample in samples if sample[0]):
+        sample = context.database.frame(
+            "cleaning/50_sample",
+            **context.values,
+            features=columns,
+            outcome=outcome,
+            usual=usual_table,
+            has_holds=bool(site.held_columns),
+            rows=SAMPLE_ROWS,
+        )
+        values = sample[:, 1:].to_numpy(order="fortran").T
+        starts = sample.to_series().to_numpy().searchsorted(range(len(parts) + 1))
+        for compared, (start, end) in zip(parts, pairwise(starts), strict=True):
+            before, own = values[:, max(0, start - SAMPLE_ROWS) : start], values[:, start:end]
+            each = map(Comparison, _quantiles(before), _quantiles(own), own)
+            compared |= {
+                column: comparison
+                for column, comparison in zip(columns, each, strict=False)
+                if comparison.now.n and comparison.usual.has_unit
+                if not context.load.lifts(column.field.name)
+            }
+    return [dict(sorted(each.items(), key=lambda item: item[0].position)) for each in parts]
+
+
+def _quantiles(values: Floats) -> list[Quantiles]:
+    """Return those of each row. `np.nanquantile` would take ten times as long."""
+    if not values.size:
+        return []
+    ordered, counts = np.sort(values), np.isfinite(values).sum(axis=1)
+    places = np.outer(np.maximum(counts - 1, 0), SHARES)
+    below, above = (
+        np.take_along_axis(ordered, side(places).astype(int), axis=1)
+        for side in (np.floor, np.ceil)
+    )
+    quantiles = below + (above - below) * (places % 1)
+    return [
+        Quantiles(n, *each) for n, each in zip(counts.tolist(), quantiles.tolist(), strict=True)
+    ]
 
 
 def _limits(compared: Comparisons) -> pl.DataFrame:
     """Return the table of the values beyond which a column's are far."""
-    rows = [(column.position, *usual.near) for column, (usual, _) in compared.items()]
+    rows = [(column.position, *usual.near) for column, (usual, *_) in compared.items()]
     schema = {"position": pl.Int32, "lowest": pl.Float64, "highest": pl.Float64}
     return pl.DataFrame(rows, schema=schema, orient="row")
 
@@ -151,7 +218,7 @@ def _ratio(value: float, usual: Quantiles) -> float | None:
 def _swaps(compared: Comparisons) -> Iterator[Hold]:
     moved = [
         (column, usual, now)
-        for column, (usual, now) in compared.items()
+        for column, (usual, now, _) in compared.items()
         if now.n >= MIN_ALIKE and now.is_apart_from(usual)
     ]
     for (one, one_usual, one_now), (two, two_usual, two_now) in combinations(moved, 2):
@@ -162,7 +229,7 @@ def _swaps(compared: Comparisons) -> Iterator[Hold]:
 
 def _rescaled(compared: Comparisons) -> Iterator[Hold]:
     """Hold a column whose median is one that hardly anybody has, or several times the usual."""
-    for column, (usual, now) in compared.items():
+    for column, (usual, now, _) in compared.items():
         if (ratio := _ratio(now.median, usual)) is None:
             continue
         factor = max(ratio, 1 / ratio)
@@ -176,35 +243,33 @@ def _rescaled(compared: Comparisons) -> Iterator[Hold]:
             yield Hold(column, "rescaled", None, ratio)
 
 
-def _far_values(context: LoadContext, compared: Comparisons, held: Sequence[str]) -> Iterator[Hold]:
+def _far_values(compared: Comparisons, held: Sequence[str]) -> Iterator[Hold]:
     """Hold the far values if they are many, such as one branch's rows, or most of a small file.
 
     While a column has held records, one more far value is no outlier.
     """
-    if not compared:
-        return
-    columns = {column.position: column for column in compared}
-    counts = context.run("51_far_values", limits=_limits(compared), code=CODE.pattern)
-    for position, far, codes, median in counts:
-        usual, now = compared[column := columns[position]]
+    for column, (usual, now, values) in compared.items():
+        lowest, highest = usual.near
+        if not (outliers := values[(values < lowest) | (values > highest)].tolist()):
+            continue
+        far = len(outliers)
+        codes = sum(value == 0 or bool(CODE.fullmatch(f"{value:.15g}")) for value in outliers)
         fewest = 1 if column.field.name in held else 2
         is_a_part = far >= MIN_ALIKE and far >= SHARE_FAR * now.n
         # One wrong result does more harm than one wrong value, which is clipped.
         has_codes = codes >= (1 if column.reading == "outcome" else 2)
         if is_a_part or has_codes or (far >= fewest and far > now.n / 2):
-            yield Hold(column, "rescaled", None, _ratio(median, usual), *usual.near)
+            yield Hold(column, "rescaled", None, _ratio(median(outliers), usual), lowest, highest)
 
 
 def _results_in_two_units(
     context: LoadContext, compared: Comparisons, result_numbers: Mapping[int, list[float]]
 ) -> Iterator[Hold]:
     """Hold results in another unit than the cut's, where no earlier ones can be compared."""
-    for column in context.file.outcomes:
+    for column in _measured_outcomes(context) if context.load.landed.rows >= MIN_USUAL else ():
+        if column in compared or context.load.lifts(column.field.name):
+            continue
         rule = context.file.layout.rule_of(column.field.name)
-        if column in compared or not rule.is_measured or context.load.lifts(column.field.name):
-            continue
-        if not context.load.is_under_contract or context.load.landed.rows < MIN_USUAL:
-            continue
         cut = min(abs(end) for each in rule.positive for end in span(each) or ())
         values = np.array(result_numbers.get(column.position, []))
         if (gap := find_gap(values)) is None:

@@ -33,9 +33,18 @@ def long_columns(landed: Landed, layout: Layout) -> dict[str, str]:
     return {}
 
 
+def is_reshaped(landed: Landed, layout: Layout) -> bool:
+    """Return whether `widen` makes other rows of the file's."""
+    return _is_export(landed, layout) or bool(long_columns(landed, layout))
+
+
+def _is_export(landed: Landed, layout: Layout) -> bool:
+    return layout.settings.input.redcap and is_redcap(landed.headers)
+
+
 def widen(landed: Landed, layout: Layout) -> WideTable:
     """Return the file with one row per record, which is how most files come."""
-    if layout.settings.input.redcap and is_redcap(landed.headers):
+    if _is_export(landed, layout):
         return split_export(landed, layout)
     if not (long := long_columns(landed, layout)):
         return WideTable(landed.headers, landed.cells)
@@ -54,50 +63,71 @@ def widen(landed: Landed, layout: Layout) -> WideTable:
         return cell.str.strip_chars().replace("", None).alias(role)
 
     is_broken = pl.col("flaw").eq_missing("broken_row")
-    rows = landed.cells.with_columns(*map(text, ROLES)).collect()
-    broken, rows = rows.filter(is_broken), rows.filter(~is_broken)
+    broken = landed.cells.select("file_row", "flaw").filter(is_broken).collect()
+    rows = landed.cells.filter(~is_broken).with_columns(*map(text, ROLES)).collect()
+    # One number is far quicker to group by than the texts of the keys.
+    rows = rows.with_columns(record=pl.min("file_row").over(keys))
     others = [p for p, header in enumerate(landed.headers) if header and p not in own.values()]
-    specimen = own.get("specimen")
-    if specimen is None and (specimen := _find_specimen(rows, keys, others)) is not None:
-        rows = rows.with_columns(specimen=pl.col(f"c{specimen}").str.strip_chars())
+    specimen, candidates = own.get("specimen"), [p for p in others if f"c{p}" not in keys]
+    if specimen is None and (specimen := _find_specimen(rows, candidates)) is not None:
+        own["specimen"] = specimen
+        rows = rows.with_columns(text("specimen"))
         others.remove(specimen)
     rows, specimens = _name_tests(rows, layout)
-    rows, rare = _without_rare_tests(rows, keys, layout)
-    firsts = rows.drop_nulls("test").unique("test", keep="first", maintain_order=True)
-    tests = dict(firsts["test", "name"].rows())
+    rows, rare = _without_rare_tests(rows, layout)
+    firsts = rows["test", "name"].unique("test", keep="first", maintain_order=True)
+    tests = dict(firsts.drop_nulls("test").rows())
     check_width(len(tests))
-    # A test that a record has twice makes a second row, which is then a repeated id like any other.
-    rows = rows.with_columns(again=pl.int_range(pl.len()).over(*keys, "test"))
-    _check_names_are_tests(rows, keys, tests)
+    rows = _number_repeats(rows, tests)
     units = _commonest(rows, "unit")
-    shared = [p for p in others if f"c{p}" in roles or _is_shared(rows, keys, f"c{p}")]
-    cells = [
-        *(pl.col(f"c{position}").drop_nulls().last() for position in shared),
-        *(_cell(key, layout, units.get(key)).filter(test=key).last() for key in tests),
-    ]
-    wide = rows.group_by(*(pl.col(key).alias(f"key {key}") for key in keys), "again").agg(
-        pl.col("file_row", "flaw").min(),
-        file_rows=pl.len(),
-        **dict(zip(positions(len(cells)), cells, strict=True)),
-    )
-    broken = broken.select("file_row", "flaw", file_rows=pl.lit(1, wide["file_rows"].dtype))
+    shared = [p for p in others if f"c{p}" in roles or _is_shared(rows, f"c{p}")]
+    wide = _pivot(rows.with_columns(value=_with_unit(layout, units)), shared, list(tests))
+    broken = broken.with_columns(file_rows=pl.lit(1, wide["file_rows"].dtype))
     wide = pl.concat([wide, broken], how="diagonal").sort("file_row")
     headers = [*(landed.headers[position] for position in shared), *tests.values()]
     header = None if specimen is None else landed.headers[specimen]
     return WideTable(headers, wide.lazy(), True, units, specimens, header, rare)
 
 
-def _find_specimen(rows: pl.DataFrame, keys: list[str], others: list[int]) -> int | None:
+def _pivot(rows: pl.DataFrame, shared: list[int], tests: list[str]) -> pl.DataFrame:
+    """Return a row for each record: the shared columns' last cells, and then the tests' values."""
+    names = positions(len(shared) + len(tests))
+    rows = rows.with_columns(place=pl.col("record") + pl.col("again").cast(pl.Int64) * (1 << 32))
+    last = [pl.col(f"c{position}").last(ignore_nulls=True) for position in shared]
+    records = rows.group_by("place").agg(
+        pl.col("file_row", "flaw").min(), file_rows=pl.len(), **dict(zip(names, last, strict=False))
+    )
+    records = records.sort("place")
+    by_test = rows["test", "place", "value"].partition_by("test", as_dict=True)
+    values = {
+        name: pl.repeat(None, len(records), dtype=pl.String, eager=True).scatter(
+            records["place"].search_sorted(by_test[test,]["place"]), by_test[test,]["value"]
+        )
+        for name, test in zip(names[len(shared) :], tests, strict=True)
+    }
+    return records.drop("place").with_columns(**values)
+
+
+def _comes_twice(rows: pl.DataFrame) -> pl.Series:
+    """Mark the rows of each test that a record has twice, and by chance perhaps a few more."""
+    hashes = rows["record", "test"].hash_rows()
+    ordered = hashes.sort()
+    return hashes.is_in(ordered.filter(ordered == ordered.shift()).implode())
+
+
+def _find_specimen(rows: pl.DataFrame, candidates: list[int]) -> int | None:
     """Return the position of a column that tells apart two values of one test in one record."""
-    twice = rows.filter(pl.len().over(*keys, "test") > 1)
-    clashes = twice.filter(pl.col("value").n_unique().over(*keys, "test") > 1)
-    if clashes.n_unique([*keys, "test"]) < MIN_CLASHES:
+    if not candidates:
         return None
-    for position in others:
+    twice = rows.filter(_comes_twice(rows))
+    clashes = twice.filter(pl.col("value").n_unique().over("record", "test") > 1)
+    if clashes.n_unique(["record", "test"]) < MIN_CLASHES:
+        return None
+    for position in candidates:
         cell = f"c{position}"
-        if cell in keys or rows[cell].n_unique() > MAX_SPECIMENS or clashes[cell].has_nulls():
+        if rows[cell].n_unique() > MAX_SPECIMENS or clashes[cell].has_nulls():
             continue
-        tells_apart = clashes.n_unique([*keys, "test", cell]) > 0.9 * len(clashes)
+        tells_apart = clashes.n_unique(["record", "test", cell]) > 0.9 * len(clashes)
         # A status or a flag varies within most tests, and a specimen only within a few.
         varies = rows.group_by("test").agg(pl.col(cell).n_unique() > 1)[cell]
         if tells_apart and varies.sum() <= len(varies) / 2:
@@ -130,45 +160,63 @@ def _name_tests(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, dict[
     return rows.with_columns(pl.col("test", "name") + suffix), specimens
 
 
-def _without_rare_tests(
-    rows: pl.DataFrame, keys: list[str], layout: Layout
-) -> tuple[pl.DataFrame, list[int]]:
+def _without_rare_tests(rows: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, list[int]]:
     """Drop new tests that few records have, since a test's name becomes a published header."""
-    fewest = min(MIN_SHARING, rows.n_unique(keys) // 10)
-    is_rare = (pl.len().over("test") < fewest) & ~pl.col("test").is_in(list(layout.by_name))
+    fewest = min(MIN_SHARING, rows["record"].n_unique() // 10)
+    few = rows["test"].value_counts().filter(pl.col("count") < fewest)["test"].drop_nulls()
+    if not (new := [test for test in few if test not in layout.by_name]):
+        return rows, []
+    is_rare = pl.col("test").is_in(new)
     rare = rows.filter(is_rare)["file_row"].to_list()
-    return rows.with_columns(pl.when(~is_rare).then("test")) if rare else rows, rare
+    return rows.with_columns(pl.when(~is_rare).then("test")), rare
 
 
-def _check_names_are_tests(rows: pl.DataFrame, keys: list[str], tests: dict[str, str]) -> None:
+def _number_repeats(rows: pl.DataFrame, tests: dict[str, str]) -> pl.DataFrame:
+    """Count in `again` how often the record has had the row's test before.
+
+    A repeat makes a second row, which is then a repeated id like any other.
+    """
+    places = _comes_twice(rows).arg_true()
+    twice = rows["record", "test", "value"][places]
+    if len(twice):
+        _check_names_are_tests(rows, twice, tests)
+    again = twice.select(pl.int_range(pl.len()).over("record", "test")).to_series()
+    return rows.with_columns(again=pl.zeros(len(rows), pl.Int64, eager=True).scatter(places, again))
+
+
+def _check_names_are_tests(rows: pl.DataFrame, twice: pl.DataFrame, tests: dict[str, str]) -> None:
     """Refuse a name that covers two tests, such as serum and urine creatinine."""
-    named = rows.drop_nulls("test")
-    values = named.group_by(*keys, "test").agg(twice=pl.col("value").drop_nulls().n_unique() > 1)
-    shares = values.group_by("test").agg(share=pl.mean("twice"), records=pl.sum("twice"))
-    is_two = (pl.col("share") > 0.5) & (pl.col("records") >= MIN_CLASHES)
-    for test in shares.filter(is_two)["test"].sort():
-        raise InputError(
-            f'most records have two values for "{tests[test]}", so the name seems to cover two '
-            "tests. Give each a name of its own, or name the column that tells them apart as "
-            "specimen under [input] in riskward.toml (for `init`, --specimen)."
-        )
+    values = twice.drop_nulls(["test", "value"]).group_by("record", "test").n_unique()
+    clashing = values.filter(pl.col("value") > 1)["test"].value_counts().sort("test")
+    for test, clashes in clashing.filter(pl.col("count") >= MIN_CLASHES).rows():
+        if clashes > rows["record"].filter(rows["test"] == test).n_unique() / 2:
+            raise InputError(
+                f'most records have two values for "{tests[test]}", so the name seems to cover two '
+                "tests. Give each a name of its own, or name the column that tells them apart as "
+                "specimen under [input] in riskward.toml (for `init`, --specimen)."
+            )
 
 
 def _commonest(rows: pl.DataFrame, column: str) -> dict[str, str]:
-    commonest = pl.col(column).mode().min()
-    return dict(rows.drop_nulls(["test", column]).group_by("test").agg(commonest).rows())
+    counts = rows["test", column].drop_nulls().group_by("test", column).len()
+    ranked = counts.sort("len", column, descending=[False, True])
+    return dict(ranked["test", column].rows())
 
 
-def _is_shared(rows: pl.DataFrame, keys: list[str], cell: str) -> bool:
+def _is_shared(rows: pl.DataFrame, cell: str) -> bool:
     """Return whether a column describes the record, as sex does, and not the test."""
-    telling = rows.filter(pl.len().over(*keys) > 1, pl.col(cell).count().over(*keys) > 0)
-    agrees = pl.col(cell).n_unique().over(*keys) == 1
-    return bool(telling.select(agrees.mean() > 0.9).item())
+    records = rows.group_by("record").agg(
+        pl.len(), filled=pl.count(cell), agrees=pl.n_unique(cell) == 1
+    )
+    telling = records.filter(pl.col("len") > 1, pl.col("filled") > 0)
+    return telling.filter("agrees")["len"].sum() > 0.9 * telling["len"].sum()
 
 
-def _cell(test: str, layout: Layout, commonest: str | None) -> pl.Expr:
+def _with_unit(layout: Layout, commonest: dict[str, str]) -> pl.Expr:
     """Return the value, with its unit where that is not the column's own."""
-    field = layout.by_name.get(test)
-    own = (field.unit if field else None) or commonest or ""
-    is_other = pl.col("unit").str.to_lowercase() != own.lower()
+    if not commonest:
+        return pl.col("value")
+    stated = {test: field.unit for test, field in layout.by_name.items() if field.unit}
+    own = {test: unit.lower() for test, unit in (commonest | stated).items()}
+    is_other = pl.col("unit").str.to_lowercase() != pl.col("test").replace_strict(own, default="")
     return pl.when(is_other).then(pl.format("{} [{}]", "value", "unit")).otherwise("value")

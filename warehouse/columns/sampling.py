@@ -28,6 +28,8 @@ def sample_cells(cells: pl.LazyFrame, positions: list[int]) -> dict[int, pl.Seri
 
 def subsample(sample: pl.Series, size: int = SAMPLE_CELLS) -> pl.Series:
     """Return about so many of the cells, evenly spread."""
+    if len(sample) < size:
+        return sample
     few = sample.gather_every(1 + len(sample) // size)
     return sample if _has_dashes(few) else few
 

@@ -66,7 +66,7 @@ class TypeInference:
     def __init__(self, database: Database, cells: pl.LazyFrame, names: Mapping[int, str]) -> None:
         self.database, self.cells, self.names = database, cells, names
         samples = sample_cells(cells, list(names))
-        self.numbers = {position: _numbers_in(sample) for position, sample in samples.items()}
+        self.numbers = _numbers_in(samples)
         self.profiles = _profile(database, samples)
         self.kinds = {p: _kind(names[p], self.profiles.get(p), self.numbers[p]) for p in names}
         self.worded = [
@@ -94,20 +94,25 @@ class TypeInference:
                     yield InferredColumn(half, "number", digits=USUAL_DIGITS)
 
 
-def _numbers_in(sample: pl.Series) -> Floats:
-    numbers = sample.str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
-    return numbers.filter(numbers.is_finite()).to_numpy()
+def _stacked(samples: Mapping[int, pl.Series]) -> pl.DataFrame:
+    """Return all the cells in one column. A call of polars for each sample would take longer."""
+    places = np.repeat(list(samples), [len(cells) for cells in samples.values()])
+    return pl.DataFrame({"position": places, "cell": pl.concat(samples.values())})
+
+
+def _numbers_in(samples: Mapping[int, pl.Series]) -> dict[int, Floats]:
+    cells = _stacked(samples)["cell"].str.strip_chars().str.replace(",", ".", literal=True)
+    numbers = cells.cast(pl.Float64, strict=False).to_numpy()
+    parts = np.split(numbers, np.cumsum([len(each) for each in samples.values()]))
+    return {position: own[np.isfinite(own)] for position, own in zip(samples, parts, strict=False)}
 
 
 def _profile(database: Database, samples: Mapping[int, pl.Series]) -> dict[int, ColumnProfile]:
-    counted = [
-        subsample(cells).alias("cell").value_counts(name="times").with_columns(position=position)
-        for position, cells in samples.items()
-        if len(cells)
-    ]
-    if not counted:
+    cells = _stacked({position: subsample(cells) for position, cells in samples.items()})
+    if cells.is_empty():
         return {}
-    rows = database.rows("survey/profile", sample=pl.concat(counted), usual_digits=USUAL_DIGITS)
+    counted = cells.group_by("position", "cell").len("times")
+    rows = database.rows("survey/profile", sample=counted, usual_digits=USUAL_DIGITS)
     return {position: ColumnProfile(*counts) for position, *counts in rows}
 
 

@@ -14,7 +14,6 @@ from riskward.warehouse.columns import reasons
 from riskward.warehouse.columns.layout import InferredColumn
 from riskward.warehouse.columns.missing_codes import Floats
 from riskward.warehouse.readers.cells import Landed
-from riskward.warehouse.readers.landing import position_of
 
 SHORT_CODE, ANY_TEXT = r"^[A-Za-z_-]*\d{1,6}(\.0)?$", r"."
 MAY_BE_PEOPLE = (reasons.ID, reasons.SCATTERED, reasons.PERSONAL)
@@ -57,10 +56,15 @@ def find_unnamed_person(
 
     Rows with neighbouring values of a measurement are alike too, and those of an id are not.
     """
+    if not free:
+        return None
     head = file.cells.head(ROWS_READ).collect()
+    positions = {
+        normalise_name(each): place for place, each in reversed([*enumerate(file.headers)])
+    }
 
     def cells(column: InferredColumn) -> pl.Series | None:
-        position = position_of(file.headers, column.name)
+        position = positions.get(normalise_name(column.name))
         return None if position is None else head[f"c{position}"]
 
     measured = [c for c in found if c.kind == "number" and not (c.levels or c.left_out)]
@@ -80,10 +84,10 @@ def find_unnamed_person(
 
 
 def _are_repeated_codes(column: InferredColumn, codes: pl.Series, form: str) -> bool:
-    if not codes.head(20).str.contains(form).all():
+    if codes.has_nulls() or not codes.head(20).str.contains(form).all():
         return False
     distinct = codes.n_unique()
-    if codes.has_nulls() or not max(MIN_PEOPLE, len(codes) / 50) <= distinct <= 0.9 * len(codes):
+    if not max(MIN_PEOPLE, len(codes) / 50) <= distinct <= 0.9 * len(codes):
         return False
     if (
         column.kind == "private"

@@ -1,22 +1,28 @@
 """Loads: a new file into the records, or all the stored files again under new settings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 import duckdb
+import polars as pl
 
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError, RefusedError, SettingsError
-from riskward.warehouse.cleaning.context import Load, LoadContext
+from riskward.warehouse.cleaning.context import Load, LoadContext, UnlikeError
 from riskward.warehouse.cleaning.long_format import widen
 from riskward.warehouse.cleaning.rules import rules_digest
 from riskward.warehouse.cleaning.stages import clean
+from riskward.warehouse.cleaning.together import MOST_FILES, clean_together, may_join, parted
+from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.columns.pairs import names_of_halves
 from riskward.warehouse.db.file_names import FileNames
-from riskward.warehouse.erasure.blanking import leave_out_forgotten
+from riskward.warehouse.erasure.blanking import StoredText, leave_out_forgotten, people_in
+from riskward.warehouse.erasure.forgotten import Forgotten
 from riskward.warehouse.ingest.branches import check_conversions
+from riskward.warehouse.ingest.misnamed_people import refuse_misnamed_people
 from riskward.warehouse.ingest.new_columns import learn_new_columns
 from riskward.warehouse.ingest.returned_worklists import CODE_HEADER, read_if_worklist
 from riskward.warehouse.readers.cells import Landed
@@ -30,10 +36,37 @@ PLAIN_SHEET = re.compile(
     r"|january|february|march|july|september|october|november|december)?\W*\d{,4}",
     re.IGNORECASE,
 )
+CELLS_KEPT = 10_000_000
+"""So many cells of pivoted files stay in memory between a look at their columns and cleaning."""
+FILE_FACTS: dict[str, Any] = {
+    **dict.fromkeys(("file", "digest"), pl.String),
+    "headers": pl.List(pl.String),
+    "rows_in_file": pl.Int64,
+    **dict.fromkeys(("encoding", "separator", "sheet"), pl.String),
+}
 
 
 def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) -> Landed:
     """Store a source's cells as text, without the rows of people who have been forgotten."""
+    landed = _land(warehouse, source, sheet)
+    leave_out_forgotten(warehouse, landed.path, landed.headers)
+    return landed
+
+
+def land_ahead(warehouse: Warehouse, source: Source) -> Landed | None:
+    """Store a source's cells before its turn, unless it may name somebody who is forgotten.
+
+    What must then be erased depends on the files before it.
+    """
+    landed = _land(warehouse, source, None)
+    if forgotten := Forgotten(warehouse.folder):
+        text = StoredText(landed.path, landed.headers, warehouse.layout, ())
+        if forgotten.among(people_in(text.keys)).ids or next(text.rows(text.is_unkeyed), None):
+            return None
+    return landed
+
+
+def _land(warehouse: Warehouse, source: Source, sheet: str | None) -> Landed:
     reading = warehouse.settings.input
     if sheet:
         reading = reading.model_copy(update={"sheet": sheet})
@@ -45,9 +78,7 @@ def land_source(warehouse: Warehouse, source: Source, sheet: str | None = None) 
     settings = warehouse.settings.model_copy(update={"input": reading})
     landed = land(source, warehouse.cells, settings, known)
     with naming(landed.file):
-        landed = read_if_worklist(warehouse, landed)
-    leave_out_forgotten(warehouse, landed.path, landed.headers)
-    return landed
+        return read_if_worklist(warehouse, landed)
 
 
 def load(
@@ -56,36 +87,72 @@ def load(
     today: date,
     erase_blanks: bool = False,
     usual: str = "store.versions",
+    wide: WideTable | None = None,
 ) -> int:
-    """Merge a landed file into the records, and return the load's id. Call it in a transaction."""
-    sheet, given = landed.sheet or "", warehouse.settings.input.sheet or ""
-    is_plain = PLAIN_SHEET.fullmatch(sheet) or normalise_name(sheet) == normalise_name(given)
-    facts = vars(landed) | {
-        "file": FileNames(warehouse.folder).label_of(landed.file),
-        "sheet": landed.sheet if is_plain else None,
-        "received_on": (received_on := max(today, date.today())),
-    }
-    [(load_id, status)] = warehouse.database.rows(
-        "loads/add", **facts, loaded_on=today, erases_blanks=erase_blanks
-    )
-    if status == "loaded":
+    """Merge a landed file into the records, and return the load's id. Call it in a transaction.
+
+    `wide` is what `widen` makes of the file, if that is at hand.
+    """
+    [(new, is_duplicate)] = _add(warehouse, [landed], today, erase_blanks)
+    if not is_duplicate:
         with naming(landed.file):
-            wide = widen(landed, warehouse.layout)
+            wide = wide or widen(landed, warehouse.layout)
+            refuse_misnamed_people(warehouse, wide)
             must_start_over = learn_new_columns(warehouse, wide)
             _fit_storage(warehouse)
             if not must_start_over:
-                new = Load(load_id, landed, today, received_on, erase_blanks)
                 clean(LoadContext(warehouse.database, warehouse.layout, new, wide), usual)
         if must_start_over:
-            _clean_again(warehouse)
-    return int(load_id)
+            _clean_again(warehouse, {})
+    return new.load_id
 
 
-def load_first_files(warehouse: Warehouse, files: Sequence[Landed], today: date) -> None:
-    """Load files into an empty warehouse, which has nothing to clean again."""
+def load_together(warehouse: Warehouse, files: Sequence[Landed], today: date) -> list[int]:
+    """Load small files that are like the last load, and return their ids.
+
+    Call it in a transaction, which an `UnlikeError` must undo.
+    """
+    added = _add(warehouse, files, today, erase_blanks=False)
+    if twins := [part for part, (_, is_duplicate) in enumerate(added) if is_duplicate]:
+        raise UnlikeError([*twins, *(part + 1 for part in twins)])
+    clean_together(warehouse.database, warehouse.layout, [new for new, _ in added])
+    return [new.load_id for new, _ in added]
+
+
+def _add(
+    warehouse: Warehouse, files: Sequence[Landed], today: date, erase_blanks: bool
+) -> list[tuple[Load, bool]]:
+    """Put files on record. Return each one's load, and whether its content is loaded already."""
+    given = normalise_name(warehouse.settings.input.sheet or "")
+    names, rows = FileNames(warehouse.folder), []
+    for landed in files:
+        label, sheet = names.label_of(landed.file), landed.sheet or ""
+        is_plain = PLAIN_SHEET.fullmatch(sheet) or normalise_name(sheet) == given
+        how_read = (landed.encoding, landed.separator, landed.sheet if is_plain else None)
+        rows.append((label, landed.digest, list(landed.headers), landed.rows, *how_read))
+    added = warehouse.database.rows(
+        "loads/add",
+        files=pl.DataFrame(rows, schema=FILE_FACTS, orient="row").with_row_index("turn", 1),
+        loaded_on=today,
+        received_on=(received_on := max(today, date.today())),
+        erases_blanks=erase_blanks,
+    )
+    return [
+        (Load(load_id, landed, today, received_on, erase_blanks), status == "duplicate")
+        for (load_id, status), landed in zip(sorted(added), files, strict=True)
+    ]
+
+
+def load_first_files(
+    warehouse: Warehouse, files: Sequence[Landed], today: date, wide: WideTable | None = None
+) -> None:
+    """Load files into an empty warehouse, which has nothing to clean again.
+
+    `wide` may be given with a single file, as for `load`.
+    """
     warehouse.database.run("site/set", name="today", value=today)
     for landed in files:
-        load(warehouse, landed, today)
+        load(warehouse, landed, today, wide=wide)
     warehouse.database.run("site/set", name="cleaning_digest", value=_cleaning_digest(warehouse))
 
 
@@ -96,9 +163,13 @@ def follow_settings(warehouse: Warehouse) -> None:
         return
     warehouse.remember(warehouse.layout.found)
     in_files: set[str] = set()
+    first_layout, tables, cells = warehouse.layout, {}, 0
     for each in standing_loads(warehouse):
         with naming(each.landed.file):
             learn_new_columns(warehouse, wide := widen(each.landed, warehouse.layout))
+            if wide.is_widened:
+                cells += wide.cells.select(pl.len()).collect().item() * len(wide.headers)
+                tables |= {each.load_id: wide} if cells <= CELLS_KEPT else {}
             in_files.update(
                 normalise_name(name) for _, name in warehouse.layout.names_for(wide.headers)
             )
@@ -106,7 +177,7 @@ def follow_settings(warehouse: Warehouse) -> None:
     warehouse.layout.check_names(warehouse.database.column("models/imported_outcomes"))
     _fit_storage(warehouse)
     _check_expressions(warehouse)
-    _clean_again(warehouse)
+    _clean_again(warehouse, tables if warehouse.layout == first_layout else {})
     check_conversions(warehouse)
     warehouse.database.run("site/set", name="cleaning_digest", value=digest)
 
@@ -167,16 +238,42 @@ def _check_expressions(warehouse: Warehouse) -> None:
             ) from None
 
 
-def _clean_again(warehouse: Warehouse) -> None:
+def _clean_again(warehouse: Warehouse, tables: Mapping[int, WideTable]) -> None:
+    """Clean every load afresh. `tables` has, by id, those that are pivoted already."""
     database, layout = warehouse.database, warehouse.layout
     categories = [field.name for field in layout.fields if field.kind == "category"]
     [(base, used)] = database.rows("loads/start_over", categories=categories)
-    for each in standing_loads(warehouse):
-        with naming(each.landed.file):
-            again, table = replace(each, versions="rebuilt"), widen(each.landed, layout)
-            clean(LoadContext(database, layout, again, table), "rebuilt")
+    for run in _runs([replace(each, versions="rebuilt") for each in standing_loads(warehouse)]):
+        _clean_run(warehouse, run, tables)
     unused = [f for f in layout.stored if f.role != "feature" and f.name not in (used or ())]
     database.run("loads/adopt_rebuilt", fields=layout.stored, unused=unused, base=base)
+
+
+def _runs(loads: Sequence[Load]) -> list[list[Load]]:
+    """Group the loads that follow one another, and may be cleaned as one."""
+    runs: list[list[Load]] = []
+    for each in loads:
+        if runs and len(runs[-1]) < MOST_FILES and may_join(runs[-1][0].landed, each.landed):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    return runs
+
+
+def _clean_run(
+    warehouse: Warehouse, loads: Sequence[Load], tables: Mapping[int, WideTable]
+) -> None:
+    database, layout, first = warehouse.database, warehouse.layout, loads[0]
+    if len(loads) == 1:
+        with naming(first.landed.file):
+            table = tables.get(first.load_id) or widen(first.landed, layout)
+            clean(LoadContext(database, layout, first, table), "rebuilt")
+        return
+    try:
+        clean_together(database, layout, loads)
+    except UnlikeError as unlike:
+        for shorter in parted(loads, unlike.cuts):
+            _clean_run(warehouse, shorter, tables)
 
 
 def standing_loads(warehouse: Warehouse) -> Sequence[Load]:

@@ -8,14 +8,14 @@ from riskward.warehouse.ingest.loading import follow_settings, standing_loads
 from riskward.warehouse.models.earlier import erasing_from_histories
 from riskward.warehouse.working import Warehouse
 
-ROW_GUARDS = (
+ROW_GUARDS = [
     "other_date",
     "other_person",
     "other_branch",
     "other_values",
     "old_value",
     "rewritten",
-)
+]
 """Those that stop rows or cells. Every other guard is named by the column that it watches."""
 
 
@@ -40,7 +40,7 @@ def void_load(warehouse: Warehouse, load_id: int, reason: str | None) -> None:
 def accept_load(warehouse: Warehouse, load_id: int, guard: str | None) -> str:
     """Lift one guard for one load, and return its name. It may be left out if only one stands."""
     _require_loaded(warehouse, load_id)
-    standing = dict(warehouse.database.rows("loads/guards", load_id=load_id))
+    standing = dict(warehouse.database.rows("loads/guards", load_id=load_id, row_guards=ROW_GUARDS))
     if not standing:
         raise QueryError(f"No guard stands against load {load_id}, so there is nothing to accept.")
     chosen = [

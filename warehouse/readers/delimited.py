@@ -61,7 +61,9 @@ def read_head(text: Text, known: Collection[str]) -> Head:
         end, headers = rows[find_header([cells for _, cells in rows], known)]
         return Head(separator, headers, end)
 
-    heads = map(head, SEPARATORS)
+    # With none of them, the file is one column, which the first reads as well as any.
+    top = "".join([SEPARATORS[0], *lines])
+    heads = (head(separator) for separator in SEPARATORS if separator in top)
     return max(heads, key=lambda head: (names_known(head.headers, known), len(head.headers)))
 
 

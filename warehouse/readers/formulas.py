@@ -13,6 +13,7 @@ FORMULA_CELL = re.compile(
     rb"(?:<(?P=prefix)v\s*/>|<(?P=prefix)v>(?P<value>[^<]*)</(?P=prefix)v>)?\s*</(?P=prefix)c>"
 )
 ANY_FORMULA = re.compile(rb"f(?<=[<:]f)[ >/]")
+SHEET_PART = re.compile(r"worksheets/[^/]+\.xml$")
 CELL_TYPE = re.compile(rb' t="\w+"')
 
 
@@ -26,7 +27,7 @@ def mark_unsaved_formulas(archive: zipfile.ZipFile) -> bytes | None:
     )
     marked = {}
     for name in names:
-        if re.search(r"worksheets/[^/]+\.xml$", name):
+        if SHEET_PART.search(name):
             sheet = archive.read(name)
             if ANY_FORMULA.search(sheet) and (new := _marked(sheet, asks_to_compute)) != sheet:
                 marked[name] = new

@@ -1,5 +1,6 @@
 """Excel workbooks, old and new."""
 
+import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection
@@ -12,7 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
-from riskward.warehouse.readers.formulas import mark_unsaved_formulas
+from riskward.warehouse.readers.formulas import SHEET_PART, mark_unsaved_formulas
 from riskward.warehouse.readers.table import (
     HEAD_ROWS,
     LARGEST_WORKBOOK,
@@ -28,6 +29,8 @@ from riskward.warehouse.readers.table import (
 
 # A spreadsheet keeps 15 digits of a number.
 TOO_LONG_FOR_A_NUMBER = r"^\d{16,}$"
+# Any merged cell, except one that plainly lies within a row, as a title does.
+MERGED_DOWN = re.compile(rb'mergeCell\s(?!ref="[A-Z]+(\d+):[A-Z]+\1")')
 
 
 class Merge(NamedTuple):
@@ -41,14 +44,15 @@ class Merge(NamedTuple):
 def read_workbook(path: Path, options: ReadOptions) -> TextTable:
     """Read the sheet that holds the records."""
     try:
-        content = path.read_bytes()
+        content, may_have_merges = path.read_bytes(), True
         if content.startswith(b"PK"):
             with zipfile.ZipFile(path) as archive:
                 check_size(sum(part.file_size for part in archive.infolist()), LARGEST_WORKBOOK)
                 content = mark_unsaved_formulas(archive) or content
+                may_have_merges = _may_have_merges(archive)
         book = fastexcel.read_excel(content)
         name, cells = _choose_sheet(book, options.sheet, options.known)
-        merges = _merges(path, name)
+        merges = _merges(path, name) if may_have_merges else []
     except (fastexcel.FastExcelError, CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             "it is not a workbook that can be read. Save it again as .xlsx, without a password.",
@@ -108,6 +112,12 @@ def _text(book: fastexcel.ExcelReader, name: str) -> pl.DataFrame:
     names = positions(sheet.width)
     cells = sheet.to_polars()
     return cells.rename(dict(zip(cells.columns, names, strict=True)))
+
+
+def _may_have_merges(archive: zipfile.ZipFile) -> bool:
+    """Search the sheets' XML, since reading the merged cells means parsing every cell again."""
+    sheets = [name for name in archive.namelist() if SHEET_PART.search(name)]
+    return not sheets or any(MERGED_DOWN.search(archive.read(name)) for name in sheets)
 
 
 def _merges(path: Path, name: str) -> list[Merge]:

@@ -4,6 +4,7 @@
 {% macro one_row_per_cell(positions, person=none, cells="cells") %}
 select
     file_row,
+    part,
     {{ person.cell ~ " as person," if person }}
     unnest({{ positions }}::integer[]) as position,
     unnest([{% for position in positions %}c{{ position }}, {% endfor %}]::varchar[]) as cell
