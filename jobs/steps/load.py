@@ -158,6 +158,7 @@ def _publish_input(site: OpenSite, today: date) -> None:
 def watch_input(site: OpenSite, night: date) -> None:
     """Keep an alert open for each thing that is wrong with the input, and clear the others."""
     problems = site.warehouse.database.dicts("loads/input_problems", row_guards=ROW_GUARDS)
+    problems += site.warehouse.database.dicts("history/lost_zeros")
     alerts = [_alert(each) for each in problems]
     for field in site.warehouse.layout.new:
         line = column_line(field.name, field.found.rules)
