@@ -105,11 +105,11 @@ def _loaded(
     rules = {model.outcome: model.rule} if model and not options.outcomes else {}
     with Warehouse.open(folder, provisional_settings(options, rules, **tables)) as warehouse:
         with showing("load"), changing_records(warehouse):
-            files = propose(warehouse, sources, options, rules)
+            files, table = propose(warehouse, sources, options, rules)
             name_branch(warehouse, files, options)
             if model:
                 adopt_contract(warehouse, model)
-            load_first_files(warehouse, files, today)
+            load_first_files(warehouse, files, today, None if model else table)
         if model:
             check_against_model(warehouse, model, model_in(model))
         yield warehouse
