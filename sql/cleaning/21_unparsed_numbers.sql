@@ -2,14 +2,17 @@
 -- each is taken as, and why. Returns, per column, whether any gave a number, and a cell whose comma
 -- is ambiguous.
 {% from "cleaning/macros/clauses.sql" import converted %}
-{# A cell is read once for all its rows, or once in each branch if a `convert` names one. #}
-{% set by_branch = file.layout.branch and file.numbers | map(attribute="conversions") | sum(start=[]) | selectattr("branch") | list %}
+{# A cell is read once for all its rows, or once in each branch and on each day if a `convert` names one. #}
+{% set conversions = file.numbers | map(attribute="conversions") | sum(start=[]) %}
+{% set by_branch = file.layout.branch and conversions | selectattr("branch") | list %}
+{% set by_day = conversions | selectattr("from_date") | list %}
 insert into unparsed_cells by name
 with found as materialized (
     select *
     from (
         select
             file_row, record_id, unnest({{ file.numbers | map(attribute="position") | list }}::integer[]) as position, unnest(unparsed) as cell,
+            coalesce({{ "checkup_date, stored_date," if by_day }} date '0001-01-01') as day,
             {% if by_branch %}
             coalesce({{ "v%d," % file.branch.position if file.branch }} stored_branch, '') as branch
         from staged
@@ -18,16 +21,19 @@ with found as materialized (
             '' as branch
         from staged
             {% endif %}
+        {% if by_day %}
+        left join (select record_id, checkup_date as stored_date from {{ versions }} where is_current) using (record_id)
+        {% endif %}
         where unparsed is not null
     )
     where cell not in ('', 'NA')
 ),
-spellings as materialized (select distinct position, cell, branch from found),
+spellings as materialized (select distinct position, cell, branch, day from found),
 tidied as materialized (select cell, tidy(cell) as text from (select distinct cell from spellings)),
 split as materialized (select *, number_parts(text) as parts from tidied where not is_blank(text)),
 valued as materialized (
     select
-        file_columns.*, cell, branch, text, parts.*,
+        file_columns.*, cell, branch, day, text, parts.*,
         case when reading = 'grade' then to_grade(text) end as grade,
         try_cast(respellings[lower(text)] as double) as respelled,
         to_number(parts.digits, decimal_marks) as from_digits
@@ -44,7 +50,7 @@ as_typed as (
     from valued
 ),
 converted as (
-    select *, {{ converted(file.numbers, "branch") }} as in_unit, coalesce(in_unit, typed) as number from as_typed
+    select *, {{ converted(file.numbers, "branch", "day") }} as in_unit, coalesce(in_unit, typed) as number from as_typed
 ),
 judged as (
     select
@@ -72,6 +78,7 @@ readings as materialized (
         position,
         cell,
         branch,
+        day,
         problem,
         if(is_harmless(typed_unit) or not regexp_matches(typed_unit, '\d{4}|\S \S|@'), typed_unit, '(private)') as typed_unit,
         is_harmless(text) or list_contains(missing, lower(text)) as is_quotable,
@@ -81,7 +88,7 @@ readings as materialized (
         contains(digits, ',') and is_ambiguous(digits) as is_ambiguous_comma
     from judged
 )
-select * exclude (branch) from found join readings using (position, cell, branch);
+select * exclude (branch, day) from found join readings using (position, cell, branch, day);
 
 select position, bool_or(number is not null), min(cell) filter (is_ambiguous_comma)
 from unparsed_cells

@@ -38,8 +38,14 @@ def name_branch(warehouse: Warehouse, files: Sequence[Landed], options: ColumnOp
 
 
 def check_conversions(warehouse: Warehouse) -> None:
-    """Refuse a `convert` for a branch that the site does not have, since it would do nothing."""
+    """Refuse a `convert` for a branch that the site does not have, or a day that a cell cannot."""
     layout = warehouse.layout
+    for field in (f for f in layout.fields if any(each.from_date for each in f.rules.convert)):
+        if not warehouse.settings.records.date or field.role == "outcome" or field.rules.per_person:
+            raise SettingsError(
+                f'riskward.toml: the convert of "{field.name}" has a from_date, but its values '
+                "may come without a checkup date. Use from_load and to_load."
+            )
     named = [(f, each.branch) for f in layout.fields for each in f.rules.convert if each.branch]
     for field, branch in named:
         place = f'riskward.toml: the convert of "{field.name}" names the branch "{branch}"'

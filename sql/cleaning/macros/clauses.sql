@@ -12,7 +12,7 @@ from {{ cells }}
 {% endmacro %}
 
 {# A typed number in the column's own unit, or null if no `convert` of the settings applies. #}
-{% macro converted(columns, branch="null") %}
+{% macro converted(columns, branch="null", day="null") %}
     case
         {% for column in columns %}
         {% for conversion in column.conversions %}
@@ -21,6 +21,7 @@ from {{ cells }}
             {% if conversion.above is not none %} and typed > {{ conversion.above | literal }} {% endif %}
             {% if conversion.unit %} and lower(typed_unit) = lower({{ conversion.unit | literal }}) {% endif %}
             {% if conversion.branch %} and {{ branch }} = {{ conversion.branch | literal }} {% endif %}
+            {% if conversion.from_date %} and {{ day }} >= date '{{ conversion.from_date }}' {% endif %}
             then round(typed * {{ conversion.multiply | literal }} + {{ conversion.add | literal }}, 12)
         {% endfor %}
         {% endfor %}
