@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from riskward.config.email import EmailSettings
@@ -21,10 +24,29 @@ from riskward.warehouse.queries.published import open_published
 from riskward.warehouse.queries.report import read_report, run_to_report
 
 
-def send_report(site: OpenSite) -> None:
+class Drafting:
+    """A night's report, which can be laid out while the snapshot is being written."""
+
+    def __init__(self, site: OpenSite) -> None:
+        self._site = site
+        self._render = partial(render_report, folder=site.folder, settings=site.settings)
+        self._ahead: Future[RenderedReport] | None = None
+
+    @contextmanager
+    def ahead(self) -> Iterator[None]:
+        """Lay the report out while the block runs. Any error waits for `result`."""
+        with self._site.warehouse.database.beside(self._render) as self._ahead:
+            yield
+
+    def result(self) -> RenderedReport:
+        """Return the report, which is laid out now if it has not been."""
+        return self._ahead.result() if self._ahead else self._render(self._site.warehouse.database)
+
+
+def send_report(site: OpenSite, drafting: Drafting | None = None) -> None:
     """Write the night's page, and mail it if it is due. Mail that cannot be sent waits."""
     folder, email = site.folder, site.settings.email
-    rendered = render_report(site.warehouse.database, folder, site.settings)
+    rendered = (drafting or Drafting(site)).result()
     save_page(folder, rendered)
     if rendered.report is None or is_due(rendered.report, email):
         send_mail(folder, rendered, email)

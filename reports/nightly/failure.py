@@ -21,11 +21,12 @@ from riskward.reports.nightly.verdict import Verdict
 
 
 def failure_verdict(
-    error: BaseException | None, step: str, say: Translator, last: Entry | None = None
+    error: BaseException | None, step: str, say: Translator, last: Entry | None = None, age: int = 0
 ) -> Verdict:
     """Say why a night failed. The error is None for one that failed in another process.
 
-    `last` is the last report of a night that did not fail. A failure makes no bad list usable.
+    `last` is the last report of a night that did not fail, `age` days ago.
+    A failure makes no bad list usable.
     """
     cause = _cause(error) if error else "recorded"
     where = say("failure.where", kind=_kind(error), place=step) if error else ""
@@ -36,7 +37,7 @@ def failure_verdict(
     before = say("failure.last.none")
     if last:
         reasons = say.sentences(*last.reasons or [last.headline])
-        before = say(f"failure.last.{last.use}", day=last.night, reasons=reasons)
+        before = say(f"failure.last.{last.use}", day=last.night, age=age, reasons=reasons)
     return Verdict(
         status="failed",
         use=use,

@@ -31,9 +31,9 @@ class Finding:
     caution: str = ""
     lead: str = ""
     care: str = ""
-    """What it adds to the one step on whom to test."""
-    widens: bool = False
-    """Whether the high tier now misses so many cases that the medium tier should be tested too."""
+    """What is special about tonight, which comes before the step on whom to test."""
+    misses_cases: bool = False
+    """Whether the high tier now misses more cases, so that the medium tier's hit rate matters."""
     is_foremost: bool = False
     """Whether no result at all is coming, which leaves every other check blind."""
     outcome: str | None = None
@@ -94,7 +94,7 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         caution=caution,
         lead=part("lead"),
         care=part("care"),
-        widens=not is_corrected
+        misses_cases=not is_corrected
         and (alert.cause == "risks_too_low" or alert.facts.get("effect") == "shrank"),
         is_foremost="too_few_to_judge.none" in topics,
         is_corrected=is_corrected,

@@ -59,7 +59,8 @@ class RenderedReport:
     ) -> "RenderedReport":
         """Lay out the FAILED report, for an error that stopped this step of the night."""
         say = Translator(language, suppress_small_counts=True)
-        return cls(say, site, night, failure_verdict(error, step, say, last))
+        age = max((night - last.night).days, 0) if last else 0
+        return cls(say, site, night, failure_verdict(error, step, say, last, age))
 
     @property
     def name(self) -> str:

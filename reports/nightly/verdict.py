@@ -47,7 +47,7 @@ class Verdict:
 
     def last_steps(self, say: Translator) -> list[str]:
         """Return the lead's step of passing the mail on, if the engineer has anything to do."""
-        has_asked = any(finding.lead for finding in self.findings)
+        has_asked = any(finding.lead or finding.is_foremost for finding in self.findings)
         return [say("who.forward_answers" if has_asked else "who.forward")] * bool(
             self.for_engineer
         )
@@ -80,7 +80,9 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
     if use == "stop":
         # Advice on how to use the list would contradict the verdict.
         findings = [f for f in findings if not f.is_background]
-        findings = [f if f.use == use else replace(f, caution="", lead="") for f in findings]
+        findings = [
+            f if f.use == use else replace(f, caution="", care="", lead="") for f in findings
+        ]
     reasons = _distinct(finding.caution for finding in findings)[:MAX_REASONS]
     if use == "use":
         checked = say("reason.first" if outcome.has_first_model(report.night) else "reason.checked")
@@ -94,7 +96,13 @@ def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> 
         headline=say(f"headline.{use if outcome.model else 'no_list'}"),
         action=_action(findings, say) if findings else say(f"work.{work}.action"),
         reasons=reasons,
-        steps=_distinct([_whom_to_test(work, outcome, findings, say), *(f.lead for f in findings)]),
+        steps=_distinct(
+            [
+                *(f.care for f in findings),
+                _whom_to_test(work, outcome, findings, say),
+                *(f.lead for f in findings),
+            ]
+        ),
         findings=findings,
     )
 
@@ -137,14 +145,16 @@ def _action(findings: Sequence[Finding], say: Translator) -> str:
 def _whom_to_test(
     work: str, outcome: OutcomeReport, findings: Sequence[Finding], say: Translator
 ) -> str:
-    """Return the one step on whom to test, from all concerns. The others only ask or tell."""
-    counts = {tier: outcome.to_test.get(tier, 0) for tier in ("high", "medium", "audit")}
-    parts = [f"{work}.lead"]
+    """Return the one step that says whom of the list to test."""
+    counts = {tier: outcome.to_test.get(tier, 0) for tier in ("high", "audit")}
+    said = [say(f"work.{work}.lead", **counts)]
     if work == "listed":
-        widens = counts["medium"] and any(finding.widens for finding in findings)
-        parts += [*(["audit"] if counts["audit"] else []), "medium" if widens else "rest"]
-    cares = _distinct(finding.care for finding in findings) if work != "stop" else []
-    return say.sentences(*(say(f"work.{part}", **counts) for part in parts), *cares)
+        bands = outcome.quality.tiers if outcome.quality else ()
+        rate = next((band.rate.value for band in bands if band.tiers == ("medium",)), None)
+        is_quoted = rate is not None and any(finding.misses_cases for finding in findings)
+        said.append(say("work.audit") if counts["audit"] else "")
+        said.append(say("work.medium", rate=rate) if is_quoted else say("work.rest"))
+    return say.sentences(*said)
 
 
 def _worst_status(statuses: Iterable[Status]) -> Status:

@@ -161,7 +161,7 @@ def test_one_step_says_whom_to_test_however_many_concerns_there_are(report):
     )
     first, *others = RenderedReport.of(report(too_low, alert("action")), "en").verdict.steps
     assert "high tier (64 people)" in first
-    assert "medium tier (151 people)" in first
+    assert "medium tier, where 14% of past" in first
     assert [step.split()[0] for step in others] == ["Ask", "Ask"]
 
 

@@ -79,42 +79,56 @@ def _outcome(database: Database, night: date, name: str, layout: Layout) -> Outc
     def read(query: str, **values: Any) -> list[Row]:
         return database.dicts(f"report/{query}", outcome=name, **given, **values)
 
-    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
-    for table, key, count in database.rows("report/counts", outcome=name, night=night):
-        counts[table][key] = count
-    # Asking why is slow, and on most nights there is no one to ask about.
-    all_scored = counts["site"]["scored"] == counts["site"]["records"]
-    testing = read("testing", has_dates=bool(settings.records.date))
-    days = {"wait_days": settings.wait_days, "past_days": PAST_DAYS}
-    follow_up = [] if rule.within_days else read("follow_up", **days)
+    with database.beside(lambda other: _of_model(other, name, layout, given)) as of_model:
+        counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+        for table, key, count in database.rows("report/counts", outcome=name, night=night):
+            counts[table][key] = count
+        # Asking why is slow, and on most nights there is no one to ask about.
+        all_scored = counts["site"]["scored"] == counts["site"]["records"]
+        testing = read("testing", has_dates=bool(settings.records.date))
+        days = {"wait_days": settings.wait_days, "past_days": PAST_DAYS}
+        follow_up = [] if rule.within_days else read("follow_up", **days)
+        return OutcomeReport(
+            name=name,
+            positive=rule.positive,
+            negative=rule.negative,
+            eligible=rule.eligible,
+            actions=settings.actions.model_dump(exclude_none=True),
+            model=next((_model_card(row, settings) for row in read("model")), None),
+            to_test=counts["to_test"],
+            unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
+            new_records=counts["site"]["new records"],
+            new_results=counts["site"]["new results"],
+            totals=counts["totals"],
+            calibration=_build_all(figures.Calibration, read("monthly", view="calibration")),
+            balance=_build_all(figures.Balance, read("monthly", view="class_balance")),
+            tier_months=_build_all(figures.TierMonth, read("tier_months")),
+            moves=_build_all(figures.TierMove, read("moves")),
+            subgroups=_build_all(figures.Subgroup, read("subgroups")),
+            testing=next((Testing(**row) for row in testing if row["untested"]), None),
+            follow_up=next(
+                (FollowUp(**row, wait_days=settings.wait_days) for row in follow_up), None
+            ),
+            within_days=rule.within_days,
+            baselines=_build_all(
+                figures.Baseline, read("baselines", has_rules=bool(settings.baselines))
+            ),
+            **of_model.result(),
+        )
+
+
+def _of_model(database: Database, name: str, layout: Layout, given: Row) -> Row:
+    """Read the parts about the model and its features, which take about half of the time."""
+
+    def read(query: str, **values: Any) -> list[Row]:
+        return database.dicts(f"report/{query}", outcome=name, **given, **values)
+
     features = groupby(read("features"), lambda row: row["feature"])
-    return OutcomeReport(
-        name=name,
-        positive=rule.positive,
-        negative=rule.negative,
-        eligible=rule.eligible,
-        actions=settings.actions.model_dump(exclude_none=True),
-        model=next((_model_card(row, settings) for row in read("model")), None),
-        to_test=counts["to_test"],
-        unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
-        new_records=counts["site"]["new records"],
-        new_results=counts["site"]["new results"],
-        totals=counts["totals"],
-        quality=_quality(lambda view: read("recent", view=view)),
-        calibration=_build_all(figures.Calibration, read("monthly", view="calibration")),
-        balance=_build_all(figures.Balance, read("monthly", view="class_balance")),
-        tier_months=_build_all(figures.TierMonth, read("tier_months")),
-        moves=_build_all(figures.TierMove, read("moves")),
-        features=tuple(_feature(list(months)) for _, months in features),
-        subgroups=_build_all(figures.Subgroup, read("subgroups")),
-        testing=next((Testing(**row) for row in testing if row["untested"]), None),
-        follow_up=next((FollowUp(**row, wait_days=settings.wait_days) for row in follow_up), None),
-        within_days=rule.within_days,
-        baselines=_build_all(
-            figures.Baseline, read("baselines", has_rules=bool(settings.baselines))
-        ),
-        shapes=read_shapes(database, layout, name),
-    )
+    return {
+        "quality": _quality(lambda view: read("recent", view=view)),
+        "features": tuple(_feature(list(months)) for _, months in features),
+        "shapes": read_shapes(database, layout, name),
+    }
 
 
 def _quality(recent: Callable[[str], list[Row]]) -> figures.Quality | None:
