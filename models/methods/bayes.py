@@ -48,7 +48,8 @@ def fit_bagged(
         for bag, own in enumerate(kept):
             total += own[:, None] * unlimited.terms(bag, values)
             logits.append((total / (bag + 1)).clip(-fits.limit, fits.limit).sum(axis=0))
-        return np.array(logits) + model.intercept
+        stages: Floats = np.array(logits) + model.intercept
+        return stages
 
     return replace(single(model, kept.mean(axis=0) if select else None), by_bags=by_bags)
 
