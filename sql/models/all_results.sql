@@ -2,7 +2,7 @@
 -- subsampled by a hash of the id, and the rest are weighted to stand for it.
 {% from "models/features.sql" import features %}
 create or replace temp table usable as
-select record_id, person_id, checkup_date, version_id, label
+select version_id, label, hash(record_id) as lot
 from results
 where outcome = $outcome and label is not null
     -- A window that is still open can show a case, but not yet a non-case.
@@ -18,14 +18,14 @@ drawn as (
     select usable.*, n / count(*) over (partition by label) as weight
     from usable
     join chances using (label)
-    where hash(record_id) / 2 ^ 64 <= chance
+    where lot / 2 ^ 64 <= chance
 )
 select
-    drawn.record_id as " record",
-    drawn.person_id as " person",
-    drawn.checkup_date as " date",
+    record_id as " record",
+    person_id as " person",
+    checkup_date as " date",
     label as " label",
     weight as " weight",
     {{ features(fields) }}
 from drawn
-join store.versions using (version_id)
+join store.records using (version_id)

@@ -32,16 +32,22 @@ awaited as (
 judged as (select record_id, tier, logit from ({{ judged("awaited", "day") }}))
 select
     period, day, record_id, version_id, label, state, complete, audit,
-    scored.model_id,
     label is null and complete and (state = 'untested'
         {% if not has_dates %} or day in (select day from wanted where label is not null){% endif %}
     ) as is_untested,
     case when not in_sample then scored.tier end as stratum,
     coalesce(judged.tier, scored.tier) as tier,
     coalesce(judged.logit, scored.logit) as logit,
+    -- A record that its model learned from counts by its held-out risk.
+    if(in_sample and held_out_risk between 1e-12 and 1 - 1e-12, ln(held_out_risk / (1 - held_out_risk)), coalesce(judged.logit, scored.logit)) as unseen_logit,
     judged.logit is not null and day is not null and day not in (from biased_days where day is not null) as is_judged
 from scored
-left join judged using (record_id);
+left join judged using (record_id)
+left join (
+    select model_id, record_id, held_out_risk
+    from training_records
+    where model_id in (select model_id from first_scores where in_sample)
+) using (model_id, record_id);
 
 select period, stratum as tier, audit, count(*) as records, count(label) as results
 from month_records

@@ -8,11 +8,7 @@ delete from store.{{ table }} where outcome = $outcome and period in (from chang
 create or replace temp table stratum_weights as 
 select * from weights where period not in (select period from estimates);
 
-create or replace temp table estimated as
-select version_id, inverse_chance, 1 / (1 + exp(-intercept - slope * unseen_logit)) as chance
-from partly_tested
-join estimates on estimates.period = partly_tested.period and band = {{ band("unseen_logit") }}
-where unseen_logit is not null;
+create or replace temp table band_estimates as select * from estimates;
 
 create or replace temp table month_weights as
 select period, coalesce(bool_or(partial), false) as partial, coalesce(bool_and(fair), true) as fair
@@ -25,12 +21,13 @@ select
     month_records.*,
     case when complete and label is not null then nullif(coalesce(weight, 1), 0) end as weight,
     coalesce(inverse_chance, 1) as inverse_chance,
-    case when is_untested then chance end as chance,
+    case when is_untested then 1 / (1 + exp(-intercept - slope * unseen_logit)) end as chance,
     month_weights.partial,
     month_weights.fair
 from month_records
-left join estimated using (version_id)
 join month_weights using (period)
+left join band_estimates as estimate on estimate.period = month_records.period
+    and band = case when complete and unseen_logit is not null then {{ band("unseen_logit") }} end
 left join stratum_weights as own on (own.period, own.tier, own.audit) = (month_records.period, stratum, month_records.audit);
 
 insert into store.balances by name
@@ -75,7 +72,7 @@ create or replace temp view tiered as
 with judged as (
     select period, count(*) filter (is_judged) / count(*) as share
     from month_records
-    where complete and label is not null and period in (select period from partly_tested)
+    where complete and label is not null and period in (select period from band_estimates)
     group by period
 )
 select
