@@ -33,8 +33,6 @@ STALE = 0.25
 """How far logits may typically move before Newton's method takes the Hessian anew."""
 ROUNDS = 4
 """Of learning the variances. Run to the end, a sparse fit would grow too sure of its choice."""
-SMALL_MATRIX = 48
-"""With fewer rows, inverting by halves gains nothing."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class Ridge:
 
     def _solved(self, hessian: Floats, linear: Floats, sparse: bool) -> tuple[Floats, Self]:
         """Return the components' coefficients, and the variances that those suggest."""
-        covariance = inverse(hessian + np.diag(1 / self.variances))
+        covariance = np.linalg.inv(hessian + np.diag(1 / self.variances))
         sizes = covariance @ linear
         # From 0 for a coefficient that only the prior speaks of, to 1 for one the records settle.
         measured = (1 - covariance.diagonal() / self.variances).clip(0)
@@ -140,18 +138,6 @@ class Ridge:
             if step and change.std() < 0.02 * max(logits.std(), 1):
                 break
         return np.append(point[0], (point[1:] @ self.components.matrix)[1:]), ridge
-
-
-def inverse(matrix: Floats) -> Floats:
-    """Invert a positive definite matrix by halves, which takes half of NumPy's time."""
-    if len(matrix) < SMALL_MATRIX:
-        return np.linalg.inv(matrix)
-    half = len(matrix) // 2
-    upper = inverse(matrix[:half, :half])
-    slopes = upper @ matrix[:half, half:]
-    lower = inverse(matrix[half:, half:] - matrix[half:, :half] @ slopes)
-    corner = -slopes @ lower
-    return np.block([[upper - corner @ slopes.T, corner], [corner.T, lower]])
 
 
 def _variances(
