@@ -115,6 +115,12 @@ def other_checkups(centre):
     centre.drop("id,age,sex,hgb,wbc,pgi\nr00001,21,M,171.5,9.1,51.5\n")
 
 
+def lost_zeros(centre):
+    rows = month().with_columns(person=pl.int_range(1, 601).cast(str).str.zfill(5))
+    centre.init(rows, "--model", "logistic", "--person", "person")
+    centre.drop(month(20, seed=1).with_columns(person=pl.int_range(1, 21)))
+
+
 def panel_for_the_ill():
     rows, random = make_checkups(1500), np.random.default_rng(1)
     ordered = pl.Series(random.random(1500) < 0.15 + 0.6 * rows["infected"].to_numpy())
@@ -174,6 +180,7 @@ NEW_SITES = {
     "no model": new_site(lambda: make_checkups(7)),
     "no_data": no_data,
     "no_id": no_id,
+    "lost_zeros": lost_zeros,
     "other_checkups": other_checkups,
     "discrimination": new_site(twins),
     "near_perfect": new_site(
