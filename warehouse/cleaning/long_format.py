@@ -209,7 +209,8 @@ def _is_shared(rows: pl.DataFrame, cell: str) -> bool:
         pl.len(), filled=pl.count(cell), agrees=pl.n_unique(cell) == 1
     )
     telling = records.filter(pl.col("len") > 1, pl.col("filled") > 0)
-    return telling.filter("agrees")["len"].sum() > 0.9 * telling["len"].sum()
+    share = pl.col("len").filter("agrees").sum() / pl.sum("len")
+    return bool(len(telling) and telling.select(share > 0.9).item())
 
 
 def _with_unit(layout: Layout, commonest: dict[str, str]) -> pl.Expr:

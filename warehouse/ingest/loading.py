@@ -61,7 +61,7 @@ def land_ahead(warehouse: Warehouse, source: Source) -> Landed | None:
     landed = _land(warehouse, source, None)
     if forgotten := Forgotten(warehouse.folder):
         text = StoredText(landed.path, landed.headers, warehouse.layout, ())
-        if forgotten.among(people_in(text.keys)).ids or next(text.rows(text.is_unkeyed), None):
+        if forgotten.among(people_in(text.keys)).ids or list(text.rows(text.is_unkeyed)):
             return None
     return landed
 
@@ -163,7 +163,7 @@ def follow_settings(warehouse: Warehouse) -> None:
         return
     warehouse.remember(warehouse.layout.found)
     in_files: set[str] = set()
-    first_layout, tables, cells = warehouse.layout, {}, 0
+    first_layout, tables, cells = warehouse.layout, dict[int, WideTable](), 0
     for each in standing_loads(warehouse):
         with naming(each.landed.file):
             learn_new_columns(warehouse, wide := widen(each.landed, warehouse.layout))
