@@ -20,7 +20,7 @@ from riskward.jobs.steps.load import load_inbox, watch_inbox
 from riskward.jobs.steps.monitor import monitor
 from riskward.jobs.steps.publish import publish
 from riskward.jobs.steps.pull import pull_sources
-from riskward.jobs.steps.report import send_report
+from riskward.jobs.steps.report import Drafting, send_report
 from riskward.jobs.steps.retrain import retrain
 from riskward.jobs.steps.score import score_records
 from riskward.paths import SiteFolder
@@ -61,12 +61,14 @@ def run_night(
         work_on_loads(site, run, may_train=may_train)
         watch_inbox(site, night, had_inbox=had_inbox)
         finish_run(site.warehouse, run)
+        # A push may still add an alert, which the report must show.
+        report, is_settled = Drafting(site), reported and not site.settings.targets
         with run.step("publish"):
-            publish(site, night)
+            publish(site, night, meanwhile=report.ahead() if is_settled else None)
         rename_future_reports(folder, night, today)
         if reported:
             with run.step("report"):
-                send_report(site)
+                send_report(site, report)
         summary = last_night(site.warehouse.database, folder)
     raise_failures(run)
     assert summary is not None
