@@ -2,6 +2,7 @@
 -- each is taken as, and why. Returns, per column, whether any gave a number, and a cell whose comma
 -- is ambiguous.
 {% from "cleaning/macros/clauses.sql" import converted %}
+{% from "windows/limits.sql" import on_its_side %}
 {# A cell is read once for all its rows, or once in each branch and on each day if a `convert` names one. #}
 {% set conversions = file.numbers | map(attribute="conversions") | sum(start=[]) %}
 {% set by_branch = file.layout.branch and conversions | selectattr("branch") | list %}
@@ -84,7 +85,7 @@ readings as materialized (
         is_harmless(text) or list_contains(missing, lower(text)) as is_quotable,
         -- Text that belongs in some other column, as in a row that is shifted.
         problem = 'not_a_number' and (not is_quotable or lower(text) in (select folded from store.spellings)) as is_stray,
-        case when problem is null or problem not in ('missing_code', 'not_a_number', 'out_of_range') then number end as number,
+        case when problem is null or problem not in ('missing_code', 'not_a_number', 'out_of_range') then {{ on_its_side(file) }} end as number,
         contains(digits, ',') and is_ambiguous(digits) as is_ambiguous_comma
     from judged
 )

@@ -45,6 +45,7 @@ def rules_digest() -> str:
     When it changes, as at an upgrade, a site cleans its stored loads again.
     """
     paths = [*(FOLDER / "cleaning").rglob("*.sql"), *Path(__file__).parent.glob("*.py")]
+    paths += FOLDER.glob("windows/limits.sql")
     paths = [
         *sorted(paths, key=lambda path: path.name),
         *(Path(str(module.__file__)) for module in RULE_MODULES),
