@@ -188,3 +188,7 @@ def test_the_export_agrees_on_postgresql(running, postgres_server):
                 copy.write_row(row)
         rows = postgres.execute(site.export(dialect="postgres")).fetchall()
     assert agrees(running, pl.DataFrame(rows, ["record_id", "risk", "tier"], orient="row"))
+
+
+def test_a_duckdb_14_client_streams_the_views_of_history(read_with_duckdb_14, running):
+    read_with_duckdb_14(running)

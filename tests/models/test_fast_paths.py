@@ -193,3 +193,14 @@ def test_a_drawn_curvature_gives_the_fit_of_all_records_even_for_rare_flags(monk
     exact = logistic.fit(as_sample(X, y), ModelSettings()).logits(X)
     monkeypatch.setattr(likelihood, "CHEAP_WIDTH", 4)
     assert 0 < abs(exact - logistic.fit(as_sample(X, y), ModelSettings()).logits(X)).max() < 0.05
+
+
+def test_the_ridge_solves_exactly_on_many_records_of_nearly_collinear_columns():
+    random = np.random.default_rng(0)
+    values = random.normal(size=(300, 1)) + 0.01 * random.normal(size=(300, 200))
+    sample = Sample(values, np.zeros(200, int), values[:, 0] > 0, np.ones(300), np.arange(300))
+    model = ridge.Ridge.over(Components.of(Basis.of(sample, [1] * 200), [0] * 200), 200)
+    hessian = 1000 * values.T @ values
+    sizes = random.normal(size=200)
+    linear = hessian @ sizes + sizes / model.variances
+    np.testing.assert_allclose(model._solved(hessian, linear, sparse=False)[0], sizes, atol=1e-6)
