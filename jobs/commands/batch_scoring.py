@@ -38,7 +38,7 @@ def write_model_file(folder: SiteFolder, model_id: int, out: Path) -> int:
         raise SettingsError(f"--out {out} must end in .json, and be in a folder that exists.")
     with published.open_published(folder) as database:
         layout = read_layout(database, read_settings(folder.settings))
-        model_id = database.value("branches/uncorrected", model_id=model_id)
+        model_id = int(database.value("branches/uncorrected", model_id=model_id))
         text = to_model_file(database, layout, model_id).to_json()
     with replacing(out) as draft:
         draft.write_text(text, encoding="utf-8")
