@@ -34,6 +34,8 @@ class Finding:
     """What is special about tonight, which comes before the step on whom to test."""
     misses_cases: bool = False
     """Whether the high tier now misses more cases, so that the medium tier's hit rate matters."""
+    usual_share: float = 1.0
+    """The share of the high tier that would be high without this shift, while it is uncorrected."""
     is_foremost: bool = False
     """Whether no result at all is coming, which leaves every other check blind."""
     outcome: str | None = None
@@ -85,6 +87,8 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
     is_corrected = f"verdict.{alert.kind}.corrected.caution" in say
     is_corrected &= alert.facts.get("remedy") == "made"
     is_dated = since and KINDS[alert.kind].is_statistical
+    # A branch's shares say nothing of the whole list.
+    is_swollen = "feature_shift.grew" in topics and alert.severity == "action" and not alert.branch
     return Finding(
         status=alert.severity,
         use="stop" if alert.cause in NO_USABLE_LIST else "caution" if caution else "use",
@@ -96,6 +100,7 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
         care=part("care"),
         misses_cases=not is_corrected
         and (alert.cause == "risks_too_low" or alert.facts.get("effect") == "shrank"),
+        usual_share=facts["high_without"] / facts["high_with"] if is_swollen else 1,
         is_foremost="too_few_to_judge.none" in topics,
         is_corrected=is_corrected,
         outcome=alert.outcome,

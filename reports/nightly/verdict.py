@@ -149,6 +149,9 @@ def _whom_to_test(
     counts = {tier: outcome.to_test.get(tier, 0) for tier in ("high", "audit")}
     said = [say(f"work.{work}.lead", **counts)]
     if work == "listed":
+        usual = round(counts["high"] * min((each.usual_share for each in findings), default=1))
+        if 0 < usual < counts["high"]:
+            said = [say("work.swollen", usual=usual, **counts)]
         bands = outcome.quality.tiers if outcome.quality else ()
         rate = next((band.rate.value for band in bands if band.tiers == ("medium",)), None)
         is_quoted = rate is not None and any(finding.misses_cases for finding in findings)

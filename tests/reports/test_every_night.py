@@ -123,7 +123,8 @@ def check_list(site, use, texts, say):
             for each in ("stop", "listed", "unscored", "nobody")
             if say(f"work.{each}.lead", high=0).split("0")[0] in text
         ]
-        assert said == [work]
+        is_swollen = say("work.swollen", usual=0, high=0).split("0")[0] in text
+        assert said + ["listed"] * is_swollen == [work]
         assert (say("action.high").capitalize() in text) == (work == "listed")
     if use == "stop":
         assert listed.keys() <= {say("action.stop")}
