@@ -1,7 +1,7 @@
 """The names of the loaded files, which stay outside the database: one may be a patient's."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from riskward.paths import PRIVATE_FILE, replacing
@@ -21,12 +21,17 @@ class FileNames:
 
     def label_of(self, name: str) -> str:
         """Return the label of a name, which is the same each time that the name comes."""
-        label = next((label for label, known in self.by_label.items() if known == name), None)
-        if label is None:
-            label = f"file {len(self.by_label) + 1}"
-            self.by_label[label] = name
+        return self.labels_of([name])[0]
+
+    def labels_of(self, names: Sequence[str]) -> list[str]:
+        """Return the labels of several names, and write any new ones to the disk at once."""
+        labels = {name: label for label, name in reversed(self.by_label.items())}
+        if new := [name for name in dict.fromkeys(names) if name not in labels]:
+            for name in new:
+                labels[name] = f"file {len(self.by_label) + 1}"
+                self.by_label[labels[name]] = name
             self.save()
-        return label
+        return [labels[name] for name in names]
 
     def forget(self, labels: Collection[str]) -> None:
         """Drop the real names behind these labels. The labels stay taken."""
