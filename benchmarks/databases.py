@@ -17,7 +17,7 @@ import polars as pl
 import sqlalchemy
 import workloads
 from servers import PASSWORD, PostgreSQL
-from timing import heading, row
+from timing import heading, riskward, row
 
 TYPES = {pl.Date: sqlalchemy.Date, pl.Float64: sqlalchemy.Double, pl.String: sqlalchemy.Text}
 CHUNK = 100_000
@@ -96,12 +96,13 @@ def main(rows):
             with (root / "riskward.toml").open("a") as settings:
                 print("", *lines, f'url = "{url}"', sep="\n", file=settings)
 
-        Site(root).init(workloads.records(shape, 2000, rows), outcome="y0", model="logistic")
+        workloads.records(shape, 2000, rows).write_csv(first := Path(folder, "first.csv"))
+        riskward("init", root, "--from", first, "--outcome", "y0", "--model", "logistic")
         add("[sources.lab]", 'table = "checkups"', 'cursor = "id"')
         heading(shape, "Call", "Time", "CPU", "Memory", "Times faster", "Times less CPU")
         timed("The first `Site.pull`", "pull", timed("`pandas.read_sql`", "read_sql"))
         timed("A pull with nothing new", "pull")
-        subprocess.check_output([sys.executable, "-m", "riskward", "run", "--site", root])
+        riskward("run", "--site", root)
         add("[targets.clinic]", 'table = "tiers"')
         Site(root).push()
         peer = timed("`DataFrame.to_sql`", "to_sql")

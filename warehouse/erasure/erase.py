@@ -179,13 +179,21 @@ def _shared_details(warehouse: Warehouse, people: People) -> set[str]:
     """Find those of their details that are also in a whole row of somebody else's."""
     # A check code is one record's alone, so it calls for no search.
     details = [compact(each) for each in people.details if not re.fullmatch(RECORD_KEY, each)]
-    cells = pl.col(r"^c\d+$").unique().str.normalize("NFKC").str.to_lowercase()
-    cells = cells.str.replace_all(NOT_A_LETTER_OR_DIGIT, "")
     shared: set[str] = set()
     for text in stored_texts(warehouse) if details else ():
         others = text.cells.filter(~text.is_row_of(people) & ~text.is_unkeyed)
-        shared.update(*others.select(cells.filter(cells.is_in(details)).implode()).collect().row(0))
+        shared |= details_among(others.select(r"^c\d+$"), details)
     return shared
+
+
+def details_among(rows: pl.LazyFrame, details: Collection[str]) -> set[str]:
+    """Return those of the compacted details that fill any cell."""
+    found: set[str] = set()
+    for batch in rows.collect_batches():
+        cells = pl.concat(column.unique() for column in batch).str.normalize("NFKC")
+        cells = cells.str.to_lowercase().str.replace_all(NOT_A_LETTER_OR_DIGIT, "")
+        found.update(cells.filter(cells.is_in(list(details))))
+    return found
 
 
 def _as_frame(rows: RowsByFile) -> pl.DataFrame:
