@@ -29,7 +29,7 @@ TRIAL_FIXTURES = {"data", "postgres_server", "spark_master"}
 STREAM_EVERY_VIEW = """
 import duckdb, faulthandler, sys
 assert duckdb.__version__.startswith("1.4.")
-connection = duckdb.connect(sys.argv[1], read_only=True, config={"threads": 2})
+connection = duckdb.connect(sys.argv[1], read_only=True, config={"threads": 1})
 connection.execute("set enable_progress_bar = false")
 for (name,) in connection.execute("show tables").fetchall():
     print(name, end=" ", flush=True)
@@ -231,7 +231,8 @@ def needs():
 def read_with_duckdb_14(needs):
     """Check that an older client can fetch every view of a site, as analysts' tools do.
 
-    A view that `create table as` reads can still hang when it is streamed.
+    A view that `create table as` reads can still hang when it is streamed. The known case needs
+    a client with one thread, and as many rows as the demo has.
     """
     python = os.environ.get("RISKWARD_DUCKDB_14")
     needs("RISKWARD_DUCKDB_14, a Python with DuckDB 1.4", python)
