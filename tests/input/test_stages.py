@@ -51,7 +51,7 @@ def test_a_new_word_reaches_old_loads_at_the_next_command(site, digest, monkeypa
 
 def test_the_digest_follows_the_sql_but_not_its_comments(digest, tmp_path, monkeypatch):
     before = digest()
-    stage = shutil.copytree(sql.FOLDER / "cleaning", tmp_path / "cleaning") / "11_dates.sql"
+    stage = shutil.copytree(sql.FOLDER, tmp_path, dirs_exist_ok=True) / "cleaning/11_dates.sql"
     monkeypatch.setattr(rules, "FOLDER", tmp_path)
     stage.write_text("-- A remark.\n{# Another. #}\n" + stage.read_text().replace("    ", "  "))
     assert digest() == before
