@@ -137,11 +137,11 @@ def test_odd_files_among_plain_ones_are_judged_as_if_alone(site, both_ways):
     start(site, random := np.random.default_rng(1))
     # Each has a plain neighbour, with which it would be cleaned if it were not found out.
     changes = [each for odd in ODDITIES for each in (with_cells(), odd)]
-    for number, change in enumerate([with_cells(), *changes, *[with_cells()] * 3]):
+    for number, change in enumerate([with_cells(), *changes, *[with_cells()] * 5]):
         rows = change(visits(random, 1_000 + 50 * number, int(random.integers(6, 40))))
         site.drop(rows, f"{number}.csv")
     site.drop(rows, "again.csv")
-    assert both_ways("run")
+    assert both_ways("run") == [3]
 
 
 def test_a_forgotten_persons_checkup_goes_although_an_earlier_file_did_not_name_them(site):

@@ -124,9 +124,9 @@ def _add(
 ) -> list[tuple[Load, bool]]:
     """Put files on record. Return each one's load, and whether its content is loaded already."""
     given = normalise_name(warehouse.settings.input.sheet or "")
-    names, rows = FileNames(warehouse.folder), []
-    for landed in files:
-        label, sheet = names.label_of(landed.file), landed.sheet or ""
+    labels, rows = FileNames(warehouse.folder).labels_of([each.file for each in files]), []
+    for label, landed in zip(labels, files, strict=True):
+        sheet = landed.sheet or ""
         is_plain = PLAIN_SHEET.fullmatch(sheet) or normalise_name(sheet) == given
         how_read = (landed.encoding, landed.separator, landed.sheet if is_plain else None)
         rows.append((label, landed.digest, list(landed.headers), landed.rows, *how_read))
