@@ -2,12 +2,14 @@
 
 import re
 
+import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from riskward.config.settings import check_settings
 from riskward.config.vocabulary import normalise_name
 from riskward.warehouse.columns.layout import Layout
+from riskward.warehouse.erasure.erase import details_among
 from riskward.warehouse.erasure.forgotten import People
 from riskward.warehouse.erasure.matching import Matcher, compact
 from riskward.warehouse.erasure.redaction import is_clear, search
@@ -40,3 +42,9 @@ def test_skimming_clears_the_files_that_searching_does(tmp_path_factory, text, e
 def test_ascii_is_compacted_as_any_text_is():
     text = "".join(map(chr, range(128)))
     assert compact(text) == re.sub(r"[\W_]+", "", normalise_name(text))
+
+
+def test_a_detail_that_somebody_else_has_is_found_among_many_cells():
+    rows = pl.select(c0=pl.format("Ann-{}", pl.int_range(200_000)), c1=pl.lit("Ｌee"), c2=None)
+    details = {"ann7", "ann199999", "lee"}
+    assert details_among(rows.cast(pl.String).lazy(), {*details, "ann"}) == details
