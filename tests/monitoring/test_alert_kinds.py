@@ -55,4 +55,8 @@ def test_the_stages_of_monitoring_run_in_the_order_of_their_numbers(site, checku
     )
     site("run")
     stages = [name for name in templates_in("monitoring") if not name.endswith("macros")]
-    assert [name for name in rendered if name.startswith("monitoring/")] == stages
+    # A first look has no earliest change to find.
+    assert [name for name in rendered if name.startswith("monitoring/")] == [stages[0], *stages[2:]]
+    rendered.clear()
+    site("run")
+    assert [name for name in rendered if name.startswith("monitoring/")] == stages[:3]
