@@ -86,6 +86,7 @@ class Site:
         """Bring the targets up to date now. `take_over` claims tables that another site created."""
         from riskward.jobs.commands.databases import push
 
+        self._upgrade()
         self._change("push", push, take_over=take_over)
 
     def loads(self) -> list[LoadSummary]:

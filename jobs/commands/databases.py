@@ -15,6 +15,7 @@ from riskward.jobs.runtime.open_site import OpenSite
 from riskward.jobs.steps.load import watch_input
 from riskward.jobs.steps.publish import publish
 from riskward.jobs.steps.pull import pull_sources
+from riskward.jobs.steps.push import push_targets
 from riskward.types.load import ColumnOptions, LoadSummary
 from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.queries import published
@@ -40,10 +41,10 @@ def pull(site: OpenSite, again: Sequence[str], today: date) -> list[LoadSummary]
 
 
 def push(site: OpenSite, today: date, *, take_over: bool) -> None:
-    """Publish, which pushes to every target."""
+    """Bring every target up to date with the published warehouse."""
     if not site.settings.targets:
         raise SettingsError("This site has no target. Add a [targets.NAME] to riskward.toml.")
-    _raise(publish(site, today, take_over=take_over))
+    _raise(push_targets(site, today, take_over=take_over))
 
 
 def _raise(failures: Mapping[str, RefusedError]) -> None:

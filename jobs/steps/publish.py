@@ -39,7 +39,6 @@ def publish(
     site: OpenSite,
     today: date,
     *,
-    take_over: bool = False,
     meanwhile: AbstractContextManager[object] | None = None,
 ) -> dict[str, InputError]:
     """Publish a snapshot with a fresh worklist, write the worklist's files, and push to targets.
@@ -57,7 +56,7 @@ def publish(
     with meanwhile or nullcontext():
         publish_snapshot(site.warehouse, site.folder, today)
         _write_worklists(site, former)
-    return push_targets(site, today, take_over=take_over)
+    return push_targets(site, today)
 
 
 def _refresh_worklist(site: OpenSite) -> None:

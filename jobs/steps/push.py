@@ -1,4 +1,4 @@
-"""Pushing what has just been published to the site's targets."""
+"""Pushing what has been published to the site's targets."""
 
 import sys
 from datetime import date
@@ -11,17 +11,18 @@ from riskward.types.alert_kinds import alert_for
 from riskward.warehouse.db import undo
 from riskward.warehouse.monitoring.alerts import read_episodes
 from riskward.warehouse.publishing.snapshots import publish_snapshot, save_working_file
+from riskward.warehouse.queries.published import open_published
 
 
-def push_targets(site: OpenSite, today: date, *, take_over: bool) -> dict[str, InputError]:
-    """Push to each target by itself, and return those that failed. Call it after publishing."""
+def push_targets(site: OpenSite, today: date, *, take_over: bool = False) -> dict[str, InputError]:
+    """Push the published risks to each target by itself, and return those that failed."""
     failures = {}
     for name, target in site.settings.targets.items():
         from riskward.warehouse.remote.target import push
 
         try:
-            with showing(f"push {name}"):
-                push(site.warehouse, site.folder, target, take_over=take_over)
+            with showing(f"push {name}"), open_published(site.folder) as published:
+                push(published, site.folder, target, site.settings.resources, take_over=take_over)
         except InputError as error:
             failures[name], error.file = error, f"target {name}"
             # Whoever rolls a model back must not think that the clinic has its tiers.

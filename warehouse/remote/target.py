@@ -4,18 +4,24 @@ import secrets
 from hashlib import sha256
 
 from riskward.config.databases import TargetSettings
+from riskward.config.resources import ResourceSettings
 from riskward.paths import PRIVATE_FILE, SiteFolder, replacing
+from riskward.warehouse.db.database import Database
 from riskward.warehouse.remote.child import Address, call_in_child
-from riskward.warehouse.working import Warehouse
 
 KEY_FILE = "target-key"
 
 
 def push(
-    warehouse: Warehouse, folder: SiteFolder, target: TargetSettings, *, take_over: bool = False
+    published: Database,
+    folder: SiteFolder,
+    target: TargetSettings,
+    limits: ResourceSettings,
+    *,
+    take_over: bool = False,
 ) -> None:
     """Send what has changed, or raise `InputError`. `take_over` claims another site's table."""
-    limits, wanted = warehouse.settings.resources, warehouse.database.frame("databases/risks")
+    wanted = published.frame("databases/risks")
     address, site = Address.of(target, folder.root, limits), _site_id(folder)
     call_in_child("sending:send", limits, address, target.table, wanted, site, take_over)
 
