@@ -55,6 +55,8 @@ def init_site(
         locked(folder, "`riskward init`"),
         _loaded(folder.private, sources, options, today, tables, start_from) as warehouse,
     ):
+        if start_from:
+            check_against_model(warehouse, start_from, model_in(start_from))
         for database in databases:
             database.save_bookmark(warehouse)
         site, leaks = OpenSite(folder, warehouse), dict[str, str]()
@@ -110,8 +112,6 @@ def _loaded(
             if model:
                 adopt_contract(warehouse, model)
             load_first_files(warehouse, files, today, None if model else table)
-        if model:
-            check_against_model(warehouse, model, model_in(model))
         yield warehouse
 
 

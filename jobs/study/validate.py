@@ -16,6 +16,7 @@ from riskward.errors import InputError
 from riskward.jobs.commands.init import scratch_warehouse
 from riskward.jobs.study.cohort import MAX_RECORDS
 from riskward.jobs.study.run import writable_page
+from riskward.models.data.sample import count_distinct
 from riskward.models.scorecard.scoring import predict
 from riskward.models.study import external, groups
 from riskward.paths import SiteFolder
@@ -82,10 +83,8 @@ def validate_in_site(
     """Validate the model in service on files that are read as the site reads its own."""
     settings, page = read_settings(folder.settings), writable_page(report)
     with open_published(folder) as database:
-        layout, model_id = (
-            read_layout(database, settings),
-            find_model(database, None, outcome).model_id,
-        )
+        layout = read_layout(database, settings)
+        model_id = find_model(database, None, outcome).model_id
         file = to_model_file(database, layout, model_id)
         fields = layout.inputs_of(model_in(file).scorecard.features)
         trained_on = database.frame("models/trained_on", model_id=model_id, fields=fields)
@@ -150,7 +149,7 @@ def _judge(
     return ExternalValidation(
         outcome=outcome,
         files=[load.file for load in summary.loads],
-        people=len(set(persons.tolist())),
+        people=count_distinct(persons),
         overall=groups.describe("", None, labels, risks, persons),
         performance=external.performance(
             card.method, labels, scores["logit"].to_numpy(), persons, model.cuts.high

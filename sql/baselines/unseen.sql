@@ -1,6 +1,6 @@
--- Returns the results behind `recent_tier_outcomes`, each with its baselines' scores. One that cannot be worked
--- out, such as the logarithm of 0, is missing. Monitoring has just made `validated` and `known_cases`.
-{% from "baselines/macros.sql" import readable %}
+-- Returns the results behind `recent_tier_outcomes`, each with its baselines' scores.
+-- Monitoring has just made `validated` and `known_cases`.
+{% from "baselines/macros.sql" import baseline_scores, readable %}
 with unseen as (
     select version_id as " version", label as " label", tier as " tier", weight * inverse_chance as " weight"
     {% if is_cross_validated %}
@@ -22,13 +22,7 @@ select
     scores[{{ loop.index }}] as baseline_{{ loop.index }},
     {% endfor %}
 from (
-    select " version", " label", " tier", " weight", " person", [
-        {% for expression in expressions %}
-        try((
-            {{ expression }}
-        )::double),
-        {% endfor %}
-    ] as scores
+    select " version", " label", " tier", " weight", " person", {{ baseline_scores(expressions) }} as scores
     from unseen
     join ({{ readable(layout) }}) using (" version")
 )

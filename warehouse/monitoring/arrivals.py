@@ -4,20 +4,26 @@ import numpy as np
 import polars as pl
 
 from riskward.types.monitoring import SAMPLED_A_MONTH, WATCHED_MONTHS, Checkups, LatestBatch
+from riskward.warehouse.columns.layout import Field
 from riskward.warehouse.models.store import ServingModel
 from riskward.warehouse.working import Warehouse
 
 
-def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
-    """Return a sample of the latest records, and each month's number of records in all."""
-    frame = warehouse.database.frame(
+def read_sample(warehouse: Warehouse, a_month: int, branch: Field | None = None) -> pl.DataFrame:
+    """Return up to so many of each watched month's records, or of each branch's in that month."""
+    return warehouse.database.frame(
         "arrivals/checkups",
         fields=warehouse.layout.features,
         has_dates=bool(warehouse.settings.records.date),
         periods=WATCHED_MONTHS,
-        sampled=SAMPLED_A_MONTH,
-        branch=None,
+        sampled=a_month,
+        branch=branch,
     )
+
+
+def sample_checkups(warehouse: Warehouse) -> tuple[Checkups, pl.DataFrame]:
+    """Return a sample of the latest records, and each month's number of records in all."""
+    frame = read_sample(warehouse, SAMPLED_A_MONTH)
     record_ids, days, units, records, *features = frame.get_columns()
     sizes = pl.DataFrame({"unit": units, "records": records}).unique()
     sizes = sizes.group_by(period=pl.col("unit").dt.month_start()).agg(pl.col("records").sum())

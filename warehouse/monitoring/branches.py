@@ -9,8 +9,9 @@ import polars as pl
 from riskward.config.columns import MAX_BRANCHES
 from riskward.types.alert import RECENT_DAYS
 from riskward.types.branches import SAMPLED_IN_A_BRANCH, Branches, BranchShift
-from riskward.types.monitoring import WATCHED_MONTHS, Checkups, Incumbent, to_day
+from riskward.types.monitoring import Checkups, Incumbent, to_day
 from riskward.warehouse.models.earlier import as_scored, history_among, read_history_features
+from riskward.warehouse.monitoring.arrivals import read_sample
 from riskward.warehouse.working import Warehouse
 
 SHIFT_ROWS = {"branch": pl.String, "feature": pl.String, "since": pl.Int32} | dict.fromkeys(
@@ -22,14 +23,7 @@ def sample_branches(warehouse: Warehouse) -> Branches | None:
     """Return a sample of each branch's latest records, or None if the site has no branches."""
     if not (field := warehouse.layout.branch):
         return None
-    frame = warehouse.database.frame(
-        "arrivals/checkups",
-        fields=warehouse.layout.features,
-        has_dates=bool(warehouse.settings.records.date),
-        periods=WATCHED_MONTHS,
-        sampled=SAMPLED_IN_A_BRANCH,
-        branch=field,
-    )
+    frame = read_sample(warehouse, SAMPLED_IN_A_BRANCH, field)
     if frame.is_empty():
         return None
     names, record_ids, dates, _, records, *features = frame.get_columns()
