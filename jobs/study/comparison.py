@@ -62,15 +62,15 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, in_full: bool = Fa
         records = sample.rows(trials[0].train) if _refusal(recipe, [sample]) else sample
         return delayed(fit_final)(records, enrolled.encoding, recipe, options)
 
-    done = in_parallel(
-        options.jobs,
+    tasks = (
         *(trial_of(recipe, trial) for recipe, trial in product(recipes, trials)),
         *map(final_of, recipes),
         *(delayed(run_ablation)(sample, names, t, r, options) for r, t in product(unasked, few)),
     )
     tests: dict[str, list[TrialResult]] = {}
-    runs = ((r.name, tests.setdefault(r.name, list(islice(done, len(trials))))) for r in recipes)
-    with threadpool_limits(1):  # Spinning threads slow these many tiny fits on a busy machine.
+    # Spinning threads slow these many tiny fits on a busy machine.
+    with in_parallel(options.jobs, *tasks) as done, threadpool_limits(1):
+        runs = ((r.name, tests.setdefault(r.name, [*islice(done, len(trials))])) for r in recipes)
         methods = compare(runs, trials, sample, names, options.prevalence)
         # The records are described while the last fits leave a core idle.
         factors = describe(sample, enrolled.encoding, options.model)
@@ -88,7 +88,6 @@ def compare_methods(cohort: Cohort, options: StudyOptions, *, in_full: bool = Fa
             ]
             for at, trial in enumerate(few)
         ]
-    list(done)  # Lets the workers and the progress bar end.
     worth = most_trials(methods[0].confusion)["auc"]
     study = Study(
         cohort=cohort,
