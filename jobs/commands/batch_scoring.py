@@ -14,14 +14,18 @@ from riskward.types.export import PortableModel, Scored
 from riskward.types.load import LoadSummary
 from riskward.warehouse.columns.layout import read_layout
 from riskward.warehouse.db.file_names import with_file_names
-from riskward.warehouse.export.files import score_like_site, score_typed, typed_files
+from riskward.warehouse.export.files import (
+    borrow_history,
+    loaded_like_site,
+    score_cleaned,
+    score_typed,
+    typed_files,
+)
 from riskward.warehouse.export.select import portable_model, select_in
 from riskward.warehouse.export.spark import score_on_spark
-from riskward.warehouse.ingest.borrowed_people import borrow_people
 from riskward.warehouse.models.sharing import to_model_file
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.landing import Source
-from riskward.warehouse.working import Warehouse
 
 
 def export(folder: SiteFolder, dialect: str, table: str, outcome: str | None) -> str:
@@ -83,10 +87,9 @@ def score_files(
 def _clean_and_score(
     folder: SiteFolder, model: PortableModel, sources: Sequence[Source], parquet: Path
 ) -> tuple[list[LoadSummary], int]:
-    with Warehouse.open(parquet.parent, read_settings(folder.settings)) as scratch:
-        borrow_people(scratch, folder)
-        scores, strangers = score_like_site(scratch, folder.warehouse, model, sources)
-        scores.write_parquet(parquet)
+    with loaded_like_site(folder, sources) as scratch:
+        strangers = borrow_history(scratch, folder.warehouse, model.columns)
+        score_cleaned(scratch, model).write_parquet(parquet)
         return with_file_names(published.loads(scratch.database), scratch.folder), strangers
 
 

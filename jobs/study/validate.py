@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import date
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -26,8 +25,7 @@ from riskward.types.figures import Estimate
 from riskward.types.load import ColumnOptions
 from riskward.types.validation import ExternalValidation
 from riskward.warehouse.columns.layout import read_layout
-from riskward.warehouse.export.files import borrow_history, load_like_site
-from riskward.warehouse.ingest.borrowed_people import borrow_people
+from riskward.warehouse.export.files import borrow_history, loaded_like_site
 from riskward.warehouse.ingest.contract import check_against_model
 from riskward.warehouse.ingest.overview import overview
 from riskward.warehouse.ingest.windows import refresh_windows
@@ -88,12 +86,7 @@ def validate_in_site(
         file = to_model_file(database, layout, model_id)
         fields = layout.inputs_of(model_in(file).scorecard.features)
         trained_on = database.frame("models/trained_on", model_id=model_id, fields=fields)
-    with (
-        TemporaryDirectory(prefix="riskward-") as scratch,
-        Warehouse.open(Path(scratch), settings) as warehouse,
-    ):
-        borrow_people(warehouse, folder)
-        load_like_site(warehouse, folder.warehouse, sources)
+    with loaded_like_site(folder, sources) as warehouse:
         warehouse.use(settings)
         warehouse.database.run("site/set", name="today", value=date.today())
         refresh_windows(warehouse)

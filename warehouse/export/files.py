@@ -1,21 +1,26 @@
 """Scoring records that are not loaded into the site, with DuckDB."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 import polars as pl
 
 from riskward.config.columns import RecordSettings
+from riskward.config.settings import read_settings
 from riskward.config.vocabulary import normalise_name
 from riskward.errors import InputError
+from riskward.paths import SiteFolder
 from riskward.sql import without_wildcards
 from riskward.types.export import PortableModel
 from riskward.warehouse.cleaning.context import SAMPLE_ROWS
 from riskward.warehouse.columns.layout import KEY_COLUMNS
 from riskward.warehouse.db.database import Database
 from riskward.warehouse.export.select import check_columns, duckdb_select
+from riskward.warehouse.ingest.borrowed_people import borrow_people
 from riskward.warehouse.ingest.loading import land_source, load
 from riskward.warehouse.models.earlier import history_among
 from riskward.warehouse.publishing.views import refresh_views
@@ -54,29 +59,29 @@ def score_typed(model: PortableModel, files: Sequence[Path], out: Path) -> None:
             ) from None
 
 
-def score_like_site(
-    scratch: Warehouse, snapshot: Path, model: PortableModel, sources: Sequence[Source]
-) -> tuple[pl.DataFrame, int]:
-    """Load the sources as the site would, and score them with the history that the site has.
+@contextmanager
+def loaded_like_site(site: SiteFolder, sources: Sequence[Source]) -> Iterator[Warehouse]:
+    """Load into a scratch warehouse, under the site's settings, people, spellings and guards."""
+    with (
+        TemporaryDirectory(prefix="riskward-") as folder,
+        Warehouse.open(Path(folder), read_settings(site.settings)) as scratch,
+    ):
+        borrow_people(scratch, site)
+        snapshot = str(site.warehouse.resolve())
+        scratch.database.run("export/borrow_site", path=snapshot, rows=SAMPLE_ROWS)
+        scratch.use(scratch.settings)
+        files = [land_source(scratch, source) for source in sources]
+        scratch.use(scratch.settings.model_copy(update={"records": _keys_of(scratch, files)}))
+        for file in files:
+            load(scratch, file, date.today(), usual="usual")
+        refresh_views(scratch, dict(scratch.settings.actions))
+        yield scratch
 
-    Also return how many records name no person or no date, if the model would use their history.
-    """
-    load_like_site(scratch, snapshot, sources)
-    strangers = borrow_history(scratch, snapshot, model.columns)
+
+def score_cleaned(scratch: Warehouse, model: PortableModel) -> pl.DataFrame:
+    """Score the records of a scratch warehouse."""
     select = duckdb_select(model, "clean_records")
-    scores = scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
-    return scores, strangers
-
-
-def load_like_site(scratch: Warehouse, snapshot: Path, sources: Sequence[Source]) -> None:
-    """Load into an empty warehouse under the site's settings, spellings and guards."""
-    scratch.database.run("export/borrow_site", path=str(snapshot.resolve()), rows=SAMPLE_ROWS)
-    scratch.use(scratch.settings)
-    files = [land_source(scratch, source) for source in sources]
-    scratch.use(scratch.settings.model_copy(update={"records": _keys_of(scratch, files)}))
-    for file in files:
-        load(scratch, file, date.today(), usual="usual")
-    refresh_views(scratch, dict(scratch.settings.actions))
+    return scratch.database.frame("export/score_cleaned", select=select, outcome=model.outcome)
 
 
 def borrow_history(scratch: Warehouse, snapshot: Path, names: Collection[str]) -> int:
