@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from riskward.paths import SiteFolder
-from riskward.types.load import ColumnOptions, LoadSummary
+from riskward.types.load import ColumnOptions, LoadSummary, several
 from riskward.warehouse.db.file_names import with_file_names
 
 if TYPE_CHECKING:
@@ -57,11 +57,9 @@ class Site:
         from riskward.config.model_file import read_model_file
         from riskward.jobs.commands.init import init_site
 
-        for name in columns.keys() & {"ignore", "keep"}:
-            columns[name] = _several(columns[name])
         if "table" in columns:
-            columns["sheet"] = ",".join(_several(columns.pop("table")))
-        options = ColumnOptions(_several(outcome), **columns)
+            columns["sheet"] = ",".join(several(columns.pop("table")))
+        options = ColumnOptions(several(outcome), **columns)
         tables = {"language": language, "model": {"method": model} if model else {}}
         first = read_model_file(Path(start_from)) if start_from else None
         return init_site(
@@ -80,7 +78,7 @@ class Site:
         """Load what is new in the sources now, and all the rows of those named in `again`."""
         from riskward.jobs.commands.databases import pull
 
-        return self._change("pull", pull, _several(again))
+        return self._change("pull", pull, several(again))
 
     def push(self, *, take_over: bool = False) -> None:
         """Bring the targets up to date now. `take_over` claims tables that another site created."""
@@ -341,7 +339,3 @@ class Site:
     def _open_upgraded(self) -> Database:
         self._upgrade()
         return self._open()
-
-
-def _several(names: str | Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names

@@ -35,8 +35,6 @@ def study(
     columns = {
         field.name: given.pop(field.name) for field in fields(ColumnOptions) if field.name in given
     }
-    for name in columns.keys() & {"ignore", "keep"}:
-        columns[name] = [columns[name]] if isinstance(columns[name], str) else columns[name]
     options, in_full = study_options(given), bool(report or out)
     recipes_of(options)  # A mistyped name should not have to wait for the files.
     if (options.subgroups or options.baselines) and not in_full:

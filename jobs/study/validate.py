@@ -22,7 +22,7 @@ from riskward.paths import SiteFolder
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.study.validation import validation_page, write_predictions
 from riskward.types.figures import Estimate
-from riskward.types.load import ColumnOptions
+from riskward.types.load import ColumnOptions, several
 from riskward.types.validation import ExternalValidation
 from riskward.warehouse.columns.layout import read_layout
 from riskward.warehouse.export.files import borrow_history, loaded_like_site
@@ -136,7 +136,7 @@ def _judge(
         )
     labels, risks = results.keys["label"].to_numpy() == 1, scores["risk"].to_numpy()
     persons = results.without_bounds().persons
-    levels = read_subgroups(warehouse, subgroups, results.keys["record"])
+    levels = read_subgroups(warehouse, several(subgroups), results.keys["record"])
     thresholds = sorted({*USUAL_THRESHOLDS, *(cut for cut in model.cuts if cut < 1)})
     card = file.card
     return ExternalValidation(

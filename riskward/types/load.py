@@ -22,7 +22,7 @@ class LoadSummary(NamedTuple):
 
 @dataclass(frozen=True)
 class ColumnOptions:
-    """What the user says about their files, for `init` and `study`. The rest is found out."""
+    """What the user says about their files, before they are read. The rest is found out."""
 
     outcomes: Sequence[str]
     id: str | None = None
@@ -40,3 +40,12 @@ class ColumnOptions:
     value: str | None = None
     unit: str | None = None
     specimen: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("ignore", "keep"):
+            object.__setattr__(self, name, several(getattr(self, name)))
+
+
+def several(names: str | Sequence[str]) -> Sequence[str]:
+    """Return names as a sequence, since Python's callers may give a single one."""
+    return [names] if isinstance(names, str) else names

@@ -69,6 +69,12 @@ def test_scikit_learn_reproduces_a_validation(model, running, checkups, command,
     assert np.allclose(own["risk"], own["risk_right"], rtol=0, atol=1e-9)
 
 
+def test_a_validation_takes_one_name_where_it_takes_several(model, checkups):
+    records = checkups(300, seed=3).with_columns(shoe=pl.int_range(300) % 12 + 35)
+    found = riskward.validate(records, model=model, subgroups="sex", ignore="shoe")
+    assert [group.level for group in found.subgroups] == ["F", "M"]
+
+
 def test_a_site_leaves_out_its_training_records_but_not_others_with_their_ids(running, checkups):
     own = Site(running.root).sql(
         "select record_id as id, age, sex, hgb, wbc, infected from clean_records"
