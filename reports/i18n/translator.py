@@ -131,7 +131,9 @@ class Translator:
 
     def unlabelled(self) -> "Translator":
         """Return a translator that names columns as the settings do, for a step that edits them."""
-        return Translator(self.language, suppress_small_counts=self.suppress_small_counts)
+        other = copy(self)
+        other.labels = {}
+        return other
 
     def sentences(self, *sentences: str) -> str:
         """Join sentences as the language does, leaving out the empty ones."""

@@ -144,6 +144,24 @@ def test_an_outcome_in_the_future_asks_for_no_test(report):
     )
 
 
+@pytest.mark.parametrize("results", [0, 20])
+def test_too_few_results_in_the_future_blame_neither_the_inbox_nor_the_lab(report, results):
+    facts = {"results": results, "needed": 50}
+    too_few = Alert("too_few_results", "watch", "too_few_to_judge", "infected", facts=facts)
+    today, future = (
+        RenderedReport.of(report(too_few, within_days=days), "en").page for days in (None, 730)
+    )
+    assert "reach the inbox" in today
+    assert "a window closes" in future
+    assert not re.search("inbox|the lab", future)
+
+
+def test_a_swollen_tier_in_the_future_is_recalled_and_not_tested(report):
+    facts = alert("action").facts | {"effect": "grew", "high_without": 0.1, "high_with": 0.2}
+    night = report(replace(alert("action"), facts=facts), within_days=730)
+    assert "recall the first 32" in " ".join(RenderedReport.of(night, "en").verdict.steps)
+
+
 def test_one_step_says_whom_to_test_however_many_concerns_there_are(report):
     facts = {
         "since": "2026-08-10",
