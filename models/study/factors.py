@@ -63,12 +63,7 @@ def _number(factor: Factor, values: Floats, labels: Flags, clipped: Floats | Non
         ClassDistribution(float(own.mean()), float(own.std(ddof=min(len(own) - 1, 1))))
         for own in (values[~labels], values[labels])
     )
-    factor = replace(
-        factor,
-        spreads=(negative, positive),
-        rises=_rises(values, labels),
-        is_flag=bool(np.isin(values, (0, 1)).all()),
-    )
+    factor = replace(factor, spreads=(negative, positive), rises=_rises(values, labels))
     if clipped is None or not np.ptp(clipped):
         return factor
     logarithmic = bool(clipped.min() > 0 and clipped.max() > LONG_TAIL * np.median(clipped))

@@ -48,16 +48,12 @@ def percent_axis(shares: Iterable[float | None], title: str = "") -> Axis:
     return number_axis([0, *shares], title, lambda share: f"{share * 100:g}%")
 
 
-def step_axis(labels: Sequence[str], title: str = "") -> Axis:
-    """Return an axis of even steps at 0, 1, 2 and so on. The last always has its label."""
+def month_axis(periods: Iterable[date]) -> Axis:
+    """Return an axis of months at 0, 1, 2 and so on. The last always has its label."""
+    labels = [f"{period:%Y-%m}" for period in periods]
     stride = ceil(len(labels) / (MAX_STEPS - 1)) or 1
     ticks = [(index, labels[index]) for index in range(len(labels) - 1, -1, -stride)]
-    return Axis(-0.5, max(len(labels), 1) - 0.5, ticks[::-1], title)
-
-
-def month_axis(periods: Iterable[date]) -> Axis:
-    """Return an axis with a step for each month."""
-    return step_axis([f"{period:%Y-%m}" for period in periods])
+    return Axis(-0.5, max(len(labels), 1) - 0.5, ticks[::-1])
 
 
 def day_axis(first: date, last: date) -> Axis:

@@ -166,8 +166,6 @@ class Factor:
     """For a number, among the negatives and the positives."""
     rises: bool | None = None
     """Whether the number is higher among the positives. None if chance could explain it."""
-    is_flag: bool = False
-    """Its values are 0 and 1, so its mean is a share."""
     edges: Sequence[float] = ()
     """Of the histogram's bins. Empty for a number with few values."""
     logarithmic: bool = False

@@ -1,9 +1,10 @@
 from dataclasses import replace
+from datetime import date
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from riskward.reports.charts.axes import Axis, number_axis, percent_axis, step_axis
+from riskward.reports.charts.axes import Axis, month_axis, number_axis, percent_axis
 from riskward.reports.charts.paths import Paths
 from riskward.reports.charts.shapes import Bars, Chart, Line
 from riskward.reports.rendering import picture
@@ -18,7 +19,8 @@ def test_an_axis_holds_its_values_under_a_few_labels(values):
 
 
 def test_the_latest_step_is_always_labelled():
-    assert [label for _, label in step_axis("abcdefghij").ticks] == ["a", "d", "g", "j"]
+    months = month_axis(date(2026, month, 1) for month in range(1, 11))
+    assert [label for _, label in months.ticks] == ["2026-01", "2026-04", "2026-07", "2026-10"]
 
 
 def test_a_missing_value_breaks_a_line():
@@ -27,9 +29,9 @@ def test_a_missing_value_breaks_a_line():
 
 
 def test_a_picture_draws_its_ticks_without_the_servers_fonts():
-    chart = Chart(step_axis(["2026-01"]), percent_axis([0.3]), [], "")
+    chart = Chart(month_axis([date(2026, 1, 1)]), percent_axis([0.3]), [], "")
     assert picture(chart).startswith(b"\x89PNG")
-    assert picture(chart) != picture(replace(chart, x=step_axis(["2026-02"])))
+    assert picture(chart) != picture(replace(chart, x=month_axis([date(2026, 2, 1)])))
 
 
 def test_marks_are_traced_where_their_values_lie():
