@@ -112,6 +112,9 @@ class AsymmetricBagging(ScorecardClassifier):
         logits = self.bag_logits(X)
         if self.voting == "soft":
             return np.asarray(logits.mean(axis=0) + self.log_odds_)
-        # Half a vote for each side keeps a unanimous logit finite.
-        ayes = (logits > 0).sum(axis=0)
-        return np.asarray(np.log((ayes + 0.5) / (len(logits) - ayes + 0.5)))
+        return vote_logits((logits > 0).sum(axis=0), len(logits))
+
+
+def vote_logits(ayes: Any, bags: Any) -> Floats:
+    """Return the logit of a vote. Half a vote for each side keeps a unanimous one finite."""
+    return np.asarray(np.log((ayes + 0.5) / (bags - ayes + 0.5)))

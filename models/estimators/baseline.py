@@ -14,7 +14,7 @@ from riskward.config.methods import BAGGED_SVMS, BASELINES, FillRule, Scaling
 from riskward.config.model import ModelSettings
 from riskward.errors import RefusedError
 from riskward.models.data.sample import Floats, Sample
-from riskward.models.estimators.bagging import AsymmetricBagging
+from riskward.models.estimators.bagging import AsymmetricBagging, vote_logits
 from riskward.models.estimators.base import Classifier, Features
 from riskward.models.estimators.prediction_risk import logits_of
 from riskward.models.methods.base import Members
@@ -68,8 +68,7 @@ def _trees_so_far(bagged: Any, ranks: Ranks, values: Floats) -> Floats:
 
 def _votes_so_far(vote: AsymmetricBagging, preparation: Preparation, values: Floats) -> Floats:
     ayes = (vote.bag_logits(preparation(values)) > 0).cumsum(axis=0)
-    logits: Floats = np.log((ayes + 0.5) / (np.arange(1, len(ayes) + 1)[:, None] - ayes + 0.5))
-    return logits
+    return vote_logits(ayes, np.arange(1, len(ayes) + 1)[:, None])
 
 
 def _logits(classifier: Any, prepare: Callable[[Floats], Floats], values: Floats) -> Floats:

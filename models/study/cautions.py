@@ -12,10 +12,10 @@ from riskward.models.study.recipes import Recipe
 from riskward.models.training.cautions import NEAR_PERFECT_AUC, question_sample_size
 from riskward.models.training.leaks import find_leaks
 from riskward.types.alert import Alert
+from riskward.types.figures import CHANCE
 from riskward.types.study import MethodResult
 
 SUSPICIOUS_KS = 0.75
-CHANCE = 0.5
 MAX_NAMED = 6
 
 

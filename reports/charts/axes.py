@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from math import ceil, floor, isfinite, log10
+from math import ceil, floor, isfinite, log, log10
 
 from riskward.reports.i18n.translator import number
 
 # Five labels fit side by side on a phone.
 MAX_STEPS = 5
+DOUBLING = log(2)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,14 @@ def number_axis(
 def percent_axis(shares: Iterable[float | None], title: str = "") -> Axis:
     """Return an axis of percents from zero, so that a small change looks small."""
     return number_axis([0, *shares], title, lambda share: f"{share * 100:g}%")
+
+
+def odds_axis(logits: Sequence[float], label: Callable[[float], str], title: str = "") -> Axis:
+    """Return an axis of logits, whose doublings and halvings are labelled by their factor."""
+    low, high = floor(min(logits) / DOUBLING), ceil(max(logits) / DOUBLING)
+    stride = ceil((high - low) / MAX_STEPS)
+    ticks = [(at * DOUBLING, label(2.0**at)) for at in range(low, high + 1) if at % stride == 0]
+    return Axis(low * DOUBLING, high * DOUBLING, ticks, title)
 
 
 def month_axis(periods: Iterable[date]) -> Axis:

@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil, exp, floor, log
+from math import exp
 
 from riskward.reports.charts import palette
-from riskward.reports.charts.axes import Axis, number_axis
+from riskward.reports.charts.axes import DOUBLING, Axis, number_axis, odds_axis
 from riskward.reports.charts.shapes import Bars, Chart, Figure, Line
 from riskward.reports.i18n.translator import Translator, number
 from riskward.types.shapes import Shape
-
-DOUBLING = log(2)
 
 
 def term_shapes(shapes: Sequence[Shape], say: Translator) -> Figure | None:
     """Chart each term's shape, in its feature's units."""
     if not shapes:
         return None
-    y = _odds_axis([logit for shape in shapes for line in shape.lines.values() for logit in line])
+    logits = [logit for shape in shapes for line in shape.lines.values() for logit in line]
+    y = odds_axis([-DOUBLING, DOUBLING, *logits], _factor)
     charts = [_chart(shape, y, say) for shape in shapes]
     return Figure(say("shape.takeaway"), charts, say("shape.note"))
 
@@ -27,7 +26,7 @@ def _chart(shape: Shape, y: Axis, say: Translator) -> Chart:
     first, second = shape.features[0], shape.features[-1]
     notes = [say.name(first) if first != second else "", say.unit(first)]
     if shape.missing is not None:
-        notes.append(say("shape.missing", factor=_factor(shape.missing)))
+        notes.append(say("shape.missing", factor=_factor(exp(shape.missing))))
     marks: list[Line | Bars] = []
     for at, (key, logits) in enumerate(shape.lines.items()):
         label = "" if key is None else say("shape.value", feature=second, value=_named(key, say))
@@ -53,19 +52,9 @@ def _chart(shape: Shape, y: Axis, say: Translator) -> Chart:
     return Chart(x, y, marks, say("shape.alt", name=name), height=110, title=name)
 
 
-def _odds_axis(logits: Sequence[float]) -> Axis:
-    """Return an axis of logits, labelled as doublings and halvings of the odds."""
-    low, high = min(-1, floor(min(logits) / DOUBLING)), max(1, ceil(max(logits) / DOUBLING))
-    stride = ceil((high - low) / 5)
-    steps = [step * DOUBLING for step in range(low, high + 1) if step % stride == 0]
-    return Axis(low * DOUBLING, high * DOUBLING, [(step, _factor(step)) for step in steps])
-
-
-def _factor(logit: float) -> str:
-    return f"×{number(float(f'{exp(logit):.2g}'))}"
+def _factor(odds: float) -> str:
+    return f"×{number(float(f'{odds:.2g}'))}"
 
 
 def _named(value: float | str, say: Translator) -> str:
-    if isinstance(value, str):
-        return say.phrase(value) if value == "(other)" else value
-    return number(value)
+    return say.level(value) if isinstance(value, str) else number(value)

@@ -143,6 +143,10 @@ class Translator:
         """Translate one of the warehouse's fixed phrases, such as a reason, if it has an entry."""
         return self(f"phrase.{english}") if f"phrase.{english}" in self else english
 
+    def level(self, level: str) -> str:
+        """Return a level as it is, unless it stands for the rare or the missing ones."""
+        return self.phrase(level) if level in ("(missing)", "(other)") else level
+
     def listed(self, names: Sequence[str]) -> str:
         """Join names into a list as the language does."""
         return self("join.list").join(names)

@@ -18,10 +18,8 @@ def worth(outcome: OutcomeReport, say: Translator) -> Figure | None:
     if not (outcome.quality and outcome.baselines):
         return None
     rival = min(outcome.baselines, key=lambda each: each.difference.lower)
-    gap = rival.difference
-    finding = "better" if gap.lower > 0 else "worse" if gap.upper < 0 else "alike"
     counts = {"tests": rival.tests, "found": rival.cases_found, "other": rival.baseline_cases_found}
-    takeaway = say(f"worth.{finding}", rival=_name(rival, say), **counts)
+    takeaway = say(f"worth.{rival.finding}", rival=_name(rival, say), **counts)
     rows = [Row(say("worth.list"), rival.cases_found, number(rival.cases_found))]
     for each in outcome.baselines:
         found, name = each.baseline_cases_found, _name(each, say)
@@ -37,7 +35,7 @@ def worth(outcome: OutcomeReport, say: Translator) -> Figure | None:
 def outdone(outcome: OutcomeReport, say: Translator) -> Iterator[Finding]:
     """Yield a caution for each of the site's rules that has clearly found more cases."""
     for each in outcome.baselines:
-        if each.difference.upper < 0 and each.kind != "chance":
+        if each.finding == "worse" and each.kind != "chance":
             parts = ("what", "engineer", "action", "caution", "care")
             what, engineer, action, caution, care = (
                 say(f"outdone.{part}", rival=_name(each, say)) for part in parts

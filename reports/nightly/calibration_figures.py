@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from riskward.reports.charts.axes import number_axis, percent_axis
 from riskward.reports.charts.shapes import Chart, Figure, Points, guide, trend, with_intervals
 from riskward.reports.i18n.translator import Translator
-from riskward.reports.nightly.concerns import CHANCE
-from riskward.types.figures import Band, Calibration, Estimate, Quality
+from riskward.types.figures import CHANCE, Band, Calibration, Estimate, Quality
 from riskward.types.report import ModelCard
 
 # On enough results every difference is significant. One of under a tenth changes no decision.

@@ -5,9 +5,8 @@ from datetime import date
 
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import NO_USABLE_LIST, kinds_raised_by
+from riskward.types.figures import CHANCE
 from riskward.types.report import NightReport, OutcomeReport, ReportedAlert
-
-CHANCE = 0.5
 
 
 def concerns(report: NightReport, outcome: OutcomeReport) -> Iterator[ReportedAlert]:

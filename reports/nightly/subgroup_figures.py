@@ -52,4 +52,4 @@ def _level(level: str, say: Translator) -> str:
     """Translate the names that the warehouse gives to bands and to gaps."""
     if band := BAND.fullmatch(level):
         return say("subgroup.band", start=band[1], end=band[2])
-    return say.phrase(level) if level in ("(missing)", "(other)") else level
+    return say.level(level)

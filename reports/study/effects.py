@@ -1,16 +1,17 @@
 """Figures for a paper: odds ratios, term shapes, correlations, subgroups and baselines."""
 
 from dataclasses import replace
-from math import ceil, floor, isfinite, log
+from math import isfinite, log
 
-from riskward.reports.charts.axes import Axis, number_axis
+from riskward.reports.charts.axes import number_axis, odds_axis
 from riskward.reports.charts.palette import GREY
 from riskward.reports.charts.shapes import Chart, Figure, Ranking, Row
 from riskward.reports.charts.terms import term_shapes
 from riskward.reports.i18n.translator import Translator, number
 from riskward.reports.study.diagrams import Diagram, Matrix
-from riskward.reports.study.methods import CHANCE, decimals
+from riskward.reports.study.methods import decimals
 from riskward.reports.study.tables import contrast, group_name, rule_name
+from riskward.types.figures import CHANCE
 from riskward.types.publication import Publication
 from riskward.types.study import Study
 
@@ -38,10 +39,7 @@ def odds_ratios(study: Study, found: Publication, say: Translator) -> Figure | N
     if not rows:
         return None
     ends = [0, *(end for row in rows for end in (row.lower or 0, row.upper or 0))]
-    low, high = floor(min(ends) / log(2)), ceil(max(ends) / log(2))
-    stride = ceil((high - low) / 5)
-    ticks = [(at * log(2), number(2.0**at)) for at in range(low, high + 1) if at % stride == 0]
-    axis = Axis(low * log(2), high * log(2), ticks, say("study.odds.x"))
+    axis = odds_axis(ends, number, say("study.odds.x"))
     clear = sum((row.lower or 0) > 0 or (row.upper or 0) < 0 for row in rows)
     takeaway = say("study.odds.takeaway", count=clear, of=len(rows))
     return Figure(takeaway, Ranking(axis, rows, reference=0), say("study.odds.note"))
@@ -98,9 +96,9 @@ def subgroups(study: Study, found: Publication, say: Translator) -> Figure | Non
 def baselines(study: Study, found: Publication, say: Translator) -> Figure:
     """Draw the cases that each way of choosing finds, under a sentence on the best rival."""
     rival = min(found.baselines, key=lambda each: each.difference.lower)
-    gap, own = rival.difference, round(rival.cases_found)
+    own = round(rival.cases_found)
     takeaway = say(
-        f"worth.{'better' if gap.lower > 0 else 'worse' if gap.upper < 0 else 'alike'}",
+        f"worth.{rival.finding}",
         rival=say(f"worth.{rival.kind}", column=rival.baseline),
         tests=round(rival.tests),
         found=own,

@@ -10,12 +10,11 @@ from riskward.reports.charts.shapes import (
     Row,
 )
 from riskward.reports.i18n.translator import NOT_SHOWN, Translator
-from riskward.types.figures import Estimate
+from riskward.types.figures import CHANCE, Estimate
 from riskward.types.study import Study
 
 DRAWN = 5
 """More lines than this cannot be told apart."""
-CHANCE = 0.5
 
 
 def decimals(value: float, digits: int = 3, signed: bool = False) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from riskward.reports.i18n.translator import NOT_SHOWN, Translator, number, percent
 from riskward.reports.study.methods import decimals, with_interval
-from riskward.types.figures import Baseline, Estimate
-from riskward.types.publication import OTHER, Characteristic, Group, OddsRatio, Summary
+from riskward.types.figures import Baseline
+from riskward.types.publication import Characteristic, Group, OddsRatio, Summary
 from riskward.types.study import Study
 
 INDENT = "\N{EM SPACE}"
@@ -51,7 +51,7 @@ def _lines(summary: Summary, overall: Summary, say: Translator) -> Iterator[tupl
         return f"{count:,} ({count / of:.1%})" if of else NOT_SHOWN
 
     for level, count in summary.levels.items():
-        yield level_name(level, say), counted(count, summary.records - summary.missing)
+        yield say.level(level), counted(count, summary.records - summary.missing)
     if not overall.levels:
         figures = summary.mean, summary.sd, *(summary.quartiles or (None, None, None))
         mean, sd, lower, median, upper = (measured(each, overall.sd) for each in figures)
@@ -85,7 +85,7 @@ def contrast(ratio: OddsRatio, say: Translator) -> str:
     """Say what an odds ratio compares."""
     if ratio.step:
         return say("study.odds.per", step=f"{number(ratio.step)} {say.unit(ratio.feature)}".strip())
-    level, reference = (level_name(str(each), say) for each in (ratio.level, ratio.reference))
+    level, reference = (say.level(str(each)) for each in (ratio.level, ratio.reference))
     return say("study.odds.against", level=level, reference=reference)
 
 
@@ -114,7 +114,7 @@ def baselines(found: Sequence[Baseline], say: Translator) -> Table:
         (
             rule_name(each, say),
             *(f"{n:,.0f}" for n in (each.tests, each.cases_found, each.baseline_cases_found)),
-            with_interval(Estimate(*each.difference), say, 0),
+            with_interval(each.difference, say, 0),
         )
         for each in found
     ]
@@ -156,11 +156,6 @@ def named(feature: str, say: Translator) -> str:
     """Return a feature's label, with its unit unless the label has it."""
     name, unit = say.name(feature), say.unit(feature)
     return f"{name} ({unit})" if unit and unit.lower() not in name.lower() else name
-
-
-def level_name(level: str, say: Translator) -> str:
-    """Return a level as it is, unless it stands for the rare ones."""
-    return say.phrase(level) if level == OTHER else level
 
 
 def _precise(value: float | None) -> str:

@@ -12,7 +12,7 @@ from riskward.reports.study.canvas import DASHES
 from riskward.reports.study.curves import curves_of
 from riskward.reports.study.methods import decimals, with_interval
 from riskward.reports.study.tables import Table, group_figures, subgroup_table
-from riskward.types.figures import Estimate
+from riskward.types.figures import CHANCE, Estimate
 from riskward.types.validation import ExternalValidation
 
 METRICS = (
@@ -37,7 +37,7 @@ def introduction(found: ExternalValidation, say: Translator) -> str:
 def findings(found: ExternalValidation, say: Translator) -> list[str]:
     """Say how the model ranks these records, and whether its risks came true in them."""
     auc, origin, metrics = found.metrics["auc"], found.auc_at_origin, found.metrics
-    ranking = "chance" if auc.lower <= 0.5 else "weaker" if auc.upper < origin.lower else "holds"
+    ranking = "chance" if auc.lower <= CHANCE else "weaker" if auc.upper < origin.lower else "holds"
     level = _side_of_one(metrics["observed_expected"])
     spread = _side_of_one(metrics["calibration_slope"])
     rates = {"expected": found.overall.expected, "observed": found.overall.observed.value}

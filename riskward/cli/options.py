@@ -42,6 +42,7 @@ SHEET = click.option(
 )
 OUTCOME = click.option("--outcome", metavar="NAME", help="Which one, if the site has several.")
 REASON = click.option("--reason", help="Why, for the audit log. Name no patient in it.")
+REPORT = click.option("--report", type=FILES, metavar="FILE", help="Also write one HTML page.")
 SUBGROUP = click.option(
     "--subgroup",
     "subgroups",

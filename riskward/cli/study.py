@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import click
 
-from riskward.cli.options import FILES, LANGUAGE, SUBGROUP, column_options, format_option
+from riskward.cli.options import FILES, LANGUAGE, REPORT, SUBGROUP, column_options, format_option
 from riskward.cli.terminal import show_paragraphs, show_table
 from riskward.config.methods import (
     DEFAULT_METHODS,
@@ -95,7 +95,7 @@ def _one_of(literal: object) -> click.Choice[str]:
     metavar="DIR",
     help="Also write predictions, tables, figures and the model.",
 )
-@click.option("--report", type=FILES, metavar="FILE", help="Also write one HTML page.")
+@REPORT
 @format_option("table", "json")
 @LANGUAGE
 def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **options: Any) -> None:

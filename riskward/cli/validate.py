@@ -5,7 +5,15 @@ from typing import Any
 
 import click
 
-from riskward.cli.options import FILES, LANGUAGE, SUBGROUP, column_options, format_option, with_site
+from riskward.cli.options import (
+    FILES,
+    LANGUAGE,
+    REPORT,
+    SUBGROUP,
+    column_options,
+    format_option,
+    with_site,
+)
 from riskward.cli.terminal import show_paragraphs, show_table
 from riskward.errors import SettingsError
 from riskward.site import Site
@@ -17,7 +25,7 @@ from riskward.site import Site
     "--model", type=FILES, metavar="FILE", help="From `models export`. Default: the site's own."
 )
 @SUBGROUP
-@click.option("--report", type=FILES, metavar="FILE", help="Also write one HTML page.")
+@REPORT
 @click.option("--out", type=FILES, metavar="DIR", help="Also write each record's prediction.")
 @format_option("table", "json")
 @LANGUAGE

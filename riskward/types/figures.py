@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 
 from riskward.types.scorecard import Tier
 
+CHANCE = 0.5
+"""The AUC of a ranking that knows nothing."""
+
 
 class Estimate(NamedTuple):
     """A value with its 95% interval."""
@@ -92,6 +95,12 @@ class Baseline:
     baseline_cases_found: float
     difference: Estimate
     missing_share: float
+
+    @property
+    def finding(self) -> Literal["better", "worse", "alike"]:
+        """Return how the high tier compares with it, beyond chance."""
+        gap = self.difference
+        return "better" if gap.lower > 0 else "worse" if gap.upper < 0 else "alike"
 
 
 @dataclass(frozen=True)
