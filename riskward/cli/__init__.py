@@ -31,7 +31,7 @@ COMMANDS = {
     "replay": "replay",
     "score": "score",
     "export": "score",
-    "forget": "backup",
+    "forget": "forget",
     "backup": "backup",
     "restore": "backup",
 }
