@@ -202,7 +202,7 @@ class Site:
     def rollback(
         self, model_id: int | None = None, *, outcome: str | None = None, reason: str | None = None
     ) -> StoredModel:
-        """Go back to a model, by default the one that served before, and pin it there."""
+        """Go back to a model, by default the one that served before, and hold it there."""
         from riskward.jobs.commands.overrides import roll_back
 
         return self._change("models", roll_back, model_id, outcome, reason)

@@ -24,7 +24,7 @@ def promote(site: OpenSite, model_id: int, reason: str | None, today: date) -> S
 def roll_back(
     site: OpenSite, model_id: int | None, outcome: str | None, reason: str | None, today: date
 ) -> StoredModel:
-    """Go back to this model, or else to the one that served before, and pin it there."""
+    """Go back to this model, or else to the one that served before, and hold it there."""
     database = site.warehouse.database
     if model_id is not None:
         return _serve(site, find_model(database, model_id), "rollback", reason, today)
@@ -43,7 +43,7 @@ def roll_back(
 
 
 def release(site: OpenSite, outcome: str | None, reason: str | None, today: date) -> StoredModel:
-    """Unpin the model in service, so that a better one may replace it."""
+    """End a rollback, so that a better model may be promoted again."""
     serving = find_model(site.warehouse.database, None, outcome)
     if not serving.held:
         raise QueryError(f"Model {serving.model_id} is not held, so there is nothing to release.")

@@ -75,11 +75,11 @@ class RenderedReport:
     @cached_property
     def page(self) -> str:
         """Return the whole report as one HTML page that links to no other, for the mail."""
-        return render("night.html.j2", self.say, edition=self, links=False)
+        return render("night.html.j2", self.say, rendered=self, links=False)
 
     def linked_page(self, before: Entry | None) -> str:
         """Return the page for the reports' folder, with links to the index and the night before."""
-        return render("night.html.j2", self.say, edition=self, links=True, before=before)
+        return render("night.html.j2", self.say, rendered=self, links=True, before=before)
 
     def mail(self, settings: EmailSettings | None = None) -> EmailMessage:
         """Return the mail, with the page attached. Without settings, it has no addresses."""
@@ -99,7 +99,7 @@ class RenderedReport:
             charts.append(chart)
             return f"cid:chart-{len(charts)}@{DOMAIN}"
 
-        context = {"edition": self, "most": MAX_MAILED, "attach": attach}
+        context = {"rendered": self, "most": MAX_MAILED, "attach": attach}
         mail.set_content(render("mail.txt.j2", self.say, **context))
         mail.add_alternative(render("mail.html.j2", self.say, **context), subtype="html")
         *_, html = mail.iter_parts()

@@ -124,21 +124,21 @@ def _reading(column: ColumnOverview) -> str:
 
 def _show_outcomes(overview: Overview) -> None:
     for outcome in overview.outcomes:
-        name, positive, negative, positives, negatives, without, codes = outcome[:7]
-        results = positives + negatives
+        positives, negative = outcome.positives, outcome.negative
+        results = positives + outcome.negatives
         share = f" ({positives / results:.1%})" if results else ""
         click.echo(
-            f'\nOutcome "{name}": {positives:,} positive{share}, {negatives:,} negative, '
-            f"{without:,} with no result."
+            f'\nOutcome "{outcome.name}": {positives:,} positive{share}, '
+            f"{outcome.negatives:,} negative, {outcome.without_result:,} with no result.\n"
+            f"  Positive: {', '.join(outcome.positive)}\n  Negative: {', '.join(negative)}"
         )
-        click.echo(f"  Positive: {', '.join(positive)}\n  Negative: {', '.join(negative)}")
         if outcome.within_days:
             click.echo(
                 f"  Judged by later values within {outcome.within_days:,} days. Besides these, "
                 f"{outcome.still_open:,} windows are still open,\n  and {outcome.already_cases:,} "
                 "checkups are of people who were already cases."
             )
-        if codes:
+        if codes := outcome.not_results:
             click.echo(f"  No result: {', '.join(codes)}. Add any that is one to its list.")
         if len(negative) > 1 and tuple(negative) not in (NEGATIVE, POSITIVE):
             click.echo("  Take off the negatives any that only means that there is no result.")

@@ -146,10 +146,10 @@ def test_a_chinese_report_has_no_english(report):
         ),
         quality=replace(outcome.quality, basis="cross-validation"),
     )
-    edition = RenderedReport.of(
+    rendered = RenderedReport.of(
         replace(night, labels={"pgi": "胃蛋白酶原", "hgb": "血红蛋白"}), "zh"
     )
-    for html in (edition.page, edition.mail().get_body(["html"]).get_content()):
+    for html in (rendered.page, rendered.mail().get_body(["html"]).get_content()):
         text = visible(re.sub("<code>.*?</code>", "", html))
         assert set(re.findall("[A-Za-z]{2,}", text)) <= {
             "riskward",
@@ -158,7 +158,7 @@ def test_a_chinese_report_has_no_english(report):
             "Brier",
             "logit",
         }
-    assert "胃蛋白酶原的作用最大" in edition.page
+    assert "胃蛋白酶原的作用最大" in rendered.page
 
 
 def test_an_english_report_names_no_font_that_draws_an_apostrophe_wide(report):

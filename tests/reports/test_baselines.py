@@ -150,9 +150,9 @@ def test_a_wrong_baseline_stops_the_night_before_it_changes_anything(running):
 def test_the_report_says_when_a_baseline_is_as_good(report, gap, use, said):
     rule = Baseline("old rule", "rule", 360, 140, 140 - gap[0], Estimate(*gap), 0)
     chance = Baseline("chance", "chance", 360, 140, 50, Estimate(90, 70, 110), 0)
-    edition = RenderedReport.of(report(baselines=(rule, chance)), "en")
-    assert edition.verdict.use == use
-    assert said in edition.mail().get_body(["html"]).get_content()
+    rendered = RenderedReport.of(report(baselines=(rule, chance)), "en")
+    assert rendered.verdict.use == use
+    assert said in rendered.mail().get_body(["html"]).get_content()
 
 
 def test_a_baselines_small_count_is_hidden(report):

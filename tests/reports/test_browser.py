@@ -17,7 +17,7 @@ NAME = '<img src=x onerror="a">\r\nBcc: x@example.org =?utf-8?q?=0A?= 血糖 ' +
 
 
 @pytest.fixture(params=["demo", "awkward names", "failed"])
-def edition(request, report):
+def rendered(request, report):
     if request.param == "failed":
         return RenderedReport.of_failure(MemoryError(), "clinic", report().night, "en")
     if request.param == "demo":
@@ -38,8 +38,8 @@ def edition(request, report):
     return RenderedReport.of(replace(night, outcomes=(*night.outcomes, usual), issues=issues), "zh")
 
 
-def mail_body(edition):
-    mail = edition.mail()
+def mail_body(rendered):
+    mail = rendered.mail()
     body = mail.get_body(["html"]).get_content()
     for part in mail.walk():
         if cid := part["Content-ID"]:
@@ -48,27 +48,27 @@ def mail_body(edition):
     return body
 
 
-def test_page_and_mail_read_whole_on_a_phone_and_a_desk_and_axe_finds_nothing(browser, edition):
+def test_page_and_mail_read_whole_on_a_phone_and_a_desk_and_axe_finds_nothing(browser, rendered):
     with browser.new_page(offline=True) as tab:
         requests = []
         tab.on("request", lambda request: requests.append(request.url))
         # The page's own policy would outlast it in the tab, so it comes last.
-        for html in (mail_body(edition), edition.page):
+        for html in (mail_body(rendered), rendered.page):
             tab.set_content(html)
             assert tab.locator("script, [onerror]").count() == 0
             for width in (1200, 375):
                 tab.set_viewport_size({"width": width, "height": 667})
-                check_layout(tab, edition, width)
-            if edition.say.language == "zh":
+                check_layout(tab, rendered, width)
+            if rendered.say.language == "zh":
                 assert " ".join(NAME.split()) in tab.locator("h2").all_inner_texts()
             found = Axe().run(tab).response["violations"]
             assert [v for v in found if v["impact"] in ("serious", "critical")] == []
         assert [url for url in requests if not url.startswith("data:")] == []
 
 
-def check_layout(tab, edition, width):
+def check_layout(tab, rendered, width):
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    status = tab.get_by_text(edition.say(f"status.{edition.verdict.status}"), exact=True)
+    status = tab.get_by_text(rendered.say(f"status.{rendered.verdict.status}"), exact=True)
     assert status.first.bounding_box()["y"] < 200
     assert tab.locator("img, svg[role=img]").evaluate_all(
         "all => all.every(it => it.clientWidth > 150 && it.naturalWidth !== 0)"

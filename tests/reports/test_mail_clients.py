@@ -39,13 +39,13 @@ CONTRASTS = """async png => {
 
 
 @pytest.fixture(scope="module")
-def edition(demo_built):
+def rendered(demo_built):
     folder = SiteFolder(demo_built[0].root)
     return last_report(folder, read_settings(folder.settings))
 
 
-def test_the_mail_uses_only_what_gmail_and_outlook_support(edition):
-    assert list(unsupported(edition.mail().get_body(["html"]).get_content())) == []
+def test_the_mail_uses_only_what_gmail_and_outlook_support(rendered):
+    assert list(unsupported(rendered.mail().get_body(["html"]).get_content())) == []
 
 
 @pytest.mark.parametrize(
@@ -66,13 +66,13 @@ def test_the_check_refuses_what_they_do_not(html):
     assert list(unsupported(html))
 
 
-def test_the_mail_reads_with_images_blocked_and_without_the_optional_styles(browser, edition):
-    html = edition.mail().get_body(["html"]).get_content()
+def test_the_mail_reads_with_images_blocked_and_without_the_optional_styles(browser, rendered):
+    html = rendered.mail().get_body(["html"]).get_content()
     html = re.sub(r"(table-layout|word-break|display):[^;\"]+", "", html)
     with browser.new_page(offline=True, viewport={"width": 390, "height": 700}) as tab:
         tab.set_content(html)
         assert tab.evaluate("document.documentElement.scrollWidth") <= 390
-        assert tab.get_by_text(edition.verdict.steps[0]).bounding_box()["y"] < 600
+        assert tab.get_by_text(rendered.verdict.steps[0]).bounding_box()["y"] < 600
         pictures = tab.locator("img").evaluate_all(
             "all => all.map(it => [it.naturalWidth, it.alt])"
         )
@@ -81,12 +81,12 @@ def test_the_mail_reads_with_images_blocked_and_without_the_optional_styles(brow
     assert all(width == 0 and re.search(r"\d", alt) for width, alt in pictures)
 
 
-def test_the_mail_reads_in_a_forced_dark_theme(browser, edition):
+def test_the_mail_reads_in_a_forced_dark_theme(browser, rendered):
     size = {"viewport": {"width": 390, "height": 700}, "device_scale_factor": 2}
     with browser.new_page(offline=True, **size) as tab:
         devtools = tab.context.new_cdp_session(tab)
         devtools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
-        tab.set_content(mail_body(edition))
+        tab.set_content(mail_body(rendered))
         png = b64encode(tab.screenshot(full_page=True)).decode()
         found = tab.evaluate(CONTRASTS, png)
     assert len(found) > 30

@@ -22,8 +22,8 @@ tables = st.lists(st.tuples(st.integers(0, 25), st.integers(1, 25)), min_size=1,
 
 
 def told(report):
-    edition = RenderedReport.of(report, "en")
-    return [part.get_content() for part in edition.mail().walk() if not part.is_multipart()]
+    rendered = RenderedReport.of(report, "en")
+    return [part.get_content() for part in rendered.mail().walk() if not part.is_multipart()]
 
 
 def exactly(value):

@@ -43,12 +43,12 @@ def test_the_subject_gives_status_consequence_and_action(report):
     "name", ["pgi", "血糖 " * 20, 'a\r\nBcc: "b" =?utf-8?q?=0Ac?=', "x" * 2000]
 )
 def test_the_subject_arrives_as_one_line_whatever_a_column_is_called(report, language, name):
-    edition = RenderedReport.of(report(replace(alert("action"), subject=name)), language)
-    sent = edition.mail().as_bytes()
+    rendered = RenderedReport.of(report(replace(alert("action"), subject=name)), language)
+    sent = rendered.mail().as_bytes()
     assert sent.isascii()
     assert max(map(len, sent.splitlines())) < 998
     arrived = message_from_bytes(sent, policy=policy.default)
-    assert (arrived["Subject"], arrived["Bcc"]) == (edition.subject, None)
+    assert (arrived["Subject"], arrived["Bcc"]) == (rendered.subject, None)
 
 
 def test_cross_validation_vouches_for_the_first_night_only(report):
@@ -81,11 +81,11 @@ def test_a_changed_feature_clouds_every_outcome_that_uses_it(report):
     night = report(alert("action"))
     [infected] = night.outcomes
     blind = replace(infected, name="other", model=replace(infected.model, importances={"hgb": 1}))
-    edition = RenderedReport.of(
+    rendered = RenderedReport.of(
         replace(night, outcomes=(infected, replace(infected, name="b"), blind)), "en"
     )
-    assert [sheet.verdict.status for sheet in edition.sheets] == ["action", "action", "ok"]
-    assert len(edition.verdict.findings) == 1
+    assert [sheet.verdict.status for sheet in rendered.sheets] == ["action", "action", "ok"]
+    assert len(rendered.verdict.findings) == 1
 
 
 def test_an_alert_that_leaves_the_list_as_it_is_brings_no_caution(report):
@@ -100,8 +100,8 @@ def test_no_advice_on_using_a_list_is_given_with_the_instruction_not_to(report):
     too_good = Alert(
         "near_perfect", "action", "near_perfect", "infected", None, {"auc": 1, "features": ["pgi"]}
     )
-    edition = RenderedReport.of(report(alert("action"), too_good), "en")
-    for text in (edition.page, edition.mail().get_body(["html"]).get_content()):
+    rendered = RenderedReport.of(report(alert("action"), too_good), "en")
+    for text in (rendered.page, rendered.mail().get_body(["html"]).get_content()):
         assert "Do not use today’s list" in text
         for words in (
             "Test soon",
@@ -132,9 +132,9 @@ def test_the_mail_is_not_clipped_and_the_page_stays_small_however_many_outcomes_
     alerts = [replace(alert("watch"), subject=f"column {n}") for n in range(40)]
     night = report(*alerts, baselines=rules)
     outcomes = tuple(replace(night.outcomes[0], name=f"test {n}") for n in range(40))
-    edition = RenderedReport.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh")
-    assert len(edition.mail().get_body(["html"]).as_bytes()) < 100_000
-    assert len(edition.page.encode()) < 1_000_000
+    rendered = RenderedReport.of(replace(night, outcomes=(*night.outcomes, *outcomes)), "zh")
+    assert len(rendered.mail().get_body(["html"]).as_bytes()) < 100_000
+    assert len(rendered.page.encode()) < 1_000_000
 
 
 def test_an_outcome_in_the_future_asks_for_no_test(report):
