@@ -20,4 +20,6 @@ def keep_alerts(
     database = site.warehouse.database
     known = read_episodes(database, outcome, kinds_raised_by(check), since=night - RELAPSE)
     for episode in follow(known, alerts, night):
-        save_episode(database, episode, alert_message(episode.alert, site.settings.language))
+        in_future = episode.alert.outcome in site.warehouse.layout.windows
+        message = alert_message(episode.alert, site.settings.language, in_future=in_future)
+        save_episode(database, episode, message)

@@ -193,7 +193,7 @@ class Translator:
         return format(value, spec)
 
 
-def alert_message(alert: Alert, language: str) -> str:
+def alert_message(alert: Alert, language: str, *, in_future: bool = False) -> str:
     """Return an alert in full, for the warehouse and the terminal."""
-    words = Translator(language)
+    words = Translator(language).preferring("future") if in_future else Translator(language)
     return words.sentences(*words.alert(alert))

@@ -85,6 +85,11 @@ def test_a_late_return_does_not_judge_a_model_on_negatives_alone(running):
     assert not restored & {*running.column("select record_id from judged_scores")}
 
 
+def test_the_alert_on_too_few_results_says_where_they_come_from(running):
+    running("run", "--as-of", NIGHT + timedelta(30))
+    assert "when a window closes" in running("alerts", "list")
+
+
 def test_score_and_the_exported_query_agree_with_the_night(running, tmp_path):
     night = dict(running.rows("select record_id, risk from current_risk"))
     exported = running("export").strip().rstrip(";")
