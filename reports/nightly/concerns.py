@@ -5,7 +5,6 @@ from datetime import date
 
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import NO_USABLE_LIST, kinds_raised_by
-from riskward.types.figures import CHANCE
 from riskward.types.report import NightReport, OutcomeReport, ReportedAlert
 
 
@@ -37,12 +36,11 @@ def _caveat(outcome: OutcomeReport, night: date) -> Alert | None:
     """Return what the figures themselves say against a list. No acknowledgement removes it."""
     if outcome.model is None:
         return Alert("too_few_results", "watch", "no_model_yet", outcome.name)
+    if outcome.may_be_chance:
+        facts = {"auc": outcome.model.auc.value, "lower": outcome.model.auc.lower}
+        return Alert("discrimination", "action", "no_signal", outcome.name, facts=facts)
     quality = outcome.quality
     judged = quality.overall.auc if quality and quality.basis == "results" else None
-    auc = outcome.model.auc
-    if auc.lower <= CHANCE and not (judged and judged.lower > CHANCE):
-        facts = {"auc": auc.value, "lower": auc.lower}
-        return Alert("discrimination", "action", "no_signal", outcome.name, facts=facts)
     if quality is None or not (judged or outcome.has_first_model(night)):
         return Alert("too_few_results", "watch", "not_yet_checked", outcome.name)
     return None

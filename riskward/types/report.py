@@ -99,6 +99,8 @@ class OutcomeReport:
     """For an outcome in the future."""
     baselines: tuple[Baseline, ...] = ()
     shapes: tuple[Shape, ...] = ()
+    may_be_chance: bool = False
+    """Whether `store.unusable` finds that the list may be no better than chance."""
 
     @property
     def waiting(self) -> Literal["listed", "unscored", "nobody"]:

@@ -2,6 +2,8 @@
 -- count.
 select 'to_test', if(audit, 'audit', tier), count(*) from worklist where outcome = $outcome group by all
 union all
+select 'unusable', cause, 1 from store.unusable where outcome = $outcome
+union all
 select 'site', 'scored', count(*) from store.current_scores where outcome = $outcome
 union all
 {% for state, column in {"positive": "positives", "negative": "negatives", "pending": "pending", "untested": "untested"}.items() %}

@@ -5,11 +5,13 @@ from email import message_from_bytes, policy
 
 import pytest
 
+from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.cadence import is_due
 from riskward.reports.nightly.index import Entry
 from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.alert import Alert
 from riskward.types.figures import Baseline, Estimate
+from tests.reports.nights import twins
 
 
 def alert(severity, kind="feature_shift"):
@@ -22,10 +24,10 @@ def subject(report):
     return RenderedReport.of(report, "en").subject.removesuffix(f" [clinic {report.night}]")
 
 
-def unjudged(report, night, **model):
+def unjudged(report, night):
     outcome = report().outcomes[0]
     quality = replace(outcome.quality, basis="cross-validation")
-    return report(night=night, quality=quality, model=replace(outcome.model, **model))
+    return report(night=night, quality=quality)
 
 
 def test_the_subject_gives_status_consequence_and_action(report):
@@ -56,10 +58,19 @@ def test_cross_validation_vouches_for_the_first_night_only(report):
     assert subject(unjudged(report, date(2026, 1, 6))).startswith("WATCH: Use today's list, with")
 
 
-@pytest.mark.parametrize("night", [date(2026, 1, 5), date(2026, 2, 1)])
-def test_a_list_that_may_be_chance_is_not_to_be_used(report, night):
-    chance = unjudged(report, night, auc=Estimate(0.58, 0.49, 0.67))
-    assert subject(chance).startswith("ACTION: Do not use today's list")
+def test_a_list_that_may_be_chance_is_not_to_be_used_even_once_acknowledged(site):
+    site.load(twins(), "--model", "logistic")
+    site("run")
+    site(
+        "alerts",
+        "ack",
+        site.value("select alert_id from alerts where cause = 'no_signal'"),
+        "--reason",
+        "Seen",
+    )
+    site("report")
+    assert "Do not use today’s list" in (site.root / "reports" / "latest.html").read_text("utf-8")
+    assert site.column("select distinct action from worklist") == [Translator("en")("action.stop")]
 
 
 def test_a_night_is_as_bad_as_its_worst_outcome_and_names_it(report):

@@ -110,6 +110,7 @@ def _outcome(database: Database, night: date, name: str, layout: Layout) -> Outc
                 (FollowUp(**row, wait_days=settings.wait_days) for row in follow_up), None
             ),
             within_days=rule.within_days,
+            may_be_chance="no_signal" in counts["unusable"],
             baselines=_build_all(
                 figures.Baseline, read("baselines", has_rules=bool(settings.baselines))
             ),
