@@ -17,8 +17,9 @@ CONFIG: dict[str, Any] = {
     # Hospital networks block the download of an extension, so never start one.
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
-    # In DuckDB 2.0.1 this one can bound a sum wrongly, and then wraps it around in silence.
-    "disabled_optimizers": "compressed_materialization",
+    # In DuckDB 2.0.1 the first can bound a sum wrongly, and then wraps it around in silence. The
+    # second takes a second to plan a hundred history features.
+    "disabled_optimizers": "compressed_materialization,projection_placement",
 }
 # Faults of a database's file rather than of one query.
 STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException)
