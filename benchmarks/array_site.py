@@ -20,6 +20,8 @@ from riskward.config.monitoring import MonitoringSettings
 from riskward.models.metrics.logistic import expit, logit
 from riskward.models.monitoring.alert_life import follow
 from riskward.models.monitoring.branch_readings import undo
+from riskward.models.monitoring.feature_alerts import earliest_onset
+from riskward.models.monitoring.feature_shifts import find_feature_shifts
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
 from riskward.models.monitoring.watch import (
@@ -99,11 +101,11 @@ class ArraySite:
         lately = sum(count for day, count in self._arrivals.items() if day > since)
         audited = int(judged["audit"].sum()) if judged["partial"].any() else None
         supply = ResultSupply(True, lately, audited)
-        observed = Observations(checkups, signals(checkups), Results.of(judged), rates, supply)
+        observed = checkups, Results.of(judged), rates, supply
         self._branches = self._sample_branches() if self.branch else None
-        found = self._monitor(night, observed)
+        found = self._monitor(night, *observed)
         if len(usable) > self._at_challenge and self._retrain(night, usable, found):
-            self._monitor(night, observed)
+            self._monitor(night, *observed)
 
     @property
     def alerts(self) -> list[tuple[date, Alert]]:
@@ -186,9 +188,11 @@ class ArraySite:
             new = new.with_columns(result_day=pl.when(high | pl.col("audit")).then(result_day))
         self.records = pl.concat([self.records, new], how="diagonal", rechunk=False)
 
-    def _monitor(self, night: date, observed: Observations):
+    def _monitor(self, night: date, checkups: Checkups, *of_results):
         standing = [each.alert for each in self._episodes.values() if not each.cleared_on]
-        observed = observed._replace(branches=self._branches, corrections=self.corrections)
+        branches, since = self._branches, earliest_onset(checkups, self.model)
+        shifts = find_feature_shifts(signals(checkups), branches, standing, since, self.corrections)
+        observed = Observations(checkups, shifts, *of_results, branches, self.corrections)
         found = watch("label", observed, self._serving(), standing, SETTINGS)
         for episode in list(follow(list(self._episodes.values()), found.alerts, night)):
             key = episode.alert_id or len(self._episodes) + 1

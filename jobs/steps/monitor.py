@@ -1,7 +1,9 @@
 """Bringing the monitoring views up to date, and raising or clearing the alerts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
+from functools import cache, partial
+from typing import NamedTuple
 
 import polars as pl
 
@@ -10,15 +12,18 @@ from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.baselines import compare_baselines
 from riskward.models.monitoring.deliveries import watch_batch, watch_silence
 from riskward.models.monitoring.evaluation import quality_table
+from riskward.models.monitoring.feature_alerts import earliest_onset
 from riskward.models.monitoring.feature_months import feature_months
-from riskward.models.monitoring.signals import Signal, signals
+from riskward.models.monitoring.feature_shifts import FeatureShifts, find_feature_shifts
+from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.untested import estimate_untested
 from riskward.models.monitoring.verification import verification_weights
 from riskward.models.monitoring.watch import Observations, one_for_all_outcomes, watch
 from riskward.models.training import cautions
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import kinds_raised_by
-from riskward.types.branches import Branches
+from riskward.types.branches import Branches, BranchShift
+from riskward.types.figures import CHANCE
 from riskward.types.monitoring import WATCHED_MONTHS, Checkups, Results, ResultSupply, to_date
 from riskward.warehouse.models.earlier import as_scored
 from riskward.warehouse.models.store import ServingModel, model_in_service
@@ -34,7 +39,14 @@ from riskward.warehouse.monitoring.branches import (
 from riskward.warehouse.monitoring.stages import Stages, find_changes
 from riskward.warehouse.working import Warehouse
 
-Features = tuple[Checkups, list[Signal], Branches | None]
+
+class Features(NamedTuple):
+    """What all outcomes share: samples of the records, and the search for shifts in them."""
+
+    checkups: Checkups
+    branches: Branches | None
+    find_shifts: Callable[[tuple[BranchShift, ...]], FeatureShifts]
+    """It is given a model's corrections, and searches only once for the same ones."""
 
 
 def monitor(site: OpenSite, night: date) -> None:
@@ -43,16 +55,16 @@ def monitor(site: OpenSite, night: date) -> None:
     with warehouse.transaction():
         kinds = feature_kinds + kinds_raised_by("results")
         standing = [each.alert for each in read_episodes(warehouse.database, None, kinds, date.max)]
+        models = {outcome: model_in_service(warehouse, outcome) for outcome in site.outcomes}
+        read = partial(_read_features, list(filter(None, models.values())), standing)
         features: Features | None = None
         on_features: list[Alert] = []
-        for outcome in site.outcomes:
-            model = model_in_service(warehouse, outcome)
+        for outcome, model in models.items():
             if stages := find_changes(warehouse, outcome, model.model_id if model else None):
                 if features:
                     judged = _sum_up(site, stages)
                 else:
-                    # Once for all outcomes.
-                    with warehouse.beside(_read_features) as reading:
+                    with warehouse.beside(read) as reading:
                         judged = _sum_up(site, stages)
                     features, months = reading.result()
                     warehouse.database.run("arrivals/save_features", months=months)
@@ -69,13 +81,18 @@ def monitor(site: OpenSite, night: date) -> None:
         keep_alerts(site, night, None, "silence", silence)
 
 
-def _read_features(warehouse: Warehouse) -> tuple[Features, pl.DataFrame | None]:
-    """Return a sample of the records with its signals, and its monthly summaries."""
+def _read_features(
+    models: list[ServingModel], standing: list[Alert], warehouse: Warehouse
+) -> tuple[Features, pl.DataFrame | None]:
+    """Return the features, as far back as any of the models needs, and their monthly summaries."""
     checkups, sizes = arrivals.sample_checkups(warehouse)
-    if checkups.features.is_empty():
-        return (checkups, [], None), None
-    months = feature_months(checkups).join(sizes, "period", maintain_order="left")
-    return (checkups, signals(checkups), sample_branches(warehouse)), months
+    branches, months = None, None
+    if not checkups.features.is_empty():
+        months = feature_months(checkups).join(sizes, "period", maintain_order="left")
+        branches = sample_branches(warehouse)
+    since = min((earliest_onset(checkups, model) for model in models), default=0)
+    search = partial(find_feature_shifts, signals(checkups), branches, standing, since)
+    return Features(checkups, branches, cache(search)), months
 
 
 def _sum_up(site: OpenSite, stages: Stages) -> pl.DataFrame:
@@ -114,12 +131,12 @@ def _watch(
     results = Results.of(judged.filter("is_watched"))
     rates = stages.frame("11_daily_rates", periods=WATCHED_MONTHS)
     supply = ResultSupply(*stages.rows("12_result_supply")[0])
-    checkups, site_signals, branches = features
-    # History has no signal of its own: it drifts by construction as a site ages.
-    checkups = as_scored(site.warehouse, checkups, model.scorecard.features)
-    branches = branches and scorable(site.warehouse, branches, model)
     corrections = usable(site.warehouse, read_corrections(site.warehouse, model.outcome))
-    observed = Observations(checkups, site_signals, results, rates, supply, branches, corrections)
+    shifts = features.find_shifts(tuple(corrections))
+    # History has no signal of its own: it drifts by construction as a site ages.
+    checkups = as_scored(site.warehouse, features.checkups, model.scorecard.features)
+    branches = features.branches and scorable(site.warehouse, features.branches, model)
+    observed = Observations(checkups, shifts, results, rates, supply, branches, corrections)
     found = watch(model.outcome, observed, model, standing, site.settings.monitoring)
     stages.rows("13_save_charts", charts=found.charts, shifts=found.shifts)
     if branches:
@@ -133,7 +150,7 @@ def _watch(
 def question_model(site: OpenSite, model: ServingModel) -> Iterator[Alert]:
     """Yield an alert for each reason to doubt the model itself."""
     outcome, terms = model.outcome, model.scorecard.terms
-    if model.auc_lower <= 0.5:
+    if model.auc_lower <= CHANCE:
         facts = {"auc": model.auc, "lower": model.auc_lower}
         yield Alert("discrimination", "action", "no_signal", outcome, facts=facts)
     else:

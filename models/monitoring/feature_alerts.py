@@ -4,8 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from riskward.models.monitoring.shift_groups import MOVED_FOR_ACTION, ShiftGroup, group_shifts
-from riskward.models.monitoring.shifts import Shift, find_shifts
-from riskward.models.monitoring.signals import Signal
+from riskward.models.monitoring.shifts import Shift
 from riskward.types.alert import RECENT_DAYS, Alert
 from riskward.types.alert_kinds import alert_for
 from riskward.types.monitoring import Checkups, Incumbent, SuspectedOffset, to_date
@@ -17,19 +16,9 @@ NOTABLE_OFFSET = 0.05
 """In logits. A shift that moves the risks by less needs no correcting."""
 
 
-def watch_features(
-    checkups: Checkups, signals: list[Signal], model: Incumbent, subjects: Collection[str]
-) -> tuple[list[Alert], list[ShiftGroup]]:
-    """Return the site's alert for each group of shifts, and the groups."""
-    if not signals:
-        return [], []
-    shifts = find_shifts(signals, earliest_onset(checkups, model), subjects)
-    return tell_of_shifts(shifts, checkups, model, subjects)
-
-
 def earliest_onset(checkups: Checkups, model: Incumbent) -> int:
     """Return the day from which a shift may be news, to people or to the model."""
-    return min(int(checkups.days[-1]), model.learned_through) - RECENT_DAYS
+    return min([*checkups.days[-1:].tolist(), model.learned_through]) - RECENT_DAYS
 
 
 def tell_of_shifts(
@@ -44,6 +33,8 @@ def tell_of_shifts(
     A change is the new normal after three months, unless it moves people between tiers and no
     update has allowed for it. Of a branch's shifts, the caller says whether one has.
     """
+    if not shifts:
+        return [], []
     news_since = int(checkups.days[-1]) - RECENT_DAYS
     known = checkups.days[checkups.days <= model.learned_through]
     alerts, groups = [], []

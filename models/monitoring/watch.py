@@ -9,9 +9,13 @@ import polars as pl
 from riskward.config.monitoring import MonitoringSettings
 from riskward.models.monitoring.alert_life import began_together
 from riskward.models.monitoring.branch_alerts import watch_branches
-from riskward.models.monitoring.feature_alerts import suspected_offset, watch_features
+from riskward.models.monitoring.feature_alerts import (
+    earliest_onset,
+    suspected_offset,
+    tell_of_shifts,
+)
+from riskward.models.monitoring.feature_shifts import FeatureShifts, alerted_features
 from riskward.models.monitoring.result_alerts import run_charts, watch_results
-from riskward.models.monitoring.signals import Signal
 from riskward.types.alert import Alert
 from riskward.types.branches import Branches, BranchShift
 from riskward.types.monitoring import (
@@ -32,7 +36,7 @@ class Observations(NamedTuple):
     """All that a night knows about one outcome."""
 
     checkups: Checkups
-    signals: list[Signal]
+    shifts: FeatureShifts
     judged: Results
     """The latest year's, from days whose results are all in or overdue."""
     rates: pl.DataFrame
@@ -61,12 +65,11 @@ def watch(
     settings: MonitoringSettings,
 ) -> Detections:
     """Run every detector for one outcome. `standing` are the alerts that have not cleared."""
-    subjects = {alert.subject for alert in standing if alert.subject and not alert.branch}
-    kinds = {alert.kind for alert in standing if alert.outcome == outcome}
-    local = watch_branches(
-        observed.branches, observed.signals, model, observed.corrections, standing
-    )
-    on_features, site_wide = watch_features(observed.checkups, local.signals, model, subjects)
+    checkups, kinds = observed.checkups, {each.kind for each in standing if each.outcome == outcome}
+    found = observed.shifts.since(earliest_onset(checkups, model))
+    local = watch_branches(observed.branches, found, model, observed.corrections, standing)
+    subjects = alerted_features(standing)
+    on_features, site_wide = tell_of_shifts(found.site_wide, checkups, model, subjects)
     groups = [*site_wide, *local.groups]
     charts = run_charts(observed.judged)
     alerts = [
