@@ -8,9 +8,7 @@ from pydantic import BaseModel, ConfigDict
 class Section(BaseModel):
     """A table of settings. A field's docstring is its comment in the file that `init` writes."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @classmethod
     def from_known_keys(cls, table: dict[str, Any]) -> Self:

@@ -62,7 +62,7 @@ def _telling_words(data: bytes) -> bytes:
     if b"\0" in data or data.startswith(MARKS):
         return data
     words = dict.fromkeys(BETWEEN_WORDS.split(data))
-    return b"".join(b" %b\n" % word for word in words if not word.isascii()) + b" "
+    return b"".join(b" %b\n" % word for word in words if not word.isascii())
 
 
 def _is_legacy(name: str) -> bool:

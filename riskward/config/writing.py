@@ -1,7 +1,11 @@
 """The `riskward.toml` that `init` writes: what was chosen, with every default as a comment."""
 
+import ast
 from collections.abc import Iterator, Mapping
 from datetime import time
+from inspect import getfile
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -19,7 +23,7 @@ def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
     lines = [*_comment(Settings.__doc__), "", *_values(Settings, settings)]
     for name, field in Settings.model_fields.items():
         if name == "baselines":
-            lines += ["", *_comment(field.description), "[baselines]"]
+            lines += ["", *_comment(_docstrings(Settings)[name]), "[baselines]"]
             lines += [_line(*baseline) for baseline in settings.baselines.items()]
         if not (section := section_in(field.annotation)):
             continue
@@ -28,7 +32,7 @@ def settings_text(settings: Settings, notes: Mapping[str, str]) -> str:
                 heading = f"{'' if table else '# '}[{name}.{_key(key)}]"
                 lines += ["", *_comment(section.__doc__), heading, *_values(section, table)]
         elif name == "columns":
-            lines += ["", *_comment(field.description), "[columns]"]
+            lines += ["", *_comment(_docstrings(Settings)[name]), "[columns]"]
             for column, chosen in settings.columns.items():
                 note = f"  # {' '.join(notes[column].split())}" if column in notes else ""
                 lines.append(column_line(column, chosen) + note)
@@ -46,7 +50,7 @@ def column_line(name: str, column: Column) -> str:
 
 
 def _values(section: type[Section], table: Section | None) -> Iterator[str]:
-    section.model_rebuild()
+    docstrings = _docstrings(section)
     chosen = table.model_dump(exclude_defaults=True) if table else {}
     for name, field in section.model_fields.items():
         if section_in(field.annotation) or name == "baselines":
@@ -58,8 +62,19 @@ def _values(section: type[Section], table: Section | None) -> Iterator[str]:
             line = _line(name, chosen[name])
         else:
             line = "# " + (f"{name} = ..." if shown is None else _line(name, shown))
-        yield from _comment(field.description)
+        yield from _comment(docstrings.get(name))
         yield line
+
+
+def _docstrings(section: type[Section]) -> dict[str, str]:
+    """Return the docstring under each field. Pydantic would read them anew in every command."""
+    module = ast.parse(Path(getfile(section)).read_bytes())
+    classes = {each.name: each for each in module.body if isinstance(each, ast.ClassDef)}
+    return {
+        ast.unparse(field.target): ast.literal_eval(text.value)
+        for field, text in pairwise(classes[section.__name__].body)
+        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
+    }
 
 
 def _comment(text: str | None) -> list[str]:
