@@ -84,7 +84,8 @@ def aliases_of_person(files: Sequence[Landed], person: str | None) -> list[str]:
         if headers.is_person_header(header) or normalise_name(header) == "id"
         if all(position_of(each, header) is None for each in with_it)
     }
-    persons = values(person) if others else set()
+    if not (others and (persons := values(person))):
+        return []
     return sorted(
         name
         for name in others

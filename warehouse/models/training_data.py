@@ -165,11 +165,6 @@ def clipping_bounds(warehouse: Warehouse, features: pl.DataFrame) -> dict[str, B
     names = [n for n in names if has_many(features[n].head(1000)) or has_many(features[n])]
     if not names:
         return {}
-    [quantiles] = warehouse.database.rows(
-        "models/bounds",
-        numbers=features,
-        features=names,
-        lower=model.clip_lower,
-        upper=model.clip_upper,
-    )
-    return {name: Bounds(*pair) for name, pair in zip(names, quantiles, strict=True)}
+    numbers = pl.DataFrame([features[name] for name in names])
+    ends = (numbers.quantile(end, "linear").row(0) for end in (model.clip_lower, model.clip_upper))
+    return {name: Bounds(*pair) for name, *pair in zip(names, *ends, strict=True)}
