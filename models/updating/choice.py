@@ -24,7 +24,8 @@ from riskward.types.monitoring import Change, Incumbent, Results, SuspectedOffse
 from riskward.types.scorecard import Cuts
 
 ALWAYS_FITTED = 20_000
-MIN_GROWTH = 0.01
+MIN_GROWTH = 0.1
+"""On a larger site, how much the results since its last shift must grow between challengers."""
 STABLE_CUTS = 0.01
 """The share of people that new cuts must move, beyond their own noise, to be taken."""
 
@@ -53,10 +54,11 @@ def is_worth_a_fit(
     history: History, model: Incumbent, suspected: SuspectedOffset | None, since_last_fit: int
 ) -> bool:
     """Tell whether to fit a challenger. On a large site one more night seldom changes it."""
-    total = len(history.results)
-    if total <= ALWAYS_FITTED or since_last_fit >= MIN_GROWTH * total:
+    results = history.results
+    alike = results if model.shift_onset is None else results.since(model.shift_onset)
+    if len(results) <= ALWAYS_FITTED or since_last_fit >= MIN_GROWTH * len(alike):
         return True
-    regime = find_regime(history.results, model, suspected)
+    regime = find_regime(results, model, suspected)
     has_shifted = regime.onset is not None and regime.suspected_offset is None
     return has_shifted or choose_correction(regime, model).change != "keep"
 
