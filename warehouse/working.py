@@ -72,13 +72,13 @@ class Warehouse:
             self.use(self.settings)
             raise
 
-    def beside(self, read: Callable[[Self], Found]) -> AbstractContextManager[Future[Found]]:
-        """Read what is committed while the block runs. See `Database.beside`."""
+    def beside(self, work: Callable[[Self], Found]) -> AbstractContextManager[Future[Found]]:
+        """Work on what is committed while the block runs. See `Database.beside`."""
 
         def through(database: Database) -> Found:
             other = copy(self)
             other.database = database
-            return read(other)
+            return work(other)
 
         return self.database.beside(through)
 

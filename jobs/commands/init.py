@@ -29,6 +29,7 @@ from riskward.warehouse.ingest.loading import load_first_files
 from riskward.warehouse.ingest.overview import overview
 from riskward.warehouse.models.sharing import import_model, model_in
 from riskward.warehouse.models.training_data import read_all_results
+from riskward.warehouse.publishing.views import comment_columns
 from riskward.warehouse.queries.published import open_alerts
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse
@@ -59,23 +60,30 @@ def init_site(
             check_against_model(warehouse, start_from, model_in(start_from))
         for database in databases:
             database.save_bookmark(warehouse)
-        site, leaks = OpenSite(folder, warehouse), dict[str, str]()
-        for outcome in site.outcomes:
-            sample = read_all_results(warehouse, outcome, most=LEAK_SAMPLE).in_order_of_ids()
-            leaking = find_leaking(warehouse, sample.without_bounds())
-            raise_leaks(site, outcome, leaking, today)
-            leaks |= dict.fromkeys(leaking, f"gives {outcome} away")
+        site = OpenSite(folder, warehouse)
+        # Publishing would write the comments, but they take as long as this look at the records.
+        with warehouse.beside(comment_columns):
+            leaking = {outcome: _find_leaks(warehouse, outcome) for outcome in site.outcomes}
+            leaks = {name: f"gives {of} away" for of, names in leaking.items() for name in names}
+            summary = overview(warehouse, leaks)
+        for outcome, found in leaking.items():
+            raise_leaks(site, outcome, found, today)
         if start_from:
             say = Translator(site.settings.language)
             reason = say("why.imported", trained_on=start_from.card.trained_on)
             import_model(warehouse, start_from, reason, today)
         watch_input(site, today)
-        summary = replace(overview(warehouse, leaks), alerts=open_alerts(warehouse.database))
+        summary = replace(summary, alerts=open_alerts(warehouse.database))
         publish(site, today)
         notes = {column.name: column.left_out for column in summary.columns if column.left_out}
         with replacing(folder.settings) as draft:
             draft.write_text(settings_text(site.settings, notes), encoding="utf-8")
     return summary
+
+
+def _find_leaks(warehouse: Warehouse, outcome: str) -> dict[str, str]:
+    sample = read_all_results(warehouse, outcome, most=LEAK_SAMPLE).in_order_of_ids()
+    return find_leaking(warehouse, sample.without_bounds())
 
 
 @contextmanager

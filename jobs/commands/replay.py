@@ -162,7 +162,8 @@ def _play(site: OpenSite, files: list[pl.DataFrame], night: date, *, is_publishe
     if is_published:
         publish(site, night)
     else:
-        update_views(warehouse)
+        with warehouse.transaction():
+            update_views(warehouse)
     raise_failures(run)
 
 

@@ -15,7 +15,7 @@ from riskward.reports.i18n.translator import Translator
 from riskward.warehouse.db import undo
 from riskward.warehouse.ingest.loading import follow_settings
 from riskward.warehouse.ingest.windows import refresh_windows
-from riskward.warehouse.publishing.views import comment_columns, refresh_views
+from riskward.warehouse.publishing.views import refresh_views
 from riskward.warehouse.upkeep import audit_log
 from riskward.warehouse.working import Warehouse
 
@@ -77,21 +77,15 @@ def changing_records(warehouse: Warehouse) -> Iterator[None]:
         yield
         follow_settings(warehouse)
         refresh_windows(warehouse)
-        if has_new_views := _refresh_views(warehouse):
+        if update_views(warehouse):
             audit_log.log_changed_settings(warehouse)
-    if has_new_views:
-        comment_columns(warehouse)
 
 
-def update_views(warehouse: Warehouse) -> None:
-    """Bring the views in line with the models in service, whose history `clean_records` shows."""
-    with warehouse.transaction():
-        has_new_views = _refresh_views(warehouse)
-    if has_new_views:
-        comment_columns(warehouse)
+def update_views(warehouse: Warehouse) -> bool:
+    """Bring the views in line with the settings and the models, and tell whether they changed.
 
-
-def _refresh_views(warehouse: Warehouse) -> bool:
+    Call it in a transaction.
+    """
     say, actions = Translator(warehouse.settings.language), warehouse.settings.actions
     words = {name: own or say(f"action.{name}") for name, own in actions}
     for name in ("high", "audit"):

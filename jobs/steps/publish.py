@@ -18,6 +18,7 @@ from riskward.warehouse.ingest.private_cells import fetch_for_worklist
 from riskward.warehouse.models.service import retire_former_outcomes
 from riskward.warehouse.models.store import has_models
 from riskward.warehouse.publishing.snapshots import publish_snapshot, save_working_file
+from riskward.warehouse.publishing.views import comment_columns
 
 PHRASES = (
     "if_given",
@@ -46,12 +47,13 @@ def publish(
     Returns the targets that could not be brought up to date. The files are written within
     `meanwhile`, which may read the database as it is being published.
     """
-    update_views(site.warehouse)
     with site.warehouse.transaction():
+        update_views(site.warehouse)
         former = retire_former_outcomes(site.warehouse)
         if has_models(site.warehouse):
             _refresh_worklist(site)
         fetch_for_worklist(site.warehouse)
+    comment_columns(site.warehouse)
     save_working_file(site.warehouse, site.folder)
     with meanwhile or nullcontext():
         publish_snapshot(site.warehouse, site.folder, today)

@@ -61,14 +61,14 @@ class Database:
         self.connection.commit()
 
     @contextmanager
-    def beside(self, read: Callable[[Self], Found]) -> Iterator[Future[Found]]:
-        """Read on a second connection while the block runs, since a query is planned on one core.
+    def beside(self, work: Callable[[Self], Found]) -> Iterator[Future[Found]]:
+        """Work on a second connection while the block runs, since a query is planned on one core.
 
         That connection sees only what is committed, and no temporary table or macro.
         """
         with type(self)(self.connection.cursor()) as other, ThreadPoolExecutor(1) as thread:
             other.run("site/use", name=self.value("site/current"))
-            yield thread.submit(read, other)
+            yield thread.submit(work, other)
 
     def run(self, template: str, /, **values: Any) -> None:
         """Run a template for its effect."""

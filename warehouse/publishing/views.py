@@ -59,13 +59,9 @@ def refresh_views(
 
 def comment_columns(warehouse: Warehouse) -> None:
     """Give the glossary's comment to each column that has none. Call it outside a transaction."""
-    glossary = tomllib.loads((FOLDER / "glossary.toml").read_text(encoding="utf-8"))
-    comments = [
-        (table, column, glossary[column])
-        for table, column in warehouse.database.rows("site/uncommented")
-        if column in glossary
-    ]
-    if comments:
+    if bare := warehouse.database.rows("site/uncommented"):
+        glossary = tomllib.loads((FOLDER / "glossary.toml").read_text(encoding="utf-8"))
+        comments = [(table, name, glossary[name]) for table, name in bare if name in glossary]
         warehouse.database.run("site/comment", comments=comments)
 
 
