@@ -13,7 +13,7 @@ import numpy as np
 from riskward.config.model import ModelSettings
 from riskward.models.data.sample import Flags, Floats, Sample, count_distinct
 from riskward.models.methods.base import method_named
-from riskward.models.metrics.auc import auc_either_way, univariate_aucs
+from riskward.models.metrics.auc import univariate_aucs
 from riskward.models.training.crossfit import cross_fit
 
 SEPARATING_AUC = 0.995
@@ -79,8 +79,12 @@ def _separating(sample: Sample) -> Iterator[Leak]:
         is_measured = _has_enough(sample.labels[filled]) and filled.sum() >= MIN_RECORDS * levels
         if area >= SEPARATING_AUC and is_measured:
             yield Leak(column, "values")
-        elif auc_either_way(filled * 1.0, sample.labels) >= SEPARATING_AUC:
+        elif _auc_of_flag(filled, sample.labels) >= SEPARATING_AUC:
             yield Leak(column, "filled")
+
+
+def _auc_of_flag(flags: Flags, labels: Flags) -> float:
+    return float(0.5 + abs(flags[labels].mean() - flags[~labels].mean()) / 2)
 
 
 def _marks(sample: Sample, column: int) -> Iterator[tuple[Leak, Flags]]:

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from polars import selectors
 
 from riskward.models.data.encoding import is_category
 from riskward.models.data.folds import splits
@@ -34,8 +35,8 @@ def find_differences(tested: pl.DataFrame, untested: pl.DataFrame) -> dict[str, 
     """Return the features in which the untested differ beyond chance, most first, and how."""
     tested = tested.gather_every(1 + len(tested) // MAX_COMPARED)
     is_untested = np.arange(len(tested) + len(untested)) >= len(tested)
-    found = []
-    for column in pl.concat([tested, untested]):
+    found, both = [], pl.concat([tested, untested])
+    for column in both.with_columns(selectors.numeric().rank()):
         for ways, values in _aspects(column):
             if size := _difference(values, is_untested):
                 found.append((-abs(size), column.name, ways[size > 0]))
@@ -44,13 +45,16 @@ def find_differences(tested: pl.DataFrame, untested: pl.DataFrame) -> dict[str, 
 
 
 def _aspects(column: pl.Series) -> Iterator[tuple[tuple[str, str], Floats]]:
-    """Yield each thing to compare, plainest first, with its words for less and for more."""
+    """Yield each thing to compare, plainest first, with its words for less and for more.
+
+    A number comes as its ranks.
+    """
     if is_category(column):
         counts = column.alias("level").drop_nulls().value_counts()
         for level in counts.sort("count", "level", descending=True)["level"][:MAX_LEVELS]:
             yield ("mix", "mix"), (column == level).cast(pl.Float64).to_numpy()
     else:
-        ranks = column.rank().cast(pl.Float64).to_numpy()
+        ranks = column.cast(pl.Float64).to_numpy()
         yield ("lower", "higher"), ranks
         yield ("narrower", "wider"), np.abs(ranks - (column.count() + 1) / 2)
     yield ("filled", "missing"), column.is_null().cast(pl.Float64).to_numpy()

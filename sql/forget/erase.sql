@@ -2,7 +2,7 @@
 -- new one needs no line here.
 {% macro table(key) %}{{ key[0] | identifier }}.{{ key[1] | identifier }}{% endmacro %}
 {% macro is_one_of(column, ids) -%}
-if(contains({{ column }}, '.'), normalise_id({{ column }}), {{ column }}) in (select unnest(${{ ids }}::varchar[]))
+normalise_id({{ column }}) in (select unnest(${{ ids }}::varchar[]))
 {%- endmacro %}
 
 create or replace temp table their_rows as

@@ -1,10 +1,12 @@
 -- The usual shapes of the ids that tell people apart, with each digit as 9. A rare one is a slip.
 -- A sample shows them as well as all would.
-select regexp_replace(if($persons, person_id, record_id), '\d', '9', 'g') as shape
-from (
-    select person_id, record_id from store.versions
-    where hash(version_id) % (select 1 + count(*) // 50000 from store.versions) = 0
+with drawn as materialized (
+    select if($persons, person_id, record_id) as id
+    from store.versions
+    where hash(version_id) % (select 1 + count(*) // 50000 from store.versions)::ubigint = 0
 )
-where if($persons, person_id, record_id) is not null
+select regexp_replace(id, '\d', '9', 'g') as shape
+from drawn
+where id is not null
 group by shape
 qualify count(*) >= 0.02 * sum(count(*)) over ()

@@ -26,6 +26,6 @@ select
     $night as scored_on,
     $run_id as run_id,
     in_sample,
-    if(tier = 'high', false, md5_number_lower('audit' || record_id) / 2 ^ 64 < $audit_share) as audit
+    if(tier = 'high', false, md5_number('audit' || record_id) / 2 ^ 128 < $audit_share) as audit
 from scored
 where coverage > 0 or not $has_terms;

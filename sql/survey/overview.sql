@@ -2,7 +2,8 @@
 -- full and whether constant each column is, and the encodings that the files were read in.
 select
     count(*),
-    count(distinct person_id),
+    -- By itself, or DuckDB would first copy every column.
+    (select count(distinct person_id) from store.records),
     min(checkup_date),
     max(checkup_date),
     [{% for field in fields %}count({{ field.quoted }}), {% endfor %}]::bigint[],

@@ -61,7 +61,8 @@ create or replace temp macro with_exponent(text) as
     ) end;
 
 -- A spreadsheet or a data frame writes the id 12 as 12.0.
-create or replace temp macro normalise_id(id) as regexp_replace(id, {{ words.FLOATED_ID | literal }}, '\1');
+create or replace temp macro normalise_id(id) as
+    if(contains(id, '.'), regexp_replace(id, {{ words.FLOATED_ID | literal }}, '\1'), id);
 
 -- What gets typed where an id is demanded and there is none.
 create or replace temp macro is_placeholder_like(id) as
