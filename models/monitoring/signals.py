@@ -76,7 +76,9 @@ def _signals(values: pl.Series, dates: Days, counts: Days) -> Iterator[Signal]:
         values, dates, counts = values.drop_nulls(), dates[filled > 0], filled[filled > 0]
     if values.is_empty():
         return
-    if values.dtype.is_numeric() and values.n_unique() > MAX_LEVELS:
+    # The first records mostly settle it.
+    has_many = values.head(100).n_unique() > MAX_LEVELS or values.n_unique() > MAX_LEVELS
+    if values.dtype.is_numeric() and has_many:
         yield from _number_signals(values.name, values.to_numpy(), dates, counts)
         return
     for level in common_levels(values):

@@ -1,6 +1,7 @@
 """Choose the history features that a model gets, once in each fold and once for the final fit."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
@@ -43,9 +44,9 @@ def choose_history(
         chosen = choose_additions(sample.rows(part), candidates.T.take(part, axis=1).T, families)
         return tuple(frame.columns[column] for column in chosen)
 
-    with one_blas_thread():
-        final = choose(np.arange(len(rows)))
-        by_fold = [choose(np.flatnonzero(folds[rows] != f)) for f in range(len(splits(folds)))]
+    parts = [np.flatnonzero(folds[rows] != fold) for fold in range(len(splits(folds)))]
+    with one_blas_thread() as cores, ThreadPoolExecutor(cores) as pool:
+        final, *by_fold = pool.map(choose, [np.arange(len(rows)), *parts])
     choices = FoldChoices(folds, by_fold, final)
     return choices if choices.names else None
 
