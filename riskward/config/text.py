@@ -62,7 +62,9 @@ def _telling_words(data: bytes) -> bytes:
     if b"\0" in data or data.startswith(MARKS):
         return data
     words = dict.fromkeys(BETWEEN_WORDS.split(data))
-    return b"".join(b" %b\n" % word for word in words if not word.isascii())
+    telling = b"".join(b" %b\n" % word for word in words if not word.isascii())
+    # A character that ends the sample could be taken for one that was cut short.
+    return telling and telling + b" "
 
 
 def _is_legacy(name: str) -> bool:
