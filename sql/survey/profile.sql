@@ -43,6 +43,7 @@ select
     coalesce(sum(times) filter (regexp_full_match(text, '(?i)([6-9]\d|[12]\d\d) ?/ ?([2-9]\d|1\d\d)( ?mm ?hg)?')), 0)::bigint as pairs,
     coalesce(sum(times) filter (date is not null), 0)::bigint as dates,
     coalesce(sum(times) filter (is_number and regexp_full_match(text, '[2-6]\d{4}(\.\d+)?')), 0)::bigint as day_counts,
+    coalesce(sum(times) filter (regexp_full_match(day, '(19|20)\d\d-\d\d?|\d\d?-(19|20)\d\d')), 0)::bigint as months,
     quantile_disc(year(date), [0.1, 0.9]) as years,
     list(number) filter (is_measured and isfinite(number)) as values
 from classified

@@ -99,6 +99,11 @@ def test_checkups_that_lack_their_date_are_not_taken_for_people(site):
         ("dob", ["17/03/61", "01/02/2022"], [59, None]),
         ("birth_date", ["22357", "18300"], [59, 71]),
         ("year_of_birth", ["1961", "1972"], [60, 50]),
+        ("出生年月", ["1961年4月", "1972年1月"], [59, 50]),
+        ("出生年月", ["196104", "197201"], [59, 50]),
+        ("出生年月", ["1961.04", "1972.01"], [59, 50]),
+        ("birth_month", ["1961-04", "1972-01"], [59, 50]),
+        ("dob", ["04/1961", "1/1972"], [59, 50]),
     ],
 )
 def test_age_comes_from_a_birth_in_the_checkups_file(site, header, cells, ages):

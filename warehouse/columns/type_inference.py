@@ -51,6 +51,8 @@ class ColumnProfile(NamedTuple):
     pairs: int
     dates: int
     day_counts: int
+    months: int
+    """Those that are a year and a month, with no day."""
     years: Sequence[int] | None
     """The years between which most of its dates lie."""
     values: Sequence[float] | None
@@ -125,7 +127,8 @@ def _kind(
     if profile is None or not profile.cells:
         return None, None
     is_dated = headers.is_date_header(name) or headers.trait_of(name) == "birth"
-    if profile.mostly(profile.dates + profile.day_counts * is_dated):
+    birth_months = profile.months * headers.is_birth_header(name)
+    if profile.mostly(profile.dates + profile.day_counts * is_dated + birth_months):
         return "private", reasons.BIRTH_DATE if _are_birth_dates(name, profile) else reasons.DATE
     is_varied = profile.spellings > FEW_SPELLINGS
     if profile.mostly(profile.ids) and not _spans_decades(profile):

@@ -1,7 +1,7 @@
 {# Pieces of SQL that the stages for people share. #}
 
-{# The birth date that each row's `cell` means. A year alone counts from 1 January. A year of two
-   digits is in the past, and a date that is still not, or that stands for none, is null. #}
+{# The birth date that each row's `cell` means. A year or a month counts from its first day. A year
+   of two digits is in the past, and a date that is still not, or that stands for none, is null. #}
 {% macro with_birth(rows, part_order, received_on) %}
 select rows.* exclude (cell), birth, problem
 from ({{ rows }}) as rows
@@ -11,6 +11,8 @@ left join (
     dated as materialized (
         select *, case
             when regexp_full_match(dashes, '(19|20)\d\d') then (dashes || '-1-1')::date
+            when regexp_full_match(dashes, '(19|20)\d\d(-\d|-?\d\d)|\d\d?-(19|20)\d\d')
+                then try_strptime(dashes, ['%Y-%m', '%m-%Y', '%Y%m'])::date
             -- A spreadsheet's count of days, which for a birth may go back to 1908.
             when regexp_full_match(dashes, '[3-8]\d{3}|9[0-8]\d\d|1\d{4}') then date '1899-12-30' + dashes::integer
             else to_date(dashes, {{ part_order | literal }})
