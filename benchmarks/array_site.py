@@ -232,7 +232,7 @@ class ArraySite:
         usable = usable.with_columns(logit=usable["held_out"].fill_null(logits))
         persons = usable["id"].rank("dense").to_numpy().astype(np.int64)
         results, new_results = Results.of(usable), len(usable) - self._at_refit
-        history = History(results, usable[FEATURES], persons, new_results)
+        history = History(results, usable["id"], usable[FEATURES], persons, new_results)
         if not is_worth_a_fit(history, self.model, suspicion, len(usable) - self._at_challenge):
             return None
         self._at_challenge = len(usable)

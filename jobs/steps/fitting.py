@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -108,10 +109,12 @@ def _contest(
     everything = results.without_bounds()
     history = History(
         _out_of_sample(warehouse, results, serving, shifts),
-        everything.features.clone(),
+        results.keys["record"],
+        everything.features,
         everything.persons,
         counts.complete - serving.results_seen,
         training_data.records_a_day(warehouse),
+        widen=partial(with_history, warehouse, shifts=shifts),
     )
     suspected = training_data.read_suspected_offset(warehouse, outcome)
     if not is_worth_a_fit(history, serving, suspected, counts.complete - (counts.seen or 0)):
@@ -121,10 +124,7 @@ def _contest(
         return fit_from_scratch(site, run, outcome, "leak", counts, needs_approval)
     untested = training_data.read_untested(warehouse, outcome, results, counts)
     untested = corrections.undo_untested(untested)
-    history = replace(
-        history, untested=untested and replace(untested, features=untested.features.clone())
-    )
-    _widen_for(warehouse, history, results, serving, shifts)
+    history = replace(history, untested=untested)
 
     fits: dict[tuple[int, int], tuple[TrainedModel, TrainingData]] = {}
 
@@ -134,7 +134,6 @@ def _contest(
         data = training_data.to_training_data(warehouse, results[part])
         trained = _fit(site, data, others, leaking, shifts)
         fits[part.start, part.stop] = trained, data
-        _widen_for(warehouse, history, results, trained, shifts)
         # A fit has its records in the order of their ids, and the history in that of their days.
         places = results[part].keys["record"].arg_sort().arg_sort().to_numpy()
         return replace(trained, held_out_risks=trained.held_out_risks[places])
@@ -153,22 +152,6 @@ def _contest(
     if update.change == "keep":
         return None
     return Candidate(corrections.lay_over(run, model_id, counts.complete), auc)
-
-
-def _widen_for(
-    warehouse: Warehouse,
-    history: History,
-    results: WeightedResults,
-    model: Incumbent | TrainedModel,
-    shifts: Sequence[BranchShift],
-) -> None:
-    """Add the model's history features to the frames in place, as only a fit shows which it has."""
-    frames = [(history.features, results.keys["record"])]
-    if history.untested:
-        frames.append((history.untested.features, history.untested.record_ids))
-    for frame, record_ids in frames:
-        wider = with_history(warehouse, frame, record_ids, model.scorecard.features, shifts)
-        frame.hstack(wider.get_columns()[frame.width :], in_place=True)
 
 
 def _new_model(

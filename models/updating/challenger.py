@@ -1,6 +1,6 @@
 """A refit without the newest results, and how it does on them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from riskward.models.scorecard.scoring import predict
 from riskward.models.training.recalibration import Prior, Recalibration, fit_line
 from riskward.models.updating.gate import Comparison, compare, offset_for_everyone
 from riskward.types.model import TrainedModel, Untested
-from riskward.types.monitoring import Results
+from riskward.types.monitoring import Incumbent, Results
 
 OLD_TO_RECENT = 1 / 3
 """When recent records lead, how many from before the shift are taken for each one since."""
@@ -25,6 +25,8 @@ MIN_RECENT_PER_CLASS = 5 * MIN_PER_CLASS
 
 Fit = Callable[[slice], TrainedModel]
 """A function that trains on a slice of the history. Its held-out risks are in that order."""
+Widen = Callable[[pl.DataFrame, pl.Series, Collection[str]], pl.DataFrame]
+"""A function that adds to the features of some record ids the history features of these names."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,23 @@ class History:
     """Every result that may be used, with its record's features and the incumbent's logit."""
 
     results: Results
+    record_ids: pl.Series
     features: pl.DataFrame
     persons: NDArray[np.int64]
     new_results: int
     """How many have come since the incumbent's terms were fitted."""
     records_a_day: float | None = None
     untested: Untested | None = None
+    widen: Widen = lambda features, record_ids, names: features
+
+    def predict(self, model: Incumbent | TrainedModel, rows: slice | Untested) -> pl.DataFrame:
+        """Score some of the results, or some untested, with any history features of the model."""
+        features, record_ids = (
+            (self.features[rows], self.record_ids[rows])
+            if isinstance(rows, slice)
+            else (rows.features, rows.record_ids)
+        )
+        return predict(model, self.widen(features, record_ids, model.scorecard.features))
 
     def can_train(self, part: slice, people: int = MIN_PER_CLASS) -> bool:
         """Tell whether this part has enough people of each class to train on."""
@@ -77,7 +90,7 @@ def best_challenger(
 
     def trial(part: slice) -> Challenger:
         trained = fit(part)
-        logits = predict(trained, history.features[split:])["logit"].to_numpy()
+        logits = history.predict(trained, slice(split, None))["logit"].to_numpy()
         logits = intercept_since(onset, trained, history.results[part])(logits)
         return Challenger(trained, part, logits, compare(history.results[split:], rival, logits))
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from riskward.config.model import TierSettings
 from riskward.models.metrics.logistic import expit, logit
-from riskward.models.scorecard.scoring import predict
 from riskward.models.training.recalibration import Recalibration
 from riskward.models.training.tiers import CEILINGS, choose_cuts
 from riskward.models.updating.challenger import Fit, History, best_challenger, intercept_since
@@ -132,10 +131,10 @@ def _cuts(
     """
     if not 0 < latest.labels.sum() < len(latest):
         return before
-    risks = predict(model, history.features.tail(len(latest)))["risk"].to_numpy()
+    risks = history.predict(model, slice(-len(latest), None))["risk"].to_numpy()
     weights, untested = latest.weights, None
     if history.untested and len((others := history.untested.since(int(latest.days[0]))).days):
-        untested = predict(model, others.features)["risk"].to_numpy(), others.weight
+        untested = history.predict(model, others)["risk"].to_numpy(), others.weight
     fresh = choose_cuts(
         risks, latest.labels == 1, weights, tiers, history.records_a_day, untested=untested
     )

@@ -7,6 +7,7 @@ import pytest
 
 from riskward.models.metrics.logistic import expit
 from riskward.models.training.recalibration import Prior
+from riskward.models.updating.choice import is_worth_a_fit
 from riskward.models.updating.gate import Comparison, case_for_refit, fit_correction
 from riskward.models.updating.regime import find_regime
 from riskward.types.monitoring import Results
@@ -49,3 +50,22 @@ def test_heavily_weighted_results_do_not_pass_for_more_data(partial, case):
     results = served(0, 6, partial=partial)[0]
     assert len(results) > 2 * 2000
     assert case_for_refit(Comparison(1000, 0.03, 1.5), results, model(2000)) == case
+
+
+@pytest.mark.parametrize(
+    ("months", "new", "odds", "last_shift", "is_fitted"),
+    [
+        (9, 1, 1, None, True),
+        (20, 3000, 1, None, False),
+        (20, 4000, 1, None, True),
+        (20, 1, 2, None, True),
+        (20, 300, 1, 18 * 30, False),
+        (20, 400, 1, 18 * 30, True),
+    ],
+)
+def test_a_large_site_fits_a_challenger_on_growth_or_a_shift(
+    months, new, odds, last_shift, is_fitted
+):
+    history = SimpleNamespace(results=served(0, months, offset=np.log(odds))[0])
+    serving = SimpleNamespace(records=20_000, shift_onset=last_shift, shift_results=0)
+    assert is_worth_a_fit(history, serving, None, new) == is_fitted
