@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from riskward.types.erasure import Erasure
     from riskward.types.explanation import Explanation
     from riskward.types.export import Scored
-    from riskward.types.history import StoredModel
     from riskward.types.overview import Overview
     from riskward.types.replay import Replay
     from riskward.types.run import Night, OpenAlert, Status
+    from riskward.types.stored_model import StoredModel
     from riskward.types.validation import ExternalValidation
     from riskward.warehouse.db.database import Database
     from riskward.warehouse.queries.published import QueryResult
@@ -181,14 +181,14 @@ class Site:
 
     def models(self) -> list[StoredModel]:
         """Return every model that the site has trained."""
-        from riskward.warehouse.models.history import read_models
+        from riskward.warehouse.models.stored_models import read_models
 
         with self._open_upgraded() as database:
             return read_models(database)
 
     def model(self, model_id: int | None = None, *, outcome: str | None = None) -> StoredModel:
         """Return the model with this id, or else the one in service."""
-        from riskward.warehouse.models.history import find_model
+        from riskward.warehouse.models.stored_models import find_model
 
         with self._open_upgraded() as database:
             return find_model(database, model_id, outcome)

@@ -8,11 +8,11 @@ from riskward.jobs.steps.monitor import monitor
 from riskward.jobs.steps.publish import publish
 from riskward.jobs.steps.retrain import keep_waiting
 from riskward.jobs.steps.score import score_records
-from riskward.types.history import StoredModel
 from riskward.types.run import Run
-from riskward.warehouse.models.history import find_model, read_models
+from riskward.types.stored_model import StoredModel
 from riskward.warehouse.models.service import put_in_service
 from riskward.warehouse.models.store import model_in_service, usability
+from riskward.warehouse.models.stored_models import find_model, read_models
 from riskward.warehouse.upkeep import audit_log
 
 
@@ -69,7 +69,7 @@ def _serve(
     [last] = warehouse.database.dicts("runs/last")
     run = Run(last["run_id"], last["night"])
     with warehouse.transaction():
-        put_in_service(warehouse, model.model_id, pinned=action == "rollback")
+        put_in_service(warehouse, model.model_id, held=action == "rollback")
         audit_log.log(warehouse, action, f"model {model.model_id}", reason)
         if outcome not in site.outcomes or not (serving := model_in_service(warehouse, outcome)):
             raise SettingsError(

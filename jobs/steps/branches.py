@@ -21,9 +21,9 @@ from riskward.types.model import Untested
 from riskward.types.monitoring import Change, Results, to_date
 from riskward.types.run import Run
 from riskward.warehouse.models.earlier import with_history
-from riskward.warehouse.models.history import find_model
 from riskward.warehouse.models.saving import NewModel, save_model
 from riskward.warehouse.models.store import ServingModel, read_model
+from riskward.warehouse.models.stored_models import find_model
 from riskward.warehouse.models.training_data import WeightedResults
 from riskward.warehouse.monitoring import branches as stored
 

@@ -88,7 +88,7 @@ def _update(
     """Refit the model if there is a reason `why`, or else challenge it, and tell if it has gone."""
     warehouse, outcome = site.warehouse, serving.outcome
     counts = training_data.read_result_counts(warehouse, outcome)
-    needs_approval = serving.is_pinned or site.settings.monitoring.promotion == "manual"
+    needs_approval = serving.is_held or site.settings.monitoring.promotion == "manual"
     is_refit_on_offer = serving.has_successor and (needs_approval or waiting)
     if not counts.arrived and (not why or is_refit_on_offer):
         return False

@@ -30,8 +30,8 @@ from riskward.warehouse.ingest.contract import check_against_model
 from riskward.warehouse.ingest.overview import overview
 from riskward.warehouse.ingest.windows import refresh_windows
 from riskward.warehouse.models.earlier import with_history
-from riskward.warehouse.models.history import find_model
 from riskward.warehouse.models.sharing import model_in, to_model_file
+from riskward.warehouse.models.stored_models import find_model
 from riskward.warehouse.models.training_data import WeightedResults, read_all_results
 from riskward.warehouse.monitoring.subgroups import read_subgroups
 from riskward.warehouse.queries.published import open_published

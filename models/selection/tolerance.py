@@ -9,10 +9,10 @@ from riskward.models.data.folds import Split, assign_folds, splits
 from riskward.models.data.sample import Sample
 from riskward.models.learners.boosting import Boosted, Hyperparameters
 from riskward.models.selection.criteria import Criterion
+from riskward.types.figures import CHANCE
 
 FOLDS = 5
 REPEATS = 2
-CHANCE = 0.5
 
 
 @dataclass(frozen=True)

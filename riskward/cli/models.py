@@ -8,7 +8,7 @@ import click
 from riskward.cli.options import FILES, OUTCOME, REASON, with_site
 from riskward.cli.terminal import fixed, show_table
 from riskward.site import Site
-from riskward.types.history import StoredModel
+from riskward.types.stored_model import StoredModel
 
 MODEL = click.argument("model_id", type=int, required=False)
 LATEST_REJECTED = 3

@@ -63,7 +63,7 @@ def _telling_words(data: bytes) -> bytes:
         return data
     words = dict.fromkeys(BETWEEN_WORDS.split(data))
     telling = b"".join(b" %b\n" % word for word in words if not word.isascii())
-    # A character that ends the sample could be taken for one that was cut short.
+    # Without the last space, a lone ± is too short for cp1252 to be tried.
     return telling and telling + b" "
 
 

@@ -1,7 +1,7 @@
 -- What scoring and retraining need to know of one model, from models, its lineage and its bounds.
 -- It is named by its id, or else by the outcome that it serves.
 select
-    outcome, model_id, medium_cut, high_cut, held as is_pinned, auc, auc_lower, auc_upper,
+    outcome, model_id, medium_cut, high_cut, held as is_held, auc, auc_lower, auc_upper,
     records, trained_on, applies_from, earlier_model_id, learned_through, shift_onset, shift_results,
     replaced, is_provisional, is_misdated,
     base_change = 'imported' as is_imported,

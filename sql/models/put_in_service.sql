@@ -5,5 +5,5 @@ update store.lineage set replaced = $replaced where model_id = $model_id;
 update models set
     in_service = model_id = $model_id,
     promoted = promoted or model_id = $model_id,
-    held = $pinned and model_id = $model_id
+    held = $held and model_id = $model_id
 where outcome = (select outcome from models where model_id = $model_id) and (in_service or model_id = $model_id)

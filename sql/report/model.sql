@@ -10,5 +10,5 @@ learned as (
 select serving.*, learned.*, importances,
     (select change = 'imported' from models where model_id = serving.base_model_id) as is_imported
 from serving
-join ({% include "models/history.sql" %}) using (model_id)
+join ({% include "models/stored.sql" %}) using (model_id)
 cross join learned

@@ -15,12 +15,10 @@ class WaitingUpdate(NamedTuple):
 
 
 def put_in_service(
-    warehouse: Warehouse, model_id: int, *, pinned: bool = False, replaced: int | None = None
+    warehouse: Warehouse, model_id: int, *, held: bool = False, replaced: int | None = None
 ) -> None:
     """Make this its outcome's model. `replaced` is the one before, if the night decided alone."""
-    warehouse.database.run(
-        "models/put_in_service", model_id=model_id, pinned=pinned, replaced=replaced
-    )
+    warehouse.database.run("models/put_in_service", model_id=model_id, held=held, replaced=replaced)
 
 
 def withdraw(warehouse: Warehouse, outcomes: Sequence[str]) -> None:

@@ -29,7 +29,7 @@ class ServingModel(Incumbent):
     """Whether its terms were fitted at another centre."""
     has_successor: bool
     """Whether the outcome's newest model is another one, made under today's settings."""
-    is_pinned: bool
+    is_held: bool
     """Whether a rollback keeps it in service."""
     auc_lower: float
     auc_upper: float

@@ -1,13 +1,13 @@
 """Every model that a site has made, for a person to read and choose from."""
 
 from riskward.errors import QueryError
-from riskward.types.history import StoredModel
+from riskward.types.stored_model import StoredModel
 from riskward.warehouse.db.database import Database
 
 
 def read_models(database: Database) -> list[StoredModel]:
     """Return every model, oldest first."""
-    return [StoredModel(**row) for row in database.dicts("models/history")]
+    return [StoredModel(**row) for row in database.dicts("models/stored")]
 
 
 def find_model(database: Database, model_id: int | None, outcome: str | None = None) -> StoredModel:

@@ -1,4 +1,4 @@
-"""The history of models, as a person reads it."""
+"""A stored model, as a person reads it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
