@@ -1,5 +1,6 @@
--- Lists in to_score what needs a score: a record that is new or changed, and one on the worklist
--- whose score is from another model. Gives the first and last version of each batch.
+-- Lists in to_score what needs a score: a record that is new or changed, and one that is on the
+-- worklist or `in_doubt` and whose score is from another model. Gives the first and last version of
+-- each batch.
 create or replace temp table to_score as
 with new_or_changed as (
     select version_id
@@ -7,10 +8,22 @@ with new_or_changed as (
     anti join (select version_id from store.latest_scores where outcome = $outcome) using (version_id)
     where outcome = $outcome and is_eligible and not is_held
 ),
+-- A night scores before it retrains. So corrected values, or those that new settings convert, first
+-- meet the model that was made for the old ones.
+in_doubt as (
+    select version_id
+    from scores
+    join (select model_id, training_digest from models) as old using (model_id)
+    join store.records using (version_id)
+    where outcome = $outcome and model_id < $model_id
+        and run_id >= (select run_id from models where model_id = $model_id)
+        and (version_id <> arrival or training_digest <> (select training_digest from models where model_id = $model_id))
+),
 outdated as (
     select version_id
     from scores
-    where outcome = $outcome and version_id in (select version_id from store.due where outcome = $outcome)
+    where outcome = $outcome
+        and version_id in (select version_id from store.due where outcome = $outcome union all from in_doubt)
     group by version_id
     having arg_max(model_id, score_id) <> $model_id
 )

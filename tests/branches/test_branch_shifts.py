@@ -159,6 +159,11 @@ def test_a_convert_ends_the_correction(centre):
     centre.night(0)
     assert corrections(centre) == []
     assert centre.rows("from open_alerts where subject = 'pgi'") == []
+    corrected_twice = centre.rows(
+        "from current_risk semi join branch_corrections using (model_id)"
+        " where record_id in (select record_id from clean_records where clinic = 'east')"
+    )
+    assert corrected_twice == []
 
 
 @pytest.mark.trial
