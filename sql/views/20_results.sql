@@ -11,7 +11,7 @@ select
     arrival,
     first_load_id,
     {% if condition %}
-    record_id in (select record_id from clean_records where (
+    record_id in (select record_id from main.clean_records where (
         {{ condition }}
     ))
     {% else %}
@@ -28,7 +28,7 @@ from store.records
 create or replace view store.load_nights as
 select load_id, run_id, coalesce(night, loaded_on) as night
 from store.loads
-left join runs using (run_id);
+left join main.runs using (run_id);
 
 -- Each record's result, whether a file gave it or it follows from the person's later values.
 create or replace view store.labels as

@@ -1,7 +1,7 @@
 -- From scores and the cohort: each record's current score, or else the reason that it has none.
 {% from "scoring/macros.sql" import current %}
 create or replace view store.latest_scores as
-select * from scores anti join store.superseded using (score_id);
+select * from main.scores anti join store.superseded using (score_id);
 
 create or replace view store.current_scores as
 {{ current("store.latest_scores") }};

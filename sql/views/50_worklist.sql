@@ -33,9 +33,9 @@ where label is null and is_eligible and not is_held;
 -- The outcomes whose list is not to be used, and why. Acknowledging does not make a list better than
 -- chance: only its results can.
 create or replace view store.unusable as
-select outcome, cause from alerts where state = 'open' and cause in ('near_perfect', 'no_signal')
+select outcome, cause from main.alerts where state = 'open' and cause in ('near_perfect', 'no_signal')
 union
-select outcome, 'no_signal' from models
+select outcome, 'no_signal' from main.models
 where in_service and auc_lower <= 0.5 and outcome not in (
     select outcome from store.quality where period is null and basis = 'results' and auc_lower > 0.5
 );

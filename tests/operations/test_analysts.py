@@ -84,6 +84,18 @@ def test_a_file_that_forget_rewrites_keeps_its_old_format(read_with_duckdb_14, r
     read_with_duckdb_14(running)
 
 
+@pytest.mark.parametrize("eligible", ["", "hgb > 0"])
+def test_every_view_reads_the_same_when_attached_to_an_analysts_database(running, eligible):
+    if eligible:
+        running.edit("\n# eligible = ", f'\neligible = "{eligible}" #')
+        running("run")
+    with duckdb.connect() as own:
+        own.execute(f"attach '{running.root / 'warehouse.duckdb'}' as site (read_only)")
+        for name in running.column("show tables"):
+            count = running.value(f"select count(*) from {name}")
+            assert len(own.execute(f"from site.{name}").fetchall()) == count
+
+
 def test_no_view_needs_the_time_zone_extension(running):
     """R's client comes without it."""
     definitions = running.column("select sql from duckdb_views() where not internal")
