@@ -34,6 +34,12 @@ class Bench:
         words = " ".join(each.name if isinstance(each, Path) else str(each) for each in command)
         self._show(name or f"`{words}`", cost, _cpu() - start)
 
+    def change_setting(self) -> None:
+        """Time a night after an edit that cleans every load again, and refits."""
+        settings = self.root / "riskward.toml"
+        settings.write_text(settings.read_text().replace("\nx1 = {", "\nx1 = {range = [20, 90], "))
+        self("run", name="`run` after a change of `range`")
+
     def value(self, query: str) -> object:
         return Site(self.root).rows(query).rows[0][0]
 
@@ -74,6 +80,26 @@ def archive(rows: int, folder: Path) -> None:
 
 def replay(rows: int, folder: Path) -> None:
     plain(rows // 10, folder)("replay")
+
+
+def aged(_: int, folder: Path) -> None:
+    """A year of weekly files, with checkups and their results apart."""
+    shape = Shape(10_000)
+    first, later = records(shape, shape.rows).iter_slices(shape.rows // 2)
+    first.write_csv(folder / "records.csv")
+    bench = Bench(f"{shape}, in 101 files", folder / "records.csv", "--outcome", "y0")
+    for week, part in enumerate(later.iter_slices(100)):
+        part.drop("y0").write_csv(bench.root / "inbox" / f"{week:02}-checkups.csv")
+        part["id", "y0"].write_csv(bench.root / "inbox" / f"{week:02}-results.csv")
+    bench("run")
+    bench("loads", "void", 101)
+    bench.change_setting()
+
+
+def workbook(rows: int, folder: Path) -> None:
+    shape = Shape(rows // 10)
+    records(shape, shape.rows).write_excel(file := folder / "records.xlsx")
+    Bench(f"{shape}, in a workbook", file, "--outcome", "y0")
 
 
 def others(rows: int, folder: Path) -> None:
@@ -121,10 +147,12 @@ def _all_commands(bench: Bench, new: pl.DataFrame) -> None:
     bench("backup", folder / "backup.zip")
     bench("restore", folder / "backup.zip", "--replace")
     bench("forget", listed, "--yes")
+    bench.change_setting()
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (forget, archive, replay, small, others, wide)}
+    every = (forget, archive, replay, aged, workbook, small, others, wide)
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--rows", type=int, default=1_000_000)
