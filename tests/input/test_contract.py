@@ -331,11 +331,15 @@ def test_two_units_in_the_first_file_are_noticed(site, checkups):
             "id",
             hgb=pl.when(row % 3 == 0).then(pl.col("hgb") / 10).otherwise("hgb"),
             glucose=pl.when(row < 60).then(glucose * 18).otherwise(glucose),
+            ferritin=pl.when(row % 4 == 0).then(pl.col("hgb") * 170).otherwise("hgb"),
+            z=(row % 29 + 30) * pl.when(row % 3 == 0).then(0.001).otherwise(0.03) * (row % 2 - 0.5),
         ),
         "--outcome",
         "glucose>=7",
     )
     assert 'Check: "hgb"' in printed
+    assert "about 170 times" in " ".join(printed.split())
+    assert 'Check: "z"' not in printed
     assert site.value("select min(record_id) from results") == "r00060"
     assert site.value(HELD) == 60
 

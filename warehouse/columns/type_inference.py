@@ -223,10 +223,16 @@ def _as_number(
         values, marks = {0, 1}, [mark for mark in marks if normalise_name(mark) not in YES + NO]
     elif len(values) != 2 or len(numbers) < MIN_CELLS or max(map(abs, values)) > 9:
         values = set()
-    if gap := find_gap(numbers[~np.isin(numbers, codes)]):
+    measured = numbers[~np.isin(numbers, codes)]
+    # On a scale that runs through zero, such as a z-score, ratios mean nothing.
+    if (measured >= 0).all() and (gap := find_gap(measured)):
+        below, above, ratio = (
+            np.format_float_positional(figure, digits, fractional=False, trim="-")
+            for figure, digits in zip(gap, (3, 3, 2), strict=True)
+        )
         found = found._replace(
-            question=f"has no value between {gap.below:.3g} and {gap.above:.3g}, as if it came in "
-            f"two units, one about {gap.ratio:.2g} times the other. If so, give it a `convert`."
+            question=f"has no value between {below} and {above}, as if it came in "
+            f"two units, one about {ratio} times the other. If so, give it a `convert`."
         )
     return found._replace(
         missing=[*(f"{code:.15g}" for code in codes), *(marks if len(marks) <= 3 else [])],
