@@ -22,7 +22,7 @@ from riskward.warehouse.erasure.matching import Matcher, is_distinctive, normali
 from riskward.warehouse.erasure.redaction import search
 from riskward.warehouse.upkeep import audit_log
 
-RESUMED = "An earlier erasure was cut short, or a restore or a load brought more for it to erase."
+RESUMED = "Keeps forgotten people erased. It is routine after a restore, a load or an interruption."
 WITHHELD = "(withheld, since it may name them)"
 
 

@@ -39,7 +39,8 @@ def restore(site: Site, archive: Path, replace: bool) -> None:
     if replace:
         click.echo(
             "Send again any file that was loaded since the backup with `ingest`, or that has had "
-            "its time in the archive."
+            "its time in the archive. Repeat any `mark`, and any other decision made since, such "
+            "as `loads void` or `alerts ack`."
         )
     if waiting := sum(path.is_file() for path in site.folder.inbox.rglob("*")):
         click.echo(f"The next night loads the {counted(waiting, 'file')} in the inbox.")

@@ -37,7 +37,9 @@ def test_restoring_over_a_damaged_site_loses_no_later_file(running, checkups, tm
     assert "riskward restore" in running("run", status=2)
     assert "--replace" in running("restore", backup, status=2)
 
-    assert "loads the 1 file" in running("restore", backup, "--replace")
+    said = running("restore", backup, "--replace")
+    assert "loads the 1 file" in said
+    assert "Repeat any `mark`" in said
     assert running.value("select count(*) from clean_records") == 400
     # A change of settings cleans the restored text again.
     running.edit("hgb = {", "hgb = {range = [0, 300], ")
