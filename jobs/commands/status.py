@@ -20,11 +20,13 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
     schedule, attempt = read_schedule(folder.settings), last_attempt(folder)
     alerts: Sequence[OpenAlert] = []
     failing: Sequence[tuple[str, ...]] = []
+    overrides: Sequence[tuple[str, ...]] = []
     try:
         with published.reading(folder) as database:
             night, history = published.last_night(database, folder), published.run_history(database)
             alerts = night.alerts if night else published.open_alerts(database)
             failing = database.rows("databases/failing")
+            overrides = database.rows("runs/overrides_since")
         unreadable = None
     except published.UnreadableWarehouseError as error:
         night, history, unreadable = None, RunHistory.empty(), " ".join(str(error).splitlines())
@@ -53,6 +55,7 @@ def read_status(folder: SiteFolder, now: datetime) -> Status:
         alerts,
         len(outbox.waiting()),
         outbox.trouble(),
+        [f"{action} {load}" for action, load in overrides],
     )
 
 

@@ -92,6 +92,11 @@ def _show_status(state: Status) -> None:
     elif "warehouse" not in state.problems:
         click.echo("No night has run yet.")
         show_alerts(state.alerts)
+    if state.overrides:
+        click.echo(
+            f"Since that night: {', '.join(state.overrides)}. The risks, the report and the alerts "
+            "of monitoring are still that night's. `riskward run` renews them."
+        )
     _show_mail(state.mail_waiting, state.mail_trouble)
     if state.running:
         click.echo(f"The night of {state.running} is running.")
@@ -110,6 +115,7 @@ def _as_json(state: Status) -> dict[str, Any]:
         "ok": not state.problems,
         "problems": state.problems,
         "last_night": night and {name: x for name, x in vars(night).items() if name != "alerts"},
+        "overrides": state.overrides,
         "running": state.running,
         "next_night": state.next_night.isoformat(),
         "alerts": [alert._asdict() for alert in state.alerts],

@@ -123,3 +123,5 @@ class Status:
     alerts: Sequence[OpenAlert]
     mail_waiting: int
     mail_trouble: str | None
+    overrides: Sequence[str] = ()
+    """The loads voided or accepted since the last night, which its figures do not reflect."""

@@ -36,6 +36,13 @@ def test_status_imports_nothing_heavy(running, start):
     assert not imported & {"jinja2", "numpy", "polars"}
 
 
+def test_status_says_that_a_void_load_awaits_a_night(running):
+    running("loads", "void", 1)
+    assert "Since that night: void load 1." in running("status")
+    running("run")
+    assert "Since that night" not in running("status")
+
+
 def test_a_missed_night_is_overdue(running):
     state = read_status(SiteFolder(running.root), datetime.now(UTC) + timedelta(2))
     assert list(state.problems) == ["overdue"]
