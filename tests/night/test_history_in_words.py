@@ -28,6 +28,8 @@ def test_history_takes_its_columns_label_and_each_reason_is_given_once(site):
     site("run")
     explained = site("explain", "1000@2023-03-01")
     assert re.search(r"(previous|change in|mean) glucose -?[\d.]+ mmol/L", explained), explained
+    assert not re.search(r"\.\d{4}", site("explain", "1000@2025-02-28"))
+    assert "where person_id" in site("explain", "1000", status=2)
     reasons = [each.split("; ") for each in site.column("select reasons from worklist") if each]
     assert any("no earlier glucose: raises risk" in each for each in reasons)
     assert all(len(each) == len(set(each)) for each in reasons)

@@ -30,7 +30,7 @@ def test_explain_speaks_in_the_records_units_and_of_the_record_as_it_stood(site,
     with (site.root / "worklists" / "infected.csv").open(encoding="utf-8-sig") as file:
         [row] = csv.DictReader(file)
     assert (row["record_id"], row["tier"], row["action"]) == ("x", "high", "test soon")
-    assert "no record" in site("explain", "y", status=2)
+    assert 'no record "y". List the ids' in site("explain", "y", status=2)
 
     query = "select value from explanations where record_id = 'x' and feature = 'hgb'"
     site.load("id,hgb\nx,101\n")

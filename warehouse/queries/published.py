@@ -1,5 +1,6 @@
 """Reading the published warehouse, as an analyst does."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -112,6 +113,7 @@ def explain(database: Database, record_id: str) -> list[Explanation]:
     for (outcome, risk, tier, model, day, coverage), group in groupby(rows, lambda row: row[:6]):
         terms = [Contribution(*row[6:]) for row in group]
         terms = [term._replace(**history.get(term.feature, {})) for term in terms]
+        terms = [_rounded(term) if term.feature in history else term for term in terms]
         [baseline] = [term for term in terms if term.typical is None]
         terms.remove(baseline)
         explanations.append(
@@ -122,10 +124,21 @@ def explain(database: Database, record_id: str) -> list[Explanation]:
     if reasons := database.rows("scoring/why_unscored", record_id=record_id):
         why = "; ".join(f"{outcome}: {reason}" for outcome, reason in reasons)
         raise QueryError(f'Record "{record_id}" has no score ({why}).')
-    raise QueryError(
-        f'There is no record "{record_id}". Find a person\'s records with: riskward sql '
-        "\"select record_id from clean_records where person_id = '...'\""
-    )
+    query = "select record_id from clean_records"
+    if database.value("history/has_people"):
+        advice = f"Find a person's records with: riskward sql \"{query} where person_id = '...'\""
+    else:
+        advice = f'List the ids with: riskward sql "{query}"'
+    raise QueryError(f'There is no record "{record_id}". {advice}')
+
+
+def _rounded(term: Contribution) -> Contribution:
+    """Cut the long decimals that a mean has to three digits, as the worklist does."""
+
+    def cut(text: str) -> str:
+        return re.sub(r"\d+\.\d{4,}", lambda found: f"{float(f'{float(found[0]):.3g}'):g}", text)
+
+    return term._replace(value=term.value and cut(term.value), typical=cut(term.typical))
 
 
 def _history_labels(database: Database) -> dict[str, dict[str, Any]]:
