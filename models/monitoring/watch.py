@@ -17,6 +17,7 @@ from riskward.models.monitoring.feature_alerts import (
 from riskward.models.monitoring.feature_shifts import FeatureShifts, alerted_features
 from riskward.models.monitoring.result_alerts import run_charts, watch_results
 from riskward.types.alert import Alert
+from riskward.types.alert_kinds import alert_for
 from riskward.types.branches import Branches, BranchShift
 from riskward.types.monitoring import (
     Checkups,
@@ -117,7 +118,10 @@ def _too_few(judged: Results, supply: ResultSupply, needed: int) -> list[Alert]:
     if not supply.awaited:
         return []
     settled = len(judged.since(int(judged.days[-1]) - FOUR_WEEKS + 1)) if len(judged) else 0
-    if supply.arrived < needed:
+    facts = {}
+    if supply.arrived < needed and supply.began_on:
+        cause, count, facts = "too_few_so_far", supply.arrived, {"began": str(supply.began_on)}
+    elif supply.arrived < needed:
         cause, count = "too_few_to_judge", supply.arrived
     elif settled < needed:
         cause, count = "too_few_complete", settled
@@ -125,4 +129,4 @@ def _too_few(judged: Results, supply: ResultSupply, needed: int) -> list[Alert]:
         cause, count, needed = "too_few_audited", supply.audited, MIN_AUDITED
     else:
         return []
-    return [Alert("too_few_results", "watch", cause, facts={"results": count, "needed": needed})]
+    return [alert_for(cause, severity="watch", results=count, needed=needed, **facts)]

@@ -42,6 +42,7 @@ KINDS = {
     "rewritten": AlertKind("input", "rewritten", "action"),
     "old_values": AlertKind("input", "old_value", "watch"),
     "results_waiting": AlertKind("input", "results_waiting", "watch"),
+    "unread_results": AlertKind("input", "unread_result", "watch"),
     "no_id": AlertKind("input", "same_cells", "watch"),
     "rows_set_aside": AlertKind("input", "no_key", "watch"),
     "broken_rows": AlertKind("input", "broken_row", "watch"),
@@ -75,7 +76,7 @@ KINDS = {
     ),
     "too_few_results": AlertKind(
         "results training",
-        "too_few_to_judge too_few_complete too_few_audited too_few_to_train "
+        "too_few_to_judge too_few_so_far too_few_complete too_few_audited too_few_to_train "
         "no_model_yet not_yet_checked",
         is_statistical=True,
         limits_evidence=True,

@@ -120,3 +120,5 @@ class ResultSupply(NamedTuple):
     """In the four weeks up to the latest result; 0 if that is long ago."""
     audited: int | None = None
     """The audit sample's results in the latest year; None if testing is not partial."""
+    began_on: date | None = None
+    """The night of the first model, while that is under four weeks ago."""

@@ -30,7 +30,20 @@ waiting as (
     join store.loads using (load_id)
     where loaded_on <= (select today from store.site) - 7
     having count(*) > 0
+),
+-- The usual words for "no result yet" are quoted, so a private cell may be a mistyped result.
+-- The subject is the latest load, so that acknowledging one typo does not hide the next.
+mistyped as (
+    select 'unread_result' as cause, 'load ' || max(load_id) as subject, max(load_id) as load_id, count(*) as records
+    from store.issues
+    anti join store.holds using (load_id, column_name)
+    anti join (select outcome as column_name, record_id from store.results where label is not null) using (column_name, record_id)
+    where problem = 'no_result' and value = '(private)'
+    having count(*) > 0
 )
 select cause, subject, detail, load_id, records, ratio
-from (from unread union all by name from held union all by name from rows_aside union all by name from waiting)
+from (
+    from unread union all by name from held union all by name from rows_aside
+    union all by name from waiting union all by name from mistyped
+)
 order by all

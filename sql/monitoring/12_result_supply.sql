@@ -32,4 +32,9 @@ select
         select case when bool_or(partial) then sum(audit_results) end
         from store.recent_tallies
         where outcome = $outcome and subgroup is null
+    ),
+    (
+        select night from runs
+        where run_id = (select min(run_id) from models where outcome = $outcome)
+            and night > (select today from store.site) - 28
     )

@@ -28,6 +28,16 @@ def test_words_that_are_no_answer_erase_no_result(site):
     assert site.column("select label from results order by record_id") == [1, None]
 
 
+def test_a_mistyped_result_is_told_until_it_is_corrected(site):
+    unread = "select message from open_alerts where kind = 'unread_results'"
+    site.load("id,hgb,infected\n1,131,positive\n2,140,negative\n3,150,pending\n4,120,\n")
+    assert site.column(unread) == []
+    site.load("id,infected\n3,pending\n4,postive\n")
+    assert site.value(unread).startswith("1 result was not understood")
+    site.load("id,infected\n4,positive\n")
+    assert site.column(unread) == []
+
+
 def test_a_cumulative_export_does_not_undo_a_correction(site):
     export = "id,hgb,wbc,infected\n1,131 H,,0\n2,140,6.5,0\n"
     site.load(export)

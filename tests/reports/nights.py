@@ -151,6 +151,9 @@ FOUNDED = {
     "rewritten": files(lambda: past().with_columns(pl.col("pgi").sort())),
     "old_values": old_values,
     "results_waiting": results_waiting,
+    "unread_results": files(
+        lambda: month(1, seed=1).with_columns(id=pl.lit("typo"), infected=pl.lit("postive"))
+    ),
     "rows_set_aside": files(lambda: month(1, seed=1).with_columns(id=None)),
     "broken_rows": files(lambda: month(30, seed=1).write_csv() + "x,2025-07-09,70,50,6,F,0,1,2\n"),
     "repeated_ids": files(

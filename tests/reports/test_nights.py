@@ -70,6 +70,9 @@ def test_a_first_night_mails_its_cross_validated_figures(clinic):
 
 def test_too_few_results_are_never_ok_even_once_acknowledged(clinic, checkups):
     clinic("run", "--as-of", "2026-01-05")
+    clinic.load(checkups(12, seed=3, first_id=3000).drop("infected"))
+    assert "0 came since the first list, of 5 Jan" in clinic("run", "--as-of", "2026-01-07")
+    assert "four weeks" not in latest(clinic)
     clinic.load(checkups(400, seed=1, first_id=1000))
     clinic("run", "--as-of", "2026-01-20")
     assert "<title>OK: Use" in latest(clinic)
