@@ -20,14 +20,14 @@ def worth(outcome: OutcomeReport, say: Translator) -> Figure | None:
     rival = min(outcome.baselines, key=lambda each: each.difference.lower)
     counts = {"tests": rival.tests, "found": rival.cases_found, "other": rival.baseline_cases_found}
     takeaway = say(f"worth.{rival.finding}", rival=_name(rival, say), **counts)
+    # The cases are weighted, so they may differ from the count in the table of tiers.
+    if outcome.is_estimated or rival.cases_found != outcome.quality.tiers[-1].positives:
+        takeaway = say("worth.estimated", text=takeaway)
     rows = [Row(say("worth.list"), rival.cases_found, number(rival.cases_found))]
     for each in outcome.baselines:
         found, name = each.baseline_cases_found, _name(each, say)
         rows.append(Row(name[0].upper() + name[1:], found, number(found), colour=palette.GREY))
-    note = say.sentences(
-        *(_difference(each, say) for each in outcome.baselines),
-        say("worth.estimated") if outcome.is_estimated else "",
-    )
+    note = say.sentences(*(_difference(each, say) for each in outcome.baselines))
     axis = Axis(0, 1.05 * max(1, *(row.value or 0 for row in rows)), ticks=())
     return Figure(takeaway, Ranking(axis, rows, bars=True), note)
 

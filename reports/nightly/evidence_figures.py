@@ -28,7 +28,8 @@ class Shown:
 def show_evidence(alert: Alert, evidence: Evidence, say: Translator) -> Shown:
     """Draw the evidence and put it into words."""
     sentences = []
-    if "positives" not in alert.facts:  # Or else the alert's own sentence has these figures.
+    # The alert's own sentence may have these figures. A correction rests on results, shown or not.
+    if "positives" not in alert.facts and (evidence.results or not evidence.corrections):
         sentences.append(in_branch(alert, _results(evidence, say), say))
     # The first correction did the most, and the last is the one in force.
     for each in dict.fromkeys([*evidence.corrections[:1], *evidence.corrections[-1:]]):

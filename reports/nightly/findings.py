@@ -4,7 +4,7 @@ The words are under `verdict.<topic>` in the catalogue. Each part comes from the
 topic that has it: its reason to leave no list, its state, its cause, its kind, or `other`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal, get_args
 
@@ -67,6 +67,21 @@ class Finding:
         return " · ".join(filter(None, [say(f"status.{self.status}"), outcome, raised]))
 
 
+def finding_for(outcome: str, reported: ReportedAlert, say: Translator) -> Finding:
+    """Put an alert into words for one outcome's list.
+
+    Outcomes share a feature's alert, but not its correction, nor which way it moved the tiers.
+    """
+    alert, told = reported.alert, finding_of(reported, say)
+    if alert.outcome in (None, outcome) or "effect" not in alert.facts:
+        return told
+    effect = "slight" if alert.facts["effect"] == "slight" else "moved"
+    remedy = "made" if outcome in reported.also_corrected and effect == "moved" else "none"
+    alert = replace(alert, facts={**alert.facts, "effect": effect, "remedy": remedy})
+    own = finding_of(replace(reported, alert=alert, evidence=None), say)
+    return replace(own, what=told.what, engineer=told.engineer, evidence=told.evidence)
+
+
 def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
     """Put an alert into words."""
     alert = reported.alert
@@ -78,8 +93,7 @@ def finding_of(reported: ReportedAlert, say: Translator) -> Finding:
 
     def part(name: str) -> str:
         keys = (f"verdict.{topic}.{name}" for topic in topics)
-        text = say(next(key for key in keys if key in say), **facts)
-        return text if name == "engineer" else in_branch(alert, text, say)
+        return in_branch(alert, say(next(key for key in keys if key in say), **facts), say)
 
     caution, since = part("caution"), alert.facts.get("since")
     own_what = any(f"verdict.{topic}.what" in say for topic in topics)

@@ -7,7 +7,7 @@ from datetime import date
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.baseline_figures import outdone
 from riskward.reports.nightly.concerns import concerns
-from riskward.reports.nightly.findings import USES, Finding, Use, finding_of
+from riskward.reports.nightly.findings import USES, Finding, Use, finding_for
 from riskward.types.report import NightReport, OutcomeReport, Status
 
 LONGEST_SUBJECT = 200
@@ -73,7 +73,7 @@ class Verdict:
 
 def verdict_on(report: NightReport, outcome: OutcomeReport, say: Translator) -> Verdict:
     """Return the verdict on one outcome's list."""
-    findings = [finding_of(each, say) for each in concerns(report, outcome)]
+    findings = [finding_for(outcome.name, each, say) for each in concerns(report, outcome)]
     findings += outdone(outcome, say)
     findings.sort(key=lambda finding: finding.urgency)
     use: Use = findings[0].use if findings else "use"

@@ -129,6 +129,8 @@ class ReportedAlert:
     alert_id: int | None = None
     """None for what the report itself finds."""
     evidence: Evidence | None = None
+    also_corrected: tuple[str, ...] = ()
+    """The outcomes, other than the alert's own, whose models have been corrected for it."""
 
 
 @dataclass(frozen=True)

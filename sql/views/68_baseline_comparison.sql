@@ -18,6 +18,7 @@ order by outcome, place;
 comment on view baseline_comparison is 'One row per outcome and baseline: the cases that the high tier found on unseen records, against the baseline with as many tests.';
 comment on column baseline_comparison.baseline is 'Its name under [baselines], or chance.';
 comment on column baseline_comparison.tests is 'The tests done in the high tier.';
+comment on column baseline_comparison.cases_found is 'The cases that those tests found. Unless everyone is tested it is an estimate, weighted to allow for the untested, and may differ from the count.';
 comment on column baseline_comparison.baseline_cases_found is 'The cases among as many people with the highest values of the baseline. Ties share the last tests.';
 comment on column baseline_comparison.difference is 'cases_found less baseline_cases_found.';
 comment on column baseline_comparison.difference_lower is 'The lower end of its 95% interval. At 0 or below, the baseline may be as good.';

@@ -18,7 +18,8 @@ def test_the_index_and_the_links_lead_through_every_night(demo_built):
         return (demo.root / "reports" / f"{name}.html").read_text(encoding="utf-8")
 
     rows = re.findall(
-        r'href="(.*?)\.html".*?class="badge \w+">(\w+)</span></td><td>(.*?)<', page("index")
+        r'href="(.*?)\.html".*?class="badge \w+" style=".*?">(\w+)</span></td><td>(.*?)<',
+        page("index"),
     )
     assert [night for night, _, _ in rows] == nights
     for (night, status, headline), before in zip(rows, [*nights[1:], None], strict=True):

@@ -5,11 +5,14 @@ from email import message_from_bytes, policy
 
 import pytest
 
+from riskward.reports.charts.palette import USES
 from riskward.reports.i18n.translator import Translator
 from riskward.reports.nightly.cadence import is_due
+from riskward.reports.nightly.evidence_figures import show_evidence
 from riskward.reports.nightly.index import Entry
 from riskward.reports.nightly.rendered import RenderedReport
 from riskward.types.alert import Alert
+from riskward.types.evidence import Correction, Evidence
 from riskward.types.figures import Baseline, Estimate
 from tests.reports.nights import twins
 
@@ -97,6 +100,47 @@ def test_a_changed_feature_clouds_every_outcome_that_uses_it(report):
     )
     assert [sheet.verdict.status for sheet in rendered.sheets] == ["action", "action", "ok"]
     assert len(rendered.verdict.findings) == 1
+    # Red is for a list that is not to be used.
+    badges = re.findall(r'class="badge action"(.*?)>', rendered.page)
+    assert badges == [f' style="--status:{USES["caution"][0]}"'] * 3
+
+
+@pytest.mark.parametrize(("remedy", "others"), [("made", ()), ("made", ("b",)), ("none", ("b",))])
+def test_a_list_is_called_corrected_only_if_its_own_model_was(report, remedy, others):
+    night = report(replace(alert("watch"), facts=alert("watch").facts | {"remedy": remedy}))
+    [infected], [shift] = night.outcomes, night.alerts
+    night = replace(
+        night,
+        outcomes=(infected, replace(infected, name="b")),
+        alerts=(replace(shift, also_corrected=others),),
+    )
+    rendered = RenderedReport.of(night, "en")
+    for sheet, is_corrected in zip(rendered.sheets, (remedy == "made", bool(others)), strict=True):
+        assert ("list is corrected" in sheet.verdict.reasons[0]) == is_corrected
+        assert ("the correction" in sheet.verdict.on_the_past(rendered.say)) == is_corrected
+    assert len(rendered.verdict.findings) == 1
+
+
+@pytest.mark.parametrize(("remedy", "step"), [("awaited", "`convert`"), ("made", "alerts ack")])
+def test_the_engineer_has_a_step_for_a_shifted_reading_which_names_it(report, remedy, step):
+    facts = {"remedy": remedy, "branch": "South", "way": "higher", "change": 0.4}
+    shift = replace(alert("action"), cause="reads_in_percent", facts=alert("action").facts | facts)
+    [finding] = RenderedReport.of(report(shift), "en").verdict.for_engineer
+    assert re.match(f"Branch South: .*pgi.*{step}", finding.engineer)
+
+
+def test_a_correction_is_not_said_to_lack_results():
+    day, say = date(2026, 8, 10), Translator("en")
+    for corrections in [(), (Correction(day, 0.5, day, 0, 70),)]:
+        shown = show_evidence(alert("watch"), Evidence(day, "mean", (), None, corrections), say)
+        assert shown.sentences[0].startswith("Too few results") == (not corrections)
+
+
+@pytest.mark.parametrize("found", [140, 137])
+def test_cases_found_are_the_tiers_count_or_are_called_an_estimate(report, found):
+    rule = Baseline("rule", "rule", 360, found, 90, Estimate(50, 30, 70), 0)
+    page = RenderedReport.of(report(baselines=(rule,)), "en").page
+    assert ("An estimate, which allows for the untested: 360 tests" in page) == (found != 140)
 
 
 def test_an_alert_that_leaves_the_list_as_it_is_brings_no_caution(report):

@@ -44,6 +44,18 @@ def read_evidence(database: Database, layout: Layout, alert: Alert) -> Evidence 
     return Evidence(since, measure, tuple(days), total, tuple(starmap(Correction, corrections)))
 
 
+def corrected_outcomes(database: Database, layout: Layout, alert: Alert) -> list[str]:
+    """Return the other outcomes that have been corrected since a feature's shift."""
+    if alert.kind not in kinds_raised_by("features") or not alert.facts.get("since"):
+        return []
+    given = {"since": date.fromisoformat(alert.facts["since"]), "branch": alert.branch}
+    return [
+        name
+        for name in layout.settings.outcomes
+        if name != alert.outcome and database.rows("report/corrections", outcome=name, **given)
+    ]
+
+
 def _measure(alert: Alert) -> Measure:
     if alert.kind == "missingness":
         return "missing"

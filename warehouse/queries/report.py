@@ -23,7 +23,7 @@ from riskward.types.report import (
 from riskward.types.scorecard import Tier
 from riskward.warehouse.columns.layout import Layout, read_layout
 from riskward.warehouse.db.database import Database
-from riskward.warehouse.queries.evidence import read_evidence
+from riskward.warehouse.queries.evidence import corrected_outcomes, read_evidence
 from riskward.warehouse.queries.shapes import read_shapes
 
 Row = dict[str, Any]
@@ -68,7 +68,8 @@ def _alerts(database: Database, layout: Layout) -> Iterator[ReportedAlert]:
     for row in database.dicts("report/alerts", still_reported=still_reported):
         alert = _build(Alert, row, facts=json.loads(row["facts"]))
         evidence = read_evidence(database, layout, alert)
-        yield ReportedAlert(alert, row["raised_on"], row["alert_id"], evidence)
+        others = corrected_outcomes(database, layout, alert)
+        yield ReportedAlert(alert, row["raised_on"], row["alert_id"], evidence, tuple(others))
 
 
 def _outcome(database: Database, night: date, name: str, layout: Layout) -> OutcomeReport:
