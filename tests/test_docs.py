@@ -99,6 +99,7 @@ def start_mail_server(folder, stack):
     return lambda: lines.get(timeout=60)
 
 
+@pytest.mark.trial
 def test_the_tutorial_works_from_top_to_bottom(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

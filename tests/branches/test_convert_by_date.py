@@ -1,10 +1,12 @@
 """A changed analyser is converted from its day on, in whichever load a checkup comes."""
 
 import polars as pl
+import pytest
 
 CONVERT = 'convert = [{ branch = "east", from_date = 2025-03-01, multiply = 0.5 }]'
 
 
+@pytest.mark.trial
 def test_a_checkup_that_comes_again_is_converted_by_its_own_date(site, checkups):
     records = checkups(80).with_columns(
         clinic=pl.Series(["east", "west"] * 40),

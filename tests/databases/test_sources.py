@@ -116,6 +116,7 @@ def test_a_cursor_that_sorts_as_text_is_refused(hospital, reader):
         reader(table="t", cursor="idd")()
 
 
+@pytest.mark.trial
 def test_a_pull_is_a_load_like_any_other(site, sqlite, checkups):
     rows = checkups(100).with_columns(
         version=pl.int_range(100) * 7 % 100, name=pl.lit("张") + pl.col("id")

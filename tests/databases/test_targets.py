@@ -30,6 +30,7 @@ def test_a_target_follows_every_publish_and_only_changes_are_sent(running, hospi
     assert hospital.server or b"r00005" not in hospital.file.read_bytes()
 
 
+@pytest.mark.trial
 def test_only_the_site_that_created_a_table_writes_it(running, hospital, tmp_path):
     hospital("create table theirs (record_id text)")
     hospital("insert into theirs values ('mine')")

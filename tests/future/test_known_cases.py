@@ -3,8 +3,10 @@
 from datetime import date
 
 import polars as pl
+import pytest
 
 
+@pytest.mark.trial
 def test_a_positive_stands_until_a_later_negative_and_hit_rates_count_new_cases(site, checkups):
     def year(number, **columns):
         day = date(2020 + number, 6, 1)

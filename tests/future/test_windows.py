@@ -42,6 +42,7 @@ def results(site):
     return {record: tuple(rest) for record, *rest in site.rows(query)}
 
 
+@pytest.mark.trial
 def test_later_values_label_a_checkup_and_so_do_their_corrections(site):
     said = site.init(visits(PEOPLE), "--outcome", "sugar>=6.5 within 300 days", *KEYS)
     expected = {

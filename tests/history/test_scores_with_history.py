@@ -48,6 +48,7 @@ def test_only_the_history_that_helps_is_used_and_put_into_words(running, visits)
     assert agrees(running, exported(running))
 
 
+@pytest.mark.trial
 def test_a_late_or_corrected_visit_rescores_the_later_ones_until_it_is_void(running):
     risks = "select record_id, risk from current_risk order by all"
     before = running.rows(risks)

@@ -93,6 +93,7 @@ def test_a_power_of_ten_is_part_of_the_number_unless_it_is_the_unit(site):
     ]
 
 
+@pytest.mark.trial
 def test_a_column_after_the_first_model_waits_for_its_line(running, new):
     running.drop(new.with_columns(ferritin=row + 20 + row % 7 / 10))
     running("run")
@@ -106,6 +107,7 @@ def test_a_column_after_the_first_model_waits_for_its_line(running, new):
     assert open_alerts(running, "new_column") == []
 
 
+@pytest.mark.trial
 def test_a_follow_up_never_trains_unless_it_is_vouched_for(running, rows):
     mostly_right = pl.when(row % 6 == 0).then(1 - pl.col("infected")).otherwise("infected")
     running.drop(rows().select("id", referred=mostly_right))
@@ -120,6 +122,7 @@ def test_a_follow_up_never_trains_unless_it_is_vouched_for(running, rows):
     assert "referred" in running.column(FEATURES)
 
 
+@pytest.mark.trial
 def test_the_order_of_files_before_the_first_model_does_not_matter(site, other_site, checkups):
     first, second = checkups().drop("hgb"), checkups().select("id", "hgb")
     site.load([second, first], "--model", "logistic", "--id", "id")
@@ -177,6 +180,7 @@ def test_another_coding_is_held_until_the_file_comes_again(running, new, change)
     assert running.value("select count(label) from results") == 420
 
 
+@pytest.mark.trial
 def test_spellings_release_another_coding(running, new):
     running.load(new.with_columns(pl.col("sex").replace({"F": "Frau", "M": "Mann"})))
     running.edit("sex = {", 'sex = {spellings = { frau = "F", mann = "M" }, ')
@@ -185,6 +189,7 @@ def test_spellings_release_another_coding(running, new):
     assert running.column("select distinct sex from clean_records order by 1") == ["F", "M"]
 
 
+@pytest.mark.trial
 def test_accepting_one_guard_lifts_only_that_one(running, new):
     running.load(new.with_columns(pl.col("hgb") / 10, ward=pl.lit("east")))
     assert "--guard hgb" in running("loads", "accept", 2, status=2)
@@ -196,6 +201,7 @@ def test_accepting_one_guard_lifts_only_that_one(running, new):
     assert "nothing to accept" in running("loads", "accept", 2, status=2)
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("shape", ["with its checkups", "results alone", "one row per test"])
 def test_results_in_another_unit_are_held_until_they_are_converted(site, checkups, shape):
     def with_glucose(rows):

@@ -38,6 +38,7 @@ def test_a_mistyped_result_is_told_until_it_is_corrected(site):
     assert site.column(unread) == []
 
 
+@pytest.mark.trial
 def test_a_cumulative_export_does_not_undo_a_correction(site):
     export = "id,hgb,wbc,infected\n1,131 H,,0\n2,140,6.5,0\n"
     site.load(export)
@@ -75,6 +76,7 @@ def test_a_file_of_old_values_alone_takes_a_correction_back(site):
     assert site.rows("from alerts") == []
 
 
+@pytest.mark.trial
 def test_an_export_of_results_by_person_does_not_undo_a_correction(site):
     header = "patient_id,date,infected\n"
     site.load("patient_id,date,hgb,infected\nP1,2026-03-04,120,\nP2,2026-03-04,99,\n")

@@ -1,10 +1,12 @@
 """What `init` makes of a file's columns."""
 
 import polars as pl
+import pytest
 
 row = pl.int_range(pl.len())
 
 
+@pytest.mark.trial
 def test_private_columns_are_neither_features_nor_published(site, checkups):
     printed = site.load(
         checkups(labelled=0.9).with_columns(
@@ -35,6 +37,7 @@ def test_an_ignored_column_is_kept_but_is_no_feature(site, checkups):
     assert "hgb" not in site.column("select feature from model_terms")
 
 
+@pytest.mark.trial
 def test_a_column_that_gives_the_outcome_away_is_left_out_until_vouched_for(site, checkups):
     infected = pl.col("infected")
     printed = site.load(
@@ -69,6 +72,7 @@ def test_a_refused_init_leaves_the_folder_as_it_was(site, tmp_path, command):
     assert site.value("select count(*) from clean_records") == 1
 
 
+@pytest.mark.trial
 def test_a_users_text_stays_text(site, checkups):
     names = [
         "<img src=x>",

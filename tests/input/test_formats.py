@@ -183,6 +183,7 @@ BROKEN = {
 }
 
 
+@pytest.mark.trial
 def test_a_broken_file_is_refused_with_its_cause_and_changes_nothing(site, tmp_path):
     site.load(TEXT)
     before, texts = site.contents(), list((site.root / ".riskward" / "cells").iterdir())

@@ -17,6 +17,7 @@ def new(checkups):
     return checkups(100, seed=1, first_id=1000, labelled=0)
 
 
+@pytest.mark.trial
 def test_a_changed_unit_is_held_until_it_is_converted(running, new):
     running.drop(new.with_columns(hgb / 10))
     assert "convert" in running("run")
@@ -51,6 +52,7 @@ def test_swapped_columns_are_held_until_the_file_comes_again(running, new):
     assert running.value(HELD) == 0
 
 
+@pytest.mark.trial
 def test_what_is_held_and_what_is_not(running, checkups):
     row = pl.int_range(pl.len())
     cases = [

@@ -5,6 +5,7 @@ from riskward.warehouse.columns.labels import label_and_unit
 from riskward.warehouse.columns.layout import InferredColumn
 
 
+@pytest.mark.trial
 def test_a_files_labels_reach_the_reasons_and_a_new_one_changes_only_words(site, checkups):
     path = site.root.parent / "survey.sav"
     labels = {"hgb": "血红蛋白 {0} (g/L)", "infected": "H. pylori", "id": "Sequence number"}

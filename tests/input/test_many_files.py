@@ -122,6 +122,7 @@ def start(site, random):
     site.load("patient_id,dob_test\np7001,9.5\n")
 
 
+@pytest.mark.trial
 def test_each_of_a_batch_is_its_own_load(site, both_ways):
     start(site, random := np.random.default_rng(0))
     for number in range(6):
@@ -144,6 +145,7 @@ def test_odd_files_among_plain_ones_are_judged_as_if_alone(site, both_ways):
     assert both_ways("run") == [3]
 
 
+@pytest.mark.trial
 def test_a_forgotten_persons_checkup_goes_although_an_earlier_file_did_not_name_them(site):
     header = "id,patient_id,hgb,infected\n"
     site.init(header + "r1,p1,131,1\nr2,p2,140,0\nr3,p2,150,0\n", "--id", "id")

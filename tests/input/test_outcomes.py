@@ -71,6 +71,7 @@ def test_a_spec_that_does_not_fit_is_refused(site, cells, spec, words):
     assert words in site.load(pl.DataFrame({"age": 40, "y": cells}), "--outcome", spec, status=2)
 
 
+@pytest.mark.trial
 def test_no_outcome_is_a_feature_of_another(site, checkups):
     site.load(checkups(), "--outcome", "infected", "--outcome", "hgb<130")
     site("run")

@@ -50,6 +50,7 @@ def test_init_joins_people_says_so_and_keeps_birth_dates_private(site):
     assert not [each for each in ("1961-", "1972-", "1999-", "Abbot") if each in published]
 
 
+@pytest.mark.trial
 def test_people_may_come_later_be_corrected_and_be_voided(site):
     site.init(CHECKUPS)
     site.load(PEOPLE)

@@ -111,6 +111,7 @@ def test_names_in_a_categorys_column_are_held_and_never_published(running, named
     assert "ovq" not in published_text(running)
 
 
+@pytest.mark.trial
 def test_a_void_load_leaves_nothing_in_the_published_file(running, named):
     wrong = pl.concat([named(60, 1, first_id=7000), named(20)])
     ward = pl.when(row % 3 == 0).then(pl.lit("annex")).otherwise("ward")

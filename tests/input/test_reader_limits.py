@@ -12,6 +12,7 @@ import xlsxwriter
 FUZZ = Path(__file__).parents[2] / "benchmarks" / "fuzz.py"
 
 
+@pytest.mark.trial
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")
 def test_a_workbook_that_asks_for_all_the_memory_holds_up_no_other_file(site, tmp_path, checkups):
     site.load("id,hgb,infected\n1,131,1\n")
@@ -58,6 +59,7 @@ def test_a_reader_ends_with_a_script_that_is_killed(tmp_path):
     pytest.fail("the reader outlived its parent")
 
 
+@pytest.mark.trial
 def test_mutated_files_are_read_or_refused():
     command = [sys.executable, FUZZ, "--files", "180", "--through-nights", "12"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

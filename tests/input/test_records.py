@@ -2,6 +2,8 @@
 
 from datetime import date, timedelta
 
+import pytest
+
 from riskward.jobs.night import run_night
 from riskward.paths import SiteFolder
 
@@ -51,6 +53,7 @@ def test_two_headers_that_differ_only_in_case_are_two_columns(site):
     ]
 
 
+@pytest.mark.trial
 def test_an_id_that_returns_on_another_day_is_held_until_it_is_a_person(site):
     site.load("id,date,hgb,infected\n1,2025-03-04,131,1\n")
     site.load("id,date,hgb,infected\n1,2026-03-09,99,0\n")

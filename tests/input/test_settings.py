@@ -16,6 +16,7 @@ def after(site, old, new, column):
     return site.column(f"select {column} from clean_records order by id")
 
 
+@pytest.mark.trial
 def test_missing_codes_ranges_and_conversions(site):
     site.load(TEXT)
     rules = "missing = [999], range = [20, 250], convert = [{ below = 25, multiply = 10 }]"
@@ -39,6 +40,7 @@ def test_a_kind_can_be_corrected(site):
     ]
 
 
+@pytest.mark.trial
 def test_an_alias_joins_a_renamed_header_to_its_column(site):
     site.load(TEXT)
     site.load("id,Hb\n4,120\n")
@@ -58,6 +60,7 @@ def test_a_derived_feature_follows_its_inputs(site):
     ]
 
 
+@pytest.mark.trial
 def test_only_the_records_that_a_setting_changes_get_a_new_version(site):
     site.load(TEXT)
     after(site, "hgb = {", "hgb = {missing = [999], ", "hgb")
@@ -83,6 +86,7 @@ MISTAKES = [
 ]
 
 
+@pytest.mark.trial
 def test_a_wrong_setting_is_refused_and_changes_nothing(site):
     site.load(TEXT)
     settings = site.root / "riskward.toml"

@@ -1,5 +1,7 @@
 """Files that are not one row per record."""
 
+import pytest
+
 LONG = """id,sex,test,value,unit,flag
 1,F,hgb,131,g/L,
 1,F,WBC,11.5,10^9/L,H
@@ -30,6 +32,7 @@ def test_one_row_per_test_is_pivoted(site):
     assert site.value("select unit from input_columns where column_name = 'hgb'") == "g/L"
 
 
+@pytest.mark.trial
 def test_a_test_in_another_unit_is_held_until_it_is_converted(site):
     site.load(LONG)
     site.load("id,test,value,unit\n3,hgb,13.5,g/dL\n4,hgb,140,G/L\n")

@@ -61,6 +61,7 @@ def test_the_visits_of_a_few_people_prove_nothing(clinic):
     assert len(find_leaks(replace(visits, persons=np.arange(1200)))) == 1
 
 
+@pytest.mark.trial
 def test_a_site_leaves_out_a_treatment_and_a_retest_until_they_are_vouched_for(
     site, other_site, checkups
 ):

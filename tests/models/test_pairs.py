@@ -100,6 +100,7 @@ def test_no_bin_is_small_and_no_edge_is_a_persons_value():
     assert choose_bins(levels, 0, is_category=True).levels == (0, 2)
 
 
+@pytest.mark.trial
 def test_a_night_finds_a_pair_and_gives_it_as_a_reason(site):
     features, labels, _ = checkups(1200, seed=0)
     results = pl.Series(labels).cast(pl.Int8).scatter(range(100), None)

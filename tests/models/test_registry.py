@@ -3,6 +3,8 @@ import subprocess
 import sys
 from typing import get_args
 
+import pytest
+
 from riskward.config.model import MethodName
 
 TOY = """
@@ -45,6 +47,7 @@ print(run("study", file, "--outcome", "infected", *options, "--format", "json"))
 """
 
 
+@pytest.mark.trial
 def test_one_entry_in_the_registry_serves_the_help_a_night_and_a_study(site, checkups):
     command = [sys.executable, "-c", TOY, site.root, site.file(checkups(200))]
     found = json.loads(subprocess.check_output(command, text=True))

@@ -10,6 +10,7 @@ from riskward.types.alert_kinds import KINDS, AlertKind, alert_for, require_list
 from riskward.warehouse.db import database
 
 
+@pytest.mark.trial
 def test_a_new_kind_needs_only_its_row_its_check_and_its_words(centre, monkeypatch):
     monkeypatch.setitem(KINDS, "old_model", AlertKind("results", "a_year_old", "action"))
     found = [alert_for("a_year_old", "infected", months=13)]
@@ -47,6 +48,7 @@ def test_monitoring_fails_aloud_rather_than_drop_an_unlisted_alert(centre, monke
     assert ("monitor_failed", "action", None, "open") in centre.alerts()
 
 
+@pytest.mark.trial
 def test_the_stages_of_monitoring_run_in_the_order_of_their_numbers(site, checkups, monkeypatch):
     site.load(checkups(200), "--model", "logistic")
     rendered, render = [], database.render

@@ -153,6 +153,7 @@ def test_a_panel_that_goes_missing_stays_one_alert_whichever_test_leads():
     assert episodes_after((1, [urea]), (1, [urate])) == [("missingness", "action", "open")]
 
 
+@pytest.mark.trial
 def test_without_dates_each_run_is_judged_against_the_last_and_one_shift_is_one_alert(site):
     def undated(month, **change):
         rows = make_month(month, 2000, **change).drop("checkup_date", "true_risk")

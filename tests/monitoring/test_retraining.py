@@ -47,6 +47,7 @@ def test_when_other_features_carry_the_risk_recent_records_lead(centre):
     )
 
 
+@pytest.mark.trial
 def test_more_data_replaces_a_model_that_had_little(site, checkups):
     site.load(checkups(60), "--model", "logistic")
     site("run")
@@ -79,6 +80,7 @@ def test_a_rollback_rescores_the_worklist_and_holds_until_it_is_released(tripled
     assert "model_waiting" not in centre.column("select kind from open_alerts")
 
 
+@pytest.mark.trial
 def test_manual_promotion_leaves_the_decision_to_a_person(centre):
     centre.set("monitoring", 'promotion = "manual"')
     assert "Model 2 is ready" in centre.night(0, centre.month(0, odds=3), reported=True)

@@ -21,6 +21,7 @@ def leapt(founded, copy_of):
     return centre
 
 
+@pytest.mark.trial
 def test_odds_that_leap_wait_night_after_night_until_a_person_promotes(leapt, copy_of):
     centre = copy_of(leapt)
     assert "models promote 2" in centre.value(
@@ -73,6 +74,7 @@ def test_a_correction_for_a_shifted_reading_spares_the_checkups_from_before_it(c
     ) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.trial
 def test_a_model_made_under_a_wrong_clock_leaves_service(centre):
     today, recent = date.today(), centre.month(0, 900)
     is_back = (pl.col("infected") == 1) | (pl.int_range(pl.len()) % 5 < 2)
@@ -89,6 +91,7 @@ def test_a_model_made_under_a_wrong_clock_leaves_service(centre):
     assert "wrong clock" in centre("models", "promote", 2, status=2)
 
 
+@pytest.mark.trial
 def test_the_summaries_do_not_depend_on_the_order_of_the_rows(founded, copy_of):
     month = founded.month(0, odds=2)
     month = month.with_columns(infected=pl.when(pl.col("age") > 45).then("infected"))

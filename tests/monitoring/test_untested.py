@@ -78,6 +78,7 @@ def test_the_report_says_who_was_tested_and_how_the_rest_differ(selective, histo
         assert "lower wbc" not in report
 
 
+@pytest.mark.trial
 def test_later_months_and_a_correction_describe_everyone(selective, copy_of):
     centre, later = copy_of(selective), chosen(range(4), odds=2)
     centre.night(5, later)
@@ -100,6 +101,7 @@ def test_without_dates_the_untested_count_too(tmp_path):
     assert "lower pgi" in (centre.root / "reports" / "latest.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.trial
 def test_the_pending_count_only_once_they_have_gone_untested(tmp_path):
     month = chosen([-1], strictness=1)
     centre = found(tmp_path, month, first_of(0), "--model", "logistic")

@@ -85,6 +85,7 @@ def test_positives_that_come_back_first_do_not_move_the_prevalence(centre):
     assert centre.alerts() == []
 
 
+@pytest.mark.trial
 def test_the_negatives_that_a_first_model_had_to_wait_for_raise_no_alarm(site, centre):
     history = pl.concat(centre.month(month) for month in (-2, -1)).drop("true_risk")
     is_back = (pl.col("infected") == 1) | (pl.col("checkup_date") < date(2025, 6, 10))
@@ -97,6 +98,7 @@ def test_the_negatives_that_a_first_model_had_to_wait_for_raise_no_alarm(site, c
     assert site.rows("from alerts where kind in ('calibration', 'prevalence')") == []
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("audited", [True, False])
 def test_when_the_tiers_decide_who_is_tested_the_audit_sample_speaks_for_the_rest(centre, audited):
     centre.set("monitoring", "audit_share = 0.1")
@@ -148,6 +150,7 @@ def test_a_void_load_leaves_the_views(quiet, copy_of):
         assert centre.rows(f"from {view} where period = '2025-07-01'") == []
 
 
+@pytest.mark.trial
 def test_summing_up_only_what_changed_gives_what_summing_up_everything_does(quiet, copy_of):
     centre = copy_of(quiet)
     late, august = centre.month(-4, 90, seed=1), centre.month(1, 300)

@@ -78,6 +78,7 @@ def test_a_damaged_sheet_marks_the_right_people_and_can_be_voided(running):
     assert site.rows("from clean_records order by all") == records
 
 
+@pytest.mark.trial
 def test_an_old_copy_undoes_nothing_and_each_night_can_be_queried(running, checkups):
     site, monday = running, sheet(running)
     lists = {DAY: site.rows("select rank, record_id, risk, status from worklist")}
@@ -108,6 +109,7 @@ def test_an_old_copy_undoes_nothing_and_each_night_can_be_queried(running, check
     assert statuses(site)["7"] == "booked"
 
 
+@pytest.mark.trial
 def test_what_cannot_be_matched_is_refused_and_changes_nothing(running, other_site, checkups):
     site, rows = running, sheet(running)
     before, booked = site.contents(), {"status": "booked"}

@@ -4,8 +4,10 @@ import re
 
 import numpy as np
 import polars as pl
+import pytest
 
 
+@pytest.mark.trial
 def test_history_takes_its_columns_label_and_each_reason_is_given_once(site):
     random = np.random.default_rng(0)
     person, year = np.divmod(np.arange(1600), 4)

@@ -4,6 +4,7 @@ from email import message_from_bytes, policy
 
 import numpy as np
 import polars as pl
+import pytest
 
 
 def last_subject(site):
@@ -11,6 +12,7 @@ def last_subject(site):
     return message_from_bytes(path.read_bytes(), policy=policy.default)["Subject"]
 
 
+@pytest.mark.trial
 def test_nobody_is_told_to_use_a_near_perfect_model_until_a_person_confirms_it(site, checkups):
     defined = (pl.col("age") > 65) | (pl.col("hgb") < 125)
     site.load(checkups(900).with_columns(infected=defined.cast(int)))
@@ -25,6 +27,7 @@ def test_nobody_is_told_to_use_a_near_perfect_model_until_a_person_confirms_it(s
     assert "Do not use" not in (site.root / "reports" / "latest.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.trial
 def test_a_weak_model_of_many_features_gets_the_sample_size_warning(site, command):
     random = np.random.default_rng(0)
     values = random.normal(size=(2000, 12)).round(2)

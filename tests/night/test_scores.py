@@ -68,6 +68,7 @@ def test_a_record_that_comes_with_its_result_is_judged_on_a_model_that_never_saw
     ) == [(50, 1, False)]
 
 
+@pytest.mark.trial
 def test_every_record_has_a_score_or_a_reason(running):
     running.set("outcomes.infected", 'eligible = "coalesce(age, 50) >= 18"')
     running.load("id,age,sex,hgb\nchild,9,F,130\nempty,,,\nsex only,,F,\n")
@@ -93,6 +94,7 @@ def test_a_record_with_few_values_is_never_low(running):
     assert tier == "medium"
 
 
+@pytest.mark.trial
 def test_too_few_results_keeps_the_records_and_says_what_is_needed(site, checkups):
     site.load(checkups(5))
     assert "needs 10 people with a positive result" in site("run")
@@ -140,6 +142,7 @@ def test_the_inbox_loads_what_it_can(running, checkups):
     assert "line 2" not in running("run")
 
 
+@pytest.mark.trial
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who has a file open")
 def test_a_file_still_being_copied_is_left_for_later(running):
     running.drop("id,hgb\nx,12", "slow.csv")
@@ -153,6 +156,7 @@ def test_a_file_still_being_copied_is_left_for_later(running):
     assert running.value("select hgb from clean_records where id = 'x'") == 125
 
 
+@pytest.mark.trial
 def test_a_capped_night_gives_the_same_scores(after_first_night, site, checkups):
     """The night that it is compared with had one thread, and the usual memory."""
     site.load(checkups(labelled=0.75))
@@ -166,6 +170,7 @@ def test_an_unknown_preferred_feature_is_named(running):
     assert 'Did you mean "hgb"' in running("run", status=1)
 
 
+@pytest.mark.trial
 def test_batches_give_the_scores_of_one(site, other_site, checkups, monkeypatch):
     site.load(checkups(labelled=0.9), "--model", "logistic")
     shutil.copytree(site.root, other_site.root, symlinks=True)
@@ -180,6 +185,7 @@ def test_batches_give_the_scores_of_one(site, other_site, checkups, monkeypatch)
     assert len(ids) > 500 and ids == list(range(1, len(ids) + 1))
 
 
+@pytest.mark.trial
 def test_a_challengers_held_out_risks_belong_to_their_own_results(site, checkups, monkeypatch):
     """Ids that do not follow the dates must not shuffle them."""
     from riskward.models.updating import challenger

@@ -23,6 +23,7 @@ def start(site, records, *options):
     night(site)
 
 
+@pytest.mark.trial
 def test_a_model_in_other_units_is_replaced_even_where_a_person_decides(site, checkups):
     start(site, checkups(labelled=0.75))
     before = site.value(HIGH)
@@ -34,6 +35,7 @@ def test_a_model_in_other_units_is_replaced_even_where_a_person_decides(site, ch
     assert "has since changed" in site("models", "rollback", status=2)
 
 
+@pytest.mark.trial
 def test_voiding_wrong_values_replaces_the_model_that_learned_them(site, checkups):
     records = checkups(labelled=0.75)
     start(site, records)
@@ -58,6 +60,7 @@ def test_voiding_wrong_results_takes_back_the_correction_made_for_them(site, che
     assert site.value("select avg(risk) from worklist") == pytest.approx(0.3, abs=0.06)
 
 
+@pytest.mark.trial
 def test_a_withdrawn_model_takes_its_list_with_it(site, checkups):
     start(site, checkups(300, labelled=0.02))
     site.load(checkups(300)[:200].select("id", overturned))
@@ -89,6 +92,7 @@ def test_only_a_challenger_whose_records_are_known_can_be_promoted(site, checkup
     ]
 
 
+@pytest.mark.trial
 def test_naming_the_person_later_keeps_them_within_one_fold(site, checkups):
     start(site, checkups().with_columns(p=pl.int_range(400) % 100), "--ignore", "p")
     site.set("records", 'person = "p"')
@@ -102,6 +106,7 @@ def test_naming_the_person_later_keeps_them_within_one_fold(site, checkups):
     )
 
 
+@pytest.mark.trial
 def test_a_removed_outcome_leaves_no_list_and_is_no_feature(site, checkups):
     start(site, checkups(labelled=0.9), "--outcome", "infected", "--outcome", "sex=F")
     site.edit(

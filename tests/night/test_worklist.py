@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 
 import polars as pl
+import pytest
 
 VISITS = """id,person_id,date,age,sex,hgb,wbc,infected
 due,A,2026-06-01,60,F,120,6,
@@ -19,6 +20,7 @@ too old,F,2026-03-01,60,F,120,6,
 """
 
 
+@pytest.mark.trial
 def test_who_is_on_the_worklist(site, checkups):
     history = checkups().with_columns(person_id="id", date=date(2025, 1, 1))
     site.load([history, VISITS])

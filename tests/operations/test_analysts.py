@@ -75,6 +75,7 @@ def test_csv_holds_no_formula(running):
     assert printed.split() == ["'@a,b", "'=1+1,-1.5"]
 
 
+@pytest.mark.trial
 def test_a_duckdb_14_client_streams_every_view(read_with_duckdb_14, demo_built):
     read_with_duckdb_14(demo_built[0])
 
@@ -152,6 +153,7 @@ def shared(running, checkups):
         yield running
 
 
+@pytest.mark.trial
 def test_the_group_can_query_and_others_can_read_nothing(shared, checkups, start):
     shared.drop(checkups(5, first_id=1000, labelled=0))
     shared("run")

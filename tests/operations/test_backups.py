@@ -17,6 +17,7 @@ def every_view(site):
         }
 
 
+@pytest.mark.trial
 def test_a_restored_site_gives_the_same_answers_from_every_view(running, other_site, checkups):
     running.drop(checkups(100, first_id=1000, seed=1, labelled=0.8))
     running("run")
@@ -28,6 +29,7 @@ def test_a_restored_site_gives_the_same_answers_from_every_view(running, other_s
     other_site("status")
 
 
+@pytest.mark.trial
 def test_restoring_over_a_damaged_site_loses_no_later_file(running, checkups, tmp_path):
     running("backup", tmp_path)
     [backup] = tmp_path.glob("site-*.zip")
@@ -81,6 +83,7 @@ def test_a_backup_overwrites_nothing_and_the_sites_own_are_pruned(running, tmp_p
     assert any(name in newest for name in kept)
 
 
+@pytest.mark.trial
 def test_odd_names_of_files_and_folders_come_back_as_they_were(running, other_site, checkups):
     name = os.fsdecode("体检.csv".encode("gbk"))
     running.drop(checkups(5, first_id=1000), name)

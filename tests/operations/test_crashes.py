@@ -145,6 +145,7 @@ def test_a_failed_night_is_undone_and_put_on_record(running, checkups, monkeypat
     assert "Private" not in log + state + running.value("select max(error) from runs")
 
 
+@pytest.mark.trial
 def test_failed_training_stops_neither_the_old_model_nor_another_outcome(
     site, checkups, monkeypatch
 ):

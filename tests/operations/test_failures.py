@@ -110,6 +110,7 @@ def test_a_path_that_duckdb_cannot_use_is_refused(running, failed_mail, other_si
     assert "FAILED" in failed_mail(running)
 
 
+@pytest.mark.trial
 def test_other_odd_letters_in_a_path_work(site, checkups):
     site.root = site.root.with_name("""a* [b] 100%41 #c 'd' "e" {f,g} h=i 体检""")
     site.init(checkups(labelled=0.9), "--model", "logistic")

@@ -26,6 +26,7 @@ def people(checkups):
     )
 
 
+@pytest.mark.trial
 def test_no_file_of_the_site_holds_a_forgotten_person(site, checkups, tmp_path):
     options = ("--id", "id", "--person", "person", "--date", "exam_date", "--model", "logistic")
     site.init(people(checkups), *options)
@@ -79,6 +80,7 @@ def test_no_file_of_the_site_holds_a_forgotten_person(site, checkups, tmp_path):
     assert site.value("select count(*) from clean_records") == 400
 
 
+@pytest.mark.trial
 def test_a_person_and_a_record_with_one_number_are_strangers(site):
     site.load(
         "id,person,hgb,infected\n1,2,131,\n2,3,132,\n3,2,133,\n4,7,134,\n", "--person", "person"
@@ -92,6 +94,7 @@ def test_a_person_and_a_record_with_one_number_are_strangers(site):
     assert site.column("select id from clean_records") == ["2"]
 
 
+@pytest.mark.trial
 def test_a_record_without_an_id_is_known_again_by_its_cells(site):
     site.load(f"age,hgb,infected\n40,{VALUE},0\n50,120,1\n")
     site.load(f"age,hgb,infected\n60,130,0\n40,{VALUE},0\n")
@@ -101,6 +104,7 @@ def test_a_record_without_an_id_is_known_again_by_its_cells(site):
     assert site.column("select age from clean_records order by age") == [50, 60]
 
 
+@pytest.mark.trial
 def test_a_workbook_of_visits_and_a_month_that_was_theirs_alone(site, tmp_path):
     site.load("person,exam_date,hgb,infected\nQ-1,2026-01-05,120,1\n", "--person", "person")
     with xlsxwriter.Workbook(tmp_path / "visits.xlsx") as book:
@@ -128,6 +132,7 @@ def test_one_row_per_test(site):
     assert site.value("select count(*) from data_issues where problem <> 'forgotten'") == 0
 
 
+@pytest.mark.trial
 def test_the_next_command_finishes_an_erasure_that_was_cut_short(running, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(forgetting, "publish", lambda *_: 1 / 0)
@@ -138,6 +143,7 @@ def test_the_next_command_finishes_an_erasure_that_was_cut_short(running, monkey
     assert places(running, "r00399") == {}
 
 
+@pytest.mark.trial
 def test_a_restore_that_is_cut_short_and_repeated_keeps_no_copy_of_them(running, monkeypatch):
     running("backup", backup := running.root.parent / "before.zip")
     running("forget", "r00399", "--yes")
@@ -168,6 +174,7 @@ def test_a_users_own_file_in_the_site_is_named_and_left(running):
     assert places(running, "r00399") == {"r00399": {"notes.txt"}}
 
 
+@pytest.mark.trial
 def test_a_column_that_is_made_private_leaves_every_published_file(site, checkups):
     wards = pl.when(pl.col("hgb") < 135).then(pl.lit(WARD)).otherwise(pl.lit("East"))
     site.init(checkups(labelled=0.9).with_columns(ward=wards).drop("hgb"), "--model", "logistic")

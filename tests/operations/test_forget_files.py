@@ -70,6 +70,7 @@ def clinic(site, founded):
     return site
 
 
+@pytest.mark.trial
 def test_their_fragments_go_and_other_peoples_stay(clinic):
     theirs = line(60003).replace("C60003", "C70003")
     others = [line(number) for number in range(61000, 61060)]
@@ -91,6 +92,7 @@ def test_their_fragments_go_and_other_peoples_stay(clinic):
     assert clinic.value("select count(*) from clean_records") == 120
 
 
+@pytest.mark.trial
 def test_a_set_aside_file_loses_their_rows_and_keeps_every_other_byte(clinic):
     # A relative whom the site has not met has their surname and their phone.
     others = [line(62001, "Bob Quillfeather", 5550160003), line(62002, "王伟"), line(62003)]
@@ -144,6 +146,7 @@ def test_a_short_id_is_not_taken_for_a_lab_value(clinic):
     assert theirs.read_text() == "person,hgb\n141,140\n"
 
 
+@pytest.mark.trial
 def test_a_file_that_cannot_be_searched_or_edited_stays_and_is_named(clinic):
     contents = {
         "old.xls": b"\xd0\xcf\x11\xe0" + bytes(600),
@@ -173,6 +176,7 @@ def test_no_files_name_keeps_them(clinic):
     assert places(clinic, "P61002") == {"P61002": {"set-aside"}}
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("form", ["csv", "xlsx"])
 def test_a_restore_brings_back_everybody_else_who_came_after_the_backup(clinic, tmp_path, form):
     clinic("backup", backup := tmp_path / "before.zip")

@@ -14,6 +14,7 @@ WAITING = "select facts->>'files' from open_alerts where kind = 'file_waiting'"
 GBK_NAME = os.fsdecode("张三.csv".encode("gbk"))
 
 
+@pytest.mark.trial
 def test_files_that_wait_for_more_than_a_night_raise_one_alert_without_names(running, day):
     folder = running.root / "inbox"
     for name in ("Okafor.csv.part", ".DS_Store", "~$Okafor.xlsx"):

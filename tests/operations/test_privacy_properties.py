@@ -138,6 +138,7 @@ def exposed(site, people):
     return found
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_mark_is_published_and_forget_takes_one_persons_and_no_others(site, seed):
     exports = Exports(seed)

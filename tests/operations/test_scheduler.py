@@ -54,6 +54,7 @@ def schedule(site, *lines):
     site.edit("# [schedule]", "\n".join(["[schedule]", *lines]))
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize(
     ("zone", "at"), [("Europe/Berlin", "02:30"), ("America/Santiago", "23:30")]
 )

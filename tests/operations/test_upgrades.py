@@ -76,6 +76,7 @@ def test_a_site_from_a_newer_release_is_refused_untouched(
     assert "Upgrade riskward" in other_site("restore", tmp_path / "newer.zip", status=2)
 
 
+@pytest.mark.trial
 def test_a_large_site_of_the_first_format_takes_a_new_column(site):
     """Its row groups are larger than today's, and DuckDB then fails to append to them."""
     kept = unpack(site, 1)
@@ -91,6 +92,7 @@ def test_a_large_site_of_the_first_format_takes_a_new_column(site):
     assert site.value("select count(*) from current_risk") == kept["records_afterwards"] + 1
 
 
+@pytest.mark.trial
 def test_a_value_that_a_load_of_the_first_format_brought_back_stays(running, checkups):
     export = checkups(labelled=0.9).reverse()
     running.load("id,hgb\nr00000,99\n")
@@ -104,6 +106,7 @@ def test_a_value_that_a_load_of_the_first_format_brought_back_stays(running, che
     assert running.value(query) == export["hgb"][-1]
 
 
+@pytest.mark.trial
 def test_restoring_an_old_backup_keeps_what_it_replaces(running, next_format, tmp_path):
     running.set("retention", "backups = 1")
     running("backup", tmp_path / "old.zip")
@@ -113,6 +116,7 @@ def test_restoring_an_old_backup_keeps_what_it_replaces(running, next_format, tm
     assert any(name in printed for name in running.names(".riskward/backups"))
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("version", range(1, migrations.latest_version() + 1))
 def test_a_site_of_each_format_opens_and_goes_on(site, version):
     """A new format needs its site: `python tests/operations/formats/make.py`."""

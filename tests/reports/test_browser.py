@@ -48,6 +48,7 @@ def mail_body(rendered):
     return body
 
 
+@pytest.mark.trial
 def test_page_and_mail_read_whole_on_a_phone_and_a_desk_and_axe_finds_nothing(browser, rendered):
     with browser.new_page(offline=True) as tab:
         requests = []

@@ -48,6 +48,7 @@ def clinic(site, checkups):
     return site
 
 
+@pytest.mark.trial
 def test_a_first_night_mails_its_cross_validated_figures(clinic):
     clinic("run", "--as-of", "2026-03-04")
     [mail] = mails(clinic)
@@ -68,6 +69,7 @@ def test_a_first_night_mails_its_cross_validated_figures(clinic):
     assert not any(id in words(mail) for id in clinic.column("select record_id from clean_records"))
 
 
+@pytest.mark.trial
 def test_too_few_results_are_never_ok_even_once_acknowledged(clinic, checkups):
     clinic("run", "--as-of", "2026-01-05")
     clinic.load(checkups(12, seed=3, first_id=3000).drop("infected"))
@@ -104,6 +106,7 @@ def test_a_handful_of_records_gives_no_list_and_no_count(site, checkups):
     assert "不足 10 人" in latest(site)
 
 
+@pytest.mark.trial
 def test_names_stay_text_in_the_page_and_the_headers(site, checkups):
     name = '<b>"ill"</b>\nBcc: x@example.org'
     records = checkups(600).with_columns(pl.col("sex") + '<img src="x">', other=pl.lit(None))
@@ -119,6 +122,7 @@ def test_names_stay_text_in_the_page_and_the_headers(site, checkups):
         assert escaped in latest(site)
 
 
+@pytest.mark.trial
 def test_rare_levels_odd_cells_and_refused_files_are_not_quoted(site, checkups):
     first_few = pl.int_range(pl.len()) < 4
     records = checkups(600).with_columns(
@@ -138,6 +142,7 @@ def test_rare_levels_odd_cells_and_refused_files_are_not_quoted(site, checkups):
     )
 
 
+@pytest.mark.trial
 def test_a_night_outlasts_an_outage_and_the_next_sends_both_mails(clinic, mail_server):
     use(clinic, mail_server)
     clinic("run", "--as-of", "2026-03-04")
@@ -151,6 +156,7 @@ def test_a_night_outlasts_an_outage_and_the_next_sends_both_mails(clinic, mail_s
     assert mails(clinic) == []
 
 
+@pytest.mark.trial
 def test_report_send_tries_the_set_up_whatever_the_cadence(clinic, mail_server):
     assert "riskward run" in clinic("report", status=2)
     assert "[email]" in clinic("report", "--send", status=2)

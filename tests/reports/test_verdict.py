@@ -61,6 +61,7 @@ def test_cross_validation_vouches_for_the_first_night_only(report):
     assert subject(unjudged(report, date(2026, 1, 6))).startswith("WATCH: Use today's list, with")
 
 
+@pytest.mark.trial
 def test_a_list_that_may_be_chance_is_not_to_be_used_even_once_acknowledged(site):
     site.load(twins(), "--model", "logistic")
     site("run")

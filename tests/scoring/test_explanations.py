@@ -15,6 +15,7 @@ def test_contributions_add_up_to_the_logit(scored_site):
     assert gap < 1e-9
 
 
+@pytest.mark.trial
 def test_explain_speaks_in_the_records_units_and_of_the_record_as_it_stood(site, checkups):
     site.load(checkups())
     site.load("id,age,sex,hgb\nx,78,F,91.5\n")

@@ -102,6 +102,7 @@ def with_corner(monkeypatch, tmp_path):
     monkeypatch.setattr(fitting, "train", train_with_corner)
 
 
+@pytest.mark.trial
 def test_a_term_over_two_features_is_stored_scored_explained_and_exported(
     site, checkups, with_corner
 ):

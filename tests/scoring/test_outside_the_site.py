@@ -154,6 +154,7 @@ def test_score_cleans_a_file_as_the_night_would_and_stores_nothing(scored_site, 
     assert_same(pl.read_csv(tmp_path / "out.csv").rows(), expected)
 
 
+@pytest.mark.trial
 def test_score_holds_a_changed_unit_and_needs_no_id(site, checkups, tmp_path):
     site.load(checkups())
     assert "no model" in site(

@@ -123,6 +123,7 @@ def test_a_forgotten_level_leaves_the_grids_and_the_other_cells_stay(paired, tmp
     assert_explained_and_exported(site)
 
 
+@pytest.mark.trial
 def test_a_column_made_private_leaves_the_grids(paired, tmp_path):
     site = Clinic(shutil.copytree(paired.root, tmp_path / "site", symlinks=True))
     site.edit('"category", levels = ["o\'neil", "plain", "secret", "东区"]', '"private"')

@@ -118,6 +118,7 @@ def test_a_damaged_file_is_refused_and_makes_no_site(model, site, checkups, tmp_
     assert "xport" in said and not site.root.exists()
 
 
+@pytest.mark.trial
 def test_a_new_centre_scores_at_once_and_then_follows_its_own_results(
     model, site, checkups, command
 ):

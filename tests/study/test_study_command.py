@@ -17,6 +17,7 @@ def by_name(found):
     return {method["name"]: method for method in found["methods"]}
 
 
+@pytest.mark.trial
 def test_the_default_study_prints_five_methods_with_intervals(site, command, checkups):
     records = checkups(120).select("age", "hgb", "infected")
     output = command("study", site.file(records), "--outcome", "infected", "--jobs", 1)
@@ -73,6 +74,7 @@ def test_units_names_and_the_order_of_rows_and_columns_change_nothing(study, che
         assert again[metric] == pytest.approx(plain[metric], abs=1e-6)
 
 
+@pytest.mark.trial
 def test_two_processes_give_the_figures_of_one(study, checkups):
     assert study(checkups(), "--jobs", 2) == study(checkups())
 
@@ -82,6 +84,7 @@ def test_python_gives_what_the_command_gives(study, checkups):
     assert found.leader.metrics["auc"].value == study(checkups())["methods"][0]["auc"]
 
 
+@pytest.mark.trial
 def test_all_runs_every_model_and_step_and_skips_what_is_too_large(study, checkups, monkeypatch):
     monkeypatch.setattr(baseline, "MAX_FOR_SVM", 50)
     monkeypatch.setattr(boosting, "Grid", lambda grid=boosting.Grid: grid((0.2,), (10,), (4,)))

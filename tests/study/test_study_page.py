@@ -59,6 +59,7 @@ def test_the_last_bag_count_is_the_methods_own_auc(page, checkups):
         assert found["series"][method["name"]][-1]["auc"] == pytest.approx(method["auc"])
 
 
+@pytest.mark.trial
 def test_names_stay_text_on_a_chinese_page_that_fits_a_phone(page, checkups, browser):
     records = checkups(150).rename({"hgb": NAME}).with_columns(pl.col("sex").replace("F", "<b>f"))
     methods = "fpusab,prfs-fpusab,pruned+linear-bayes,forward+logistic"
