@@ -239,3 +239,13 @@ def test_a_column_can_be_made_a_pair_by_naming_its_halves(site):
 def test_half_of_a_pair_can_be_the_outcome(site):
     site.load("id,bp,age\n1,150/80,60\n2,135/95,40\n", "--outcome", "bp systolic>=140")
     assert site.column("select label from results order by record_id") == [1, 0]
+
+
+def test_an_accent_that_is_stored_apart_makes_no_other_level(site):
+    levels = ["ma\u0308nnlich", *["männlich", "weiblich"] * 30]
+    rows = "".join(f"r{row},{level},{row % 2}\n" for row, level in enumerate(levels))
+    site.init(f"id,sex,infected\n{rows}")
+    assert site.column("select distinct sex from clean_records order by 1") == [
+        "männlich",
+        "weiblich",
+    ]

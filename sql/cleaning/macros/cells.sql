@@ -3,12 +3,12 @@
 {# The alphabets and scripts by their blocks: \pL takes milliseconds to compile, at each use. #}
 {% set letters = "a-zA-Zµ\\x{c0}-\\x{d6}\\x{d8}-\\x{1fff}\\x{3040}-\\x{d7ff}" %}
 
--- Without full-width forms, invisible characters and stray spaces. A blank is null.
+-- Without full-width forms, separate accents, invisible characters and stray spaces. A blank is null.
 create or replace temp macro tidy(cell) as
     nullif(trim(regexp_replace(
         case
             when strlen(cell) = length(cell) then cell
-            else translate(cell, {{ full_width | literal }}, {{ half_width | literal }})
+            else translate(nfc_normalize(cell), {{ full_width | literal }}, {{ half_width | literal }})
         end,
         '[\s\p{Z}\p{Cf}]+', ' ', 'g'
     )), '');
