@@ -96,12 +96,6 @@ def aged(_: int, folder: Path) -> None:
     bench.change_setting()
 
 
-def workbook(rows: int, folder: Path) -> None:
-    shape = Shape(rows // 10)
-    records(shape, shape.rows).write_excel(file := folder / "records.xlsx")
-    Bench(f"{shape}, in a workbook", file, "--outcome", "y0")
-
-
 def others(rows: int, folder: Path) -> None:
     _all_commands(plain(rows, folder), records(Shape(rows), NEW_RECORDS, rows))
 
@@ -151,8 +145,7 @@ def _all_commands(bench: Bench, new: pl.DataFrame) -> None:
 
 
 def main() -> None:
-    every = (forget, archive, replay, aged, workbook, small, others, wide)
-    parts = {part.__name__: part for part in every}
+    parts = {part.__name__: part for part in (forget, archive, replay, aged, small, others, wide)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--rows", type=int, default=1_000_000)

@@ -26,8 +26,11 @@ class FeatureShifts(NamedTuple):
         def recent(shifts: list[Shift]) -> list[Shift]:
             return [shift for shift in shifts if shift.step.latest >= day]
 
-        fresh, corrected = ({b: recent(each[b]) for b in each} for each in self[1:])
-        return FeatureShifts(recent(self.site_wide), fresh, corrected)
+        return FeatureShifts(
+            recent(self.site_wide),
+            {branch: recent(shifts) for branch, shifts in self.fresh.items()},
+            {branch: recent(shifts) for branch, shifts in self.corrected.items()},
+        )
 
 
 def alerted_features(standing: Collection[Alert], branch: str | None = None) -> set[str]:

@@ -77,8 +77,8 @@ def _signals(values: pl.Series, dates: Days, counts: Days) -> Iterator[Signal]:
     if values.is_empty():
         return
     # The first records mostly settle it.
-    has_many = values.head(100).n_unique() > MAX_LEVELS or values.n_unique() > MAX_LEVELS
-    if values.dtype.is_numeric() and has_many:
+    parts = values.head(100), values
+    if values.dtype.is_numeric() and any(part.n_unique() > MAX_LEVELS for part in parts):
         yield from _number_signals(values.name, values.to_numpy(), dates, counts)
         return
     for level in common_levels(values):
