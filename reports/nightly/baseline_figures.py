@@ -21,7 +21,8 @@ def worth(outcome: OutcomeReport, say: Translator) -> Figure | None:
     counts = {"tests": rival.tests, "found": rival.cases_found, "other": rival.baseline_cases_found}
     takeaway = say(f"worth.{rival.finding}", rival=_name(rival, say), **counts)
     # The cases are weighted, so they may differ from the count in the table of tiers.
-    if outcome.is_estimated or rival.cases_found != outcome.quality.tiers[-1].positives:
+    differs = any(band.positives != rival.cases_found for band in outcome.quality.tiers[-1:])
+    if outcome.is_estimated or differs:
         takeaway = say("worth.estimated", text=takeaway)
     rows = [Row(say("worth.list"), rival.cases_found, number(rival.cases_found))]
     for each in outcome.baselines:
