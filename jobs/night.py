@@ -23,6 +23,7 @@ from riskward.jobs.steps.pull import pull_sources
 from riskward.jobs.steps.report import Drafting, send_report
 from riskward.jobs.steps.retrain import retrain
 from riskward.jobs.steps.score import score_records
+from riskward.models.training.crossfit import one_blas_thread
 from riskward.paths import SiteFolder
 from riskward.types.run import Attempt, Night, Run
 from riskward.warehouse.ingest.windows import close_windows
@@ -75,6 +76,7 @@ def run_night(
     return summary
 
 
+@one_blas_thread()
 def work_on_loads(site: OpenSite, run: Run, *, may_train: bool = True) -> None:
     """Do all that lies between loading and publishing. A replay's nights are made of this too."""
     with run.step("load"):

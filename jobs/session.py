@@ -1,6 +1,7 @@
 """A site that is open for changes: locked, migrated, and in line with its settings."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from riskward.config.settings import Settings, read_settings
@@ -51,12 +52,12 @@ def _finish_any_erasure(folder: SiteFolder, settings: Settings) -> None:
 
 @contextmanager
 def _undoable(folder: SiteFolder, settings: Settings) -> Iterator[OpenSite]:
-    undo.begin(folder)
     try:
-        with Warehouse.open(folder.private, settings) as warehouse:
+        with ThreadPoolExecutor(1) as thread, Warehouse.open(folder.private, settings) as warehouse:
+            site = OpenSite(folder, warehouse, copying=thread.submit(undo.begin, folder))
             with changing_records(warehouse):
                 pass
-            yield (site := OpenSite(folder, warehouse))
+            yield site
             site.commit()
             clear_later_files(folder, warehouse)
             delete_expired(folder, warehouse)

@@ -15,6 +15,8 @@ def program() -> None:
     gc.set_threshold(COLLECT_EVERY)
     # Pydantic would search every installed package for them.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    # OpenBLAS's threads would spin for a tenth of a second after they start, and after each use.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     try:
         main(prog_name="riskward")
     finally:

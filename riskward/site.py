@@ -54,6 +54,7 @@ class Site:
         **columns: Any,
     ) -> Overview:
         """Create the site from files, frames or a URL. `columns` are options of `riskward init`."""
+        _prepare_to_read(sources)
         from riskward.config.model_file import read_model_file
         from riskward.jobs.commands.init import init_site
 
@@ -70,6 +71,7 @@ class Site:
         self, *sources: Source, sheet: str | None = None, erase_blanks: bool = False
     ) -> list[LoadSummary]:
         """Load files or frames now: all of them, or none."""
+        _prepare_to_read(sources)
         from riskward.jobs.steps.load import ingest
 
         return self._change("ingest", ingest, sources, sheet=sheet, erase_blanks=erase_blanks)
@@ -339,3 +341,10 @@ class Site:
     def _open_upgraded(self) -> Database:
         self._upgrade()
         return self._open()
+
+
+def _prepare_to_read(sources: Sequence[Source]) -> None:
+    """Let the process that reads files start while the job's own libraries are imported."""
+    from riskward.warehouse.readers.sources import prepare_to_read
+
+    prepare_to_read(sources)

@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -26,6 +27,8 @@ class OpenSite:
 
     folder: SiteFolder
     warehouse: Warehouse
+    copying: Future[None] | None = None
+    """The copy that undoes the command is made while it works, and must precede a checkpoint."""
 
     @property
     def settings(self) -> Settings:
@@ -37,8 +40,14 @@ class OpenSite:
         """Return the names of the site's outcomes."""
         return self.warehouse.outcomes
 
+    def await_copy(self) -> None:
+        """Wait until the command can be undone, and so the working file may change."""
+        if self.copying:
+            self.copying.result()
+
     def commit(self) -> None:
         """Make what has been done so far permanent, as publishing also does."""
+        self.await_copy()
         if self.folder.undo.exists():
             self.warehouse.checkpoint()
             undo.commit(self.folder)

@@ -54,6 +54,7 @@ def publish(
             _refresh_worklist(site)
         fetch_for_worklist(site.warehouse)
     comment_columns(site.warehouse)
+    site.await_copy()
     save_working_file(site.warehouse, site.folder)
     with meanwhile or nullcontext():
         publish_snapshot(site.warehouse, site.folder, today)

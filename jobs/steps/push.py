@@ -37,6 +37,7 @@ def _publish_alerts(site: OpenSite, today: date, reasons: dict[str, str]) -> Non
     standing = read_episodes(warehouse.database, None, ["target_failed"], since=date.max)
     if reasons == {each.alert.subject: each.alert.facts["detail"] for each in standing}:
         return
+    site.await_copy()
     undo.begin(site.folder)
     alerts = [alert_for("target_failed", subject=name, detail=why) for name, why in reasons.items()]
     with warehouse.transaction():

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Generic, NamedTuple
@@ -33,6 +34,8 @@ FOLD_RECORDS = 20_000
 and with more its held-out log loss would fall by under 0.001."""
 PARALLEL_CELLS = range(200_000, 20_000_000)
 """Folds of this size run side by side. Smaller ones are bound by Python, larger ones by memory."""
+_ALLOWED = ContextVar[int]("allowed")
+"""How many threads BLAS had outside the outermost `one_blas_thread`."""
 
 
 @cache
@@ -48,8 +51,12 @@ def one_blas_thread() -> Iterator[int]:
     slower. Without them, the result also does not depend on the number of cores.
     """
     allowed = min((library["num_threads"] for library in _blas().info()), default=1)
-    with _blas().limit(limits=1):
-        yield allowed
+    outer = _ALLOWED.set(_ALLOWED.get(allowed))
+    try:
+        with _blas().limit(limits=1):
+            yield _ALLOWED.get()
+    finally:
+        _ALLOWED.reset(outer)
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 {% from "models/features.sql" import features %}
 create or replace temp table usable as
 select version_id, label, hash(record_id) as lot
-from results
-where outcome = $outcome and label is not null
+from store.cohort
+join store.labels using (outcome, record_id)
+where outcome = $outcome and is_eligible and not is_held and label is not null
     -- A window that is still open can show a case, but not yet a non-case.
     and version_id not in (select version_id from store.windows where outcome = $outcome and not is_closed);
 

@@ -27,12 +27,16 @@ left join known_cases using (version_id)
 group by period;
 
 create or replace temp table changed as
-with stored as (select period, fingerprint from store.balances where outcome = $outcome and period >= $since)
-select period from fingerprints full join stored using (period)
-where fingerprints.fingerprint is distinct from stored.fingerprint
-union
+select period
+from fingerprints
+full join (from store.balances where outcome = $outcome and period >= $since) as stored using (period)
+where fingerprints.fingerprint is distinct from stored.fingerprint;
+
 -- A fresh score of an earlier version means a changed record, and so another fingerprint.
-select period from candidates semi join fresh_scores using (version_id);
+insert into changed
+select distinct period
+from fresh_scores
+join (from candidates anti join changed using (period)) using (version_id);
 
 select
     (select list(period order by period) from changed),

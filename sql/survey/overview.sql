@@ -3,7 +3,7 @@
 select
     count(*),
     -- By itself, or DuckDB would first copy every column.
-    (select count(distinct person_id) from store.records),
+    (select count(distinct person_id) + count(*) filter (person_id is null) from store.versions where is_current),
     min(checkup_date),
     max(checkup_date),
     [{% for field in fields %}count({{ field.quoted }}), {% endfor %}]::bigint[],

@@ -14,7 +14,11 @@ in_reach as materialized (
     select * from store.cohort
     where coalesce(checkup_date >= (select day from newest) - {{ settings.worklist_days }}, true)
 ),
-recent as (select in_reach.*, label from in_reach left join store.results using (outcome, record_id)),
+recent as (
+    select in_reach.*, label
+    from in_reach
+    left join (from store.results semi join in_reach using (record_id)) using (outcome, record_id)
+),
 untested as (select * from recent where label is null),
 latest as (
     select *

@@ -29,4 +29,7 @@ class WideTable(NamedTuple):
     @property
     def whole_rows(self) -> pl.LazyFrame:
         """Return the rows whose cells are known to be in their own columns."""
-        return self.cells.filter(pl.col("flaw").is_null() | (pl.col("flaw") == "short_row"))
+        is_whole = pl.col("flaw").is_null() | (pl.col("flaw") == "short_row")
+        # Behind a filter, even the first and the last rows take a scan to find.
+        are_all_whole = self.cells.select(is_whole.all()).collect().item()
+        return self.cells if are_all_whole else self.cells.filter(is_whole)

@@ -33,7 +33,7 @@ def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
     subgroups = subgroup_fields(layout)
     fields = [*layout.features, *(field for field in subgroups if field.role != "feature")]
     fields += [layout[name] for name in layout.windows if layout[name] not in fields]
-    history = warehouse.database.frame("replay/history", fields=fields, outcomes=layout.outcomes)
+    history = warehouse.database.frame("replay/history", fields=fields, layout=layout)
     columns: dict[str, dict[str, Any]] = {
         field.published: {
             "kind": field.type,
@@ -44,15 +44,18 @@ def read_history(warehouse: Warehouse) -> tuple[pl.DataFrame, Settings]:
     }
     outcomes = {}
     for index, outcome in enumerate(layout.outcomes):
-        flag = f"eligible for outcome{index}"
-        columns[flag] = {"kind": "number", "feature": False}
+        own, flag = layout.rule_of(outcome.name), f"eligible for outcome{index}"
         rule: dict[str, Any] = {"positive": ["1"], "negative": ["0"]}
         if outcome.name in layout.windows:
-            rule = layout.rule_of(outcome.name).model_dump()
-        outcomes[outcome.published] = rule | {"eligible": f'"{flag}" = 1'}
+            rule = own.model_dump()
+        if own.eligible:
+            columns[flag] = {"kind": "number", "feature": False}
+            rule["eligible"] = f'"{flag}" = 1'
+        outcomes[outcome.published] = rule
     table = settings.model_dump(include={*UNCHANGED, "monitoring"}, exclude_defaults=True)
     table.setdefault("monitoring", {})["promotion"] = "automatic"
-    table |= {"records": KEY_COLUMNS, "outcomes": outcomes, "columns": columns}
+    keys = {role: name for role, name in KEY_COLUMNS.items() if name in history}
+    table |= {"records": keys, "outcomes": outcomes, "columns": columns}
     return history, check_settings(table, "The replay's settings")
 
 

@@ -80,6 +80,11 @@ def _stop_idle() -> None:
         _idle.pop().stop()
 
 
+def start_child() -> None:
+    """Have a child ready for the next call. It starts while this process does other things."""
+    _idle.append(_take_child())
+
+
 def call_isolated(function: Callable[[], Result], memory: int, seconds: float) -> Result:
     """Return what the function returns in a child process, or raise what it raises there.
 

@@ -1,6 +1,8 @@
 """Where records come from. A new kind of source is a class with a name and a `store` method."""
 
 import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -12,7 +14,7 @@ import polars as pl
 from riskward.config.databases import URL
 from riskward.config.resources import ResourceSettings
 from riskward.errors import InputError, SettingsError
-from riskward.warehouse.readers import is_plain_text
+from riskward.warehouse.readers import START_BYTES, is_plain_text
 from riskward.warehouse.readers.cells import (
     Landed,
     blaming_the_source,
@@ -20,8 +22,14 @@ from riskward.warehouse.readers.cells import (
     store_table,
     unreadable,
 )
-from riskward.warehouse.readers.isolation import ReaderDiedError, ReaderTimeoutError, call_isolated
+from riskward.warehouse.readers.isolation import (
+    ReaderDiedError,
+    ReaderTimeoutError,
+    call_isolated,
+    start_child,
+)
 from riskward.warehouse.readers.table import HEAD_ROWS, ReadOptions
+from riskward.warehouse.readers.text import first_bytes
 from riskward.warehouse.readers.typed import from_pandas, read_frame
 
 SMALL_TEXT = 32 << 20
@@ -96,6 +104,17 @@ def as_source(given: object) -> RecordSource:
             )
         return FileSource(Path(given), printable(Path(given).name))
     return given if isinstance(given, RecordSource) else FrameSource(given)
+
+
+def prepare_to_read(given: Iterable[object]) -> None:
+    """Start the process that reads files, if any of these is sure to need it."""
+    paths = (Path(each) for each in given if isinstance(each, str | PathLike))
+    with suppress(OSError, ValueError):
+        if any(
+            path.stat().st_size > SMALL_TEXT or not is_plain_text(first_bytes(path, START_BYTES))
+            for path in filter(Path.is_file, paths)
+        ):
+            start_child()
 
 
 def printable(name: str) -> str:

@@ -22,6 +22,7 @@ LEVEL_COLUMNS = 500
 """The flags that all categories share. The rarest levels beyond them count as typical."""
 MAX_QUANTILES = 1000
 """How many of a number's sorted values stand for its distribution."""
+SHORT_BUFFER = 512
 
 
 @dataclass(frozen=True)
@@ -57,22 +58,27 @@ class LinearSpline:
 
     @cached_property
     def _geometry(self) -> Floats:
-        """Return each segment's slope and floor, with the values scaled to a range of 1."""
-        lengths = np.diff(self.knots)
-        unclipped = (self.median - self.knots[:-1]) / lengths
-        parts = [np.ptp(self.knots) / lengths, unclipped, unclipped.clip(0, 1)]
+        """Return each segment's foot, head, point nearest the median, and slope.
+
+        Values are measured from the median, and scaled to a range of 1.
+        """
+        edges = (self.knots - self.median) / self._extent
+        feet, heads = edges[:-1], edges[1:]
+        parts = [feet, heads, np.clip(0, feet, heads), 1 / np.diff(edges)]
         return np.array(parts, dtype=np.float32)[:, :, None]
+
+    @property
+    def _extent(self) -> float:
+        return float(self.knots[-1] - self.knots[0]) or 1
 
     def write(self, values: Floats, out: Floats) -> None:
         """Fill `out`, which has a row for each segment."""
-        slope, unclipped, at_median = self._geometry
-        extent = self.knots[-1] - self.knots[0] or 1
-        scaled = ((values - self.median) / extent).astype(np.float32)
+        feet, heads, at_median, slopes = self._geometry
+        scaled = ((values - self.median) / self._extent).astype(np.float32)
         scaled[np.isnan(scaled)] = 0
-        np.multiply(scaled, slope, out=out)
-        out += unclipped
-        out.clip(0, 1, out=out)
+        scaled.clip(feet, heads, out=out)
         out -= at_median
+        out *= slopes
 
     def term(self, coefficients: Floats, missing: float) -> Curve:
         """Return the weighted sum of the columns."""
@@ -145,8 +151,11 @@ class Basis:
         """Return a row for each column of the basis, and a column for each record."""
         design = np.empty((self.width, len(values)), dtype=np.float32)
         design[0] = 1
-        for feature, span, column in zip(self.features, self.spans, values.T, strict=False):
-            feature.write(column, design[span])
+        with np.errstate():
+            # NumPy copies rows that are shorter than its buffer, which doubles the time.
+            np.setbufsize(SHORT_BUFFER)
+            for feature, span, column in zip(self.features, self.spans, values.T, strict=False):
+                feature.write(column, design[span])
         design[self.spans[-1]] = np.isnan(values.T[self.with_missing])
         return design
 
