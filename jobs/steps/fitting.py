@@ -54,7 +54,7 @@ def fit_from_scratch(
     warehouse, has_had_one = site.warehouse, counts.seen is not None
     results = training_data.read_weighted_results(warehouse, outcome) if has_had_one else None
     if results is None or min(results.people) < MIN_PER_CLASS:
-        results = training_data.read_all_results(warehouse, outcome)
+        results = training_data.read_all_results(warehouse, outcome, counts)
     if min(results.people) < MIN_PER_CLASS:
         positives, negatives = results.people
         facts = {"needed": MIN_PER_CLASS, "positives": positives, "negatives": negatives}

@@ -1,15 +1,14 @@
--- The records that a first model learns from: all that have a result. Past `most`, each class is
--- subsampled by a hash of the id, and the rest are weighted to stand for it.
+-- Reads `counted_results`. Returns the records that a first model learns from: all that have a result.
+-- Past `most`, each class is subsampled by a hash of the id, and the rest are weighted to stand for it.
 {% from "models/features.sql" import features %}
-create or replace temp table usable as
-select version_id, label, hash(record_id) as lot
-from store.cohort
-join store.labels using (outcome, record_id)
-where outcome = $outcome and is_eligible and not is_held and label is not null
+with usable as not materialized (
+    select version_id, label, lot
+    from counted_results
     -- A window that is still open can show a case, but not yet a non-case.
-    and version_id not in (select version_id from store.windows where outcome = $outcome and not is_closed);
-
-with classes as (
+    anti join (from store.windows where outcome = $outcome and not is_closed) using (version_id)
+    where label is not null
+),
+classes as (
     select label, count(*) as n, sum(count(*)) over () as total from usable group by label
 ),
 chances as (

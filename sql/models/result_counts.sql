@@ -1,4 +1,13 @@
--- What has become of the results since the latest model that was made under the right clock.
+-- Makes `counted_results`, the outcome's rows of `results`, so that a fit need not join them again.
+-- Returns what has become of them since the latest model that was made under the right clock.
+create or replace temp table counted_results as
+select
+    version_id, label, complete, day, run_id,
+    state::enum('positive', 'negative', 'pending', 'untested') as state,
+    hash(record_id) as lot
+from results
+where outcome = $outcome;
+
 with latest as (
     select run_id, results_seen
     from models
@@ -17,5 +26,4 @@ select
         or count(label) filter (complete) > (select results_seen from latest),
         false
     )
-from results
-where outcome = $outcome
+from counted_results

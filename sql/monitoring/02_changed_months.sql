@@ -5,7 +5,8 @@
 {% from "scoring/known_cases.sql" import known_cases %}
 create or replace temp table candidates as
 select
-    record_id, version_id, label, state, complete, first_run_id,
+    record_id, version_id, label, complete, first_run_id,
+    state::enum('positive', 'negative', 'pending', 'untested') as state,
     date_trunc('month', results.day)::date as period,
     {{ "checkup_date" if has_dates else "load_days.day" }} as day
 from results

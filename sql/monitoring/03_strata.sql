@@ -2,6 +2,7 @@
 -- a test and who came, from which the weights are worked out. A record counts in the tier that its first
 -- model gave it: later models rescore the untested alone, which would move them out of their stratum.
 {% from "scoring/macros.sql" import judged %}
+{% set narrow_tier = "tier::enum('high', 'low', 'medium') as tier" %}
 create or replace temp table later_scores as
 select score_id
 from scores
@@ -13,7 +14,7 @@ qualify row_number() over (partition by record_id order by model_id, score_id de
 create or replace temp table month_records as
 with wanted as not materialized (select * from candidates semi join changed using (period)),
 first_scores as not materialized (from scores anti join later_scores using (score_id) where outcome = $outcome),
-scored as (select wanted.*, tier, audit, logit, in_sample, model_id from wanted left join first_scores using (record_id)),
+scored as (select wanted.*, {{ narrow_tier }}, audit, logit, in_sample, model_id from wanted left join first_scores using (record_id)),
 -- A first model learns from the results that came soonest, which are mostly positive. The rest of
 -- those days' results are no fair test of it.
 biased_days as (
@@ -29,9 +30,10 @@ awaited as (
     from wanted
     where coalesce(first_run_id > (select min(run_id) from models), true)
 ),
-judged as (select record_id, tier, logit from ({{ judged("awaited", "day") }}))
+judged as (select record_id, {{ narrow_tier }}, logit from ({{ judged("awaited", "day") }}))
 select
-    period, day, record_id, version_id, label, state, complete, audit,
+    period, day, version_id, label, state, complete, audit,
+    (hash(record_id) % 1000000::ubigint)::integer as lot,
     label is null and complete and (state = 'untested'
         {% if not has_dates %} or day in (select day from wanted where label is not null){% endif %}
     ) as is_untested,
@@ -49,7 +51,7 @@ left join (
     where model_id in (select model_id from first_scores where in_sample)
 ) using (model_id, record_id);
 
-select period, stratum as tier, audit, count(*) as records, count(label) as results
+select period, stratum::varchar as tier, audit, count(*) as records, count(label) as results
 from month_records
 where complete and stratum is not null
 group by all

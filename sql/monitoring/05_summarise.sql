@@ -49,8 +49,7 @@ join month_weights using (period);
 
 insert into store.evidence by name
 select
-    $outcome as outcome, period, day, version_id, label, weight, inverse_chance, fair,
-    hash(record_id) % 1000000::ubigint as lot,
+    $outcome as outcome, period, day, version_id, label, weight, inverse_chance, fair, lot,
     case when is_judged then logit end as logit,
     case when is_judged and version_id not in (select version_id from known_cases) then tier end as tier
 from weighted

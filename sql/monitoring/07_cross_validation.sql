@@ -1,5 +1,6 @@
 -- Reads the held-out risks of the model in service and, if the untested differ, their scores. Makes
 -- `held_out`, and returns its bands of risk for the same estimate as in stage 4.
+{% from "models/macros.sql" import untested %}
 {% from "scoring/macros.sql" import tier %}
 {% from "scoring/known_cases.sql" import known_cases %}
 {% from "monitoring/stage_macros.sql" import untested_bands %}
@@ -17,7 +18,7 @@ where outcome = $outcome and in_service and held_out_risk is not null;
 insert into held_out by name
 select version_id, true as is_untested, logit as unseen_logit, tier
 from store.latest_scores
-semi join store.untested using (outcome, version_id)
+semi join ({{ untested("results", has_dates) }}) using (outcome, version_id)
 where outcome = $outcome and not in_sample;
 {% endif %}
 

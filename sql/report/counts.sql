@@ -7,7 +7,7 @@ union all
 select 'site', 'scored', count(*) from store.current_scores where outcome = $outcome
 union all
 {% for state, column in {"positive": "positives", "negative": "negatives", "pending": "pending", "untested": "untested"}.items() %}
-select 'totals', '{{ state }}', coalesce(sum({{ column }}), 0) from class_balance where outcome = $outcome
+select 'totals', '{{ state }}', coalesce(sum({{ column }}), 0) from store.balances where outcome = $outcome
 union all
 {% endfor %}
 select 'site', 'records', count(*) from store.records

@@ -20,7 +20,8 @@ select
     {% if outcome.name in layout.windows %}
     and version_id not in (select version_id from store.windows where outcome = {{ outcome.name | literal }} and is_case)
     {% endif %} as is_eligible,
-    record_id in (select record_id from store.holds) as is_held
+    -- By version, so that while nothing is held, no id need be read.
+    version_id in (select version_id from store.versions semi join store.holds using (record_id)) as is_held
 from store.records
 {{ "union all" if not loop.last }}
 {% endfor %};

@@ -29,17 +29,22 @@ with stays as (
         on listed.outcome = spells.outcome and listed.record_id = spells.record_id and left_run_id is null
 ),
 -- A person may be tested at another visit than the one that put them on the list.
+visits as materialized (
+    select record_id, person_id, checkup_date from store.versions semi join stays using (person_id) where is_current
+    union
+    select record_id, person_id, checkup_date from stays
+),
 tests as (
     select outcome, person_id, checkup_date, label, results.load_id as load_id, coalesce(result_date, loaded_on) as result_date
     from store.results
-    join store.records using (record_id)
+    join visits using (record_id)
     join store.loads on loads.load_id = results.load_id
     where label is not null
     {% if layout.windows %}
     union all
-    select outcome, records.person_id, records.checkup_date, label, null, result_date
+    select outcome, visits.person_id, visits.checkup_date, label, null, result_date
     from store.windows
-    join store.records using (record_id)
+    join visits using (record_id)
     where label is not null
     {% endif %}
 ),

@@ -1,4 +1,4 @@
--- Reads monitoring's summary tables, and makes the internal views that choose their months and records.
+-- Reads monitoring's summary tables, and makes the internal views that choose their months.
 
 -- Without dates, a record's day is the night that first saw it. Where a night was repeated, the
 -- earlier runs count as the days before it, so that each run's records can be told from the last's.
@@ -16,29 +16,6 @@ where records >= 30 or period <= (from store.tomorrow);
 -- The months in which the tiers decided who was tested. The audit sample stands for the rest.
 create or replace view store.audited_periods as
 select distinct outcome, period from store.tallies where partial and period is not null;
-
--- The records of the other months that went untested, as against those whose result is still to
--- come. Without dates, that is known only of a night's records of which some have a result.
-create or replace view store.untested as
-{% if settings.records.date %}
-select outcome, record_id, version_id, day
-from main.results
-where state = 'untested' and complete
-{% else %}
-with loaded as (
-    select results.* replace (load_days.day as day)
-    from main.results
-    join (select version_id, first_load_id as load_id from store.versions) using (version_id)
-    join store.load_days using (load_id)
-)
-select outcome, record_id, version_id, day
-from (from loaded qualify state = 'untested' or count(label) over (partition by outcome, day) > 0) as results
-where label is null
-{% endif %}
-    and not exists (
-        from store.audited_periods as audited
-        where audited.outcome = results.outcome and period = date_trunc('month', day)
-    );
 
 create or replace view store.monthly_tallies as
 select *, 'results' as basis from store.tallies where period is not null;

@@ -75,14 +75,19 @@ class WeightedResults:
 
 
 def read_result_counts(warehouse: Warehouse, outcome: str) -> ResultCounts:
-    """Count the outcome's results, and compare them with those of its latest model."""
+    """Count the outcome's results, and compare them with those of its latest model.
+
+    The functions below that are given the counts read the very results that were counted.
+    """
     return ResultCounts(*warehouse.database.rows("models/result_counts", outcome=outcome)[0])
 
 
 def read_all_results(
-    warehouse: Warehouse, outcome: str, *, most: int = MAX_SAMPLED
+    warehouse: Warehouse, outcome: str, counts: ResultCounts | None = None, most: int = MAX_SAMPLED
 ) -> WeightedResults:
     """Return every record with a result, or a weighted sample of `most` of them, in no order."""
+    if counts is None:
+        read_result_counts(warehouse, outcome)
     return _read(warehouse, "models/all_results", outcome, most)
 
 
@@ -103,7 +108,12 @@ def read_untested(
     since = results.keys["day"][0].replace(day=1) if "day" in results.keys else date.min
     most = min(MAX_UNTESTED, warehouse.settings.resources.training_records(len(fields)))
     frame = warehouse.database.frame(
-        "models/untested", outcome=outcome, fields=fields, since=since, most=most
+        "models/untested",
+        outcome=outcome,
+        fields=fields,
+        since=since,
+        most=most,
+        has_dates=bool(warehouse.settings.records.date),
     )
     if frame.is_empty():
         return None

@@ -13,6 +13,7 @@ from riskward.models.data.sample import Floats, Indices, Sample, effective_weigh
 from riskward.models.learners.linear.basis import Basis
 from riskward.models.learners.linear.components import TREND, Components
 from riskward.models.learners.linear.likelihood import QuadraticLikelihood, hessian_of
+from riskward.models.learners.linear.posterior import means_and_variances
 from riskward.models.metrics.logistic import expit, log_losses
 
 SIGNAL = 4.0
@@ -58,10 +59,9 @@ class Ridge:
 
     def _solved(self, hessian: Floats, linear: Floats, sparse: bool) -> tuple[Floats, Self]:
         """Return the components' coefficients, and the variances that those suggest."""
-        covariance = np.linalg.inv(hessian + np.diag(1 / self.variances))
-        sizes = covariance @ linear
+        sizes, remaining = means_and_variances(hessian + np.diag(1 / self.variances), linear)
         # From 0 for a coefficient that only the prior speaks of, to 1 for one the records settle.
-        measured = (1 - covariance.diagonal() / self.variances).clip(0)
+        measured = (1 - remaining / self.variances).clip(0)
         kinds, features = self.components.kinds, self.components.features
         count = len(self.by_feature)
         # Nonlinear components and missing flags are expected to matter in proportion to the trends.
