@@ -1,7 +1,7 @@
 """The working database, which only the holder of the site's lock opens."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from pathlib import Path
@@ -74,13 +74,24 @@ class Warehouse:
 
     def beside(self, work: Callable[[Self], Found]) -> AbstractContextManager[Future[Found]]:
         """Work on what is committed while the block runs. See `Database.beside`."""
+        return self.database.beside(lambda database: work(self._through(database)))
 
-        def through(database: Database) -> Found:
-            other = copy(self)
-            other.database = database
-            return work(other)
+    @contextmanager
+    def loading_ahead(self, load: Callable[[Self], None]) -> Iterator[None]:
+        """Load records on a second connection while the block runs, and commit them after it.
 
-        return self.database.beside(through)
+        The block sees none of them, and must change no record and make no checkpoint.
+        """
+        with (
+            self.database.second_connection() as other,
+            other.transaction(),
+            ThreadPoolExecutor(1) as thread,
+        ):
+            define_macros(other)
+            loading = thread.submit(load, self._through(other))
+            yield
+            loading.result()
+        self.use(self.settings)
 
     def checkpoint(self) -> None:
         """Write what has been committed to the file. Until then a crash would lose it."""
@@ -118,6 +129,11 @@ class Warehouse:
     def stored_columns(self) -> list[str]:
         """Return the input columns of `store.versions`, which are named like `number:hgb`."""
         return self.database.column("site/stored_columns")
+
+    def _through(self, database: Database) -> Self:
+        other = copy(self)
+        other.database = database
+        return other
 
     def _discard_unloaded_text(self) -> None:
         """Remove the text of refused loads, which is written before a load commits."""

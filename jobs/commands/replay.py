@@ -4,6 +4,8 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
@@ -15,7 +17,7 @@ from riskward.errors import SettingsError, SiteError
 from riskward.jobs.failures.handling import attempting, raise_failures
 from riskward.jobs.night import work_on_loads
 from riskward.jobs.runtime.lock import holding_lock
-from riskward.jobs.runtime.open_site import OpenSite, changing_records, update_views
+from riskward.jobs.runtime.open_site import OpenSite, changing_records
 from riskward.jobs.session import open_site
 from riskward.jobs.steps.load import watch_input
 from riskward.jobs.steps.publish import publish
@@ -69,12 +71,20 @@ def replay(
     nights = _nights(history, dates.values(), start, every, lag, _wait(settings))
     firsts: dict[str, ServingModel] = {}
     with _scratch_site(folder, keep) as scratch:
-        before = dict(zip(nights, [date.min, *nights], strict=False))
+        following = dict(pairwise([*nights, nights[-1]]))
         _create_site(scratch, settings, _arrivals(history, dates, date.min, nights[0]), nights[0])
         with attempting(scratch, Attempt(nights[-1], datetime.now(UTC), scheduled=False)) as site:
             for night in progress(nights):
-                files = _arrivals(history, dates, before[night], night) if night > nights[0] else []
-                _play(site, files, night, is_published=keep is not None)
+                files = _arrivals(history, dates, night, following[night])
+                load_next = partial(_load, files, following[night])
+                if keep:
+                    _play(site, night)
+                    publish(site, night)
+                    with site.warehouse.transaction():
+                        load_next(site.warehouse)
+                else:
+                    with site.warehouse.loading_ahead(load_next):
+                        _play(site, night)
                 if len(firsts) < len(settings.outcomes):
                     firsts = _models_in_service(site) | firsts
             if keep:
@@ -148,22 +158,18 @@ def _create_site(
         warehouse.checkpoint()
 
 
-def _play(site: OpenSite, files: list[pl.DataFrame], night: date, *, is_published: bool) -> None:
-    """Run a night on these files. No later night depends on what is published."""
-    warehouse = site.warehouse
-    run = start_run(warehouse, Attempt(night, datetime.now(UTC), scheduled=False))
-    with run.step("load"), changing_records(warehouse):
-        for rows in filter(len, files):
-            load(warehouse, land_source(warehouse, rows), night)
-    with warehouse.transaction():
+def _load(files: list[pl.DataFrame], night: date, warehouse: Warehouse) -> None:
+    for rows in filter(len, files):
+        load(warehouse, land_source(warehouse, rows), night)
+
+
+def _play(site: OpenSite, night: date) -> None:
+    """Run a night on what has been loaded. No later night depends on what is published."""
+    run = start_run(site.warehouse, Attempt(night, datetime.now(UTC), scheduled=False))
+    with run.step("load"), changing_records(site.warehouse):
         watch_input(site, night)
     work_on_loads(site, run)
-    finish_run(warehouse, run)
-    if is_published:
-        publish(site, night)
-    else:
-        with warehouse.transaction():
-            update_views(warehouse)
+    finish_run(site.warehouse, run)
     raise_failures(run)
 
 

@@ -66,9 +66,14 @@ class Database:
 
         That connection sees only what is committed, and no temporary table or macro.
         """
-        with type(self)(self.connection.cursor()) as other, ThreadPoolExecutor(1) as thread:
-            other.run("site/use", name=self.value("site/current"))
+        with self.second_connection() as other, ThreadPoolExecutor(1) as thread:
             yield thread.submit(work, other)
+
+    def second_connection(self) -> Self:
+        """Return another connection to the database in use."""
+        other = type(self)(self.connection.cursor())
+        other.run("site/use", name=self.value("site/current"))
+        return other
 
     def run(self, template: str, /, **values: Any) -> None:
         """Run a template for its effect."""
