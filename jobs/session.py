@@ -9,7 +9,7 @@ from riskward.errors import SiteError
 from riskward.jobs.backup_files import back_up_first
 from riskward.jobs.erasure.forget import finish_erasure
 from riskward.jobs.erasure.originals import clear_later_files
-from riskward.jobs.runtime.open_site import OpenSite, changing_records, locked
+from riskward.jobs.runtime.open_site import OpenSite, catch_up, locked
 from riskward.jobs.runtime.recovery import recover
 from riskward.jobs.runtime.retention import delete_expired
 from riskward.paths import SiteFolder
@@ -55,8 +55,7 @@ def _undoable(folder: SiteFolder, settings: Settings) -> Iterator[OpenSite]:
     try:
         with ThreadPoolExecutor(1) as thread, Warehouse.open(folder.private, settings) as warehouse:
             site = OpenSite(folder, warehouse, copying=thread.submit(undo.begin, folder))
-            with changing_records(warehouse):
-                pass
+            catch_up(warehouse)
             yield site
             site.commit()
             clear_later_files(folder, warehouse)

@@ -13,10 +13,10 @@ from riskward.config.model_file import ModelFile
 from riskward.config.writing import settings_text
 from riskward.errors import SettingsError, SiteError
 from riskward.jobs.commands.databases import first_sources
-from riskward.jobs.runtime.open_site import OpenSite, changing_records, locked
+from riskward.jobs.runtime.open_site import OpenSite, locked
 from riskward.jobs.runtime.progress import showing
 from riskward.jobs.steps.leaks import find_leaking, raise_leaks
-from riskward.jobs.steps.load import watch_input
+from riskward.jobs.steps.load import load_first_files, watch_input
 from riskward.jobs.steps.publish import publish
 from riskward.paths import SiteFolder, replacing
 from riskward.reports.i18n.translator import Translator
@@ -25,11 +25,9 @@ from riskward.types.overview import Overview
 from riskward.warehouse.ingest.branches import name_branch
 from riskward.warehouse.ingest.contract import adopt_contract, check_against_model
 from riskward.warehouse.ingest.infer_settings import propose, provisional_settings
-from riskward.warehouse.ingest.loading import load_first_files
 from riskward.warehouse.ingest.overview import overview
 from riskward.warehouse.models.sharing import import_model, model_in
 from riskward.warehouse.models.training_data import read_all_results
-from riskward.warehouse.publishing.views import comment_columns
 from riskward.warehouse.queries.published import open_alerts
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse
@@ -54,18 +52,18 @@ def init_site(
     with (
         _new_folders(folder),
         locked(folder, "`riskward init`"),
-        _loaded(folder.private, sources, options, today, tables, start_from) as warehouse,
+        _loaded(
+            folder.private, sources, options, today, tables, start_from, to_publish=True
+        ) as warehouse,
     ):
         if start_from:
             check_against_model(warehouse, start_from, model_in(start_from))
         for database in databases:
             database.save_bookmark(warehouse)
         site = OpenSite(folder, warehouse)
-        # Publishing would write the comments, but they take as long as this look at the records.
-        with warehouse.beside(comment_columns):
-            leaking = {outcome: _find_leaks(warehouse, outcome) for outcome in site.outcomes}
-            leaks = {name: f"gives {of} away" for of, names in leaking.items() for name in names}
-            summary = overview(warehouse, leaks)
+        leaking = {outcome: _find_leaks(warehouse, outcome) for outcome in site.outcomes}
+        leaks = {name: f"gives {of} away" for of, names in leaking.items() for name in names}
+        summary = overview(warehouse, leaks)
         for outcome, found in leaking.items():
             raise_leaks(site, outcome, found, today)
         if start_from:
@@ -106,6 +104,8 @@ def _loaded(
     today: date,
     tables: dict[str, Any],
     model: ModelFile | None,
+    *,
+    to_publish: bool = False,
 ) -> Iterator[Warehouse]:
     """Load the files into a new warehouse, and if there is a model, under its contract."""
     if not sources or not (options.outcomes or model):
@@ -114,12 +114,14 @@ def _loaded(
         raise SettingsError("A model is for one outcome. Add any other to the settings later.")
     rules = {model.outcome: model.rule} if model and not options.outcomes else {}
     with Warehouse.open(folder, provisional_settings(options, rules, **tables)) as warehouse:
-        with showing("load"), changing_records(warehouse):
+        with showing("load"):
             files, table = propose(warehouse, sources, options, rules)
             name_branch(warehouse, files, options)
             if model:
                 adopt_contract(warehouse, model)
-            load_first_files(warehouse, files, today, None if model else table)
+            load_first_files(
+                warehouse, files, today, None if model else table, to_publish=to_publish
+            )
         yield warehouse
 
 

@@ -19,14 +19,14 @@ from riskward.jobs.night import work_on_loads
 from riskward.jobs.runtime.lock import holding_lock
 from riskward.jobs.runtime.open_site import OpenSite, changing_records
 from riskward.jobs.session import open_site
-from riskward.jobs.steps.load import watch_input
+from riskward.jobs.steps.load import load_first_files, watch_input
 from riskward.jobs.steps.publish import publish
 from riskward.jobs.steps.report import send_report
 from riskward.models.scorecard.scoring import predict
 from riskward.paths import SiteFolder
 from riskward.types.replay import ASSUMED_LAG, Event, Replay
 from riskward.types.run import Attempt
-from riskward.warehouse.ingest.loading import land_source, load, load_first_files
+from riskward.warehouse.ingest.loading import land_source, load
 from riskward.warehouse.models.earlier import with_history
 from riskward.warehouse.models.store import ServingModel, model_in_service
 from riskward.warehouse.queries.replay import read_history, read_losses, result_date_column
@@ -153,8 +153,7 @@ def _create_site(
 ) -> None:
     scratch.settings.write_text(settings_text(settings, {}), encoding="utf-8")
     with Warehouse.open(scratch.private, settings) as warehouse:
-        with changing_records(warehouse):
-            load_first_files(warehouse, [land_source(warehouse, rows) for rows in files], night)
+        load_first_files(warehouse, [land_source(warehouse, rows) for rows in files], night)
         warehouse.checkpoint()
 
 

@@ -49,7 +49,7 @@ def finish_erasure(
     forgotten, night = Forgotten(folder.private), warehouse.database.state("today")
     forgotten.add(forgotten.being_erased() or People())
     set_aside = {load: path for load, _, path in originals_in(folder.set_aside)}
-    found = find_all(warehouse, forgotten, list(set_aside.values()))
+    found = find_all(warehouse, forgotten, list(set_aside.values()), may_be_back=automatic)
     matcher = found.matcher
     forgotten.begin_erasure(matcher.people)
     forgotten.add(matcher.people)

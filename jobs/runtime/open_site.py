@@ -90,6 +90,12 @@ def changing_records(warehouse: Warehouse) -> Iterator[None]:
             audit_log.log_changed_settings(warehouse)
 
 
+def catch_up(warehouse: Warehouse) -> None:
+    """Bring records and views in line with the settings."""
+    with changing_records(warehouse):
+        pass
+
+
 def update_views(warehouse: Warehouse) -> bool:
     """Bring the views in line with the settings and the models, and tell whether they changed.
 

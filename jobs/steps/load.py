@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import date
 from pathlib import Path
 from shlex import quote
@@ -11,7 +11,7 @@ from typing import Any
 from riskward.config.schedule import DAY
 from riskward.config.writing import column_line
 from riskward.errors import RefusedError
-from riskward.jobs.runtime.open_site import OpenSite, changing_records
+from riskward.jobs.runtime.open_site import OpenSite, catch_up, changing_records
 from riskward.jobs.runtime.progress import showing
 from riskward.jobs.steps.alerts import keep_alerts
 from riskward.jobs.steps.inbox import barred_folders, ready_files, waiting_files
@@ -22,18 +22,48 @@ from riskward.types.alert_kinds import alert_for
 from riskward.types.load import LoadSummary
 from riskward.warehouse.cleaning.context import UnlikeError
 from riskward.warehouse.cleaning.together import MOST_FILES, may_join, parted
+from riskward.warehouse.cleaning.wide_table import WideTable
 from riskward.warehouse.db.file_names import with_file_names
 from riskward.warehouse.ingest import loading
 from riskward.warehouse.ingest.marks import land_marks
 from riskward.warehouse.ingest.overrides import ROW_GUARDS, accept_load, void_load
+from riskward.warehouse.publishing.views import comment_columns
 from riskward.warehouse.queries import published
 from riskward.warehouse.readers.cells import SMALL_FILE, Landed
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.readers.sources import FileSource, printable
 from riskward.warehouse.upkeep import audit_log
+from riskward.warehouse.working import Warehouse
 
 # Most file systems allow a name 255 bytes, and a Chinese character takes three.
 LONGEST_NAME = 70
+
+
+def load_first_files(
+    warehouse: Warehouse,
+    files: Sequence[Landed],
+    today: date,
+    wide: WideTable | None = None,
+    *,
+    to_publish: bool = False,
+) -> None:
+    """Load files into a new warehouse. Its views take as long to make, so they are made meanwhile.
+
+    `wide` may be given with a single file, as for `loading.load`.
+    """
+
+    def make_views(other: Warehouse) -> None:
+        catch_up(other)
+        if to_publish:
+            comment_columns(other)
+
+    loading.start_empty(warehouse, today)
+    # Making the views also tries `eligible` on the records.
+    must_wait = any(outcome.eligible for outcome in warehouse.settings.outcomes.values())
+    with nullcontext() if must_wait else warehouse.beside(make_views), warehouse.transaction():
+        for landed in files:
+            loading.load(warehouse, landed, today, wide=wide)
+    catch_up(warehouse)
 
 
 def ingest(

@@ -103,8 +103,9 @@ def _stacked(samples: Mapping[int, pl.Series]) -> pl.DataFrame:
 
 
 def _numbers_in(samples: Mapping[int, pl.Series]) -> dict[int, Floats]:
-    cells = _stacked(samples)["cell"].str.strip_chars().str.replace(",", ".", literal=True)
-    numbers = cells.cast(pl.Float64, strict=False).to_numpy()
+    cells = pl.col("cell").str.strip_chars().str.replace(",", ".", literal=True)
+    typed = _stacked(samples).lazy().select(cells.cast(pl.Float64, strict=False))
+    numbers = typed.collect().to_series().to_numpy()
     parts = np.split(numbers, np.cumsum([len(each) for each in samples.values()]))
     return {position: own[np.isfinite(own)] for position, own in zip(samples, parts, strict=False)}
 

@@ -68,6 +68,14 @@ def find_unnamed_person(
         return None if position is None else head[f"c{position}"]
 
     measured = [c for c in found if c.kind == "number" and not (c.levels or c.left_out)]
+    repeated = [
+        (column, codes)
+        for column in free
+        if column.left_out in MAY_BE_PEOPLE or (column.kind == "number" and not column.left_out)
+        if (codes := cells(column)) is not None and _are_repeated_codes(column, codes, form)
+    ]
+    if not repeated:
+        return None
     numbers = {
         column.name: own.str.replace(",", ".").cast(pl.Float64, strict=False).rank().to_numpy()
         for column in measured[: MEASUREMENTS_COMPARED + 1]
@@ -75,9 +83,7 @@ def find_unnamed_person(
     }
     people = {
         column.name: codes.n_unique()
-        for column in free
-        if column.left_out in MAY_BE_PEOPLE or (column.kind == "number" and not column.left_out)
-        if (codes := cells(column)) is not None and _are_repeated_codes(column, codes, form)
+        for column, codes in repeated
         if _marks_like_rows(codes, [v for name, v in numbers.items() if name != column.name])
     }
     return max(people, key=people.__getitem__, default=None)

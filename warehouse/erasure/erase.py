@@ -58,14 +58,20 @@ def identify(warehouse: Warehouse, ids: Collection[str]) -> People:
     return people
 
 
-def find_all(warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path]) -> Matches:
+def find_all(
+    warehouse: Warehouse, forgotten: Forgotten, files: Sequence[Path], *, may_be_back: bool
+) -> Matches:
     """Find the ids, details and stored rows of anybody who is forgotten.
 
-    `files` are those that were set aside, which may give further ids and details.
+    `files` are those that were set aside, which may give further ids and details. Only if
+    they `may_be_back`, as after a restore, can people who were erased earlier have records.
     """
     stored, texts = warehouse.database.frame("forget/keys"), list(stored_texts(warehouse))
     people = forgotten.being_erased() or People()
-    people |= _ids_in_columns(warehouse, forgotten, stored, texts)
+    keys = pl.concat([stored, *(text.keys for text in texts)], how="diagonal_relaxed")
+    # Hashing every id takes a second for each million.
+    listed = forgotten.among(people_in(keys if may_be_back else keys.filter(has_id_of(people))))
+    people |= _with_their_records(warehouse, listed, stored, texts)
     for text in texts:
         is_theirs = text.is_row_of(people)
         _learn(people, forgotten, text.rows(is_theirs | text.is_unkeyed))
@@ -143,16 +149,10 @@ def stored_texts(warehouse: Warehouse) -> Iterator[StoredText]:
         yield StoredText(path, headers, warehouse.layout, placeholders, is_void, unplaced or ())
 
 
-def _ids_in_columns(
-    warehouse: Warehouse, forgotten: Forgotten, stored: pl.DataFrame, texts: Sequence[StoredText]
+def _with_their_records(
+    warehouse: Warehouse, people: People, stored: pl.DataFrame, texts: Sequence[StoredText]
 ) -> People:
-    """Find the forgotten among the keys, and add their other records."""
-    keys = pl.concat([stored, *(text.keys for text in texts)], how="diagonal_relaxed")
-    known = forgotten.being_erased() or People()
-    if forgotten.are_all_in(known):
-        # No other id can be on the list, so no other need be hashed.
-        keys = keys.filter(has_id_of(known))
-    people = forgotten.among(people_in(keys))
+    """Add the ids of their other records to these people's, and return them."""
     theirs = stored.filter(has_id_of(people))
     rows = [theirs]
     for text in texts:

@@ -54,10 +54,6 @@ class Forgotten:
             set(self._known("person", people.persons)), set(self._known("record", people.records))
         )
 
-    def are_all_in(self, people: People) -> bool:
-        """Tell whether the list has no id but theirs."""
-        return all(hashes <= _hashes_of(key, people) for key, hashes in self._hashes.items())
-
     def add(self, people: People) -> None:
         """Put the hashes of their ids on the list."""
         key = next(iter(self._hashes), None) or secrets.token_hex(32)

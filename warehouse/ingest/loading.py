@@ -143,16 +143,10 @@ def _add(
     ]
 
 
-def load_first_files(
-    warehouse: Warehouse, files: Sequence[Landed], today: date, wide: WideTable | None = None
-) -> None:
-    """Load files into an empty warehouse, which has nothing to clean again.
-
-    `wide` may be given with a single file, as for `load`.
-    """
+def start_empty(warehouse: Warehouse, today: date) -> None:
+    """Ready a new warehouse for its first files. It has nothing to clean again."""
+    _fit_storage(warehouse)
     warehouse.database.run("site/set", name="today", value=today)
-    for landed in files:
-        load(warehouse, landed, today, wide=wide)
     warehouse.database.run("site/set", name="cleaning_digest", value=_cleaning_digest(warehouse))
 
 
