@@ -1,6 +1,8 @@
 """Each fast path against a slow and plain reference."""
 
+import os
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
 
 from riskward.config.model import ModelSettings
 from riskward.models import (
@@ -22,11 +25,13 @@ from riskward.models.data.sample import Sample
 from riskward.models.learners.linear import likelihood, ridge
 from riskward.models.learners.linear.basis import Basis
 from riskward.models.learners.linear.components import Components
+from riskward.models.learners.linear.posterior import means_and_variances
 from riskward.models.methods import logistic
 from riskward.models.metrics.auc import auc, quick_aucs
 from riskward.models.preprocessing.clipping import clip, learn_bounds
 from riskward.models.scorecard.additive import Curve
 from riskward.models.training.calibration import StackedCalibration
+from riskward.models.training.crossfit import one_blas_thread
 
 SLOW_BAYES = make_pipeline(NaiveBayes())
 """The same model, hidden from the fast paths."""
@@ -204,3 +209,33 @@ def test_the_ridge_solves_exactly_on_many_records_of_nearly_collinear_columns():
     sizes = random.normal(size=200)
     linear = hessian @ sizes + sizes / model.variances
     np.testing.assert_allclose(model._solved(hessian, linear, sparse=False)[0], sizes, atol=1e-6)
+
+
+@pytest.mark.parametrize("size", [0, 1, 64, 65, 301])
+@pytest.mark.parametrize("first_precision", [1, -1e4])
+def test_means_and_variances_are_those_of_the_inverse(size, first_precision):
+    """Also of a matrix that is not positive definite, and so has no Cholesky factor."""
+    X, _ = correlated(1000, size)
+    precision, linear = X.T @ X + np.diag(np.where(np.arange(size), 1, first_precision)), X[0]
+    means, variances = means_and_variances(precision, linear)
+    assert np.allclose(means, np.linalg.solve(precision, linear), rtol=1e-9, atol=1e-14)
+    assert np.allclose(variances, np.linalg.inv(precision).diagonal(), rtol=1e-9, atol=0)
+
+
+def test_a_splines_columns_rise_by_one_between_its_knots():
+    values = np.append(np.random.default_rng(0).lognormal(5, 1, 500), np.nan)
+    basis = Basis.of(as_sample(values[:, None], values > 150), [12])
+    [spline] = basis.features
+    filled = np.nan_to_num(values, nan=spline.median)
+    expected = [
+        np.interp(filled, ends, [0, 1]) - np.interp(spline.median, ends, [0, 1])
+        for ends in pairwise(spline.knots)
+    ]
+    assert np.allclose(basis.design(values[:, None])[1:-1], expected, atol=1e-5)
+
+
+def test_a_fit_within_a_night_still_knows_how_many_cores_it_has():
+    with threadpool_limits(2), one_blas_thread() as outside, one_blas_thread() as inside:
+        assert inside == outside == min(2, os.cpu_count())
+    with threadpool_limits(1), one_blas_thread() as later:
+        assert later == 1

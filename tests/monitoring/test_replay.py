@@ -33,6 +33,15 @@ def test_a_replay_tells_the_same_whether_or_not_its_nights_are_published(site, t
     assert (tmp_path / "kept" / "reports" / "latest.html").exists()
 
 
+@pytest.mark.trial
+def test_a_replay_leaves_out_those_who_are_not_eligible(site):
+    records = pl.concat(make_month(month, 400) for month in range(-3, 0)).drop("true_risk")
+    site.load(records, "--model", "logistic")
+    site.set("outcomes.infected", 'eligible = "age >= 50"')
+    months = Site(site.root).replay(every=45).months
+    assert sum(month.records for month in months) == (records["age"] >= 50).sum()
+
+
 def test_a_replay_needs_dates(site, checkups):
     site.load(checkups())
     assert "at least two dates" in site("replay", status=2)

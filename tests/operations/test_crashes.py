@@ -2,6 +2,8 @@ import json
 import os
 import signal
 import subprocess
+import threading
+import time
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
@@ -12,7 +14,7 @@ import pytest
 from riskward.jobs import night
 from riskward.jobs.runtime import recovery
 from riskward.jobs.runtime.open_site import locked
-from riskward.jobs.steps import retrain
+from riskward.jobs.steps import publish, retrain
 from riskward.jobs.steps.load import load_inbox
 from riskward.paths import SiteFolder
 from riskward.warehouse.db import undo
@@ -128,6 +130,21 @@ def test_a_later_command_publishes_nothing_of_a_killed_night(running, checkups, 
     running("status")
     assert running.names(".riskward/archive") == ["3-earlier-export.csv", "4-export.csv"]
     assert running.value("select count(*) from current_risk") == 426
+
+
+def test_a_command_that_is_quicker_than_its_copy_can_still_be_undone(
+    running, checkups, monkeypatch
+):
+    begin, saving = undo.begin, threading.Event()
+    with monkeypatch.context() as patch:
+        # The copy starts only once the command has nothing left to do but save.
+        patch.setattr(publish, "comment_columns", lambda _: saving.set())
+        patch.setattr(undo, "begin", lambda folder: (saving.wait(), time.sleep(0.3), begin(folder)))
+        patch.setattr(publish, "publish_snapshot", fail)
+        with pytest.raises(ValueError, match="Private Name"):
+            running.load(checkups(20, first_id=1000))
+    running.load(checkups(1, first_id=2000))
+    assert running.value("select count(*) from clean_records") == 401
 
 
 def test_a_failed_night_is_undone_and_put_on_record(running, checkups, monkeypatch):
