@@ -21,7 +21,7 @@ from riskward import Site
 from riskward.jobs.session import open_site
 from riskward.models import TunedLightGBM
 from riskward.warehouse.models.earlier import with_history
-from riskward.warehouse.models.training_data import read_all_results
+from riskward.warehouse.models.training_data import read_all_results, read_result_counts
 
 FOLDS = 5
 QUESTIONS = ("hdl<40 within 730 days", "sbp>=140 within 730 days")
@@ -61,7 +61,8 @@ def real(data: Path, scratch: Path) -> None:
     for question in QUESTIONS:
         whole, _ = on_and_off(scratch / "whole", people, labs, outcome=question)
         with open_site(whole.folder) as site:
-            results = read_all_results(site.warehouse, site.outcomes[0]).in_order_of_ids()
+            counts = read_result_counts(site.warehouse, site.outcomes[0])
+            results = read_all_results(site.warehouse, counts).in_order_of_ids()
             ids, labels = results.keys["record"], results.keys["label"].to_numpy()
             persons, names = results.keys["person"].cast(pl.Int64), site.warehouse.layout.history
             features = with_history(site.warehouse, results.features, ids, names)

@@ -27,7 +27,11 @@ from riskward.warehouse.ingest.contract import adopt_contract, check_against_mod
 from riskward.warehouse.ingest.infer_settings import propose, provisional_settings
 from riskward.warehouse.ingest.overview import overview
 from riskward.warehouse.models.sharing import import_model, model_in
-from riskward.warehouse.models.training_data import read_all_results
+from riskward.warehouse.models.training_data import (
+    ResultCounts,
+    read_all_results,
+    read_result_counts,
+)
 from riskward.warehouse.queries.published import open_alerts
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse
@@ -61,9 +65,12 @@ def init_site(
         for database in databases:
             database.save_bookmark(warehouse)
         site = OpenSite(folder, warehouse)
-        leaking = {outcome: _find_leaks(warehouse, outcome) for outcome in site.outcomes}
+        counted, leaking = [], {}
+        for outcome in site.outcomes:
+            counted.append(read_result_counts(warehouse, outcome))
+            leaking[outcome] = _find_leaks(warehouse, counted[-1])
         leaks = {name: f"gives {of} away" for of, names in leaking.items() for name in names}
-        summary = overview(warehouse, leaks)
+        summary = overview(warehouse, counted, leaks)
         for outcome, found in leaking.items():
             raise_leaks(site, outcome, found, today)
         if start_from:
@@ -79,8 +86,8 @@ def init_site(
     return summary
 
 
-def _find_leaks(warehouse: Warehouse, outcome: str) -> dict[str, str]:
-    sample = read_all_results(warehouse, outcome, most=LEAK_SAMPLE).in_order_of_ids()
+def _find_leaks(warehouse: Warehouse, counts: ResultCounts) -> dict[str, str]:
+    sample = read_all_results(warehouse, counts, most=LEAK_SAMPLE).in_order_of_ids()
     return find_leaking(warehouse, sample.without_bounds())
 
 

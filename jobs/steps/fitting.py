@@ -54,7 +54,7 @@ def fit_from_scratch(
     warehouse, has_had_one = site.warehouse, counts.seen is not None
     results = training_data.read_weighted_results(warehouse, outcome) if has_had_one else None
     if results is None or min(results.people) < MIN_PER_CLASS:
-        results = training_data.read_all_results(warehouse, outcome, counts)
+        results = training_data.read_all_results(warehouse, counts)
     if min(results.people) < MIN_PER_CLASS:
         positives, negatives = results.people
         facts = {"needed": MIN_PER_CLASS, "positives": positives, "negatives": negatives}
@@ -63,7 +63,7 @@ def fit_from_scratch(
         return None
     corrections = Corrections.standing(site, outcome)
     data = training_data.to_training_data(warehouse, corrections.undo_results(results))
-    untested = training_data.read_untested(warehouse, outcome, results, counts)
+    untested = training_data.read_untested(warehouse, results, counts)
     untested = corrections.undo_untested(untested)
     leaking = leaks_among(site, outcome, data.training_set, run.night)
     fit = _fit(site, data, untested, leaking, corrections.shifts)
@@ -122,7 +122,7 @@ def _contest(
     leaking = leaks_among(site, outcome, everything, run.night)
     if any(f.name in leaking for f in warehouse.layout.inputs_of(serving.scorecard.features)):
         return fit_from_scratch(site, run, outcome, "leak", counts, needs_approval)
-    untested = training_data.read_untested(warehouse, outcome, results, counts)
+    untested = training_data.read_untested(warehouse, results, counts)
     untested = corrections.undo_untested(untested)
     history = replace(history, untested=untested)
 

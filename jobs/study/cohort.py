@@ -15,7 +15,11 @@ from riskward.types.study import Cohort, Rule
 from riskward.warehouse.columns.layout import Layout
 from riskward.warehouse.ingest.overview import overview
 from riskward.warehouse.models.baselines import read_baselines
-from riskward.warehouse.models.training_data import read_all_results, read_result_dates
+from riskward.warehouse.models.training_data import (
+    read_all_results,
+    read_result_counts,
+    read_result_dates,
+)
 from riskward.warehouse.monitoring.subgroups import read_subgroups
 from riskward.warehouse.readers.landing import Source
 from riskward.warehouse.working import Warehouse
@@ -29,14 +33,15 @@ def read_cohort(
 ) -> tuple[Cohort, Layout]:
     """Return the records and how their columns were read. `in_full` adds subgroups and rules."""
     with scratch_warehouse(sources, columns) as warehouse:
-        summary, layout = overview(warehouse, {}), warehouse.layout
+        [counts] = (read_result_counts(warehouse, name) for name in warehouse.outcomes)
+        summary, layout = overview(warehouse, [counts], {}), warehouse.layout
         [outcome] = summary.outcomes
         if (results := outcome.positives + outcome.negatives) > MAX_RECORDS:
             raise InputError(
                 f"A study takes up to {MAX_RECORDS:,} records with a result, and these files "
                 f"hold {results:,}. Draw a sample of the people."
             )
-        tested = read_all_results(warehouse, outcome.name, most=MAX_RECORDS).in_order_of_ids()
+        tested = read_all_results(warehouse, counts, most=MAX_RECORDS).in_order_of_ids()
         records, ids = tested.without_bounds(), tested.keys["record"]
         leaks, used = find_leaking(warehouse, records), {*records.features.columns}
         cohort = Cohort(

@@ -32,7 +32,11 @@ from riskward.warehouse.ingest.windows import refresh_windows
 from riskward.warehouse.models.earlier import with_history
 from riskward.warehouse.models.sharing import model_in, to_model_file
 from riskward.warehouse.models.stored_models import find_model
-from riskward.warehouse.models.training_data import WeightedResults, read_all_results
+from riskward.warehouse.models.training_data import (
+    WeightedResults,
+    read_all_results,
+    read_result_counts,
+)
 from riskward.warehouse.monitoring.subgroups import read_subgroups
 from riskward.warehouse.queries.published import open_published
 from riskward.warehouse.readers.landing import Source
@@ -103,8 +107,9 @@ def _judge(
     subgroups: Sequence[str],
     origin: Origin | None,
 ) -> ExternalValidation:
-    model, summary = model_in(file), overview(warehouse, {})
-    tested = read_all_results(warehouse, outcome, most=MAX_RECORDS).in_order_of_ids()
+    counts = read_result_counts(warehouse, outcome)
+    model, summary = model_in(file), overview(warehouse, [counts], {})
+    tested = read_all_results(warehouse, counts, most=MAX_RECORDS).in_order_of_ids()
     if (tested.keys["weight"] != 1).any():
         raise InputError(
             f"A validation takes up to {MAX_RECORDS:,} records with a result, and fewer if they "

@@ -1,7 +1,6 @@
 -- Reads `cells`, `days` and `levels`. Makes `staged`: one typed row per row of the file, with its
 -- record id. A plain number is cast here, in one pass. Any other is left null and listed in
 -- `unparsed`, for the next stage. Returns what the rows call for, in the order of `TypedRows`.
-{% set totals = "(grand |sub)?totals?|合计|总计|小计" %}
 {# How a row under the records begins, and how far from the end it may be. #}
 {% set footer = "(?i)(" ~ totals ~ "|sum|average|avg|mean|median|count|notes?|printed|exported|generated)([ :].*)?"
     ~ "|n ?=.*|(合计|总计|平均|均值|共 ?\\d|备注|说明|制表|审核|打印|导出).*|\\D+(: |：).*" %}

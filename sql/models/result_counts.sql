@@ -17,6 +17,8 @@ with latest as (
     limit 1
 )
 select
+    count(*),
+    count(*) filter (label = 1),
     count(label),
     count(label) filter (complete),
     count(*) filter (complete and label is null),

@@ -28,7 +28,7 @@ outdated as (
     having arg_max(model_id, score_id) <> $model_id
 )
 select version_id
-from (from new_or_changed union all from outdated)
+from (from new_or_changed {{ "union all from outdated" if last_score_id }})
 where version_id not in (select version_id from store.unscorable where model_id = $model_id)
     {% if since.year > 1 or until.year < 9999 %}
     -- On a site with dates, a record without one counts as the newest.

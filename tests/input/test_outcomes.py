@@ -83,3 +83,10 @@ def test_no_outcome_is_a_feature_of_another(site, checkups):
         "hgb.csv",
         "infected.csv",
     }
+
+
+@pytest.mark.parametrize("word", ["Total", "小计"])
+def test_a_total_of_a_few_cases_is_no_third_answer(site, checkups, word):
+    records = checkups(20).select("id", "hgb", infected=(pl.int_range(20) < 7).cast(int))
+    site.load(f"{records.write_csv()}{word},,7\n")
+    assert site.rows("select count(*), sum(label) from results") == [(20, 7)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from riskward.config.outcomes import NO_ANSWER, NO_ANSWER_CODE
-from riskward.config.vocabulary import NO_KEY, UNDECIDED
+from riskward.config.vocabulary import NO_KEY, TOTALS, UNDECIDED
 from riskward.errors import InputError
 from riskward.warehouse.cleaning import dialect
 from riskward.warehouse.cleaning.context import LoadContext, SiteSoFar
@@ -94,7 +94,7 @@ def read_rows(context: LoadContext, usual: str) -> Read:
     result_numbers = dict(run("13_labels", rules=file.rules(), **words)) if file.outcomes else {}
 
     # 20 and 21: typed rows.
-    rows = TypedRows(*run("20_typed_rows", no_key=NO_KEY, floated=floated)[0])
+    rows = TypedRows(*run("20_typed_rows", no_key=NO_KEY, totals=TOTALS, floated=floated)[0])
     if row := rows.second_header:
         raise InputError(f"row {row} is a second header, with other columns. Split the file there.")
     unparsed = run("21_unparsed_numbers") if rows.has_unparsed else []

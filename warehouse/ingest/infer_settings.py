@@ -12,7 +12,15 @@ from riskward.config.headers import USUAL_HEADERS
 from riskward.config.outcomes import Outcome, Spec, overlap
 from riskward.config.settings import Settings, check_settings
 from riskward.config.text import encodings_to_save
-from riskward.config.vocabulary import BLANK, MISSING, NEGATIVE, POSITIVE, UNDECIDED, normalise_name
+from riskward.config.vocabulary import (
+    BLANK,
+    MISSING,
+    NEGATIVE,
+    POSITIVE,
+    TOTALS,
+    UNDECIDED,
+    normalise_name,
+)
 from riskward.errors import InputError, SettingsError
 from riskward.types.load import ColumnOptions
 from riskward.warehouse.cleaning.context import Load, LoadContext
@@ -218,7 +226,10 @@ def _answers(spec: Spec, wide_tables: Sequence[WideTable]) -> Counter[str]:
     counts = Counter[str]()
     for wide in wide_tables:
         if (position := position_of(wide.headers, spec.column)) is not None:
-            cells = wide.whole_rows.select(cell=pl.col(f"c{position}").str.strip_chars())
+            is_total = pl.col("c0").str.contains(f"(?i)^({TOTALS})$").fill_null(False)
+            cells = wide.whole_rows.filter(~is_total).select(
+                cell=pl.col(f"c{position}").str.strip_chars()
+            )
             counted = cells.drop_nulls().group_by("cell").len()
             counts.update(dict(counted.top_k(VALUES_READ, by=["len", "cell"]).collect().rows()))
     if counts.total() < SMALL_TABLE:

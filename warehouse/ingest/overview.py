@@ -1,15 +1,21 @@
 """A summary of what the site holds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from riskward.types.overview import ColumnOverview, OutcomeOverview, Overview
 from riskward.warehouse.db.file_names import with_file_names
+from riskward.warehouse.models.training_data import ResultCounts
 from riskward.warehouse.queries.published import loads
 from riskward.warehouse.working import Warehouse
 
 
-def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
-    """Summarise the site. `leaks` has the reason for each column that gives an outcome away."""
+def overview(
+    warehouse: Warehouse, counted: Sequence[ResultCounts], leaks: Mapping[str, str]
+) -> Overview:
+    """Summarise the site and the outcomes that were counted.
+
+    `leaks` has the reason for each column that gives an outcome away.
+    """
     database, layout = warehouse.database, warehouse.layout
     [(records, people, first, last, filled, constant, encodings)] = database.rows(
         "survey/overview", fields=layout.stored
@@ -37,7 +43,7 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
         if field.role in ("feature", "other")
     ]
     outcomes = []
-    for name in warehouse.outcomes:
+    for name, eligible, positives, results, *_ in counted:
         rule, own = layout.rule_of(name), layout[name].rules
         if days := rule.within_days:
             [counts] = database.rows("windows/counts", outcome=name)
@@ -46,8 +52,8 @@ def overview(warehouse: Warehouse, leaks: Mapping[str, str]) -> Overview:
                 found._replace(within_days=days, still_open=counts[3], already_cases=counts[4])
             )
             continue
-        [(positives, negatives, without)] = database.rows("survey/result_counts", outcome=name)
-        counts, no_results = (positives, negatives, without), (*own.missing, *own.levels)
+        counts = positives, results - positives, eligible - results
+        no_results = (*own.missing, *own.levels)
         outcomes.append(OutcomeOverview(name, rule.positive, rule.negative, *counts, no_results))
     keys = warehouse.settings.records.columns | (
         {"branch": layout.branch.name} if layout.branch else {}

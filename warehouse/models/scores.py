@@ -36,6 +36,7 @@ def append_scores(
     chosen = database.dicts(
         "scoring/choose",
         size=size,
+        last_score_id=last_score_id,
         since=since,
         until=until,
         has_dates=bool(warehouse.settings.records.date),

@@ -24,6 +24,10 @@ MAX_UNTESTED = 20_000
 class ResultCounts(NamedTuple):
     """The numbers of an outcome's results, now and at its latest model."""
 
+    outcome: str
+    records: int
+    """Those that are eligible and not held."""
+    positives: int
     results: int
     complete: int
     """Those of days with nothing pending."""
@@ -77,18 +81,18 @@ class WeightedResults:
 def read_result_counts(warehouse: Warehouse, outcome: str) -> ResultCounts:
     """Count the outcome's results, and compare them with those of its latest model.
 
-    The functions below that are given the counts read the very results that were counted.
+    Until the next call, these counts give `read_all_results` and `read_untested` those results.
     """
-    return ResultCounts(*warehouse.database.rows("models/result_counts", outcome=outcome)[0])
+    return ResultCounts(
+        outcome, *warehouse.database.rows("models/result_counts", outcome=outcome)[0]
+    )
 
 
 def read_all_results(
-    warehouse: Warehouse, outcome: str, counts: ResultCounts | None = None, most: int = MAX_SAMPLED
+    warehouse: Warehouse, counts: ResultCounts, *, most: int = MAX_SAMPLED
 ) -> WeightedResults:
-    """Return every record with a result, or a weighted sample of `most` of them, in no order."""
-    if counts is None:
-        read_result_counts(warehouse, outcome)
-    return _read(warehouse, "models/all_results", outcome, most)
+    """Return every counted record with a result, or a weighted sample of `most`, in no order."""
+    return _read(warehouse, "models/all_results", counts.outcome, most)
 
 
 def read_weighted_results(warehouse: Warehouse, outcome: str) -> WeightedResults:
@@ -100,7 +104,7 @@ def read_weighted_results(warehouse: Warehouse, outcome: str) -> WeightedResults
 
 
 def read_untested(
-    warehouse: Warehouse, outcome: str, results: WeightedResults, counts: ResultCounts
+    warehouse: Warehouse, results: WeightedResults, counts: ResultCounts
 ) -> Untested | None:
     """Return a sample of those who went untested, from the month of these results' first day on."""
     if not (counts.unlabelled and (fields := warehouse.layout.features)):
@@ -109,7 +113,7 @@ def read_untested(
     most = min(MAX_UNTESTED, warehouse.settings.resources.training_records(len(fields)))
     frame = warehouse.database.frame(
         "models/untested",
-        outcome=outcome,
+        outcome=counts.outcome,
         fields=fields,
         since=since,
         most=most,
