@@ -102,7 +102,7 @@ def _score(site: OpenSite, run: Run, outcomes: list[str]) -> None:
 def _monitor(site: OpenSite, run: Run) -> None:
     with guarded(site, run, "monitor"):
         site.warehouse.database.run("runs/ease_alerts", night=run.night)
-        monitor(site, run.night)
+        monitor(site, run.night, for_readers=run.is_published)
 
 
 def _retrain(site: OpenSite, run: Run, may_train: bool) -> list[str]:

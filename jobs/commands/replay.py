@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from itertools import pairwise
@@ -78,13 +79,13 @@ def replay(
                 files = _arrivals(history, dates, night, following[night])
                 load_next = partial(_load, files, following[night])
                 if keep:
-                    _play(site, night)
+                    _play(site, night, is_published=True)
                     publish(site, night)
                     with site.warehouse.transaction():
                         load_next(site.warehouse)
                 else:
                     with site.warehouse.loading_ahead(load_next):
-                        _play(site, night)
+                        _play(site, night, is_published=False)
                 if len(firsts) < len(settings.outcomes):
                     firsts = _models_in_service(site) | firsts
             if keep:
@@ -162,9 +163,10 @@ def _load(files: list[pl.DataFrame], night: date, warehouse: Warehouse) -> None:
         load(warehouse, land_source(warehouse, rows), night)
 
 
-def _play(site: OpenSite, night: date) -> None:
+def _play(site: OpenSite, night: date, *, is_published: bool) -> None:
     """Run a night on what has been loaded. No later night depends on what is published."""
     run = start_run(site.warehouse, Attempt(night, datetime.now(UTC), scheduled=False))
+    run = replace(run, is_published=is_published)
     with run.step("load"), changing_records(site.warehouse):
         watch_input(site, night)
     work_on_loads(site, run)

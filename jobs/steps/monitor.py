@@ -49,23 +49,26 @@ class Features(NamedTuple):
     """It is given a model's corrections, and searches only once for the same ones."""
 
 
-def monitor(site: OpenSite, night: date) -> None:
-    """Run the checks "features", "results" and "silence". It costs little if nothing changed."""
+def monitor(site: OpenSite, night: date, *, for_readers: bool = True) -> None:
+    """Run the checks "features", "results" and "silence". It costs little if nothing changed.
+
+    The baselines and the features' months are only `for_readers`: no alert or model rests on them.
+    """
     warehouse, feature_kinds = site.warehouse, kinds_raised_by("features")
     with warehouse.transaction():
         kinds = feature_kinds + kinds_raised_by("results")
         standing = [each.alert for each in read_episodes(warehouse.database, None, kinds, date.max)]
         models = {outcome: model_in_service(warehouse, outcome) for outcome in site.outcomes}
-        read = partial(_read_features, list(filter(None, models.values())), standing)
+        read = partial(_read_features, list(filter(None, models.values())), standing, for_readers)
         features: Features | None = None
         on_features: list[Alert] = []
         for outcome, model in models.items():
             if stages := find_changes(warehouse, outcome, model.model_id if model else None):
                 if features:
-                    judged = _sum_up(site, stages)
+                    judged = _sum_up(site, stages, for_readers)
                 else:
                     with warehouse.beside(read) as reading:
-                        judged = _sum_up(site, stages)
+                        judged = _sum_up(site, stages, for_readers)
                     features, months = reading.result()
                     warehouse.database.run("arrivals/save_features", months=months)
                 alerts = _watch(site, stages, model, judged, features, standing)
@@ -82,20 +85,21 @@ def monitor(site: OpenSite, night: date) -> None:
 
 
 def _read_features(
-    models: list[ServingModel], standing: list[Alert], warehouse: Warehouse
+    models: list[ServingModel], standing: list[Alert], for_readers: bool, warehouse: Warehouse
 ) -> tuple[Features, pl.DataFrame | None]:
     """Return the features, as far back as any of the models needs, and their monthly summaries."""
     checkups, sizes = arrivals.sample_checkups(warehouse)
     branches, months = None, None
     if not checkups.features.is_empty():
-        months = feature_months(checkups).join(sizes, "period", maintain_order="left")
         branches = sample_branches(warehouse)
+        if for_readers:
+            months = feature_months(checkups).join(sizes, "period", maintain_order="left")
     since = min((earliest_onset(checkups, model) for model in models), default=0)
     search = partial(find_feature_shifts, signals(checkups), branches, standing, since)
     return Features(checkups, branches, cache(search)), months
 
 
-def _sum_up(site: OpenSite, stages: Stages) -> pl.DataFrame:
+def _sum_up(site: OpenSite, stages: Stages, for_readers: bool) -> pl.DataFrame:
     """Run one outcome's stages 3 to 10, with the statistics between them. Return those judged."""
     weights = verification_weights(stages.frame("03_strata"))
     estimates = estimate_untested(stages.frame("04_untested"), weights)
@@ -111,7 +115,8 @@ def _sum_up(site: OpenSite, stages: Stages) -> pl.DataFrame:
     pooled["results"] = judged.filter("is_recent")
     figures = quality_table(judged.filter(pl.col("period").is_in(stages.changed_months)), pooled)
     stages.rows("10_save_quality", figures=figures, bases=list(pooled))
-    compare_baselines(site, stages.context["outcome"], is_cross_validated=is_needed)
+    if for_readers:
+        compare_baselines(site, stages.context["outcome"], is_cross_validated=is_needed)
     return judged
 
 

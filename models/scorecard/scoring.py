@@ -31,11 +31,12 @@ def score(scorecard: Scorecard, cuts: Cuts, clipped: pl.DataFrame) -> pl.DataFra
 
 def predict(model: Incumbent | TrainedModel, features: pl.DataFrame) -> pl.DataFrame:
     """Clip the records and score them. Scores that are to be stored are clipped in SQL instead."""
-    clipped = [
-        values.clip(*model.bounds[values.name]) if values.name in model.bounds else values
-        for values in features
-    ]
-    return score(model.scorecard, model.cuts, pl.DataFrame(clipped))
+    clipped = features.with_columns(
+        pl.nth(place).clip(*model.bounds[name])
+        for place, name in enumerate(features.columns)
+        if name in model.bounds
+    )
+    return score(model.scorecard, model.cuts, clipped)
 
 
 def _value(clipped: pl.DataFrame, feature: str, type_: FeatureType) -> pl.Expr:

@@ -32,6 +32,8 @@ class Run:
     night: date
     seconds: dict[str, float] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
+    is_published: bool = True
+    """False in a replay that is not kept, whose views nobody will read."""
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
