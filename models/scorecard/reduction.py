@@ -16,7 +16,7 @@ from riskward.types.terms.pair import Axis, PairTerm
 NO_EFFECT = 1e-12
 """A term that moves the logit by less than this is rounding error."""
 MAX_SORTED = 20_000
-"""A median needs a sort, so it is taken from no more records than this."""
+"""A weighted median needs a sort, so it is taken from no more records than this."""
 
 
 def to_scorecard(
@@ -65,12 +65,12 @@ def _stored(
         commonest = np.bincount(values[filled].astype(np.intp), weights[filled]).argmax()
         contributions = dict(zip(levels, term.contributions.tolist(), strict=True))
         return CategoryTerm(name, contributions, missing, levels[commonest], 0.0)
-    rows = np.flatnonzero(filled)
-    rows = rows[:: 1 + len(rows) // MAX_SORTED]
     if np.ptp(weights):
+        rows = np.flatnonzero(filled)
+        rows = rows[:: 1 + len(rows) // MAX_SORTED]
         median = np.quantile(values[rows], 0.5, method="inverted_cdf", weights=weights[rows])
     else:
-        median = np.quantile(values[rows], 0.5, method="lower")
+        median = np.quantile(values[filled], 0.5, method="lower")
     table = np.column_stack([term.starts, term.about(float(median)).coefficients])
     pieces = tuple(Piece(*row) for row in table.tolist())
     return NumberTerm(name, pieces, missing, float(median), 0.0)
