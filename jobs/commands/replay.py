@@ -72,6 +72,7 @@ def replay(
     nights = _nights(history, dates.values(), start, every, lag, _wait(settings))
     firsts: dict[str, ServingModel] = {}
     with _scratch_site(folder, keep) as scratch:
+        # The last night follows itself, so nothing arrives after it.
         following = dict(pairwise([*nights, nights[-1]]))
         _create_site(scratch, settings, _arrivals(history, dates, date.min, nights[0]), nights[0])
         with attempting(scratch, Attempt(nights[-1], datetime.now(UTC), scheduled=False)) as site:

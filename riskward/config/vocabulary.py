@@ -33,9 +33,9 @@ NO_KEY = sorted(
     for word in (*BLANK, "?", "-", "--", "#n/a", "unknown", "none", "无", "未知", "不详")
     for spelled in (str.lower, str.upper, str.capitalize)
 )
-# An id that a spreadsheet or a data frame has written as a float, such as 12.0.
+# The first cell of a row that sums up others, as a pattern in lower case.
 TOTALS = "(grand |sub)?totals?|合计|总计|小计"
-"""The first cell of a row that sums up others, as a pattern in lower case."""
+# An id that a spreadsheet or a data frame has written as a float, such as 12.0.
 FLOATED_ID = r"^(\d+)\.0+$"
 # A test was done, and settled nothing.
 UNDECIDED = (

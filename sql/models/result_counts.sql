@@ -1,9 +1,10 @@
 -- Makes `counted_results`, the outcome's rows of `results`, so that a fit need not join them again.
 -- Returns what has become of them since the latest model that was made under the right clock.
+{% from "models/macros.sql" import narrow_state %}
 create or replace temp table counted_results as
 select
     version_id, label, complete, day, run_id,
-    state::enum('positive', 'negative', 'pending', 'untested') as state,
+    {{ narrow_state() }},
     hash(record_id) as lot
 from results
 where outcome = $outcome;

@@ -5,7 +5,6 @@
 with untested as (
     select version_id, day, lot, count(*) over () as total
     from ({{ untested("(select $outcome::varchar as outcome, * from counted_results)", has_dates) }})
-    join (select version_id, lot from counted_results where label is null) using (version_id)
     where day >= $since
 ),
 drawn as (select * from untested order by lot, version_id limit $most)

@@ -1,12 +1,13 @@
 -- Reads the results from that month on. Makes `candidates` (their records), `known_cases`, `fingerprints` and
 -- `changed`: the months in which a result, a record, a score or a setting changed. Returns those, and whether the model is
 -- new. If neither is so, no later stage runs.
+{% from "models/macros.sql" import narrow_state %}
 {% from "monitoring/stage_macros.sql" import digest %}
 {% from "scoring/known_cases.sql" import known_cases %}
 create or replace temp table candidates as
 select
     record_id, version_id, label, complete, first_run_id,
-    state::enum('positive', 'negative', 'pending', 'untested') as state,
+    {{ narrow_state() }},
     date_trunc('month', results.day)::date as period,
     {{ "checkup_date" if has_dates else "load_days.day" }} as day
 from results

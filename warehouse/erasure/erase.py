@@ -63,8 +63,8 @@ def find_all(
 ) -> Matches:
     """Find the ids, details and stored rows of anybody who is forgotten.
 
-    `files` are those that were set aside, which may give further ids and details. Only if
-    they `may_be_back`, as after a restore, can people who were erased earlier have records.
+    `files` are those that were set aside, which may give further ids and details. `may_be_back`
+    says that people who were erased earlier may have records again, as after a restore.
     """
     stored, texts = warehouse.database.frame("forget/keys"), list(stored_texts(warehouse))
     people = forgotten.being_erased() or People()

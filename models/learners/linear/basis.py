@@ -23,6 +23,7 @@ LEVEL_COLUMNS = 500
 MAX_QUANTILES = 1000
 """How many of a number's sorted values stand for its distribution."""
 SHORT_BUFFER = 512
+"""The elements in NumPy's buffer while a design is written. Its default is 8,192."""
 
 
 @dataclass(frozen=True)
