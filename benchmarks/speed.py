@@ -140,9 +140,9 @@ def large_site(rows: int, folder: Path) -> None:
     def against(work: str, cost: Cost, name: str, base: Cost) -> None:
         row(work, cost, name, base, f"{cost.seconds / base.seconds:.2f}")
 
-    def next_night() -> Cost:
+    def next_night(*left_out: str) -> Cost:
         new = site.folder.inbox / "new.csv"
-        records(shape, 2_000, next(first_ids)).drop("y0").write_csv(new)
+        records(shape, 2_000, next(first_ids)).drop(left_out).write_csv(new)
         # The night would wait a moment for a file that was only just written.
         os.utime(new, (0, 0))
         return riskward("run", "--site", site.folder.root)
@@ -152,7 +152,8 @@ def large_site(rows: int, folder: Path) -> None:
     for words in (["--help"], ["status"], ["sql", "select 1"]):
         cost = typical(lambda words=words: riskward("--site", site.folder.root, *words), 9)
         against(f"`{' '.join(words)}`", cost, "`import duckdb`", bare)
-    against("2,000 new records", typical(next_night), "the first night", first)
+    against("2,000 new records", typical(lambda: next_night("y0")), "the first night", first)
+    against("2,000 new records with results", typical(next_night), "the first night", first)
     queries = ["from worklist limit 100", f"from explanations where record_id = '{rows // 2}'"]
     queries += [f"from {view}" for view in [*MONITORING.split(), "subgroup_performance", "alerts"]]
     with duckdb.connect(site.folder.warehouse, read_only=True) as database:

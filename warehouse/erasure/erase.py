@@ -68,9 +68,10 @@ def find_all(
     """
     stored, texts = warehouse.database.frame("forget/keys"), list(stored_texts(warehouse))
     people = forgotten.being_erased() or People()
-    keys = pl.concat([stored, *(text.keys for text in texts)], how="diagonal_relaxed")
     # Hashing every id takes a second for each million.
-    listed = forgotten.among(people_in(keys if may_be_back else keys.filter(has_id_of(people))))
+    may_be_listed = pl.lit(True) if may_be_back else has_id_of(people)
+    keys = [each.filter(may_be_listed) for each in (stored, *(text.keys for text in texts))]
+    listed = forgotten.among(people_in(pl.concat(keys, how="diagonal_relaxed")))
     people |= _with_their_records(warehouse, listed, stored, texts)
     for text in texts:
         is_theirs = text.is_row_of(people)
