@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -23,6 +24,8 @@ CONFIG: dict[str, Any] = {
 }
 # Faults of a database's file rather than of one query.
 STORAGE_ERRORS = (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException)
+PARSED_KEPT = 256
+"""So many rendered templates stay parsed."""
 
 Found = TypeVar("Found")
 
@@ -36,6 +39,8 @@ class Database:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
+        # Each file, outcome and replayed night runs much the same SQL.
+        self._parse = lru_cache(PARSED_KEPT)(connection.extract_statements)
 
     @classmethod
     def open(cls, path: Path | None, *, read_only: bool = False) -> Self:
@@ -108,7 +113,7 @@ class Database:
         import polars as pl
 
         with self._last_statement(template, values) as (statement, parameters):
-            return pl.DataFrame(self.connection.sql(statement.query, params=parameters or None))
+            return pl.DataFrame(self.connection.sql(statement, params=parameters or None))
 
     @contextmanager
     def _last_statement(
@@ -119,7 +124,7 @@ class Database:
             self.connection.register(name, _Stream(values[name]))
         *leading, last = [
             (statement, {name: values[name] for name in statement.named_parameters})
-            for statement in self.connection.extract_statements(render(template, **values))
+            for statement in self._parse(render(template, **values))
         ]
         for statement, parameters in leading:
             self.connection.execute(statement, parameters).fetchall()
