@@ -86,7 +86,7 @@ earlier as (
         , day - last_value(visited_on ignore nulls) over before
         {% elif feature.summary in ("earlier mean", "change from mean") %}
         {# Whole millionths add up alike in any order. A last digit could move a value across a knot. #}
-        , round((sum(try_cast({{ value }} * 1e6 as bigint)) over before)::double / count({{ value }}) over before) / 1e6
+        , round(avg(try_cast({{ value }} * 1e6 as bigint)) over before) / 1e6
         {% else %}
         , last_value({{ value }} ignore nulls) over before
         {% endif %} as summary{{ loop.index0 }}
