@@ -71,6 +71,7 @@ def _refresh_worklist(site: OpenSite) -> None:
         stored_columns=site.warehouse.stored_columns(),
         kinds=[kind for kind in KINDS if kind != "pair" or has_pairs],
         wording=history_wording(site.warehouse, say),
+        worklist_days=site.settings.worklist_days,
         min_contribution=MIN_CONTRIBUTION,
         **{name: say(f"because.{name}", **SLOTS) for name in PHRASES},
     )

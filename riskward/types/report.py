@@ -85,19 +85,19 @@ class OutcomeReport:
     new_results: int
     totals: Mapping[str, int]
     """All records, by the state of their result: positive, negative, pending or untested."""
-    quality: Quality | None
     calibration: tuple[Calibration, ...]
     balance: tuple[Balance, ...]
     tier_months: tuple[TierMonth, ...]
     moves: tuple[TierMove, ...]
-    features: tuple[FeatureDrift, ...]
-    """Worst first."""
     subgroups: tuple[Subgroup, ...]
     testing: Testing | None = None
     follow_up: FollowUp | None = None
     within_days: int | None = None
     """For an outcome in the future."""
     baselines: tuple[Baseline, ...] = ()
+    quality: Quality | None = None
+    features: tuple[FeatureDrift, ...] = ()
+    """Worst first."""
     shapes: tuple[Shape, ...] = ()
     may_be_chance: bool = False
     """Whether `store.unusable` finds that the list may be no better than chance."""

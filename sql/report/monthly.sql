@@ -1,4 +1,5 @@
 -- Returns a monthly view's rows for the months to chart.
 select * from {{ view | identifier }}
-where outcome = $outcome and period between $first and $last
+join ({% include "report/months.sql" %}) using (outcome)
+where period between first_month and last_month
 order by period

@@ -1,9 +1,10 @@
--- Returns the months to chart. One that has only just begun says too little to end a trend on.
-with sized as (
-    select period, records >= median(records) over () / 4 as is_sizable
-    from class_balance
+-- Returns each outcome's months to chart. One that has only just begun says too little to end a trend on.
+with latest as (
+    select outcome, period, records >= median(records) over (partition by outcome) / 4 as is_sizable
+    from store.balances
     semi join store.real_periods using (outcome, period)
-    where outcome = $outcome
-),
-latest as (select * from sized order by period desc limit 24)
-select min(period), max(period), max(period) filter (is_sizable) from latest
+    qualify row_number() over (partition by outcome order by period desc) <= 24
+)
+select outcome, min(period) as first_month, max(period) as last_month, max(period) filter (is_sizable) as last_sizable
+from latest
+group by outcome

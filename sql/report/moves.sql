@@ -1,9 +1,9 @@
 -- Returns how many records moved between each two tiers in the last 30 days, commonest first. Small counts
 -- all show as "<10", so their order must not tell them apart.
-select from_tier, to_tier, sum(records) as records
+select outcome, from_tier, to_tier, sum(records) as records
 from tier_changes
-where outcome = $outcome and from_tier <> to_tier and night > $night - 30
-group by from_tier, to_tier
+where from_tier <> to_tier and night > $night - 30
+group by outcome, from_tier, to_tier
 order by
     greatest(sum(records), 9) desc,
     list_position(['high', 'medium', 'low'], to_tier),

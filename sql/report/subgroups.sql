@@ -1,6 +1,5 @@
 -- Returns the recent subgroups. Bands such as "<40", "40 to <60" and "60+" go in the order of their numbers.
 select * from recent_subgroup_performance
-where outcome = $outcome
 order by
     subgroup,
     not starts_with(level, '<'),

@@ -1,6 +1,7 @@
 -- Lists in to_score what needs a score: a record that is new or changed, and one that is on the
 -- worklist or `in_doubt` and whose score is from another model. Gives the first and last version of
 -- each batch.
+{% from "worklist/due.sql" import due %}
 create or replace temp table to_score as
 with new_or_changed as (
     select version_id
@@ -19,11 +20,12 @@ in_doubt as (
         and run_id >= (select run_id from models where model_id = $model_id)
         and (version_id <> arrival or training_digest <> (select training_digest from models where model_id = $model_id))
 ),
+due as ({{ due("(from store.cohort where outcome = $outcome)") }}),
 outdated as (
     select version_id
     from scores
     where outcome = $outcome
-        and version_id in (select version_id from store.due where outcome = $outcome union all from in_doubt)
+        and version_id in (select version_id from due union all from in_doubt)
     group by version_id
     having arg_max(model_id, score_id) <> $model_id
 )

@@ -4,8 +4,9 @@
 {% from "scoring/macros.sql" import current %}
 {% from "terms/macros.sql" import as_text %}
 {% from "terms/pair.sql" import pair_reasons %}
+{% from "worklist/due.sql" import due %}
 create or replace temp table due_scores as
-select * from store.latest_scores semi join store.due using (outcome, record_id);
+select * from store.latest_scores semi join ({{ due("store.cohort") }}) using (outcome, record_id);
 
 create or replace temp table listed as
 select outcome, record_id, person_id, checkup_date, risk, logit, tier, audit, score_id, version_id, model_id

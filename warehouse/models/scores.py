@@ -39,6 +39,7 @@ def append_scores(
         last_score_id=last_score_id,
         since=since,
         until=until,
+        worklist_days=warehouse.settings.worklist_days,
         has_dates=bool(warehouse.settings.records.date),
         **which,
     )

@@ -3,7 +3,9 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date
+from functools import cache, partial
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
@@ -39,6 +41,18 @@ class LastRun(NamedTuple):
     previous_night: date | None
 
 
+class _Views:
+    """Reads each monitoring view once, since all outcomes' rows cost no more than one's."""
+
+    def __init__(self, database: Database) -> None:
+        self.database, self._read = database, cache(database.dicts)
+
+    def rows_of(self, outcome: str, query: str, **values: Any) -> list[Row]:
+        """Return one outcome's rows of a query in `sql/report`."""
+        rows = self._read(f"report/{query}", **values)
+        return [row for row in rows if row["outcome"] == outcome]
+
+
 def run_to_report(database: Database) -> LastRun | None:
     """Return the latest run, or None if there has been none."""
     return next((LastRun(*row) for row in database.rows("report/night")), None)
@@ -48,7 +62,6 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
     """Read all that the night's report shows."""
     layout = read_layout(database, settings)
     issues = tuple(DataIssue(*row) for row in database.rows("report/issues"))
-    names = database.column("report/outcomes")
     return NightReport(
         site,
         run.night,
@@ -56,7 +69,7 @@ def read_report(database: Database, run: LastRun, site: str, settings: Settings)
         run.new_files,
         tuple(_alerts(database, layout)),
         issues,
-        outcomes=tuple(_outcome(database, run.night, name, layout) for name in names),
+        outcomes=tuple(_outcomes(database, run.night, layout)),
         labels={field.name: field.label for field in layout.fields},
         units={field.name: field.unit for field in layout.stored if field.unit},
         history=layout.history,
@@ -72,64 +85,66 @@ def _alerts(database: Database, layout: Layout) -> Iterator[ReportedAlert]:
         yield ReportedAlert(alert, row["raised_on"], row["alert_id"], evidence, tuple(others))
 
 
-def _outcome(database: Database, night: date, name: str, layout: Layout) -> OutcomeReport:
-    settings, rule = layout.settings, layout.rule_of(name)
-    [(first, last, last_sizable)] = database.rows("report/months", outcome=name)
-    given = {"first": first, "last": last, "last_sizable": last_sizable, "night": night}
+def _outcomes(database: Database, night: date, layout: Layout) -> Iterator[OutcomeReport]:
+    """Yield each outcome's figures. Those of the models take half of the time, on a thread."""
+    names = database.column("report/outcomes")
 
-    def read(query: str, **values: Any) -> list[Row]:
-        return database.dicts(f"report/{query}", outcome=name, **given, **values)
+    def of_models(other: Database) -> list[Row]:
+        views = _Views(other)
+        return [_of_model(views, name, layout) for name in names]
 
-    with database.beside(lambda other: _of_model(other, name, layout, given)) as of_model:
-        counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
-        for table, key, count in database.rows("report/counts", outcome=name, night=night):
-            counts[table][key] = count
-        # Asking why is slow, and on most nights there is no one to ask about.
-        all_scored = counts["site"]["scored"] == counts["site"]["records"]
-        testing = read("testing", has_dates=bool(settings.records.date))
-        days = {"wait_days": settings.wait_days, "past_days": PAST_DAYS}
-        follow_up = [] if rule.within_days else read("follow_up", **days)
-        return OutcomeReport(
-            name=name,
-            positive=rule.positive,
-            negative=rule.negative,
-            eligible=rule.eligible,
-            actions=settings.actions.model_dump(exclude_none=True),
-            model=next((_model_card(row, settings) for row in read("model")), None),
-            to_test=counts["to_test"],
-            unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
-            new_records=counts["site"]["new records"],
-            new_results=counts["site"]["new results"],
-            totals=counts["totals"],
-            calibration=_build_all(figures.Calibration, read("monthly", view="calibration")),
-            balance=_build_all(figures.Balance, read("monthly", view="class_balance")),
-            tier_months=_build_all(figures.TierMonth, read("tier_months")),
-            moves=_build_all(figures.TierMove, read("moves")),
-            subgroups=_build_all(figures.Subgroup, read("subgroups")),
-            testing=next((Testing(**row) for row in testing if row["untested"]), None),
-            follow_up=next(
-                (FollowUp(**row, wait_days=settings.wait_days) for row in follow_up), None
-            ),
-            within_days=rule.within_days,
-            may_be_chance="no_signal" in counts["unusable"],
-            baselines=_build_all(
-                figures.Baseline, read("baselines", has_rules=bool(settings.baselines))
-            ),
-            **of_model.result(),
-        )
+    with database.beside(of_models) as reading:
+        views = _Views(database)
+        reports = [_outcome(views, night, name, layout) for name in names]
+    for report, of_model in zip(reports, reading.result(), strict=True):
+        yield replace(report, **of_model)
 
 
-def _of_model(database: Database, name: str, layout: Layout, given: Row) -> Row:
-    """Read the parts about the model and its features, which take about half of the time."""
+def _outcome(views: _Views, night: date, name: str, layout: Layout) -> OutcomeReport:
+    database, settings, rule = views.database, layout.settings, layout.rule_of(name)
+    counts: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+    for table, key, count in database.rows("report/counts", outcome=name, night=night):
+        counts[table][key] = count
+    # Asking why is slow, and on most nights there is no one to ask about.
+    all_scored = counts["site"]["scored"] == counts["site"]["records"]
+    own, read = partial(database.dicts, outcome=name, night=night), partial(views.rows_of, name)
+    testing = own("report/testing", has_dates=bool(settings.records.date))
+    days = {"wait_days": settings.wait_days, "past_days": PAST_DAYS}
+    follow_up = [] if rule.within_days else own("report/follow_up", **days)
+    return OutcomeReport(
+        name=name,
+        positive=rule.positive,
+        negative=rule.negative,
+        eligible=rule.eligible,
+        actions=settings.actions.model_dump(exclude_none=True),
+        model=next((_model_card(row, settings) for row in own("report/model")), None),
+        to_test=counts["to_test"],
+        unscored={} if all_scored else dict(database.rows("report/unscored", outcome=name)),
+        new_records=counts["site"]["new records"],
+        new_results=counts["site"]["new results"],
+        totals=counts["totals"],
+        calibration=_build_all(figures.Calibration, read("monthly", view="calibration")),
+        balance=_build_all(figures.Balance, read("monthly", view="class_balance")),
+        tier_months=_build_all(figures.TierMonth, read("tier_months")),
+        moves=_build_all(figures.TierMove, read("moves", night=night)),
+        subgroups=_build_all(figures.Subgroup, read("subgroups")),
+        testing=next((Testing(**row) for row in testing if row["untested"]), None),
+        follow_up=next((FollowUp(**row, wait_days=settings.wait_days) for row in follow_up), None),
+        within_days=rule.within_days,
+        may_be_chance="no_signal" in counts["unusable"],
+        baselines=_build_all(
+            figures.Baseline, read("baselines", has_rules=bool(settings.baselines))
+        ),
+    )
 
-    def read(query: str, **values: Any) -> list[Row]:
-        return database.dicts(f"report/{query}", outcome=name, **given, **values)
 
-    features = groupby(read("features"), lambda row: row["feature"])
+def _of_model(views: _Views, name: str, layout: Layout) -> Row:
+    """Read the fields of `OutcomeReport` that are about the model and its features."""
+    features = groupby(views.rows_of(name, "features"), lambda row: row["feature"])
     return {
-        "quality": _quality(lambda view: read("recent", view=view)),
+        "quality": _quality(lambda view: views.rows_of(name, "recent", view=view)),
         "features": tuple(_feature(list(months)) for _, months in features),
-        "shapes": read_shapes(database, layout, name),
+        "shapes": read_shapes(views.database, layout, name),
     }
 
 
