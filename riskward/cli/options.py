@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -124,3 +125,17 @@ def within_threads(command: Command) -> Command:
         command(site, **options)
 
     return limited
+
+
+def cleaning_up_if_stopped(command: Command) -> Command:
+    """Take SIGTERM for Ctrl-C, so that a scratch copy of people's records is still removed."""
+
+    @wraps(command)
+    def stoppable(*arguments: Any, **options: Any) -> None:
+        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            command(*arguments, **options)
+        finally:
+            signal.signal(signal.SIGTERM, before)
+
+    return stoppable

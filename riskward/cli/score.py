@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from riskward.cli.options import OUTCOME, with_site, within_threads
+from riskward.cli.options import OUTCOME, cleaning_up_if_stopped, with_site, within_threads
 from riskward.cli.terminal import counted
 from riskward.site import Site
 
@@ -22,6 +22,7 @@ from riskward.site import Site
 @click.option("--master", metavar="URL", help="The Spark cluster, such as spark://host:7077.")
 @with_site
 @within_threads
+@cleaning_up_if_stopped
 def score(site: Site, files: tuple[str, ...], out: str, **options: Any) -> None:
     """Score files with the model in service, and store nothing."""
     scored = site.score(*files, out=out, **options)

@@ -7,7 +7,15 @@ from typing import Any, get_args
 
 import click
 
-from riskward.cli.options import FILES, LANGUAGE, REPORT, SUBGROUP, column_options, format_option
+from riskward.cli.options import (
+    FILES,
+    LANGUAGE,
+    REPORT,
+    SUBGROUP,
+    cleaning_up_if_stopped,
+    column_options,
+    format_option,
+)
 from riskward.cli.terminal import show_paragraphs, show_table
 from riskward.config.methods import (
     DEFAULT_METHODS,
@@ -98,6 +106,7 @@ def _one_of(literal: object) -> click.Choice[str]:
 @REPORT
 @format_option("table", "json")
 @LANGUAGE
+@cleaning_up_if_stopped
 def study(files: tuple[Path, ...], outcomes: tuple[str, ...], form: str, **options: Any) -> None:
     """Run a study and print it."""
     if len(outcomes) != 1:

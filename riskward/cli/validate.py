@@ -10,6 +10,7 @@ from riskward.cli.options import (
     LANGUAGE,
     REPORT,
     SUBGROUP,
+    cleaning_up_if_stopped,
     column_options,
     format_option,
     with_site,
@@ -31,6 +32,7 @@ from riskward.site import Site
 @LANGUAGE
 @column_options
 @with_site
+@cleaning_up_if_stopped
 def validate(
     site: Site,
     files: tuple[Path, ...],

@@ -86,7 +86,7 @@ class Database:
 
     def rows(self, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
         """Return a template's rows as tuples."""
-        with self._last_statement(template, values) as (statement, parameters):
+        with interruptible(), self._last_statement(template, values) as (statement, parameters):
             return self.connection.execute(statement, parameters).fetchall()
 
     def dicts(self, template: str, /, **values: Any) -> list[dict[str, Any]]:
@@ -112,7 +112,7 @@ class Database:
         """Return a template's rows as a polars frame."""
         import polars as pl
 
-        with self._last_statement(template, values) as (statement, parameters):
+        with interruptible(), self._last_statement(template, values) as (statement, parameters):
             return pl.DataFrame(self.connection.sql(statement, params=parameters or None))
 
     @contextmanager
@@ -131,6 +131,17 @@ class Database:
         yield last
         for name in frames:
             self.connection.unregister(name)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C during a query end the command. DuckDB's error would pass for a failed step."""
+    try:
+        yield
+    except (RuntimeError, duckdb.InvalidInputException) as error:
+        if str(error).rstrip().endswith(("Query interrupted", "failed: KeyboardInterrupt:")):
+            raise KeyboardInterrupt from None
+        raise
 
 
 class _Stream:

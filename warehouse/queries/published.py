@@ -15,7 +15,7 @@ from riskward.types.earlier import history_features
 from riskward.types.explanation import Contribution, Explanation
 from riskward.types.load import LoadSummary
 from riskward.types.run import Night, OpenAlert, PublishedNight, RunHistory
-from riskward.warehouse.db.database import Database
+from riskward.warehouse.db.database import Database, interruptible
 from riskward.warehouse.db.migrations import stored_version
 from riskward.warehouse.queries.user_sql import check_is_one_query
 
@@ -62,7 +62,8 @@ def user_query(folder: SiteFolder, query: str) -> Iterator[duckdb.DuckDBPyRelati
     with open_published(folder) as database:
         try:
             check_is_one_query(database.connection, query)
-            yield database.connection.sql(query)
+            with interruptible():
+                yield database.connection.sql(query)
         except duckdb.Error as error:
             raise QueryError(f"{error}\nSee the tables with: riskward sql 'show tables'") from None
 
