@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from riskward.models.monitoring.branch_readings import undone_sample
 from riskward.models.monitoring.feature_alerts import NOTABLE_OFFSET, tell_of_shifts
-from riskward.models.monitoring.feature_shifts import FeatureShifts, alerted_features
+from riskward.models.monitoring.feature_shifts import FeatureShifts, alerted_topics
 from riskward.models.monitoring.shift_groups import ShiftGroup
 from riskward.types.alert import Alert
 from riskward.types.branches import Branches, BranchShift
@@ -36,7 +36,7 @@ def watch_branches(
         return found
     undone = undone_sample(branches, corrections)
     for branch, fresh in shifts.fresh.items():
-        alerted = alerted_features(standing, branch)
+        alerted = alerted_topics(standing, branch)
         for own, sample in ((fresh, undone), (shifts.corrected[branch], branches)):
             checkups = sample.part(sample.among(branch))
             told = tell_of_shifts(own, checkups, model, alerted, own is not fresh)

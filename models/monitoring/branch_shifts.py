@@ -10,7 +10,7 @@ import numpy as np
 
 from riskward.models.data.sample import Floats
 from riskward.models.monitoring.series import MONTH, DailySeries, Days
-from riskward.models.monitoring.shifts import MIN_RECORDS, Shift, find_shifts
+from riskward.models.monitoring.shifts import MIN_RECORDS, Shift, Topic, find_shifts
 from riskward.models.monitoring.signals import Signal, signals
 from riskward.types.alert import RECENT_DAYS
 from riskward.types.branches import Branches
@@ -27,7 +27,7 @@ Key = tuple[str, str, str | float | None]
 
 
 def find_branch_shifts(
-    branches: Branches, features: list[str], since: int, alerted: Mapping[str, Collection[str]]
+    branches: Branches, features: list[str], since: int, alerted: Mapping[str, Collection[Topic]]
 ) -> dict[str, list[Shift]]:
     """Return each branch's own shifts in these features. `alerted` has those with open alerts."""
     everyone = np.ones(len(branches.names), dtype=bool)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from riskward.models.monitoring.shift_groups import MOVED_FOR_ACTION, ShiftGroup, group_shifts
-from riskward.models.monitoring.shifts import Shift
+from riskward.models.monitoring.shifts import Shift, Topic, topic_of
 from riskward.types.alert import RECENT_DAYS, Alert
 from riskward.types.alert_kinds import alert_for
 from riskward.types.monitoring import Checkups, Incumbent, SuspectedOffset, to_date
@@ -25,10 +25,10 @@ def tell_of_shifts(
     shifts: list[Shift],
     checkups: Checkups,
     model: Incumbent,
-    subjects: Collection[str],
+    alerted: Collection[Topic],
     is_corrected: bool | None = None,
 ) -> tuple[list[Alert], list[ShiftGroup]]:
-    """Return an alert for each group of shifts, and the groups. `subjects` have open alerts.
+    """Return an alert for each group of shifts, and the groups. `alerted` have open alerts.
 
     A change is the new normal after three months, unless it moves people between tiers and no
     update has allowed for it. Of a branch's shifts, the caller says whether one has.
@@ -42,7 +42,7 @@ def tell_of_shifts(
         known_since = (known >= group.onset).sum()
         familiar = model.shift_onset is None and known_since > FAMILIAR * len(known)
         is_made = model.allows_for(group.onset) if is_corrected is None else is_corrected
-        alert = _alert(group, subjects, familiar, is_made)
+        alert = _alert(group, alerted, familiar, is_made)
         is_news = max(shift.step.latest for shift in group.shifts) >= news_since
         if is_news or alert.facts["remedy"] == "awaited":
             alerts.append(alert)
@@ -59,8 +59,8 @@ def suspected_offset(groups: list[ShiftGroup], model: Incumbent) -> SuspectedOff
     return SuspectedOffset(group.onset, -group.logit_effect)
 
 
-def _alert(group: ShiftGroup, subjects: Collection[str], familiar: bool, is_made: bool) -> Alert:
-    lead = next((shift for shift in group.shifts if shift.feature in subjects), group.shifts[0])
+def _alert(group: ShiftGroup, alerted: Collection[Topic], familiar: bool, is_made: bool) -> Alert:
+    lead = next((shift for shift in group.shifts if topic_of(shift) in alerted), group.shifts[0])
     others = [shift.feature for shift in group.shifts if shift is not lead]
     change, facts = _change(lead)
     harmful = group.is_harmful and change != "missing_less" and not familiar

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from riskward.models.monitoring.branch_readings import undone_sample
 from riskward.models.monitoring.branch_shifts import find_branch_shifts
-from riskward.models.monitoring.shifts import Shift, find_shifts
+from riskward.models.monitoring.shifts import Shift, Topic, find_shifts
 from riskward.models.monitoring.signals import Signal, signals
 from riskward.types.alert import SAME_CAUSE_DAYS, Alert
+from riskward.types.alert_kinds import kinds_raised_by
 from riskward.types.branches import Branches, BranchShift
 
 
@@ -33,9 +34,13 @@ class FeatureShifts(NamedTuple):
         )
 
 
-def alerted_features(standing: Collection[Alert], branch: str | None = None) -> set[str]:
-    """Return the features that have an open alert in this branch, or else in the whole site."""
-    return {alert.subject for alert in standing if alert.subject and alert.branch == branch}
+def alerted_topics(standing: Collection[Alert], branch: str | None = None) -> set[Topic]:
+    """Return the shifts that have an open alert in this branch, or else in the whole site."""
+    return {
+        (alert.subject, alert.kind == "missingness")
+        for alert in standing
+        if alert.subject and alert.branch == branch and alert.kind in kinds_raised_by("features")
+    }
 
 
 def find_feature_shifts(
@@ -51,7 +56,7 @@ def find_feature_shifts(
     if branches and len(branches.shares) > 1 and site_signals:
         watched = list(dict.fromkeys(signal.feature for signal in site_signals))
         adjusted = [name for name in watched if any(each.feature == name for each in corrections)]
-        alerted = {branch: alerted_features(standing, branch) for branch in branches.shares}
+        alerted = {branch: alerted_topics(standing, branch) for branch in branches.shares}
         # With the corrected shifts undone, a repaired analyser shows as a shift like any other.
         undone = undone_sample(branches, corrections)
         readings = [name for name in watched if name != branches.feature]
@@ -69,7 +74,7 @@ def find_feature_shifts(
         for feature, shifted in moved.items():
             site_signals += signals(undone.part(~undone.among(*shifted), [feature]))
     return FeatureShifts(
-        find_shifts(site_signals, since, alerted_features(standing)), fresh, corrected
+        find_shifts(site_signals, since, alerted_topics(standing)), fresh, corrected
     )
 
 

@@ -16,6 +16,9 @@ MIN_TESTS = 30
 """A site with few features is not worth more false alarms for each."""
 MIN_RECORDS = 30
 
+Topic = tuple[str, bool]
+"""What one alert is about: a feature, and whether its being missing rather than its values."""
+
 
 @dataclass(frozen=True)
 class Shift:
@@ -31,23 +34,28 @@ class Shift:
     positive: bool
 
 
+def topic_of(each: Signal | Shift) -> Topic:
+    """Return what an alert on this signal or shift would be about."""
+    return each.feature, each.aspect == "missing"
+
+
 def critical_z(tests: int, false_alarms: float) -> float:
     """Return the Bonferroni threshold that gives so many false alarms a year over all tests."""
     return -NormalDist().inv_cdf(false_alarms / (2 * LOOKS * tests))
 
 
 def find_shifts(
-    signals: list[Signal], since: int, alerted: Collection[str], tests: int = 0
+    signals: list[Signal], since: int, alerted: Collection[Topic], tests: int = 0
 ) -> list[Shift]:
     """Return at most one shift in each feature's values, and one in how often it is missing.
 
     `tests` is the number of signals that these were picked from.
     """
     critical = critical_z(max(len(signals), tests, MIN_TESTS), FALSE_ALARMS)
-    found: dict[tuple[str, bool], Shift] = {}
+    found: dict[Topic, Shift] = {}
     for signal in signals:
-        key = signal.feature, signal.aspect == "missing"
-        rival = found.get(key)
+        topic = topic_of(signal)
+        rival = found.get(topic)
         if rival and signal.aspect == "spread":
             continue
         step = find_step(
@@ -55,12 +63,12 @@ def find_shifts(
             critical=critical,
             since=since,
             least=MIN_RECORDS,
-            standing=signal.feature in alerted,
+            standing=topic in alerted,
         )
         if not step or _is_transient(signal, step):
             continue
         if not rival or step.size > rival.step.size:  # Of a category's levels, the one that rose.
-            found[key] = _describe(signal, step)
+            found[topic] = _describe(signal, step)
     return list(found.values())
 
 

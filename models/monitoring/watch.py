@@ -14,7 +14,7 @@ from riskward.models.monitoring.feature_alerts import (
     suspected_offset,
     tell_of_shifts,
 )
-from riskward.models.monitoring.feature_shifts import FeatureShifts, alerted_features
+from riskward.models.monitoring.feature_shifts import FeatureShifts, alerted_topics
 from riskward.models.monitoring.result_alerts import run_charts, watch_results
 from riskward.types.alert import Alert
 from riskward.types.alert_kinds import alert_for
@@ -69,8 +69,8 @@ def watch(
     checkups, kinds = observed.checkups, {each.kind for each in standing if each.outcome == outcome}
     found = observed.shifts.since(earliest_onset(checkups, model))
     local = watch_branches(observed.branches, found, model, observed.corrections, standing)
-    subjects = alerted_features(standing)
-    on_features, site_wide = tell_of_shifts(found.site_wide, checkups, model, subjects)
+    alerted = alerted_topics(standing)
+    on_features, site_wide = tell_of_shifts(found.site_wide, checkups, model, alerted)
     groups = [*site_wide, *local.groups]
     charts = run_charts(observed.judged)
     alerts = [

@@ -9,10 +9,12 @@ from sklearn.metrics import brier_score_loss, log_loss, roc_auc_score
 from riskward.models.metrics.logistic import expit, log_losses
 from riskward.models.monitoring.cusum import run_chart, simulate_limit
 from riskward.models.monitoring.evaluation import evaluate
+from riskward.models.monitoring.feature_shifts import find_feature_shifts
 from riskward.models.monitoring.prevalence import find_prevalence_shift
 from riskward.models.monitoring.shifts import find_shifts
 from riskward.models.monitoring.signals import signals
 from riskward.models.monitoring.verification import verification_weights
+from riskward.types.alert_kinds import alert_for
 from riskward.types.monitoring import Checkups, Results
 
 
@@ -49,6 +51,23 @@ def test_a_season_that_starts_on_one_day_each_year_is_learned(years):
     random, days = np.random.default_rng(0), calendar(years * 365 + 30, 60)
     winter = (days - days[0]) % 365 < 90
     assert shifts_in(days, lab=0.6 * winter + random.normal(size=len(days))) == []
+
+
+def test_only_an_alert_on_a_features_values_lowers_the_bar_for_them():
+    days = calendar(60, 30)
+    noise, is_after = np.random.default_rng(0).normal(size=len(days)), days >= days[-1] - 14
+    steps = [
+        signals(Checkups(days, pl.DataFrame({"lab": noise + size * is_after})))
+        for size in np.linspace(0, 1, 21)
+    ]
+
+    def found(*causes):
+        standing = [alert_for(cause, severity="watch", subject="lab") for cause in causes]
+        return sum(
+            len(find_feature_shifts(each, None, standing, days[0], ()).site_wide) for each in steps
+        )
+
+    assert 0 < found() == found("missing_more", "tests_ordered") < found("reads_in_percent")
 
 
 @pytest.mark.parametrize("history", [30, 730])
