@@ -35,7 +35,7 @@ class FeatureShifts(NamedTuple):
 
 
 def alerted_topics(standing: Collection[Alert], branch: str | None = None) -> set[Topic]:
-    """Return the shifts that have an open alert in this branch, or else in the whole site."""
+    """Return the topics that have an open alert in this branch, or else in the whole site."""
     return {
         (alert.subject, alert.kind == "missingness")
         for alert in standing

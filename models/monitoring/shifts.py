@@ -17,7 +17,7 @@ MIN_TESTS = 30
 MIN_RECORDS = 30
 
 Topic = tuple[str, bool]
-"""What one alert is about: a feature, and whether its being missing rather than its values."""
+"""A feature, with True if an alert is about its missing values and False if about its readings."""
 
 
 @dataclass(frozen=True)
